@@ -1,0 +1,34 @@
+families:
+  flag:
+    executor: sync
+    page: 同步控制/核内同步/SetFlag-WaitFlag(ISASI).md
+    parameters:
+      event:
+        type: HardEvent
+        compile_time: true
+        choices: [MTE2_V, V_MTE2, MTE3_V, V_MTE3, V_V, MTE3_MTE2, MTE2_MTE3, S_V, V_S, S_MTE2, MTE2_S, S_MTE3,
+                  MTE3_S, MTE2_MTE1, MTE1_MTE2, MTE1_M, M_MTE1, M_V, V_M, MTE3_MTE1, MTE1_MTE3, MTE1_V, V_MTE1,
+                  MTE2_M, M_MTE2, M_FIX, FIX_M, MTE2_FIX, FIX_MTE2, FIX_S, M_S, FIX_MTE3, MTE1_FIX, FIX_MTE1,
+                  FIX_FIX]
+      eventID: {type: int32_t}
+    overloads: {plain: [eventID, event]}
+    rules: [event-id-range]
+
+apis:
+  SetFlag:
+    family: flag
+    summary: Raises a flag once the first pipe of the event has finished its earlier work.
+  WaitFlag:
+    family: flag
+    summary: Stalls the second pipe of the event until the flag is raised, then lowers it.
+  PipeBarrier:
+    executor: sync
+    summary: Finishes a pipe's earlier work before its later work.
+    page: 同步控制/核内同步/PipeBarrier(ISASI).md
+    parameters:
+      pipe:
+        type: pipe_t
+        compile_time: true
+        choices: [PIPE_ALL, PIPE_V, PIPE_MTE2, PIPE_MTE3, PIPE_MTE1, PIPE_M, PIPE_FIX, PIPE_S]
+    overloads: {plain: [pipe]}
+    rules: [barrier-pipe]

@@ -1,0 +1,79 @@
+# A setter writes no memory, so its cases show its effect through the APIs that it `governs`.
+families:
+  setter:
+    executor: setter
+    pipe: S
+    rules: [api-on-target]
+  mask-setter:
+    family: setter
+    governs: [Add, Mul, Abs, Adds, Not, Cast, Duplicate, Copy]
+  mask-mode:
+    family: mask-setter
+    overloads: {plain: []}
+    forms: {plain: {overload: plain}}
+
+apis:
+  SetVectorMask:
+    family: mask-setter
+    summary: Sets the mask register, for calls whose isSetMask is false.
+    page: Memory矢量计算/掩码操作/SetVectorMask.md
+    slots: [T]
+    types: {"910a, 310p, a2": [half, float, int16_t, uint16_t, int32_t, uint32_t]}
+    parameters:
+      len: {type: int32_t, unit: lanes}
+      maskHigh: {type: uint64_t}
+      maskLow: {type: uint64_t}
+      maskMode: {type: MaskMode, choices: [NORMAL, COUNTER], default: NORMAL, compile_time: true}
+    overloads:
+      len: [len, maskMode]
+      words: [maskHigh, maskLow, maskMode]
+    forms:
+      register-mask: {overload: len}
+      register-bits: {overload: words}
+      counter: {overload: len, targets: [310p, a2]}
+      counter-words: {overload: words, targets: [310p, a2]}
+    rules: [count-range]
+    notes:
+      - The high word comes first here, but last in an API's own mask array.
+      - The page restricts T to no list, so any type is accepted. The table shows those that cases use.
+  ResetMask:
+    family: mask-mode
+    summary: Sets every bit of the mask register.
+    page: Memory矢量计算/掩码操作/ResetMask.md
+    notes: [The page leaves out 910a. The page of SetVectorMask requires the call there and the source has it.]
+  SetMaskCount:
+    family: mask-mode
+    summary: Enters counter mode, where the mask register holds an element count.
+    page: Memory矢量计算/掩码操作/SetMaskCount.md
+    targets: [310p, a2]
+    rules: [counter-mode-left-on]
+  SetMaskNorm:
+    family: mask-mode
+    summary: Returns to normal mode, where the mask register holds one bit for each lane.
+    page: Memory矢量计算/掩码操作/SetMaskNorm.md
+    targets: [310p, a2]
+  SetDeqScale:
+    family: setter
+    summary: Sets the scale of AddDeqRelu and of Cast from int32_t to half.
+    page: Memory矢量计算/类型转换/寄存器配置说明/SetDeqScale.md
+    targets: [310p, a2]
+    parameters:
+      scale: {type: half}
+    overloads: {half: [scale]}
+    forms: {half: {overload: half}}
+    governs: [Cast, AddDeqRelu]
+  SetSaturationFlag:
+    family: setter
+    summary: Turns saturation on or off for half results (FLOAT), integer arithmetic (INT) or casts (CAST).
+    page: 特殊寄存器访问/SetSaturationFlag(ISASI).md
+    targets: [a2]
+    parameters:
+      mode: {type: SaturationMode, choices: [FLOAT, INT, CAST], compile_time: true}
+      enableSat: {type: bool}
+    overloads: {plain: [enableSat, mode]}
+    forms:
+      FLOAT: {overload: plain}
+      INT: {overload: plain}
+      CAST: {overload: plain}
+    governs: [Add, Sub, Mul, Muls, FusedMulAdd, Cast]
+    notes: [The page omits INT. The a2 source accepts it.]

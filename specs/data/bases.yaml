@@ -1,0 +1,184 @@
+# What a golden element can rest on. Stored files refer to these names, so never reuse one for
+# another meaning. Page names are those of the asc-devkit manual (docs/zh/api).
+bases:
+  # Known rules
+  page-formula:
+    evidence: documented
+    statement: The result is the formula on the API's page.
+    source: the API's page
+  bit-copy:
+    evidence: documented
+    statement: A move or a fill changes no bit, NaN payloads included.
+    source: the DataCopy, Copy and Duplicate pages
+  special-values:
+    evidence: documented
+    statement: >-
+      Infinities, NaN and signed zeros follow IEEE 754, except that Relu gives +0 for -0, LeakyRelu
+      multiplies -0, a float-to-float Cast gives +0 for -0, and a Cast to an integer gives 0 for NaN.
+    source: 附录/Memory矢量计算接口边界值汇总.md
+  float-saturation:
+    evidence: documented
+    statement: When saturating, a half or bfloat16 result of ±inf becomes ±MAX and NaN becomes +0.
+    source: SetSaturationFlag(ISASI).md; 附录/Memory矢量计算接口边界值汇总.md
+  two-roundings:
+    evidence: documented
+    statement: Multiply-add rounds and saturates the product to the destination type before it adds.
+    source: 复合计算/概述.md; 附录/Memory矢量计算接口边界值汇总.md
+  integer-wrap:
+    evidence: documented
+    statement: Integer arithmetic wraps by default on a2.
+    source: 附录/Memory矢量计算接口边界值汇总.md
+  cast-rounding:
+    evidence: documented
+    statement: Cast rounds by its mode, and CAST_NONE acts as CAST_RINT.
+    source: 数据结构/precision_conversion.md
+  cast-overflow:
+    evidence: documented
+    statement: A Cast to an integer clamps. With CAST saturation off it keeps the low bits.
+    source: 数据结构/precision_conversion.md; SetSaturationFlag(ISASI).md
+  sign-keeping-shift:
+    evidence: documented
+    statement: A signed left shift keeps the sign bit and drops the bits below it.
+    source: 逻辑计算/ShiftLeft.md
+  deq-relu-sequence:
+    evidence: vendor-source
+    statement: >-
+      On a2 AddDeqRelu is a sequence: an int32 add, a conversion to float, three float multiplies, a
+      conversion to half and a maximum with 0. It leaves the floats in src0 and the halves in src1.
+    source: impl/basic_api/dav_c220/kernel_operator_vec_binary_impl.h; the same in CANN 8.1.RC1
+
+  # Results that the vendor leaves open
+  uninitialised:
+    evidence: documented
+    undefined: true
+    statement: The element comes from memory that nothing had written.
+    source: TQue/AllocTensor.md
+  follows-inexact:
+    evidence: documented
+    undefined: true
+    statement: An operand was itself bounded, undefined, or a NaN read as another type.
+    source: follows from the operand's own basis
+  relu-sum-overflow:
+    evidence: documented
+    undefined: true
+    statement: No page says whether an int16 AddRelu or SubRelu that overflows wraps or clamps.
+    source: 复合计算/AddRelu.md
+  unsaturated-cast:
+    evidence: documented
+    undefined: true
+    statement: >-
+      With CAST saturation off, no page gives the integer for inf or NaN, or says whether the switch
+      reaches AddReluCast and SubReluCast.
+    source: SetSaturationFlag(ISASI).md
+  relu-cast-nan:
+    evidence: documented
+    undefined: true
+    statement: >-
+      For NaN in float-to-half AddReluCast and SubReluCast the vendor's table gives 0, while its
+      general rule keeps NaN.
+    source: 附录/Memory矢量计算接口边界值汇总.md
+
+  # Assumptions
+  nearest-even:
+    evidence: assumed
+    statement: Float addition, subtraction and multiplication round to nearest, ties to even.
+    source: No page names the mode. The manual claims IEEE 754 results, and its multiply-add examples fit.
+    alternatives: [ties away from zero, toward zero]
+  two-ulp:
+    evidence: assumed
+    ulps: 2
+    statement: >-
+      Exp, Ln, Sqrt and Div lie within 2 ulp of the correctly rounded result and have its sign.
+      Results of 0, inf and NaN that need no rounding are exact, as is Exp(0).
+    source: No bound is documented for these chips. Published A2 runs show 1 ulp for Div and Exp.
+    alternatives: [correctly rounded, within 1 ulp, more than 2 ulp]
+  estimate-table:
+    evidence: assumed
+    statement: Reciprocal and Rsqrt give 9 significant bits, from the tables of Arm's FRECPE and FRSQRTE.
+    source: >-
+      The tables reproduce all 20 values printed in the vendor's manuals and three published from A2
+      and A3 devices. Most of the 512 entries have never been seen.
+    alternatives: [another table of the same width, a refined estimate]
+  subnormals-kept:
+    evidence: assumed
+    statement: Subnormal operands and results are kept.
+    source: >-
+      The boundary tables print subnormal results, and the 2201-to-3510 migration guide lists their
+      loss as new. Nothing covers 910a or 310p.
+    alternatives: [operands flushed to zero, results flushed to zero, both flushed]
+  default-inf-nan:
+    evidence: assumed
+    statement: On a2 a kernel starts with half and bfloat16 saturation off.
+    source: >-
+      The boundary tables say so, but SetCtrlSpr(ISASI).md gives saturation as the default. The
+      runtime can set either mode.
+    alternatives: [saturation is on at launch]
+  integer-saturation-switch:
+    evidence: assumed
+    statement: Integer arithmetic clamps under SaturationMode::INT, and under no other switch.
+    source: The tables show clamping but name no switch. The a2 source has INT, which the page omits.
+    alternatives: [SaturationMode::FLOAT also clamps integers, INT has no effect]
+  older-special-values:
+    evidence: assumed
+    statement: On 910a and 310p, inf, NaN, signed zeros and Cast overflow act as on a2 when saturating.
+    source: The tables cover A2 and A3 only. The older chips are documented only to saturate.
+    alternatives: [inf and NaN operands are clamped first, NaN gives another value]
+  older-float-unsaturated:
+    evidence: assumed
+    statement: On 910a and 310p a float result may be inf or NaN; only half saturates.
+    source: Documented for a2 alone.
+    alternatives: [float saturates too]
+  older-integer-wrap:
+    evidence: assumed
+    statement: On 910a and 310p integer arithmetic wraps.
+    source: Documented for a2 alone.
+    alternatives: [it clamps]
+  zero-order:
+    evidence: assumed
+    statement: Max and Min take -0 as less than +0, whichever operand holds it.
+    source: The tables give (+0, -0) but not (-0, +0).
+    alternatives: [the first operand wins, the second operand wins]
+  ieee-zero-sign:
+    evidence: assumed
+    statement: >-
+      A Cast to float keeps -0 from half and bfloat16, and a saturating multiply-add gives +0 for the
+      sum of +0 and -0.
+    source: The tables print the other sign in these places, against their own rule.
+    alternatives: [the printed signs are real]
+  integral-zero-sign:
+    evidence: assumed
+    statement: A float-to-float Cast gives +0 for a negative number that rounds to zero.
+    source: The tables give +0 for -0 and show no other case.
+    alternatives: [it gives -0]
+  directed-overflow:
+    evidence: assumed
+    statement: A Cast to a float type that overflows while rounding toward zero, or to odd, gives ±MAX.
+    source: IEEE 754. The tables name no rounding mode.
+    alternatives: [it gives ±inf]
+  relu-cast-sum-rounded:
+    evidence: assumed
+    statement: AddReluCast and SubReluCast round the sum to the source type before they convert it.
+    source: The pages give the formula and no intermediate type.
+    alternatives: [the exact sum is converted]
+  deq-float-steps:
+    evidence: assumed
+    statement: >-
+      Cast from int32 to half, and AddDeqRelu on 310p, scale in float and then round to half, as the
+      a2 sequence for AddDeqRelu does.
+    source: The pages give x / 2^17 * scale * 2^17 and no intermediate type.
+    alternatives: [one rounding of the exact product, x / 2^17 is rounded to half first]
+  shift-by-width:
+    evidence: assumed
+    statement: A shift by the type's whole width moves every bit out; a signed value keeps its sign.
+    source: The pages allow that count and show no result.
+    alternatives: [the count is taken modulo the width]
+  repeats-in-order:
+    evidence: assumed
+    statement: Where several repeats write one element, the last repeat wins.
+    source: SIMD计算说明/高维切分.md allows such strides and does not say what remains.
+    alternatives: [any of the repeats may win]
+  narrowing-in-place:
+    evidence: assumed
+    statement: A narrowing call may write over its source when both start together with block stride 1.
+    source: The general rule forbids partial overlap, but Cast.md warns of widening alone.
+    alternatives: [the result is corrupted]

@@ -1,0 +1,49 @@
+# Rules on what any call is given. A rule's name is its stable id.
+rules:
+  api-on-target:
+    kind: target
+    statement: The target must have the API.
+    evidence: documented
+    source: the API's page
+  type-supported:
+    kind: type
+    statement: The types must be a row of the API's table for the target.
+    evidence: documented
+    source: the API's page
+  operand-position:
+    kind: position
+    statement: Each operand must lie in a memory that the API can reach.
+    evidence: documented
+    source: the API's page
+  operand-alignment:
+    kind: alignment
+    statement: A UB operand starts on a 32-byte boundary, and a GM operand on a whole element.
+    evidence: documented
+    source: SIMD-API/通用说明和约束.md
+    npu_check: ErrorRead4, ErrorWrite4
+  memory-capacity:
+    kind: capacity
+    statement: A tensor must lie inside its memory.
+    evidence: documented
+    source: CANN platform_config/Ascend*.ini
+    npu_check: ErrorBuffer3
+  tensor-extent:
+    kind: capacity
+    statement: A tensor must reach the last element that the call touches.
+    evidence: vendor-source
+    source: asc-tools cpudebug/src/api_check/kernel_base_check.cpp
+    npu_check: ErrorRead3, ErrorWrite2
+  count-range:
+    kind: range
+    parameters: [count, len]
+    max: 2147483647
+    statement: An element count is not negative.
+    evidence: documented
+    source: SIMD计算说明/掩码/通用说明.md
+  empty-call:
+    kind: nonzero
+    severity: warning
+    targets: [910a, 310p]
+    statement: A call of no elements or no repeats is documented as a no-op on a2 only.
+    evidence: documented
+    source: the API's page

@@ -1,0 +1,129 @@
+rules:
+  repeat-range:
+    kind: range
+    parameters: [repeatTime]
+    max: 255
+    statement: repeatTime has 8 bits, so 256 would become 0.
+    evidence: documented
+    source: SIMD计算说明/高维切分.md
+  repeat-stride-range:
+    kind: range
+    parameters: [dstRepStride, srcRepStride, src0RepStride, src1RepStride, dstRepeatStride]
+    max: 255
+    statement: A repeat stride has 8 bits.
+    evidence: documented
+    source: 辅助数据结构/UnaryRepeatParams.md; 辅助数据结构/BinaryRepeatParams.md
+  binary-block-stride-range:
+    kind: range
+    parameters: [dstBlkStride, src0BlkStride, src1BlkStride]
+    max: 255
+    statement: A block stride of a two-operand call has 8 bits.
+    evidence: documented
+    source: 辅助数据结构/BinaryRepeatParams.md
+  block-stride-range:
+    kind: range
+    parameters: [dstBlkStride, srcBlkStride, dstBlockStride, dstStride, srcStride]
+    max: 65535
+    statement: A block stride has 16 bits.
+    evidence: documented
+    source: 辅助数据结构/UnaryRepeatParams.md; the Duplicate and Copy pages
+  copy-repeat-stride-range:
+    kind: range
+    parameters: [dstRepeatSize, srcRepeatSize]
+    max: 4095
+    statement: A repeat stride of Copy has 12 bits.
+    evidence: documented
+    source: UBToUB掩码式高维数据搬运(Copy).md
+  mask-range:
+    kind: range
+    parameters: [mask]
+    max: 2147483647
+    statement: A continuous mask is not negative. One above the lanes of a repeat enables them all.
+    evidence: documented
+    source: SIMD计算说明/掩码/通用说明.md
+  shift-range:
+    kind: range
+    parameters: [scalarValue]
+    max: type-bits
+    statement: A shift count lies between 0 and the type's width.
+    evidence: documented
+    source: 逻辑计算/ShiftLeft.md; 逻辑计算/ShiftRight.md
+  round-mode:
+    kind: choice
+    parameters: [roundMode]
+    statement: The rounding mode must be one that the pair of types has on the target.
+    evidence: vendor-source
+    source: impl/basic_api/dav_*/kernel_operator_vec_vconv_impl.h
+  mask-nonzero:
+    kind: nonzero
+    targets: [910a, 310p]
+    statement: In normal mode the mask must enable a lane.
+    evidence: vendor-source
+    source: asc-tools cpudebug/src/api_check/kernel_base_check.cpp
+  int4-pairs:
+    kind: multiple
+    types: [int4b_t]
+    multiple: 2
+    statement: Both int4 elements of a byte are enabled, or neither.
+    evidence: documented
+    source: 类型转换/Cast.md
+  dst-block-stride:
+    kind: overlap
+    statement: A destination block stride of 0 is undefined once a repeat spans two blocks.
+    evidence: documented
+    source: SIMD计算说明/高维切分.md
+  overlap-in-repeat:
+    kind: overlap
+    statement: Within a repeat, dst and a source coincide lane for lane or are disjoint.
+    evidence: documented
+    source: SIMD-API/通用说明和约束.md
+  overlap-across-repeats:
+    kind: overlap
+    statement: A repeat must not read what an earlier repeat wrote.
+    evidence: documented
+    source: SIMD-API/通用说明和约束.md
+  no-mixed-overlap:
+    kind: overlap
+    statement: With half sources and a float destination, dst must not overlap a source at all.
+    evidence: documented
+    source: 复合计算/MulAddDst.md
+  deq-scale-set:
+    kind: state
+    statement: SetDeqScale must come before a call that scales.
+    evidence: documented
+    source: 类型转换/Cast.md; 复合计算/AddDeqRelu.md
+  deq-relu-mask:
+    kind: state
+    targets: [a2]
+    statement: >-
+      AddDeqRelu needs its own mask, of at most 64 lanes, in normal mode. Its sequence applies the mask
+      to halves too, and resets it midway.
+    evidence: vendor-source
+    source: impl/basic_api/dav_c220/kernel_operator_vec_binary_impl.h
+  reserved-scratch:
+    kind: capacity
+    targets: [a2]
+    statement: The call uses the last 8 KiB of UB as scratch, so no operand may lie there.
+    evidence: vendor-source
+    source: impl/basic_api/dav_c220/kernel_operator_vec_binary_impl.h
+  continuous-mask-as-count:
+    kind: state
+    severity: warning
+    statement: >-
+      In counter mode a continuous mask is still turned into a bit pattern, and that pattern is the
+      count. Pass the count as mask[0], or through SetVectorMask.
+    evidence: vendor-source
+    source: SetMask in impl/basic_api/kernel_utils_base.h
+  wide-bitwise-count:
+    kind: type
+    severity: warning
+    types: [int32_t, uint32_t]
+    statement: And and Or count 16-bit lanes even for 32-bit types, so half as many elements are done.
+    evidence: documented
+    source: 逻辑计算/And.md
+  counter-mode-left-on:
+    kind: state
+    severity: warning
+    statement: Counter mode should be turned off with SetMaskNorm before the kernel ends.
+    evidence: documented
+    source: 掩码操作/SetMaskCount.md

@@ -1,0 +1,53 @@
+# Sizes are in bytes, from CANN 8.1.RC1 data/platform_config/Ascend*.ini and asc-devkit
+# impl/basic_api/utils/kernel_utils_constants.h. Positions and alignments: SIMD-API/通用说明和约束.md.
+targets:
+  910a:
+    description: Atlas training series, first generation (dav_c100)
+    npu_arch: 1001
+    socs: [Ascend910A, Ascend910, Ascend910ProA, Ascend910ProB, Ascend910PremiumA]
+    memories: &first_memories
+      UB: {size: 262144, alignment: 32}
+      L1: {size: 1048576, alignment: 32}
+      L0A: {size: 65536, alignment: 512}
+      L0B: {size: 65536, alignment: 512}
+      L0C: {size: 262144, alignment: 64}
+    positions: &first_positions
+      {VECIN: UB, VECOUT: UB, VECCALC: UB, LCM: UB, A1: L1, B1: L1, TSCM: L1, A2: L0A, B2: L0B,
+       CO1: L0C, C1: UB, C2: L0C, CO2: UB}
+    event_ids: 4
+    scratch_start: 253952
+    saturates_half: true
+    has_counter_mode: false
+    has_boundary_tables: false
+  310p:
+    description: Atlas inference series, AI Core (dav_m200)
+    npu_arch: 2002
+    socs: [Ascend310P, Ascend310P1, Ascend310P3, Ascend310P5, Ascend310P7]
+    memories: *first_memories
+    positions: *first_positions
+    event_ids: 8
+    scratch_start: 253952
+    saturates_half: true
+    has_counter_mode: true
+    has_boundary_tables: false
+  a2:
+    description: Atlas A2 and A3 series (dav_c220)
+    npu_arch: 2201
+    socs: [a3, Ascend910B1, Ascend910B2, Ascend910B2C, Ascend910B3, Ascend910B4, Ascend910B4-1, Ascend910_93,
+           Ascend910_9362, Ascend910_9372, Ascend910_9381, Ascend910_9382, Ascend910_9391, Ascend910_9392]
+    memories:
+      UB: {size: 196608, alignment: 32}
+      L1: {size: 524288, alignment: 32}
+      L0A: {size: 65536, alignment: 512}
+      L0B: {size: 65536, alignment: 512}
+      L0C: {size: 131072, alignment: 64}
+      BT: {size: 1024, alignment: 64}
+      FB: {size: 2048, alignment: 128}
+    positions:
+      {VECIN: UB, VECOUT: UB, VECCALC: UB, LCM: UB, A1: L1, B1: L1, TSCM: L1, A2: L0A, B2: L0B,
+       CO1: L0C, C1: L1, C2: BT, C2PIPE2GM: FB}
+    event_ids: 8
+    scratch_start: 188416
+    saturates_half: false
+    has_counter_mode: true
+    has_boundary_tables: true

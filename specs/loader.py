@@ -1,0 +1,189 @@
+"""Reads a folder of spec files and checks every name that they mention."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import yaml
+
+from specs.errors import SpecError, unknown_name
+from specs.schema import Api, Basis, DType, Entry, Row, Rule, Signature, Target
+
+_SECTIONS: dict[str, type[msgspec.Struct]] = {
+    "dtypes": DType,
+    "targets": Target,
+    "bases": Basis,
+    "rules": Rule,
+    "families": Entry,
+    "apis": Entry,
+}
+_ADDED_TO_THE_FAMILY = ("rules", "notes")
+
+
+@dataclass
+class Specs:
+    """Every spec, by name."""
+
+    dtypes: dict[str, DType] = field(default_factory=dict)
+    targets: dict[str, Target] = field(default_factory=dict)
+    bases: dict[str, Basis] = field(default_factory=dict)
+    rules: dict[str, Rule] = field(default_factory=dict)
+    apis: dict[str, Api] = field(default_factory=dict)
+
+
+def load(folder: Path) -> Specs:
+    return _Loader(folder).resolve()
+
+
+def _mapping_without_repeats(loader: Any, node: yaml.MappingNode) -> Any:
+    # YAML keeps the last of two equal keys, which would drop a spec without a word.
+    seen = set()
+    for key, _ in node.value:
+        if key.value in seen:
+            raise yaml.MarkedYAMLError(problem=f"key '{key.value}' is repeated", problem_mark=key.start_mark)
+        seen.add(key.value)
+    return loader.construct_mapping(node, deep=True)
+
+
+_Yaml: Any = type("_Yaml", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
+_Yaml.add_constructor(yaml.resolver.BaseResolver.DEFAULT_MAPPING_TAG, _mapping_without_repeats)
+
+
+class _Loader:
+    def __init__(self, folder: Path) -> None:
+        self.records: dict[str, dict[str, Any]] = {section: {} for section in _SECTIONS}
+        self.files: dict[str, Path] = {}
+        for path in sorted(folder.rglob("*.yaml")):
+            self._read(path)
+
+    def _read(self, path: Path) -> None:
+        try:
+            document = yaml.load(path.read_bytes(), _Yaml)
+            sections = msgspec.convert(document, dict[str, dict[str, Any]])
+        except (yaml.YAMLError, msgspec.ValidationError) as error:
+            raise SpecError(f"{path}: {error}") from None
+        for section, entries in sections.items():
+            if section not in _SECTIONS:
+                raise SpecError(f"{path}: {unknown_name('section', section, _SECTIONS)}")
+            for name, raw in entries.items():
+                key = f"{section}.{name}"
+                if key in self.files:
+                    raise SpecError(f"{path}: {key} is also defined in {self.files[key]}")
+                self.files[key] = path
+                try:
+                    record = msgspec.convert(raw, _SECTIONS[section])
+                except msgspec.ValidationError as error:
+                    raise self._error(key, str(error)) from None
+                if not isinstance(record, Entry):
+                    record = msgspec.structs.replace(record, name=name)
+                self.records[section][name] = record
+
+    def _error(self, key: str, problem: str) -> SpecError:
+        return SpecError(f"{self.files[key]}: {key}: {problem}")
+
+    def _require(self, key: str, what: str, names: Iterable[str], known: Iterable[str]) -> None:
+        for name in names:
+            if name and name not in known:
+                raise self._error(key, str(unknown_name(what, name, known)))
+
+    def resolve(self) -> Specs:
+        records = self.records
+        specs = Specs(records["dtypes"], records["targets"], records["bases"], records["rules"])
+        for name, target in specs.targets.items():
+            self._require(f"targets.{name}", "memory", target.positions.values(), ["GM", *target.memories])
+        for section in ("families", "apis"):
+            for name, entry in records[section].items():
+                self._check_names(f"{section}.{name}", entry)
+        specs.apis = {name: self._api(name) for name in records["apis"]}
+        parameters = {name for api in specs.apis.values() for name in api.parameters}
+        for name, rule in specs.rules.items():
+            self._require(f"rules.{name}", "target", rule.targets, specs.targets)
+            self._require(f"rules.{name}", "type", rule.types, specs.dtypes)
+            self._require(f"rules.{name}", "parameter", rule.parameters, parameters)
+        for name, basis in specs.bases.items():
+            if basis.evidence == "assumed" and not basis.alternatives:
+                raise self._error(f"bases.{name}", "an assumption lists its alternatives")
+        return specs
+
+    def _check_names(self, key: str, entry: Entry) -> None:
+        records = self.records
+        targets = [*entry.targets, *(name for group in entry.types for name in _split(group))]
+        targets += [name for form in entry.forms.values() for name in form.targets]
+        memories = {"GM", *(name for target in records["targets"].values() for name in target.memories)}
+        self._require(key, "family", [entry.family], records["families"])
+        self._require(key, "target", targets, records["targets"])
+        self._require(key, "rule", entry.rules, records["rules"])
+        self._require(key, "accuracy", [entry.accuracy], ["exact", *records["bases"]])
+        self._require(key, "API", entry.governs, records["apis"])
+        self._require(key, "type", entry.accumulates, records["dtypes"])
+        for operand in entry.operands.values():
+            self._require(key, "memory", operand.memory, memories)
+        for form in entry.forms.values():
+            self._require(key, "memory", (form.route.src, form.route.dst) if form.route else (), memories)
+
+    def _inherit(self, key: str, entry: Entry, path: tuple[str, ...] = ()) -> Entry:
+        if not entry.family:
+            return entry
+        if entry.family in path:
+            raise self._error(key, f"family '{entry.family}' inherits from itself")
+        family = self._inherit(key, self.records["families"][entry.family], (*path, entry.family))
+        merged = {}
+        for name, own in msgspec.structs.asdict(entry).items():
+            inherited = getattr(family, name)
+            if isinstance(own, Mapping) and name != "types":
+                merged[name] = {**inherited, **own}
+            elif name in _ADDED_TO_THE_FAMILY:
+                merged[name] = inherited + own
+            else:
+                merged[name] = own or inherited
+        return Entry(**merged)
+
+    def _api(self, name: str) -> Api:
+        key = f"apis.{name}"
+        entry = self._inherit(key, self.records["apis"][name])
+        for required in ("summary", "page", "executor", "overloads"):
+            if not getattr(entry, required):
+                raise self._error(key, f"missing key `{required}`")
+        signatures: dict[str, tuple[Signature, ...]] = {}
+        for group, rows in entry.types.items():
+            for target in _split(group):
+                added = tuple(self._signature(key, entry, row) for row in rows)
+                signatures[target] = signatures.get(target, ()) + added
+        targets = entry.targets or signatures or self.records["targets"]
+        self._check_parts(key, entry)
+        fields = msgspec.structs.asdict(entry)
+        del fields["family"], fields["types"]
+        fields["targets"] = tuple(target for target in self.records["targets"] if target in targets)
+        fields["rules"] = tuple(self.records["rules"][rule] for rule in entry.rules)
+        return Api(name=name, group=self.files[key].stem, signatures=signatures, **fields)
+
+    def _check_parts(self, key: str, entry: Entry) -> None:
+        for arguments in entry.overloads.values():
+            self._require(key, "argument", arguments, [*entry.operands, *entry.parameters, *entry.structs])
+        for fields in entry.structs.values():
+            self._require(key, "parameter", fields, entry.parameters)
+        for operand in entry.operands.values():
+            self._require(key, "slot", [operand.type], entry.slots)
+            self._require(key, "parameter", [operand.block_stride, operand.repeat_stride], entry.parameters)
+        self._require(key, "overload", (form.overload for form in entry.forms.values()), entry.overloads)
+
+    def _signature(self, key: str, entry: Entry, written: str | Row) -> Signature:
+        row = Row(types=written) if isinstance(written, str) else written
+        types = _split(row.types)
+        self._require(key, "type", [*types, row.runs_as], self.records["dtypes"])
+        self._require(key, "form", row.forms, entry.forms)
+        modes = entry.parameters["roundMode"].choices if "roundMode" in entry.parameters else ()
+        self._require(key, "rounding mode", row.modes, modes)
+        if len(types) == 1:
+            types *= len(entry.slots)
+        if len(types) != len(entry.slots):
+            raise self._error(key, f"'{row.types}' does not fill the slots {', '.join(entry.slots)}")
+        fields = msgspec.structs.asdict(row) | {"types": dict(zip(entry.slots, types, strict=True))}
+        return Signature(**fields)
+
+
+def _split(text: str) -> list[str]:
+    return re.split(r"\s*(?:,|->)\s*", text)

@@ -1,0 +1,213 @@
+"""The shape of a spec file. An unknown key or a value of the wrong type fails at load."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Evidence = Literal["documented", "vendor-source", "observed", "assumed"]
+Pipe = Literal["S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX"]
+RuleKind = Literal[
+    "target", "type", "choice", "range", "multiple", "nonzero", "position", "alignment",
+    "capacity", "overlap", "state", "lifetime", "sync",
+]  # fmt: skip
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
+    """Base of every spec record."""
+
+
+class DType(Record, frozen=True, kw_only=True):
+    """An element type, under its Ascend C name."""
+
+    name: str = ""
+    kind: Literal["float", "signed", "unsigned"]
+    bits: int
+    numpy: str
+    aliases: tuple[str, ...] = ()
+    precision: int = 0  # significant bits of a float, the hidden one included
+
+    @property
+    def is_float(self) -> bool:
+        return self.kind == "float"
+
+    def size_of(self, elements: int) -> int:
+        """Bytes that hold this many packed elements."""
+        return -(-elements * self.bits // 8)
+
+    def elements_in(self, size: int) -> int:
+        return size * 8 // self.bits
+
+
+class MemorySpec(Record, frozen=True, kw_only=True):
+    size: int
+    alignment: int
+
+
+class Target(Record, frozen=True, kw_only=True):
+    """A core generation."""
+
+    name: str = ""
+    description: str
+    npu_arch: int
+    socs: tuple[str, ...]
+    memories: dict[str, MemorySpec]
+    positions: dict[str, str]
+    event_ids: int
+    scratch_start: int
+    saturates_half: bool
+    has_counter_mode: bool
+    has_boundary_tables: bool
+
+
+class Basis(Record, frozen=True, kw_only=True):
+    """A numeric rule that a golden element can rest on, and how it is known."""
+
+    name: str = ""
+    evidence: Evidence
+    statement: str
+    source: str
+    alternatives: tuple[str, ...] = ()
+    undefined: bool = False
+    ulps: int = 0
+
+
+class Rule(Record, frozen=True, kw_only=True):
+    """A constraint on calls. The checks, the illegal cases and the reference pages all read it."""
+
+    name: str = ""
+    kind: RuleKind
+    statement: str
+    evidence: Evidence
+    source: str
+    severity: Literal["error", "warning"] = "error"
+    targets: tuple[str, ...] = ()  # empty: every target
+    types: tuple[str, ...] = ()  # applies only to calls with one of these types; empty: to all
+    parameters: tuple[str, ...] = ()
+    min: int = 0
+    max: int | Literal["type-bits", "last-event-id"] = 0
+    multiple: int = 0
+    npu_check: str = ""
+
+
+class Operand(Record, frozen=True, kw_only=True):
+    access: Literal["read", "write", "update"]
+    type: str = "T"
+    memory: tuple[str, ...] = ("UB",)
+    block_stride: str = ""
+    repeat_stride: str = ""
+
+
+class Parameter(Record, frozen=True, kw_only=True):
+    type: str  # a C++ type, or a slot such as T
+    unit: str = ""
+    default: bool | int | str | None = None
+    choices: tuple[str, ...] = ()
+    compile_time: bool = False
+
+
+class Route(Record, frozen=True, kw_only=True):
+    src: str
+    dst: str
+    pipe: Pipe
+
+
+class Form(Record, frozen=True, kw_only=True):
+    """One way to make a call: an overload, and the state that it runs in."""
+
+    overload: str
+    lanes: Literal["", "count", "continuous", "bits"] = ""
+    register: bool = False  # isSetMask is false, and SetVectorMask supplies the lanes
+    counter: bool = False
+    per_repeat: bool = False  # the count is for each repeat, and repeatTime applies
+    route: Route | None = None
+    targets: tuple[str, ...] = ()
+
+
+class Row(Record, frozen=True, kw_only=True):
+    """A line of a type table that needs more than its types."""
+
+    types: str
+    modes: tuple[str, ...] = ()
+    deq_scale: bool = False
+    forms: tuple[str, ...] = ()
+    runs_as: str = ""
+
+
+class Entry(Record, frozen=True, kw_only=True):
+    """An API or a family, as written. What it leaves out comes from its family."""
+
+    family: str = ""
+    aliases: tuple[str, ...] = ()
+    summary: str = ""
+    page: str = ""
+    notes: tuple[str, ...] = ()
+    executor: str = ""
+    pipe: Pipe | None = None
+    accuracy: str = ""
+    slots: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    types: dict[str, tuple[str | Row, ...]] = {}
+    operands: dict[str, Operand] = {}
+    parameters: dict[str, Parameter] = {}
+    structs: dict[str, tuple[str, ...]] = {}
+    overloads: dict[str, tuple[str, ...]] = {}
+    forms: dict[str, Form] = {}
+    rules: tuple[str, ...] = ()
+    accumulates: tuple[str, ...] = ()
+    governs: tuple[str, ...] = ()
+
+
+class Signature(Record, frozen=True, kw_only=True):
+    """One supported combination of types."""
+
+    types: dict[str, str]  # by slot
+    modes: tuple[str, ...] = ()
+    deq_scale: bool = False
+    forms: tuple[str, ...] = ()
+    runs_as: str = ""
+
+    def __str__(self) -> str:
+        return " -> ".join(dict.fromkeys(self.types.values()))
+
+
+class Api(Record, frozen=True, kw_only=True):
+    """An API with everything that its family gives it."""
+
+    name: str
+    group: str
+    aliases: tuple[str, ...]
+    summary: str
+    page: str
+    notes: tuple[str, ...]
+    executor: str
+    pipe: Pipe | None
+    accuracy: str
+    slots: tuple[str, ...]
+    targets: tuple[str, ...]
+    signatures: dict[str, tuple[Signature, ...]]  # by target
+    operands: dict[str, Operand]
+    parameters: dict[str, Parameter]
+    structs: dict[str, tuple[str, ...]]
+    overloads: dict[str, tuple[str, ...]]
+    forms: dict[str, Form]
+    rules: tuple[Rule, ...]
+    accumulates: tuple[str, ...]
+    governs: tuple[str, ...]
+
+    def arguments(self, overload: str) -> tuple[str, ...]:
+        """An overload's arguments, with each struct spread into its fields."""
+        return tuple(field for name in self.overloads[overload] for field in self.structs.get(name, (name,)))
+
+    def forms_on(self, target: str, signature: Signature | None = None) -> dict[str, Form]:
+        only = signature.forms if signature else ()
+        return {
+            name: form
+            for name, form in self.forms.items()
+            if (not form.targets or target in form.targets) and (not only or name in only)
+        }
+
+    def rules_on(self, target: str) -> tuple[Rule, ...]:
+        return tuple(rule for rule in self.rules if not rule.targets or target in rule.targets)
+
+    def signature(self, target: str, types: dict[str, str]) -> Signature | None:
+        return next((row for row in self.signatures.get(target, ()) if row.types == types), None)
