@@ -12,7 +12,7 @@ families:
                   FIX_FIX]
       eventID: {type: int32_t}
     overloads: {plain: [eventID, event]}
-    rules: [event-id-range]
+    rules: [event-id-range, flag-set-twice, unpaired-flag, deadlock]
 
 apis:
   SetFlag:
@@ -29,6 +29,6 @@ apis:
       pipe:
         type: pipe_t
         compile_time: true
-        choices: [PIPE_ALL, PIPE_V, PIPE_MTE2, PIPE_MTE3, PIPE_MTE1, PIPE_M, PIPE_FIX, PIPE_S]
+        choices: [PIPE_ALL, PIPE_V, PIPE_MTE2, PIPE_MTE3, PIPE_MTE1, PIPE_M, PIPE_FIX]
     overloads: {plain: [pipe]}
     rules: [barrier-pipe]

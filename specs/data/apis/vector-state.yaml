@@ -17,16 +17,15 @@ apis:
     family: mask-setter
     summary: Sets the mask register, for calls whose isSetMask is false.
     page: Memory矢量计算/掩码操作/SetVectorMask.md
-    slots: [T]
-    types: {"910a, 310p, a2": [half, float, int16_t, uint16_t, int32_t, uint32_t]}
     parameters:
+      T: {type: typename, compile_time: true}
       len: {type: int32_t, unit: lanes}
       maskHigh: {type: uint64_t}
       maskLow: {type: uint64_t}
       maskMode: {type: MaskMode, choices: [NORMAL, COUNTER], default: NORMAL, compile_time: true}
     overloads:
-      len: [len, maskMode]
-      words: [maskHigh, maskLow, maskMode]
+      len: [len, T, maskMode]
+      words: [maskHigh, maskLow, T, maskMode]
     forms:
       register-mask: {overload: len}
       register-bits: {overload: words}
@@ -35,7 +34,6 @@ apis:
     rules: [count-range]
     notes:
       - The high word comes first here, but last in an API's own mask array.
-      - The page restricts T to no list, so any type is accepted. The table shows those that cases use.
   ResetMask:
     family: mask-mode
     summary: Sets every bit of the mask register.

@@ -1,0 +1,187 @@
+"""One API on whole arrays, with no kernel around it."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reference_model.errors import Finding, Origin, RuleError
+from reference_model.expectations.claims import Expected
+from reference_model.expectations.ledger import Ledger, Marked
+from reference_model.expectations.notes import Notes
+from reference_model.instructions.elementwise import MEANINGS, compute
+from reference_model.numerics import formats
+from reference_model.numerics.alu import Alu, Saturation
+from reference_model.numerics.formats import Array, Mask
+from reference_model.numerics.literals import to_scalar
+from specs import UsageError, get_api, get_dtype, get_target
+from specs.catalog import DEFAULT_TARGET
+from specs.errors import unknown_name
+from specs.schema import Api, DType, Signature, Target
+
+_CHUNK = 1 << 14  # elements at a time, so that the float64 temporaries stay in cache
+
+
+class Evaluation:
+    """What `evaluate` returns. Expectations are worked out when they are first asked for."""
+
+    def __init__(self, api: Api, alu: Alu, operands: list[tuple[Array, DType]], shape: tuple[int, ...]) -> None:
+        self._api, self._alu, self._operands = api, alu, operands
+        self.values: Array = np.empty(shape, formats.numpy_type(alu.dst))
+        flat = self.values.reshape(-1)
+        for chunk in self._chunks():
+            flat[chunk] = self._compute(chunk, None)
+
+    def accepts(self, actual: ArrayLike) -> Mask:
+        """One bool for each element: whether a device may return that value."""
+        return self.expected.accepts(actual)
+
+    @cached_property
+    def expected(self) -> Expected:
+        """The claim, evidence and bounds of each element."""
+        ledger, dtype, shape = Ledger(), self._alu.dst, self.values.shape
+        values, low, high = (np.empty(self.values.size, self.values.dtype) for _ in range(3))
+        marks = np.empty(values.size, np.uint64)
+        for chunk in self._chunks():
+            notes = Notes()
+            values[chunk] = self._compute(chunk, notes)
+            if self._api.accuracy == "bit-copy":
+                marked = Marked(values[chunk], np.array(ledger.bit("bit-copy"), np.uint64))
+            else:
+                marked = ledger.mark(values[chunk], dtype, notes)
+            marks[chunk] = marked.marks
+            low[chunk], high[chunk] = marked.bounds or (marked.values, marked.values)
+        bounds = low.reshape(shape), high.reshape(shape)
+        return ledger.expected(Marked(values.reshape(shape), marks.reshape(shape), bounds), dtype)
+
+    def _chunks(self) -> list[slice]:
+        return [slice(start, start + _CHUNK) for start in range(0, self.values.size, _CHUNK)]
+
+    def _compute(self, chunk: slice, notes: Notes | None) -> Array:
+        operands = [(x if x.size == 1 else x[chunk], dtype) for x, dtype in self._operands]
+        if self._api.accuracy == "bit-copy":
+            return operands[0][0]
+        return compute(MEANINGS[self._api.name], replace(self._alu, notes=notes), operands)
+
+
+def evaluate(
+    api: str,
+    *,
+    target: str = DEFAULT_TARGET,
+    src0: ArrayLike | None = None,
+    src1: ArrayLike | None = None,
+    scalar: object = None,
+    dst: ArrayLike | None = None,
+    dst_dtype: str | None = None,
+    round_mode: str | None = None,
+    saturate: bool | None = None,
+) -> Evaluation:
+    """Applies an elementwise API to arrays typed by NumPy or ml_dtypes (int4 unpacked).
+
+    `dst` is the old contents, for the APIs that read it; it gives Duplicate its length. `scalar` is
+    also the deq scale. `round_mode` is a RoundMode for Cast, or "roundEn" for ShiftRight.
+    `saturate` sets float and integer saturation; left out, the target's default holds.
+    """
+    spec, chip = get_api(api, target), get_target(target)
+    if spec.name not in MEANINGS and spec.accuracy != "bit-copy":
+        raise UsageError(f"{spec.name} has no elementwise result to evaluate")
+    arrays = _arrays(spec, {"src0": src0, "src1": src1, "dst": dst})
+    signature = _signature(spec, chip, arrays, dst_dtype, scalar)
+    src, result = (get_dtype(signature.types[slot]) for slot in (spec.slots[0], "T"))
+    operands = [(arrays[name].flatten(), formats.dtype_of(arrays[name])) for name in array_operands(spec)]
+    operands += _scalar_operands(spec, signature, scalar)
+    mode = _round_mode(spec, signature, round_mode)
+    alu = Alu(chip, _saturation(spec, chip, result, saturate), src, result, spec.accuracy, mode)
+    return Evaluation(spec, alu, operands, next((x.shape for x in arrays.values()), (1,)))
+
+
+def array_operands(spec: Api) -> list[str]:
+    """The arrays that an API reads, under the names that `evaluate` gives them."""
+    sources = sum(operand.access == "read" for operand in spec.operands.values())
+    return ["src0", "src1"][:sources] + ["dst"] * (spec.operands["dst"].access == "update")
+
+
+def _arrays(spec: Api, given: dict[str, ArrayLike | None]) -> dict[str, Array]:
+    arrays = {name: np.asarray(value) for name, value in given.items() if value is not None}
+    needed = array_operands(spec)
+    if missing := [name for name in needed if name not in arrays]:
+        raise UsageError(f"{spec.name} needs {' and '.join(missing)}")
+    if "src1" in arrays and "src1" not in needed:
+        raise UsageError(f"{spec.name} takes no src1" + "; it takes scalar" * ("scalarValue" in spec.parameters))
+    if len({x.shape for x in arrays.values()}) > 1:
+        shapes = ", ".join(f"{name} is {x.shape}" for name, x in arrays.items())
+        raise UsageError(f"the operands differ in shape: {shapes}")
+    return arrays
+
+
+def _signature(spec: Api, chip: Target, arrays: dict[str, Array], dst_dtype: str | None, scalar: object) -> Signature:
+    types = {name: formats.dtype_of(x).name for name, x in arrays.items()}
+    if isinstance(scalar, np.generic) and not types and not dst_dtype:
+        types["dst"] = formats.dtype_of(np.asarray(scalar)).name
+    result = get_dtype(dst_dtype).name if dst_dtype else types.get("dst", types.get("src0"))
+    if result is None:
+        raise UsageError(f"{spec.name} needs dst or dst_dtype, to know its type")
+    src = types.get("src0", result)
+    if types.get("src1", src) != src or types.get("dst", result) != result:
+        given = ", ".join(f"{name} is {dtype}" for name, dtype in types.items())
+        raise UsageError(f"{given}; the sources must agree, and dst must be {result}")
+    return supported_signature(spec, chip, src, result)
+
+
+def supported_signature(spec: Api, chip: Target, src: str, dst: str) -> Signature:
+    rows = [row for row in spec.signatures[chip.name] if not row.runs_as]
+    for row in rows:
+        if (row.types[spec.slots[0]], row.types["T"]) == (src, dst):
+            return row
+    given = src if src == dst else f"{src} -> {dst}"
+    raise UsageError(f"{spec.name} has no {given} on {chip.name}; it has {', '.join(map(str, rows))}")
+
+
+def scalar_type(spec: Api, signature: Signature) -> DType | None:
+    if signature.deq_scale:
+        return get_dtype("half")
+    return get_dtype(signature.types["T"]) if "scalarValue" in spec.parameters else None
+
+
+def _scalar_operands(spec: Api, signature: Signature, scalar: object) -> list[tuple[Array, DType]]:
+    dtype = scalar_type(spec, signature)
+    if (dtype is None) != (scalar is None):
+        role = ", the deq scale" if signature.deq_scale else ""
+        raise UsageError(f"{spec.name} of {signature} {f'needs scalar{role}' if dtype else 'takes no scalar'}")
+    if dtype is None:
+        return []
+    value = formats.scalar_array(to_scalar(scalar, dtype))
+    for rule in spec.rules:
+        if rule.max == "type-bits" and not rule.min <= value[0] <= dtype.bits:
+            detail = f"scalar is {value[0]}; allowed: {rule.min} to {dtype.bits}"
+            raise RuleError(Finding(rule, detail, Origin(None, spec.name)))
+    return [(value, dtype)]
+
+
+def _round_mode(spec: Api, signature: Signature, asked: str | None) -> str:
+    modes = ("roundEn",) if "roundEn" in spec.parameters else signature.modes
+    if asked is None:
+        return "CAST_RINT"
+    if not modes:
+        raise UsageError(f"{spec.name} takes no rounding mode")
+    known = spec.parameters["roundMode"].choices if signature.modes else modes
+    wanted = asked.strip().removeprefix("RoundMode::").upper()
+    mode = next((name for name in known if name.upper() in (wanted, f"CAST_{wanted}")), None)
+    if mode is None:
+        raise unknown_name("rounding mode", asked, known)
+    if mode not in modes:
+        raise UsageError(f"{spec.name} of {signature} has no {mode} on this target; it has {', '.join(modes)}")
+    return mode
+
+
+def _saturation(spec: Api, chip: Target, result: DType, saturate: bool | None) -> Saturation:
+    if saturate is None:
+        return Saturation()
+    if chip.name in get_api("SetSaturationFlag").targets:
+        return Saturation(floats=saturate, integers=saturate)
+    if result.is_float and result.bits == 16 and not saturate:
+        raise UsageError(f"{chip.name} always saturates half results")
+    if not result.is_float and saturate and len(spec.slots) == 1:
+        raise UsageError(f"{chip.name} has no switch for integer saturation")
+    return Saturation()

@@ -1,0 +1,88 @@
+"""An array of results, each with what a device may return in its place."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, get_args
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import ArrayLike, NDArray
+
+from reference_model.numerics import formats
+from reference_model.numerics.formats import Array, Mask
+from specs import UsageError
+from specs.catalog import get_basis
+from specs.schema import DType, Evidence
+
+Kind = Literal["exact", "any-nan", "bounded", "undefined"]
+
+
+class Claim(Struct, frozen=True, order=True):
+    """What an element must be, and how that is known. No bases: the call must leave it alone."""
+
+    kind: Kind
+    evidence: Evidence  # the weakest among the bases
+    bases: tuple[str, ...]
+    assumptions: tuple[str, ...]  # the bases that are assumed
+
+
+@cache
+def make_claim(kind: Kind, names: frozenset[str]) -> Claim:
+    bases = [get_basis(name) for name in sorted(names)]
+    if reasons := [basis for basis in bases if basis.undefined]:
+        kind, bases = "undefined", reasons
+    strongest_first = get_args(Evidence)
+    evidence = max((basis.evidence for basis in bases), key=strongest_first.index, default="documented")
+    assumptions = tuple(basis.name for basis in bases if basis.evidence == "assumed")
+    return Claim(kind, evidence, tuple(basis.name for basis in bases), assumptions)
+
+
+@dataclass(frozen=True, eq=False)
+class Expected:
+    """The model's values with a claim for each. `low` and `high` equal `values` where nothing is bounded."""
+
+    dtype: DType
+    values: Array
+    claims: tuple[Claim, ...]
+    claim_index: NDArray[np.uint16]
+    low: Array
+    high: Array
+
+    def claim(self, element: int) -> Claim:
+        return self.claims[int(self.claim_index.flat[element])]
+
+    def where(self, kind: Kind) -> Mask:
+        """Which elements have this kind of expectation."""
+        lanes: Mask = np.array([claim.kind == kind for claim in self.claims], np.bool_)[self.claim_index]
+        return lanes
+
+    def accepts(self, actual: ArrayLike) -> Mask:
+        """One bool for each element. A value that the result's type cannot hold is never accepted."""
+        given = np.asarray(actual)
+        if given.shape != self.values.shape:
+            raise UsageError(f"expected shape {self.values.shape}, got {given.shape}")
+        with np.errstate(all="ignore"):
+            typed = given.astype(self.values.dtype, copy=False)
+            fits = True if typed is given else _same_numbers(typed, given)
+        place, low, high = (formats.ordinals(x, self.dtype) for x in (typed, self.low, self.high))
+        inside = (low <= place) & (place <= high)
+        accepted = np.where(self.where("any-nan"), formats.is_nan(typed, self.dtype), inside)
+        return (accepted & fits) | self.where("undefined")
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Expected)
+            and (self.dtype, self.claims) == (other.dtype, other.claims)
+            and np.array_equal(self.claim_index, other.claim_index)
+            and all(
+                np.array_equal(formats.to_bits(ours, self.dtype), formats.to_bits(theirs, self.dtype))
+                for ours, theirs in ((self.values, other.values), (self.low, other.low), (self.high, other.high))
+            )
+        )
+
+
+def _same_numbers(typed: Array, given: Array) -> Mask:
+    wide, given_wide = typed.astype(np.float64), given.astype(np.float64)
+    # The round trip catches what float64 blurs, and the float64 comparison catches wrapping.
+    same: Mask = (typed.astype(given.dtype) == given) & (wide == given_wide)
+    return same | (np.isnan(wide) & np.isnan(given_wide))

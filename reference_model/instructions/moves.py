@@ -1,0 +1,67 @@
+"""DataCopy: bursts of whole blocks between memories."""
+
+from functools import partial
+
+import numpy as np
+
+from reference_model.machine.memory import BLOCK_BYTES, Region
+from reference_model.machine.site import Place, Site
+from specs import UsageError
+from specs.schema import Route
+
+
+def _data_copy(site: Site) -> None:
+    dst, src = site.places["dst"], site.places["src"]
+    route = _route(site, src, dst)
+    if "count" in site.args:
+        wanted = src.dtype.size_of(max(site.number("count"), 0))
+        bursts, length, src_gap, dst_gap = 1, wanted - wanted % BLOCK_BYTES, 0, 0
+        if length != wanted:
+            moved = src.dtype.elements_in(length)
+            site.report("copy-rounds-down", f"count {site.number('count')} moves only {moved} elements")
+    else:
+        bursts = max(site.number("blockCount"), 0)
+        length, src_gap, dst_gap = (
+            max(site.number(name), 0) * BLOCK_BYTES for name in ("blockLen", "srcStride", "dstStride")
+        )
+    if not bursts or not length:
+        rule = "burst-nonzero" if site.has_rule("burst-nonzero") else "empty-call"
+        return site.report(rule, f"{bursts} bursts of {length // BLOCK_BYTES} blocks")
+    to, origin = _bursts(site, dst, bursts, length, dst_gap), _bursts(site, src, bursts, length, src_gap)
+    if to.overlaps(origin) and not np.array_equal(to.addresses(), origin.addresses()):
+        site.report("copy-overlap", f"dst is UB[{to.start}:{to.stop}] and src is UB[{origin.start}:{origin.stop}]")
+    return issue_move(site, to, origin, route.pipe if route else "V")
+
+
+def _route(site: Site, src: Place, dst: Place) -> Route | None:
+    routes = {(it.src, it.dst): it for form in site.api.forms_on(site.target.name).values() if (it := form.route)}
+    spaces = (src.memory.space, dst.memory.space)
+    if spaces not in routes:
+        allowed = ", ".join(f"{origin} to {to}" for origin, to in routes)
+        if any(space not in ("GM", "UB", "L0A", "L0B") for space in spaces):
+            raise UsageError(f"{site.origin}: {spaces[0]} to {spaces[1]} is not modelled; these are: {allowed}")
+        site.report("operand-position", f"no copy goes from {spaces[0]} to {spaces[1]}; allowed: {allowed}")
+    return routes.get(spaces)
+
+
+def _bursts(site: Site, place: Place, bursts: int, length: int, gap: int) -> Region:
+    site.require_extent(place, bursts * length + (bursts - 1) * gap)
+    if bursts == 1 or not gap:
+        return place.region(slice(0, bursts * length))
+    return place.region((np.arange(bursts)[:, None] * (length + gap) + np.arange(length)).ravel())
+
+
+def issue_move(site: Site, to: Region, origin: Region, pipe: str) -> None:
+    step = partial(_move, site, to, origin, site.basis_mark("bit-copy"))
+    site.issue(step, (origin, "read"), (to, "write"), pipe=pipe)
+
+
+def _move(site: Site, to: Region, origin: Region, mark: int) -> None:
+    if to.memory.space == "GM" and not (written := origin.memory.written[origin.index]).all():
+        first = origin.addresses()[np.argmin(written)]
+        detail = f"{np.count_nonzero(~written)} bytes were never written, from {origin.memory.name}[{first}]"
+        site.report("uninitialised-to-gm", detail)
+    to.copy_from(origin, mark)
+
+
+EXECUTORS = {"DataCopy": _data_copy}

@@ -1,0 +1,1 @@
+"""Memories, cores and pipes: everything that a call runs on."""

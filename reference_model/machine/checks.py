@@ -1,0 +1,116 @@
+"""The rules that follow from a spec and a call's arguments alone, by kind."""
+
+from collections.abc import Callable
+from functools import cache
+
+from reference_model.machine.site import Site, rules_of
+from reference_model.numerics import formats
+from reference_model.record import Scalar
+from specs import get_api, get_dtype
+from specs.errors import unknown_name
+from specs.schema import Rule
+
+_Check = Callable[[Site, Rule], None]
+
+
+def check(site: Site) -> None:
+    for test, rule in _checks_for(site.api.name, site.call.overload, site.target.name):
+        test(site, rule)
+
+
+@cache
+def _checks_for(api: str, overload: str, target: str) -> tuple[tuple[_Check, Rule], ...]:
+    arguments = get_api(api).arguments(overload)
+    return tuple(
+        (test, rule)
+        for rule in rules_of(api, target).values()
+        if (test := _BY_NAME.get(rule.name) or _BY_KIND.get(rule.kind))
+        and (not rule.parameters or any(name in arguments for name in rule.parameters))
+    )
+
+
+def _target(site: Site, rule: Rule) -> None:
+    if site.target.name not in site.api.targets:
+        have = ", ".join(site.api.targets)
+        site.report(rule.name, f"{site.target.name} has no {site.api.name}; the targets that have it: {have}")
+
+
+def _types(site: Site, rule: Rule) -> None:
+    rows = site.api.signatures.get(site.target.name)
+    if rows is None:
+        return  # the target lacks the API, which is a rule of its own
+    agreed = all(place.dtype.name == site.types[site.api.operands[name].type] for name, place in site.places.items())
+    row = site.signature
+    overloads = {site.api.forms[form].overload for form in row.forms} if row else set()
+    if not agreed or row is None or (overloads and site.call.overload not in overloads):
+        given = ", ".join(f"{name} is {place.dtype.name}" for name, place in site.places.items())
+        allowed = ", ".join(f"{row}{f' ({row.forms[0]} form only)' if row.forms else ''}" for row in rows)
+        site.report(rule.name, f"{given}; {site.target.name} has {allowed}")
+
+
+def _range(site: Site, rule: Rule) -> None:
+    for name in rule.parameters:
+        if name not in site.args:
+            continue
+        if isinstance(scalar := site.args[name], Scalar):
+            if get_dtype(scalar.dtype).is_float:
+                continue  # the wrong type, which is a rule of its own
+            value = int(formats.scalar_array(scalar)[0])
+        else:
+            value = site.number(name)
+        if rule.max == "type-bits":
+            highest = get_dtype(site.types["T"]).bits
+        else:
+            highest = site.target.event_ids - 1 if rule.max == "last-event-id" else rule.max
+        if not rule.min <= value <= highest:
+            site.report(rule.name, f"{name} is {value}; allowed: {rule.min} to {highest}")
+
+
+def _choice(site: Site, rule: Rule) -> None:
+    for name in rule.parameters:
+        value, choices = site.text(name), site.api.parameters[name].choices
+        if name == "roundMode" and site.signature:
+            choices = site.signature.modes
+        if value not in choices:
+            site.report(rule.name, f"{name} is {value}; allowed: {', '.join(choices)}")
+
+
+def _position(site: Site, rule: Rule) -> None:
+    for name, place in site.places.items():
+        allowed = site.api.operands[name].memory
+        if place.memory.space not in allowed:
+            site.report(rule.name, f"{name} lies in {place.memory.space}; allowed: {', '.join(allowed)}")
+
+
+def _alignment(site: Site, rule: Rule) -> None:
+    for name, place in site.places.items():
+        space = place.memory.space
+        boundary = place.dtype.size_of(1) if space == "GM" else site.target.memories[space].alignment
+        if place.address % boundary:
+            detail = f"{name} starts at byte {place.address} of {place.memory.name}"
+            site.report(rule.name, f"{detail}; allowed: multiples of {boundary}")
+
+
+def _capacity(site: Site, rule: Rule) -> None:
+    for name, place in site.places.items():
+        start, stop, memory = place.address, place.address + place.size, place.memory
+        if not 0 <= start <= stop <= memory.size:
+            site.report(rule.name, f"{name} is {memory.name}[{start}:{stop}]; {memory.name} has {memory.size} bytes")
+
+
+def require_choice(site: Site, name: str) -> str:
+    """An enum argument. A value outside the enum would not compile, so it is bad input and no broken rule."""
+    value, choices = site.text(name), site.api.parameters[name].choices
+    if value not in choices:
+        raise unknown_name(site.api.parameters[name].type, value, choices)
+    return value
+
+
+_BY_KIND: dict[str, _Check] = {
+    "target": _target,
+    "range": _range,
+    "choice": _choice,
+    "position": _position,
+    "alignment": _alignment,
+}
+_BY_NAME: dict[str, _Check] = {"type-supported": _types, "memory-capacity": _capacity}

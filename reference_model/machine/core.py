@@ -1,0 +1,81 @@
+"""A device: GM, and cores with their own memories and registers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from reference_model.errors import Diagnostics, Origin
+from reference_model.expectations.ledger import Ledger
+from reference_model.machine.hazards import History
+from reference_model.machine.memory import Memory
+from reference_model.machine.pipes import Pipes, Step
+from reference_model.numerics.alu import Saturation
+from reference_model.record import Scalar
+from specs import UsageError
+from specs.catalog import get_rule
+from specs.schema import Target
+
+FULL_MASK = (1 << 128) - 1
+MAX_BUFFER_BYTES = 1 << 30
+
+
+@dataclass
+class Registers:
+    """Each call takes these as they are when it is issued."""
+
+    mask: int = FULL_MASK
+    counter_mode: Origin | None = None  # the call that turned it on
+    saturation: Saturation = Saturation()  # noqa: RUF009 (immutable)
+    deq_scale: Scalar | None = None
+
+
+class Device:
+    """`perform` decides when the data work of a checked call is done: at once, later, or never."""
+
+    def __init__(
+        self, target: Target, perform: Callable[[Step], None], *, expectations: bool = False,
+        auto_sync: bool = True, survey: bool = False,
+    ) -> None:  # fmt: skip
+        self.target = target
+        self.perform = perform
+        self.auto_sync = auto_sync
+        self.ledger = Ledger() if expectations else None
+        self.diagnostics = Diagnostics(survey=survey)
+        self.history = History()
+        self.buffers: dict[str, Memory] = {}
+        self.cores: list[Core] = []
+
+    def add_buffer(self, name: str, size: int) -> Memory:
+        if not 0 <= size <= MAX_BUFFER_BYTES:
+            raise UsageError(f"buffer {name} has {size} bytes; the limit is {MAX_BUFFER_BYTES}")
+        if name in self.buffers or name in self.target.positions:
+            raise UsageError(f"the name '{name}' is already that of a buffer or a position")
+        self.buffers[name] = Memory(name, "GM", size, marked=self.ledger is not None)
+        return self.buffers[name]
+
+    def add_core(self, kind: Literal["vector", "cube"]) -> "Core":
+        self.cores.append(Core(self, len(self.cores), kind))
+        return self.cores[-1]
+
+
+class Core:
+    def __init__(self, device: Device, index: int, kind: Literal["vector", "cube"]) -> None:
+        self.device = device
+        self.index = index
+        self.kind = kind
+        self.registers = Registers()
+        self.memories: dict[str, Memory] = {}
+        self.pipes = Pipes(index, device.history, device.diagnostics, device.perform, auto_sync=device.auto_sync)
+
+    def memory(self, space: str) -> Memory:
+        if space not in self.memories:
+            size = self.device.target.memories[space].size
+            self.memories[space] = Memory(space, space, size, marked=self.device.ledger is not None)
+        return self.memories[space]
+
+    def finish(self) -> None:
+        """Checks what the kernel leaves behind."""
+        self.pipes.finish()
+        if self.registers.counter_mode:
+            rule = get_rule("counter-mode-left-on")
+            self.device.diagnostics.report(rule, "the kernel ends in counter mode", self.registers.counter_mode)

@@ -1,0 +1,69 @@
+"""Remembers who last touched each byte, and finds the accesses that nothing orders."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from reference_model.errors import Origin
+from reference_model.machine.intervals import IntervalMap
+from reference_model.machine.memory import Memory, Region
+
+PIPES = ("S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX")
+
+Clock = tuple[int, ...]  # for each pipe, how many of its instructions are known to be finished
+AccessKind = Literal["read", "write", "atomic"]
+
+
+@dataclass(frozen=True, slots=True)
+class Instruction:
+    core: int
+    pipe: int
+    number: int
+    after: Clock
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    earlier: Instruction
+    earlier_kind: AccessKind
+    start: int
+    stop: int
+
+
+@dataclass(slots=True)
+class _Trail:
+    """One pipe's accesses of one kind. A pipe finishes a prefix, so the newest on a byte stands for all."""
+
+    newest: int = 0
+    ranges: IntervalMap[Instruction] = field(default_factory=IntervalMap)
+
+
+class History:
+    def __init__(self) -> None:
+        self._trails: dict[Memory, dict[tuple[int, int, AccessKind], _Trail]] = defaultdict(dict)
+
+    def conflicts(self, core: int, after: Clock, region: Region, kind: AccessKind) -> Iterator[Conflict]:
+        """Earlier accesses that clash with this one and are not known to be finished."""
+        for (other_core, pipe, other_kind), trail in self._trails[region.memory].items():
+            finished = after[pipe] if other_core == core else 0
+            if kind == other_kind != "write" or trail.newest <= finished:
+                continue
+            if all(it.number <= finished for _, _, it in trail.ranges.overlapping(region.start, region.stop)):
+                continue
+            for span in region.spans():
+                for start, stop, earlier in trail.ranges.overlapping(*span):
+                    if earlier.number > finished:
+                        yield Conflict(earlier, other_kind, start, stop)
+
+    def record(self, instruction: Instruction, region: Region, kind: AccessKind) -> None:
+        trails, key = self._trails[region.memory], (instruction.core, instruction.pipe, kind)
+        trail = trails.get(key) or trails.setdefault(key, _Trail())
+        trail.newest = instruction.number
+        for start, stop in region.spans():
+            trail.ranges.assign(start, stop, instruction)
+
+    def size(self) -> int:
+        """Ranges remembered."""
+        return sum(len(trail.ranges) for trails in self._trails.values() for trail in trails.values())

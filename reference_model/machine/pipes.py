@@ -1,0 +1,170 @@
+"""A core's pipes: the order that flags and barriers give, and the races that they leave.
+
+Order is a vector clock for each pipe, so a race is found whichever way the run went. A pipe that waits
+for a flag not yet raised holds its later work back, as the hardware does.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from reference_model.errors import Diagnostics, Finding, Origin, RuleError
+from reference_model.machine.hazards import PIPES, AccessKind, Clock, Conflict, History, Instruction
+from reference_model.machine.memory import Region
+from specs.catalog import get_rule
+
+Step = Callable[[], None]
+Accesses = Sequence[tuple[Region, AccessKind]]
+
+_INDEX = {name: index for index, name in enumerate(PIPES)}
+_SCALAR, _VECTOR = _INDEX["S"], _INDEX["V"]
+_COMPILER_ORDERS = {(_VECTOR, _VECTOR)} | {
+    pair for name in ("V", "MTE2", "MTE3") for pair in ((_SCALAR, _INDEX[name]), (_INDEX[name], _SCALAR))
+}
+_VERBS = {"read": "reads", "write": "writes", "atomic": "atomically updates"}
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    event: str
+    id: int
+
+    @property
+    def pipes(self) -> tuple[int, int]:
+        setter, waiter = self.event.split("_")
+        return _INDEX[setter], _INDEX[waiter]
+
+    def __str__(self) -> str:
+        return f"{self.event} flag {self.id}"
+
+
+@dataclass(frozen=True, slots=True)
+class _Held:
+    action: Step
+    scalar_clock: Clock
+    accesses: Accesses
+
+
+class Pipes:
+    def __init__(
+        self, core: int, history: History, diagnostics: Diagnostics, perform: Callable[[Step], None], *,
+        auto_sync: bool,
+    ) -> None:  # fmt: skip
+        self._core, self._history, self._diagnostics, self._perform = core, history, diagnostics, perform
+        self._auto_sync = auto_sync
+        self._issued = [0] * len(PIPES)
+        self._clocks: list[Clock] = [tuple(self._issued)] * len(PIPES)
+        self._raised: dict[Flag, tuple[Clock, Origin]] = {}
+        self._waiting: dict[int, tuple[Flag, Origin]] = {}
+        self._held: dict[int, deque[_Held]] = {pipe: deque() for pipe in range(len(PIPES))}
+
+    def issue(self, pipe: str, origin: Origin, accesses: Accesses, step: Step) -> None:
+        index = _INDEX[pipe]
+        if index == _SCALAR and self._auto_sync and self._depends_on_held_work(accesses):
+            raise self._deadlock(origin, "scalar code needs the result of a stalled pipe")
+        self._submit(index, partial(self._execute, index, origin, accesses, step), accesses)
+
+    def set_flag(self, flag: Flag, origin: Origin) -> None:
+        self._submit(flag.pipes[0], partial(self._raise, flag, origin))
+
+    def wait_flag(self, flag: Flag, origin: Origin) -> None:
+        self._submit(flag.pipes[1], partial(self._lower, flag, origin))
+        if _SCALAR in self._waiting:
+            raise self._deadlock(origin, "scalar code stops here, so nothing can raise the flag")
+
+    def barrier(self, pipe: str, origin: Origin) -> None:
+        if pipe != "ALL":
+            self._submit(_INDEX[pipe], partial(self._drain, _INDEX[pipe]))
+        elif self._waiting:
+            raise self._deadlock(origin, "every pipe must finish here")
+        else:
+            self._clocks = [tuple(self._issued)] * len(PIPES)
+
+    def finish(self) -> None:
+        for _, origin in self._waiting.values():
+            raise self._deadlock(origin, "the kernel ends with a pipe still waiting")
+        for flag, (_, origin) in self._raised.items():
+            self._diagnostics.report(get_rule("unpaired-flag"), f"nothing waits for {flag}", origin)
+
+    def _submit(self, pipe: int, action: Step, accesses: Accesses = ()) -> None:
+        # Scalar code issues every instruction, so what it has waited for precedes them all.
+        if pipe in self._waiting:
+            self._held[pipe].append(_Held(action, self._clocks[_SCALAR], accesses))
+        else:
+            self._learn(pipe, self._clocks[_SCALAR])
+            action()
+
+    def _learn(self, pipe: int, clock: Clock) -> None:
+        if clock is not self._clocks[pipe]:
+            self._clocks[pipe] = tuple(map(max, self._clocks[pipe], clock))
+
+    def _drain(self, pipe: int) -> None:
+        self._clocks[pipe] = _advanced(self._clocks[pipe], pipe, self._issued[pipe])
+
+    def _raise(self, flag: Flag, origin: Origin) -> None:
+        setter, waiter = flag.pipes
+        if flag in self._raised:
+            detail = f"{flag} is still raised by {self._raised[flag][1]}"
+            raise RuleError(Finding(get_rule("flag-set-twice"), detail, origin))
+        self._raised[flag] = _advanced(self._clocks[setter], setter, self._issued[setter]), origin
+        if waiter in self._waiting and self._waiting[waiter][0] == flag:
+            self._lower(*self._waiting.pop(waiter))
+            held = self._held[waiter]
+            while held and waiter not in self._waiting:
+                work = held.popleft()
+                self._learn(waiter, work.scalar_clock)
+                work.action()
+
+    def _lower(self, flag: Flag, origin: Origin) -> None:
+        waiter = flag.pipes[1]
+        if flag in self._raised:
+            self._learn(waiter, self._raised.pop(flag)[0])
+        else:
+            self._waiting[waiter] = flag, origin
+
+    def _execute(self, pipe: int, origin: Origin, accesses: Accesses, step: Step) -> None:
+        for region, kind in accesses:
+            for conflict in self._history.conflicts(self._core, self._clocks[pipe], region, kind):
+                self._settle(conflict, pipe, origin, region, kind)
+        self._issued[pipe] += 1
+        instruction = Instruction(self._core, pipe, self._issued[pipe], self._clocks[pipe], origin)
+        for region, kind in accesses:
+            self._history.record(instruction, region, kind)
+        self._perform(step)
+
+    def _settle(self, conflict: Conflict, pipe: int, origin: Origin, region: Region, kind: AccessKind) -> None:
+        earlier = conflict.earlier
+        if earlier.core != self._core:
+            rule = "cores-overlap" if "read" not in (kind, conflict.earlier_kind) else "cores-race"
+            ours, theirs, cure = f"core {self._core}", f"core {earlier.core}", "nothing orders the two cores"
+        elif earlier.pipe == pipe == _SCALAR:
+            return
+        elif self._auto_sync and (earlier.pipe, pipe) in _COMPILER_ORDERS:
+            self._learn(pipe, _advanced(earlier.after, earlier.pipe, earlier.number))
+            return
+        else:
+            rule, ours, theirs = "pipe-race", PIPES[pipe], PIPES[earlier.pipe]
+            cure = f"it needs PipeBarrier<PIPE_{ours}>" if ours == theirs else f"it needs a {theirs}_{ours} flag"
+        detail = (
+            f"{ours} {_VERBS[kind]} {region.memory.name}[{conflict.start}:{conflict.stop}], which {theirs} "
+            f"{_VERBS[conflict.earlier_kind]} in {earlier.origin}; {cure}"
+        )
+        self._diagnostics.report(get_rule(rule), detail, origin)
+
+    def _depends_on_held_work(self, accesses: Accesses) -> bool:
+        return any(
+            "write" in (kind, held_kind) and region.overlaps(held_region)
+            for pipe in self._waiting
+            for work in self._held[pipe]
+            for held_region, held_kind in work.accesses
+            for region, kind in accesses
+        )
+
+    def _deadlock(self, origin: Origin, cause: str) -> RuleError:
+        waits = (f"{PIPES[pipe]} waits for {flag} in {at}" for pipe, (flag, at) in self._waiting.items())
+        return RuleError(Finding(get_rule("deadlock"), f"{cause}: {'; '.join(waits)}", origin))
+
+
+def _advanced(clock: Clock, pipe: int, number: int) -> Clock:
+    return (*clock[:pipe], number, *clock[pipe + 1 :])

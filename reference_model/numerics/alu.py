@@ -1,0 +1,159 @@
+"""The steps that instructions are made of. Each rounds, wraps or saturates as the target does.
+
+Values are wide (float64 or int64). A sum, product, quotient or root of two floats, rounded to float64
+and then to the type, equals the one rounded once, because 53 >= 2 * 24 + 2.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from reference_model.expectations.notes import Notes
+from reference_model.numerics import formats
+from reference_model.numerics.formats import Array, Mask, float_limits, integer_limits
+from reference_model.numerics.rounding import NEAREST_EVEN, round_float
+from specs.catalog import get_basis
+from specs.schema import DType, Target
+
+
+@dataclass(frozen=True, slots=True)
+class Saturation:
+    """The three switches of SetSaturationFlag."""
+
+    floats: bool | None = None  # None until the kernel sets it: the target's default holds
+    integers: bool = False
+    casts: bool = True
+
+
+@dataclass(slots=True)
+class Alu:
+    """The arithmetic of one call. With `notes`, it also records what each lane rests on."""
+
+    target: Target
+    saturation: Saturation
+    src: DType
+    dst: DType
+    accuracy: str = "exact"
+    round_mode: str = NEAREST_EVEN
+    notes: Notes | None = None
+
+    @property
+    def saturates_floats(self) -> bool:
+        return self.target.saturates_half if self.saturation.floats is None else self.saturation.floats
+
+    def note(self, basis: str, lanes: Callable[[], Mask] | None = None) -> None:
+        if self.notes is not None:
+            self.notes.add(basis, lanes() if lanes else None)
+
+    def note_special(self, lanes: Callable[[], Mask]) -> None:
+        self.note("special-values" if self.target.has_boundary_tables else "older-special-values", lanes)
+
+    def note_subnormal(self, x: Array, dtype: DType) -> None:
+        self.note("subnormals-kept", lambda: (np.abs(x) < float_limits(dtype).smallest_normal) & (x != 0))
+
+    def add(self, a: Array, b: Array, dtype: DType | None = None) -> Array:
+        total = a + b
+        # The float64 sum may itself have dropped a far smaller operand.
+        return self._fit(total, dtype or self.dst, lambda: (total - a != b) | (total - b != a))
+
+    def mul(self, a: Array, b: Array, dtype: DType | None = None) -> Array:
+        return self._fit(a * b, dtype or self.dst, lambda: False)
+
+    def _fit(self, exact: Array, dtype: DType, dropped: Callable[[], Mask | bool]) -> Array:
+        if not dtype.is_float:
+            return self._fit_integer(exact, dtype)
+        rounded = round_float(exact, dtype)
+        overflow = float_limits(dtype).overflow
+        self.note("nearest-even", lambda: ((rounded != exact) | dropped()) & (np.abs(exact) < overflow))
+        return self.finish(rounded, dtype)
+
+    def _fit_integer(self, exact: Array, dtype: DType) -> Array:
+        if self.saturation.integers:
+            fitted, basis = clamp(exact, dtype), "integer-saturation-switch"
+        elif not self.target.has_boundary_tables:
+            fitted, basis = wrap(exact, dtype), "older-integer-wrap"
+        else:
+            fitted = wrap(exact, dtype)
+            basis = "integer-saturation-switch" if self.saturation.floats else "integer-wrap"
+        self.note(basis, lambda: fitted != exact)
+        return fitted
+
+    def finish(self, x: Array, dtype: DType | None = None) -> Array:
+        """A result that the type holds, after float saturation."""
+        dtype = dtype or self.dst
+        if not dtype.is_float:
+            return x
+        if self.notes is not None:
+            self.note_subnormal(x, dtype)
+            self._note_non_finite(~np.isfinite(x), dtype)
+        return self._saturate(x, dtype)
+
+    def _note_non_finite(self, lanes: Mask, dtype: DType) -> None:
+        if not lanes.any():
+            return
+        self.note_special(lambda: lanes)
+        if dtype.bits > 16:
+            if not self.target.has_boundary_tables:
+                self.note("older-float-unsaturated", lambda: lanes)
+        elif self.saturates_floats:
+            self.note("float-saturation", lambda: lanes)
+        elif self.saturation.floats is None:
+            self.note("default-inf-nan", lambda: lanes)
+
+    def _saturate(self, x: Array, dtype: DType) -> Array:
+        if dtype.bits > 16 or not self.saturates_floats:
+            return x
+        largest = float_limits(dtype).largest
+        return np.where(np.isnan(x), 0.0, np.where(np.isinf(x), np.copysign(largest, x), x))
+
+    def estimate(self, table_value: Array) -> Array:
+        self.note(self.accuracy, lambda: np.isfinite(table_value) & (table_value != 0))
+        return self.finish(round_float(table_value, self.dst))
+
+    def approximate(self, true_value: Array, exact: Callable[[], Mask | bool] = lambda: False) -> Array:
+        """The correctly rounded result, with the API's bound around it."""
+        rounded = round_float(true_value, self.dst)
+        if self.notes is not None:
+            ulps, limits = get_basis(self.accuracy).ulps, float_limits(self.dst)
+            within_reach = np.abs(true_value) < limits.overflow * (1 + ulps * limits.epsilon)
+            lanes = within_reach & (true_value != 0) & ~np.asarray(exact())
+            self.notes.add(self.accuracy, lanes)
+            self.notes.bound(lanes, *self._neighbours(rounded, ulps))
+        return self.finish(rounded)
+
+    def _neighbours(self, x: Array, ulps: int) -> tuple[Array, Array]:
+        dtype = self.dst
+        place = formats.to_bits(formats.narrow(np.abs(x), dtype), dtype).astype(np.int64)
+        smaller, larger = (
+            self._saturate(formats.widen(formats.from_bits(bits, dtype), dtype), dtype)
+            for bits in (np.maximum(place - ulps, 0), np.minimum(place + ulps, formats.infinity_bits(dtype)))
+        )
+        negative = np.signbit(x)
+        return np.where(negative, -larger, smaller), np.where(negative, -smaller, larger)
+
+    def pick(self, a: Array, b: Array, *, larger: bool) -> Array:
+        """The maximum or minimum. NaN wins, and -0 is less than +0."""
+        first = a > b if larger else a < b
+        if self.dst.is_float:
+            first = first | np.isnan(a) | ((a == b) & (np.signbit(a) != larger))
+            self.note("zero-order", lambda: (a == b) & np.signbit(a) & ~np.signbit(b))
+        return self.finish(np.where(first, a, b))
+
+
+def relu(x: Array) -> Array:
+    """Keeps NaN, and gives +0 for -0."""
+    return np.where(x <= 0, 0, x)
+
+
+def clamp(x: Array, dtype: DType) -> Array:
+    lowest, highest = integer_limits(dtype)
+    clamped: Array = np.minimum(np.maximum(x, lowest), highest)
+    return clamped
+
+
+def wrap(x: Array, dtype: DType) -> Array:
+    if dtype.kind == "unsigned":
+        return x & (1 << dtype.bits) - 1
+    spare = 64 - dtype.bits
+    return (x << spare) >> spare

@@ -1,0 +1,124 @@
+"""Element types as NumPy sees them, and their bytes."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import NDArray
+
+from reference_model.record import Scalar
+from specs import UsageError, get_dtype
+from specs.catalog import shipped
+from specs.schema import DType
+
+Array = NDArray[Any]
+Bytes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class FloatLimits:
+    epsilon: float  # the gap above 1
+    smallest_normal: float
+    largest: float
+    overflow: float  # the first power of two that is out of range
+
+
+@cache
+def numpy_type(dtype: DType) -> np.dtype[Any]:
+    return np.dtype(getattr(ml_dtypes, dtype.numpy, dtype.numpy))
+
+
+def dtype_of(array: Array) -> DType:
+    for dtype in shipped().dtypes.values():
+        if numpy_type(dtype) == array.dtype:
+            return dtype
+    raise UsageError(f"NumPy type {array.dtype} is no Ascend C type")
+
+
+@cache
+def float_limits(dtype: DType) -> FloatLimits:
+    info = ml_dtypes.finfo(numpy_type(dtype))
+    overflow = 2.0 * 2.0 ** (info.maxexp - 1)
+    return FloatLimits(float(info.eps), float(info.smallest_normal), float(info.max), overflow)
+
+
+def integer_limits(dtype: DType) -> tuple[int, int]:
+    lowest = -(1 << dtype.bits - 1) if dtype.kind == "signed" else 0
+    return lowest, lowest + (1 << dtype.bits) - 1
+
+
+def unpack(data: Bytes, dtype: DType) -> Array:
+    """Little-endian bytes as elements. An even int4 element is the low nibble of its byte."""
+    if dtype.bits != 4:
+        return data.view(numpy_type(dtype))
+    return from_bits(np.stack([data & 15, data >> 4], axis=-1).ravel(), dtype)
+
+
+def pack(values: Array, dtype: DType) -> Bytes:
+    """Elements as bytes. An odd number of int4 elements ends in a zero nibble."""
+    if dtype.bits != 4:
+        return np.ascontiguousarray(values).reshape(-1).view(np.uint8)
+    nibbles = np.append(to_bits(values, dtype), np.zeros(values.size % 2, np.uint8))
+    packed: Bytes = nibbles[0::2] | nibbles[1::2] << 4
+    return packed
+
+
+def to_bits(values: Array, dtype: DType) -> Array:
+    if dtype.bits == 4:
+        return values.astype(np.int8).view(np.uint8) & 15
+    return values.view(f"u{dtype.bits // 8}")
+
+
+def from_bits(bits: Array, dtype: DType) -> Array:
+    """The elements that have these low bits."""
+    if dtype.bits == 4:
+        return ((bits.astype(np.int8) << 4) >> 4).astype(numpy_type(dtype))
+    return bits.astype(f"u{dtype.bits // 8}", copy=False).view(numpy_type(dtype))
+
+
+def scalar_array(scalar: Scalar) -> Array:
+    return from_bits(np.array([scalar.bits], np.uint64), get_dtype(scalar.dtype))
+
+
+def widen(values: Array, dtype: DType) -> Array:
+    """Elements as float64 or int64, which hold every operand of the vector unit exactly."""
+    with np.errstate(invalid="ignore"):  # a signalling NaN is just a NaN
+        return values.astype(np.float64 if dtype.is_float else np.int64)
+
+
+def narrow(wide: Array, dtype: DType) -> Array:
+    """Wide values that the type holds exactly, as elements.
+
+    Hosts disagree on a NaN's sign and payload, so each becomes 0x7f..f, as published A2 runs show.
+    """
+    if not dtype.is_float:
+        return from_bits(wide, dtype)
+    with np.errstate(invalid="ignore"):
+        values = wide.astype(numpy_type(dtype))
+    to_bits(values, dtype)[np.isnan(wide)] = (1 << dtype.bits - 1) - 1
+    return values
+
+
+def is_nan(values: Array, dtype: DType) -> Mask:
+    if not dtype.is_float:
+        return np.zeros(values.shape, np.bool_)
+    found: Mask = to_bits(values, dtype) & ((1 << dtype.bits - 1) - 1) > infinity_bits(dtype)
+    return found
+
+
+def infinity_bits(dtype: DType) -> int:
+    return (1 << dtype.bits - 1) - (1 << dtype.precision - 1)
+
+
+def ordinals(values: Array, dtype: DType) -> NDArray[np.uint64]:
+    """Each value's place in its type: neighbours differ by 1, and -0 comes just before +0."""
+    bits = to_bits(values, dtype).astype(np.uint64)
+    if dtype.kind == "unsigned":
+        return bits
+    sign = np.uint64(1 << dtype.bits - 1)
+    if dtype.kind == "signed":
+        return bits ^ sign
+    return np.where(bits & sign, bits ^ np.uint64((1 << dtype.bits) - 1), bits ^ sign)

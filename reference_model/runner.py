@@ -1,0 +1,110 @@
+"""Runs a case on the model."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from reference_model import instructions
+from reference_model.errors import Finding, RuleError
+from reference_model.expectations.claims import Expected
+from reference_model.expectations.ledger import Ledger, Marked
+from reference_model.machine.core import Device
+from reference_model.machine.memory import Memory, Region
+from reference_model.machine.pipes import Step
+from reference_model.numerics import formats
+from reference_model.numerics.formats import Bytes
+from reference_model.record import Case
+from specs import UsageError, get_dtype, get_target
+from specs.schema import DType
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Each output buffer by name. `expected` is empty unless expectations were asked for."""
+
+    outputs: dict[str, Bytes]
+    expected: dict[str, Expected]
+    warnings: list[Finding]
+
+
+def run_case(case: Case, *, expectations: bool = False, auto_sync: bool = True) -> Outcome:
+    """Runs one case, or raises RuleError."""
+    return _Checked(case, expectations=expectations, auto_sync=auto_sync).run(case)
+
+
+def run_cases(cases: Iterable[Case]) -> Iterator[tuple[Case, Outcome | RuleError]]:
+    """Runs cases with expectations. Neighbours that differ only in their data are checked once."""
+    checked = None
+    for case in cases:
+        try:
+            if checked is None or not checked.fits(case):
+                checked = _Checked(case, expectations=True)
+            yield case, checked.run(case)
+        except RuleError as error:
+            yield case, error
+
+
+def broken_rules(case: Case, *, auto_sync: bool = True) -> set[str]:
+    """Every error-level rule that the case breaks, as far as it has a meaning after the first."""
+    device = Device(get_target(case.target), lambda step: None, survey=True, auto_sync=auto_sync)
+    broken = set()
+    try:
+        _issue_calls(device, case)
+    except RuleError as error:
+        broken.add(error.rule)
+    return broken | {it.rule.name for it in device.diagnostics.findings if it.rule.severity == "error"}
+
+
+def _issue_calls(device: Device, case: Case) -> None:
+    for buffer in case.buffers:
+        device.add_buffer(buffer.name, buffer.size)
+    cores = [device.add_core(program.kind) for program in case.cores]
+    for core, program in zip(cores, case.cores, strict=True):
+        for number, call in enumerate(program.calls):
+            instructions.execute(core, call, f"core {core.index}, call {number}")
+        core.finish()
+
+
+class _Checked:
+    """A case whose calls broke no rule, as steps that can run on any data."""
+
+    def __init__(self, case: Case, *, expectations: bool, auto_sync: bool = True) -> None:
+        self._case = case
+        self._steps: list[Step] = []
+        target = get_target(case.target)
+        self._device = Device(target, self._steps.append, expectations=expectations, auto_sync=auto_sync)
+        _issue_calls(self._device, case)
+
+    def fits(self, case: Case) -> bool:
+        shapes = ([(it.name, it.role, it.size) for it in one.buffers] for one in (case, self._case))
+        return (case.target, case.cores) == (self._case.target, self._case.cores) and next(shapes) == next(shapes)
+
+    def run(self, case: Case) -> Outcome:
+        device = self._device
+        for core in device.cores:
+            for memory in core.memories.values():
+                memory.reset()
+        for buffer in case.buffers:
+            if buffer.role != "out" and len(buffer.data) != buffer.size:
+                raise UsageError(f"buffer {buffer.name} has {len(buffer.data)} bytes of data, not {buffer.size}")
+            device.buffers[buffer.name].reset(None if buffer.role == "out" else buffer.data)
+        for step in self._steps:
+            step()
+        judged = [(device.buffers[it.name], get_dtype(it.dtype)) for it in case.buffers if it.role != "in"]
+        outputs = {memory.name: memory.data.copy() for memory, _ in judged}
+        expected = {}
+        if ledger := device.ledger:
+            expected = {memory.name: _expected(ledger, memory, outputs[memory.name], dtype) for memory, dtype in judged}
+        return Outcome(outputs, expected, device.diagnostics.findings)
+
+
+def _expected(ledger: Ledger, memory: Memory, data: Bytes, dtype: DType) -> Expected:
+    whole = Region(memory, slice(0, memory.size))
+    marks = whole.read_marks(dtype)
+    if (written := whole.read_written(dtype)) is not None:
+        marks = np.where(written, marks, np.uint64(ledger.bit("uninitialised")))
+    marked = Marked(formats.unpack(data, dtype), marks)
+    if memory.bounds is not None:
+        marked.bounds = formats.unpack(memory.bounds[0], dtype), formats.unpack(memory.bounds[1], dtype)
+    return ledger.expected(marked, dtype)
