@@ -83,9 +83,7 @@ def evaluate(
     also the deq scale. `round_mode` is a RoundMode for Cast, or "roundEn" for ShiftRight.
     `saturate` sets float and integer saturation; left out, the target's default holds.
     """
-    spec, chip = get_api(api, target), get_target(target)
-    if spec.name not in MEANINGS and spec.accuracy != "bit-copy":
-        raise UsageError(f"{spec.name} has no elementwise result to evaluate")
+    spec, chip = elementwise_api(api, target), get_target(target)
     arrays = _arrays(spec, {"src0": src0, "src1": src1, "dst": dst})
     signature = _signature(spec, chip, arrays, dst_dtype, scalar)
     src, result = (get_dtype(signature.types[slot]) for slot in (spec.slots[0], "T"))
@@ -94,6 +92,13 @@ def evaluate(
     mode = _round_mode(spec, signature, round_mode)
     alu = Alu(chip, _saturation(spec, chip, result, saturate), src, result, spec.accuracy, mode)
     return Evaluation(spec, alu, operands, next((x.shape for x in arrays.values()), (1,)))
+
+
+def elementwise_api(api: str, target: str) -> Api:
+    spec = get_api(api, target)
+    if spec.name not in MEANINGS and spec.accuracy != "bit-copy":
+        raise UsageError(f"{spec.name} has no elementwise result to evaluate")
+    return spec
 
 
 def array_operands(spec: Api) -> list[str]:

@@ -16,6 +16,7 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> UsageError:
     """An error for a mistyped name, with the nearest known ones."""
     by_lower = {candidate.lower(): candidate for candidate in known}
     nearest = difflib.get_close_matches(name.lower(), by_lower, n=3, cutoff=0.5)
+    nearest.sort(key=lambda match: not match.startswith(name.lower()))
     if nearest:
         hint = "nearest: " + ", ".join(by_lower[match] for match in nearest)
     else:

@@ -130,7 +130,7 @@ class _Loader:
         if entry.family in path:
             raise self._error(key, f"family '{entry.family}' inherits from itself")
         family = self._inherit(key, self.records["families"][entry.family], (*path, entry.family))
-        merged = {}
+        merged: dict[str, Any] = {}
         for name, own in msgspec.structs.asdict(entry).items():
             inherited = getattr(family, name)
             if isinstance(own, Mapping) and name != "types":
@@ -181,7 +181,8 @@ class _Loader:
             types *= len(entry.slots)
         if len(types) != len(entry.slots):
             raise self._error(key, f"'{row.types}' does not fill the slots {', '.join(entry.slots)}")
-        fields = msgspec.structs.asdict(row) | {"types": dict(zip(entry.slots, types, strict=True))}
+        fields = msgspec.structs.asdict(row)
+        fields["types"] = dict(zip(entry.slots, types, strict=True))
         return Signature(**fields)
 
 

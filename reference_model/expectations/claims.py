@@ -32,7 +32,7 @@ def make_claim(kind: Kind, names: frozenset[str]) -> Claim:
     if reasons := [basis for basis in bases if basis.undefined]:
         kind, bases = "undefined", reasons
     strongest_first = get_args(Evidence)
-    evidence = max((basis.evidence for basis in bases), key=strongest_first.index, default="documented")
+    evidence = strongest_first[max((strongest_first.index(basis.evidence) for basis in bases), default=0)]
     assumptions = tuple(basis.name for basis in bases if basis.evidence == "assumed")
     return Claim(kind, evidence, tuple(basis.name for basis in bases), assumptions)
 
@@ -76,7 +76,11 @@ class Expected:
             and np.array_equal(self.claim_index, other.claim_index)
             and all(
                 np.array_equal(formats.to_bits(ours, self.dtype), formats.to_bits(theirs, self.dtype))
-                for ours, theirs in ((self.values, other.values), (self.low, other.low), (self.high, other.high))
+                for ours, theirs in (
+                    (self.values, other.values),
+                    (self.low, other.low),
+                    (self.high, other.high),
+                )
             )
         )
 

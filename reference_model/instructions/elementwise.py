@@ -49,7 +49,8 @@ def _means(*apis: str) -> Callable[[Meaning], Meaning]:
 
 @_means("Exp")
 def _exp(alu: Alu, src: Array) -> Array:
-    return alu.approximate(elementary.exp(src, alu.dst), exact=lambda: src == 0)
+    lowest = -formats.float_limits(alu.dst).largest
+    return alu.approximate(elementary.exp(src, alu.dst), exact=lambda: (src == 0) | (src == lowest))
 
 
 @_means("Ln")
@@ -146,7 +147,7 @@ def _shift_left(alu: Alu, src: Array, count: Array) -> Array:
 def _shift_right(alu: Alu, src: Array, count: Array) -> Array:
     alu.note("shift-by-width", lambda: count == alu.dst.bits)
     if alu.round_mode == "roundEn" and alu.dst.kind == "signed":
-        return (src + ((1 << count) >> 1)) >> count
+        src = src + ((1 << count) >> 1)
     return src >> count
 
 

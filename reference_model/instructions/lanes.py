@@ -36,8 +36,8 @@ class Lanes:
         return -(-self.total // self.enabled.size) if self.total else 0
 
     def _first_bytes(self, dtype: DType, strides: Strides) -> Addresses:
-        block, within = np.divmod(self.enabled * dtype.bits, 8 * BLOCK_BYTES)
-        return block * (strides.block * BLOCK_BYTES) + within // 8
+        packed = self.enabled * dtype.bits // 8
+        return packed + packed // BLOCK_BYTES * ((strides.block - 1) * BLOCK_BYTES)
 
     def is_packed(self, dtype: DType, strides: Strides) -> bool:
         """Whether the lanes are simply the operand's first `total` elements."""
@@ -106,7 +106,11 @@ def decode_lanes(site: Site, widest: DType) -> Lanes:
 
 
 def _count_form(site: Site, widest: DType) -> Lanes:
-    registers, width, count = site.core.registers, widest.elements_in(REPEAT_BYTES), max(site.number("count"), 0)
+    registers, width, count = (
+        site.core.registers,
+        widest.elements_in(REPEAT_BYTES),
+        max(site.number("count"), 0),
+    )
     if site.target.has_counter_mode:
         registers.mask, registers.counter_mode = FULL_MASK, None
     elif count:

@@ -25,12 +25,12 @@ _DECIMAL = Context(prec=60)
 
 
 def exp(x: Array, dtype: DType) -> Array:
-    tame = np.where(np.abs(x) <= _EXP_REACH, x, 0.0)
+    tame = np.where(np.isnan(x), 0.0, np.minimum(np.maximum(x, -_EXP_REACH), _EXP_REACH))
     twos = np.rint(tame / _LN2_HIGH)
     rest = (tame - twos * _LN2_HIGH) - twos * _LN2_LOW
     scale = ((twos.astype(np.int64) + 1023) << 52).view(np.float64)
     result = _settle(_horner(_EXP_SERIES, rest) * scale, tame, dtype, _DECIMAL.exp)
-    return np.where(x > _EXP_REACH, np.inf, np.where(x < -_EXP_REACH, 0.0, np.where(np.isnan(x), x, result)))
+    return np.where(np.isfinite(x), result, np.where(x < 0, 0.0, x))
 
 
 def ln(x: Array, dtype: DType) -> Array:

@@ -62,8 +62,7 @@ def pack(values: Array, dtype: DType) -> Bytes:
     if dtype.bits != 4:
         return np.ascontiguousarray(values).reshape(-1).view(np.uint8)
     nibbles = np.append(to_bits(values, dtype), np.zeros(values.size % 2, np.uint8))
-    packed: Bytes = nibbles[0::2] | nibbles[1::2] << 4
-    return packed
+    return (nibbles[0::2] | nibbles[1::2] << 4).astype(np.uint8, copy=False)
 
 
 def to_bits(values: Array, dtype: DType) -> Array:
@@ -122,3 +121,10 @@ def ordinals(values: Array, dtype: DType) -> NDArray[np.uint64]:
     if dtype.kind == "signed":
         return bits ^ sign
     return np.where(bits & sign, bits ^ np.uint64((1 << dtype.bits) - 1), bits ^ sign)
+
+
+def require_ieee_host() -> None:
+    """A library built with -ffast-math can make the whole process flush subnormals, and spoil goldens."""
+    least = np.array([1], np.uint32).view(np.float32)
+    if not least.astype(np.float64).astype(np.float32).view(np.uint32)[0]:
+        raise UsageError("this process flushes subnormal floats to zero, so the model cannot be trusted in it")

@@ -89,7 +89,7 @@ bases:
     ulps: 2
     statement: >-
       Exp, Ln, Sqrt and Div lie within 2 ulp of the correctly rounded result and have its sign.
-      Results of 0, inf and NaN that need no rounding are exact, as is Exp(0).
+      A true result of 0, inf or NaN is exact, as are a plain overflow and the tabulated Exp(0) and Exp(-MAX).
     source: No bound is documented for these chips. Published A2 runs show 1 ulp for Div and Exp.
     alternatives: [correctly rounded, within 1 ulp, more than 2 ulp]
   estimate-table:

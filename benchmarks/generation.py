@@ -1,0 +1,70 @@
+"""Cases a second of `ascheck generate` beside the plain way, and its memory against the number of cases.
+
+Run: python benchmarks/generation.py
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import msgspec
+
+from golden import GoldenFile
+
+COMMAND = str(Path(sys.executable).with_name("ascheck"))
+PLAIN_CASES = 1000
+PLAIN_WAY = f"""
+import itertools, h5py, numpy as np
+from hypothesis import given, settings
+from hypothesis.extra.numpy import arrays
+
+numbers = itertools.count()
+with h5py.File("plain.h5", "w") as file, np.errstate(all="ignore"):
+    @settings(max_examples={PLAIN_CASES}, database=None, deadline=None, derandomize=True)
+    @given(arrays(np.float16, 2048), arrays(np.float16, 2048))
+    def store(a, b):
+        group = file.create_group(str(next(numbers)))
+        group["src0"], group["src1"], group["dst"] = a, b, a + b
+    store()
+"""
+
+
+def measure(*command: str) -> tuple[float, float]:
+    """Seconds and peak MiB of a whole process."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{command[:2]} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def generate(total: int) -> tuple[float, float]:
+    return measure(COMMAND, "generate", "--api", "Add", "--api", "Mul", "--cases", str(total // 2), "-o", "ours.h5")
+
+
+def main() -> None:
+    plain_rate = PLAIN_CASES / measure(sys.executable, "-c", PLAIN_WAY)[0]
+    (long_seconds, long_peak), (seconds, peak) = generate(100_000), generate(10_000)
+    with GoldenFile("ours.h5") as file:
+        structures, size = set(), 0
+        for golden in file:
+            structures.add(hashlib.sha256(msgspec.msgpack.encode(golden.case.cores)).digest())
+            size += sum(buffer.size for buffer in golden.case.buffers)
+    print(f"plain way:  {plain_rate:6.0f} cases/s, {3 * 4096} bytes of tensors a case")
+    print(f"generate:   {10_000 / seconds:6.0f} cases/s, {size // 10_000} bytes of tensors a case on average")
+    print(
+        f"ratio:      {10_000 / seconds / plain_rate:6.1f}, with {len(structures)} distinct structures in 10,000 cases"
+    )
+    print(f"100,000 cases against 10,000: {long_seconds / seconds:.1f} times the time")
+    print(f"peak memory: {long_peak:.0f} MiB against {peak:.0f} MiB, {long_peak / peak:.2f} times")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        main()

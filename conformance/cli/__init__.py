@@ -1,0 +1,55 @@
+"""The `ascheck` command. Each subcommand imports what it needs when it runs, so that start-up is quick."""
+
+import io
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from conformance.cli.arrays import compare, evaluate
+from conformance.cli.goldens import generate, show, verify
+from conformance.cli.options import EXIT_FINDING, EXIT_UNUSABLE
+from conformance.cli.specs import show_specs
+from specs import UsageError
+
+
+@click.group(
+    commands=[show_specs, generate, show, verify, evaluate, compare],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="ascendc-conformance")
+def ascheck() -> None:
+    """Golden data and conformance checks for Ascend C, from a reference model.
+
+    Exit status: 0 all is well; 1 a mismatch or a broken rule; 2 unusable input.
+    """
+
+
+def _stop(number: int, _: object) -> NoReturn:
+    raise SystemExit(128 + number)  # unwinds, so that a partial file is removed
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    signal.signal(signal.SIGTERM, _stop)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # the manual's page names are Chinese
+    try:
+        sys.exit(ascheck.main(args, prog_name="ascheck", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(EXIT_UNUSABLE)
+    except click.Abort:
+        sys.exit(128 + signal.SIGINT)
+    except (UsageError, OSError) as error:
+        click.echo(f"ascheck: {error}", err=True)
+        sys.exit(EXIT_UNUSABLE)
+    except Exception as error:
+        from reference_model import RuleError
+
+        if not isinstance(error, RuleError):
+            raise
+        click.echo(error, err=True)
+        sys.exit(EXIT_FINDING)

@@ -1,0 +1,125 @@
+"""`ascheck generate`, `show` and `verify`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+import msgspec
+
+from conformance.cli.options import EXIT_FINDING, FILE, json_option, print_json, progress, target_option
+from specs import UsageError, get_api, get_target, list_apis
+
+if TYPE_CHECKING:
+    from golden import Golden
+
+_MAX_CASES_PER_API = 1_000_000
+_MAX_JOBS = 256
+_DIFFERENCES_SHOWN = 10
+_VALUES_SHOWN = 4
+
+
+@click.command()
+@target_option
+@click.option("--api", "apis", multiple=True, metavar="NAME", help="Only this API; may be repeated.")
+@click.option("--cases", type=click.IntRange(1, _MAX_CASES_PER_API), metavar="N",
+              help="Cases for each API. By default 160, or more where an API has many types.")  # fmt: skip
+@click.option("--illegal", type=click.IntRange(0, _MAX_CASES_PER_API), default=0, metavar="N",
+              help="Also N cases for each API that break one rule.")  # fmt: skip
+@click.option("--seed", type=click.IntRange(0, (1 << 64) - 1), default=0, metavar="S", help="Fixes the contents.")
+@click.option("-j", "--jobs", type=click.IntRange(1, _MAX_JOBS), default=1, metavar="N", help="Worker processes.")
+@click.option("-o", "--output", type=FILE, required=True, metavar="FILE.h5")
+def generate(
+    target: str, apis: tuple[str, ...], cases: int | None, illegal: int, seed: int, jobs: int, output: Path
+) -> None:
+    """Write a golden file."""
+    chip = get_target(target).name
+    wanted = {get_api(name, chip).name for given in apis for name in given.split(",")}
+    names = tuple(api.name for api in list_apis(chip) if api.forms and (not wanted or api.name in wanted))
+    if without := wanted - set(names):
+        raise UsageError(f"{', '.join(sorted(without))} has no cases of its own")
+
+    from conformance import generation
+
+    request = generation.Request(chip, names, cases, illegal, seed)
+    with progress(request.total) as bar:
+        digest = generation.generate(request, output, jobs, bar.update)
+    click.echo(f"{output}: {request.total} cases of {len(names)} APIs for {chip}\ndigest {digest}")
+
+
+@click.command()
+@click.argument("file", type=FILE, metavar="FILE.h5")
+@click.argument("case", required=False)
+@json_option
+def show(file: Path, case: str | None, as_json: bool) -> None:
+    """Summarise a golden file, or show one case by its id or number."""
+    from golden import GoldenFile
+
+    with GoldenFile(file) as goldens:
+        if case is not None:
+            _show_case(goldens[int(case) if case.isdecimal() else case], as_json)
+            return
+        goldens.check()
+        summary = {"cases": len(goldens), "digest": goldens.digest, "apis": goldens.apis}
+        if as_json:
+            print_json(summary | {"format_version": goldens.format_version, "provenance": goldens.provenance})
+            return
+        click.echo(f"{file}: {len(goldens)} cases, format version {goldens.format_version}\ndigest {goldens.digest}")
+        for key, value in goldens.provenance.items():
+            text = ", ".join(f"{k} {v}" for k, v in value.items()) if isinstance(value, dict) else value
+            click.echo(f"{key.replace('_', ' ')}: {'default' if value is None else text}")
+        click.echo(f"first case: {goldens[0].id}")
+        for api, count in goldens.apis.items():
+            click.echo(f"{count:8}  {api}")
+
+
+def _show_case(golden: "Golden", as_json: bool) -> None:
+    import numpy as np
+
+    from golden.describe import accepted_text, claim_text
+    from reference_model.numerics.formats import pack
+
+    if as_json:
+        case = msgspec.to_builtins(golden.case)
+        for buffer, given in zip(case["buffers"], golden.case.buffers, strict=True):
+            buffer["data"] = given.data.hex()
+        expected = {
+            name: {
+                **{part: pack(getattr(it, part), it.dtype).tobytes().hex() for part in ("values", "low", "high")},
+                "claims": msgspec.to_builtins(it.claims),
+                "claim_index": it.claim_index.tolist(),
+            }
+            for name, it in golden.expected.items()
+        }
+        print_json({"id": golden.id, **case, "expected": expected})
+        return
+    click.echo(f"{golden.id}: {golden.case!r}")
+    for name, it in golden.expected.items():
+        click.echo(f"  expected {name}:")
+        for number, claim in enumerate(it.claims):
+            elements = np.flatnonzero(it.claim_index == number).tolist()
+            click.echo(f"    {len(elements)} {claim.kind}, {claim_text(claim)}")
+            for at in elements[: _VALUES_SHOWN * bool(claim.bases)]:
+                click.echo(f"      [{at}] {accepted_text(it, at)}")
+
+
+@click.command()
+@click.argument("file", type=FILE, metavar="FILE.h5")
+def verify(file: Path) -> int:
+    """Check a golden file's checksums, then recompute every case."""
+    from conformance.generation import recompute
+    from golden import GoldenFile
+
+    with GoldenFile(file) as goldens:
+        goldens.check()
+        total, differing = len(goldens), 0
+        with progress(total) as bar:
+            for golden, differences in recompute(goldens):
+                bar.update()
+                differing += bool(differences)
+                if differences and differing <= _DIFFERENCES_SHOWN:
+                    bar.write("\n  ".join([f"{golden.id}:", *differences]))
+    if differing:
+        click.echo(f"{file}: {differing} of {total} cases differ from the model")
+        return EXIT_FINDING
+    click.echo(f"{file}: checksums hold, and all {total} cases recompute")
+    return 0

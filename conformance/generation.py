@@ -1,0 +1,105 @@
+"""Makes golden files, and recomputes them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import tee
+from pathlib import Path
+
+from conformance.strategies.seeded import default_count, seeded_cases
+from conformance.workers import map_in_order
+from golden import Golden, GoldenFile
+from golden.describe import mismatches
+from golden.store.encoding import Packed, pack
+from golden.store.writer import write_goldens
+from reference_model import RuleError
+from reference_model.numerics.formats import require_ieee_host
+from reference_model.runner import Outcome, run_cases
+
+_CASES_PER_TASK = 128
+
+
+@dataclass(frozen=True)
+class Request:
+    """What fixes a file's contents. `cases` is for each API; None leaves it to the API's size."""
+
+    target: str
+    apis: tuple[str, ...]
+    cases: int | None = None
+    illegal: int = 0
+    seed: int = 0
+
+    def count(self, api: str) -> int:
+        return default_count(api, self.target) if self.cases is None else self.cases
+
+    @property
+    def total(self) -> int:
+        return sum(self.count(api) + self.illegal for api in self.apis)
+
+
+@dataclass(frozen=True)
+class _Task:
+    request: Request
+    api: str
+    indices: range
+    illegal: bool
+
+
+def generate(request: Request, path: Path, jobs: int = 1, advance: Callable[[int], object] = int) -> str:
+    """Writes the file and gives its digest. `advance` hears how many cases each step adds."""
+
+    def batches() -> Iterator[Sequence[Packed]]:
+        for batch in map_in_order(_make, _tasks(request), jobs):
+            advance(len(batch))
+            yield batch
+
+    provenance = {
+        "target": request.target,
+        "seed": request.seed,
+        "cases": request.cases,
+        "illegal": request.illegal,
+    }
+    return write_goldens(path, batches(), provenance)
+
+
+def _tasks(request: Request) -> Iterator[_Task]:
+    for api in request.apis:
+        for illegal, count in ((False, request.count(api)), (True, request.illegal)):
+            for start in range(0, count, _CASES_PER_TASK):
+                yield _Task(request, api, range(start, min(start + _CASES_PER_TASK, count)), illegal)
+
+
+def _make(task: _Task) -> list[Packed]:
+    require_ieee_host()
+    request, packed = task.request, []
+    drawn = seeded_cases(task.api, request.target, request.seed, task.indices, illegal=task.illegal)
+    for index, (case, outcome) in zip(task.indices, run_cases(drawn), strict=True):
+        name = f"{task.api}{'-illegal' * task.illegal}-{index:05d}"
+        if _verdict(outcome) != case.broken_rule:
+            raise AssertionError(f"the strategy and the model disagree on {name}:\n{case!r}\n{outcome}")
+        packed.append(pack(Golden(name, case, {} if isinstance(outcome, RuleError) else outcome.expected)))
+    return packed
+
+
+def _verdict(outcome: Outcome | RuleError) -> str:
+    return outcome.rule if isinstance(outcome, RuleError) else ""
+
+
+def recompute(file: GoldenFile) -> Iterator[tuple[Golden, list[str]]]:
+    """Each case, with how today's model differs from what is stored."""
+    require_ieee_host()
+    goldens, ahead = tee(file)
+    for golden, (_, outcome) in zip(goldens, run_cases(it.case for it in ahead), strict=True):
+        yield golden, _differences(golden, outcome)
+
+
+def _differences(golden: Golden, outcome: Outcome | RuleError) -> list[str]:
+    if _verdict(outcome) != golden.case.broken_rule:
+        stored = f"breaking {golden.case.broken_rule}" if golden.case.broken_rule else "legal"
+        return [f"stored as {stored}, but the model says: {outcome if _verdict(outcome) else 'legal'}"]
+    if isinstance(outcome, RuleError):
+        return []
+    changed = [name for name, stored in golden.expected.items() if stored != outcome.expected[name]]
+    if not changed:
+        return []
+    rejected = mismatches(golden.expected, outcome.outputs)
+    return rejected or [f"{name}: the stored bits, bounds or evidence are not the model's" for name in changed]

@@ -1,0 +1,87 @@
+"""Holds the model to the oracles. Each judge gives lines that describe what is wrong; none if all is well."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from conformance.oracles import elements, twin
+from conformance.oracles.elements import Open, Setting
+from conformance.oracles.relations import RELATIONS
+from conformance.strategies.variants import Variant
+from golden.describe import accepted_text, mismatches, value_text
+from reference_model import Case, Expected, evaluate, run_case
+from reference_model.evaluation import array_operands, scalar_type
+from reference_model.numerics import formats
+from reference_model.numerics.formats import Array
+
+_SHOWN = 5
+
+
+def _disagreements(expected: Expected, oracle: Sequence[int | Open]) -> list[tuple[int, str]]:
+    """The model must have the oracle's bits, accept them, and leave open just what the oracle does."""
+    dtype = expected.dtype
+    nan, undefined = (np.array([it is kind for it in oracle], np.bool_) for kind in (Open.NAN, Open.UNDEFINED))
+    bits = np.array([it if isinstance(it, int) else 0 for it in oracle], np.uint64)
+    values = formats.from_bits(bits, dtype)
+    same = (formats.to_bits(expected.values, dtype) == bits) & expected.accepts(values)
+    agreed = np.where(nan, formats.is_nan(expected.values, dtype), same | undefined)
+    agreed &= (expected.where("any-nan") == nan) & (expected.where("undefined") == undefined)
+    found = []
+    for at in np.flatnonzero(~agreed)[:_SHOWN].tolist():
+        theirs = verdict.value if isinstance(verdict := oracle[at], Open) else value_text(values, at, dtype)
+        ours = f"{value_text(expected.values, at, dtype)}, accepting {accepted_text(expected, at)}"
+        found.append((at, f"the model gives {ours}; the oracle gives {theirs}"))
+    return found
+
+
+def against_twin(case: Case) -> list[str]:
+    expected = run_case(case, expectations=True, auto_sync=False).expected
+    return [
+        f"{name}[{at}]: {text}"
+        for name, oracle in twin.run(case).items()
+        for at, text in _disagreements(expected[name], oracle)
+    ]
+
+
+def against_relations(case: Case) -> dict[str, list[str]]:
+    """For each relation that applies to the case."""
+    found = {}
+    for relation in RELATIONS:
+        if pair := relation(case):
+            first, second = (run_case(it, expectations=True) for it in pair)
+            differing = [name for name, data in first.outputs.items() if not np.array_equal(data, second.outputs[name])]
+            found[relation.__name__] = mismatches(first.expected, second.outputs) or [
+                f"{it} differs" for it in differing
+            ]
+    return found
+
+
+def against_oracle(
+    variant: Variant, columns: Sequence[Array], scalar_bits: int = 0, *, saturate: bool = False
+) -> list[str]:
+    """Judges `evaluate` on columns of bit patterns, one for each array that the API reads."""
+    api, target, signature = variant.api, variant.target, variant.signature
+    assert signature is not None
+    names = array_operands(api)
+    source, result = (
+        variant.dtype(next((it for it in api.operands if it != "dst"), "dst")),
+        variant.dtype("dst"),
+    )
+    dtypes = [result if name == "dst" else source for name in names]
+    arrays = {name: formats.from_bits(bits, dtype) for name, bits, dtype in zip(names, columns, dtypes, strict=False)}
+    scalars = [(scalar_bits % (1 << dtype.bits), dtype)] if (dtype := scalar_type(api, signature)) else []
+    golden = evaluate(
+        api.name, target=target.name, src0=arrays.get("src0"), src1=arrays.get("src1"), dst=arrays.get("dst"),
+        scalar=formats.from_bits(np.array([scalars[0][0]]), scalars[0][1]) if scalars else None,
+        dst_dtype=result.name, round_mode=variant.mode or None, saturate=saturate or None,
+    )  # fmt: skip
+    setting = Setting(source, result, variant.mode or "CAST_RINT", saturate or target.saturates_half, saturate)
+    rows = zip(
+        *(formats.to_bits(arrays[name], it).tolist() for name, it in zip(names, dtypes, strict=True)),
+        strict=True,
+    )
+    oracle = [elements.element(api.name, setting, *zip(row, dtypes, strict=True), *scalars) for row in rows]
+    return [
+        f"{', '.join(value_text(arrays[name], at, it) for name, it in zip(names, dtypes, strict=True))}: {text}"
+        for at, text in _disagreements(golden.expected, oracle)
+    ]

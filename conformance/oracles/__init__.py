@@ -1,0 +1,1 @@
+"""Judges of the model that share none of its numerics or addressing."""

@@ -1,0 +1,173 @@
+"""The specs as text: for `ascheck specs`, and as the generated pages of the manual.
+
+Run `python -m conformance.reference_pages docs` to rewrite the pages.
+"""
+
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from specs.catalog import shipped
+from specs.schema import Api, Basis, Rule, Signature
+
+_GENERATED = "<!-- Generated from specs/data by `python -m conformance.reference_pages docs`. Do not edit. -->"
+_LIMIT_NAMES = {"type-bits": "the type's width", "last-event-id": "the target's last ID"}
+
+
+def _signature(row: Signature) -> str:
+    remarks = [mode.removeprefix("CAST_") for mode in row.modes] + [f"{form} form only" for form in row.forms]
+    return f"{row} ({', '.join(remarks)})" if remarks else str(row)
+
+
+def _overloads(api: Api) -> list[str]:
+    lines = []
+    for arguments in api.overloads.values():
+        fixed = [name for name in arguments if name in api.parameters and api.parameters[name].compile_time]
+        template = ", ".join([*reversed(api.slots), *fixed])
+        given = (
+            f"{{{', '.join(api.structs[it])}}}" if it in api.structs else it for it in arguments if it not in fixed
+        )
+        lines.append(f"{api.name}{f'<{template}>' if template else ''}({', '.join(given)})")
+    return lines
+
+
+def _facts(api: Api) -> dict[str, str]:
+    operands = (f"{name} ({it.access}, {' or '.join(it.memory)})" for name, it in api.operands.items())
+    forms = (f"{name} ({', '.join(it.targets)})" if it.targets else name for name, it in api.forms.items())
+    pipes = [api.pipe] if api.pipe else dict.fromkeys(it.route.pipe for it in api.forms.values() if it.route)
+    facts = {
+        "Also named": ", ".join(api.aliases),
+        "Targets": ", ".join(api.targets),
+        **{f"Types on {it}": "; ".join(map(_signature, api.signatures.get(it, ()))) for it in api.targets},
+        "Operands": ", ".join(operands),
+        "Pipe": ", ".join(pipes),
+        "Call forms": ", ".join(forms),
+        "Accuracy": api.accuracy,
+        "Shown through": ", ".join(api.governs),
+        "Manual page": api.page,
+    }
+    return {name: text for name, text in facts.items() if text}
+
+
+def _statement(rule: Rule, api: Api | None = None) -> str:
+    if rule.kind != "range":
+        return rule.statement
+    names = ", ".join(name for name in rule.parameters if api is None or name in api.parameters)
+    return f"{rule.statement} ({names}: {rule.min} to {_LIMIT_NAMES.get(str(rule.max), rule.max)})"
+
+
+def api_text(api: Api) -> str:
+    def wrapped(head: str, text: str) -> str:
+        return textwrap.fill(text, 110, initial_indent=head, subsequent_indent="      ", break_on_hyphens=False)
+
+    lines = [f"{api.name}: {api.summary}", "", *(f"  {line}" for line in _overloads(api)), ""]
+    lines += [wrapped(f"{name}: ", text) for name, text in _facts(api).items()]
+    lines += [wrapped("Note: ", note) for note in api.notes]
+    lines.append("Rules:")
+    for rule in api.rules:
+        remarks = ", ".join([*(["warning"] if rule.severity == "warning" else []), rule.evidence, *rule.targets])
+        lines.append(wrapped(f"  {rule.name} ({remarks}): ", _statement(rule, api)))
+    return "\n".join(lines)
+
+
+def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
+    def line(cells: Sequence[str]) -> str:
+        return (
+            "| " + " | ".join(cell.replace("|", "\\|").replace("*", "\\*").replace("<", "\\<") for cell in cells) + " |"
+        )
+
+    return [line(head), "|" + "---|" * len(head), *map(line, rows), ""]
+
+
+def _api_section(api: Api) -> list[str]:
+    rules = ", ".join(f"`{rule.name}`" for rule in api.rules)
+    facts = {"Does": api.summary, **_facts(api), "[Rules](rules.md)": rules}
+    notes = [*(f"- {note}" for note in api.notes), ""] if api.notes else []
+    return [
+        f"## {api.name}",
+        "",
+        "```",
+        *_overloads(api),
+        "```",
+        "",
+        *_table(("", ""), facts.items()),
+        *notes,
+    ]
+
+
+def _rules_page() -> list[str]:
+    rows = (
+        (
+            f"`{it.name}`",
+            it.severity,
+            ", ".join(it.targets) or "all",
+            _statement(it),
+            f"{it.evidence}: {it.source}",
+            it.npu_check,
+        )
+        for it in shipped().rules.values()
+    )
+    return [
+        "An error stops the kernel. After a warning the model does what the hardware does.",
+        "",
+        *_table(("Id", "Level", "Targets", "Rule", "How it is known", "npu check"), rows),
+    ]
+
+
+def _bases_page() -> list[str]:
+    def rows(bases: Iterable[Basis]) -> Iterable[Sequence[str]]:
+        return ((f"`{it.name}`", it.statement, f"{it.evidence}: {it.source}") for it in bases)
+
+    bases = shipped().bases.values()
+    assumed = [it for it in bases if it.evidence == "assumed"]
+    return [
+        "Every golden element names the entries of this page that it rests on. None was checked on a device by this",
+        "project. A mismatch that rests on an assumption may be the model's error.",
+        "",
+        "## Assumptions",
+        "",
+        *_table(
+            ("Name", "Assumed", "Why", "Alternatives"),
+            ((f"`{it.name}`", it.statement, it.source, "; ".join(it.alternatives)) for it in assumed),
+        ),
+        "## Known rules",
+        "",
+        *_table(
+            ("Name", "Rule", "How it is known"),
+            rows(it for it in bases if it not in assumed and not it.undefined),
+        ),
+        "## Reasons for an undefined result",
+        "",
+        *_table(
+            ("Name", "Reason", "Source"),
+            ((f"`{it.name}`", it.statement, it.source) for it in bases if it.undefined),
+        ),
+    ]
+
+
+def pages() -> dict[str, str]:
+    """The text of each generated page, by its path under docs/."""
+    bodies = {
+        "assumptions.md": ("Assumptions and evidence", _bases_page()),
+        "reference/rules.md": ("Rules", _rules_page()),
+    }
+    index = []
+    for group, members in groupby(shipped().apis.values(), key=lambda api: api.group):
+        apis, title = list(members), group.replace("-", " ").capitalize()
+        bodies[f"reference/{group}.md"] = (title, [line for api in apis for line in _api_section(api)])
+        index.append((f"[{title}]({group}.md)", ", ".join(api.name for api in apis)))
+    preface = "Manual pages are named as in asc-devkit 9.1, under `docs/zh/api/SIMD-API/基础API/`."
+    bodies["reference/README.md"] = (
+        "API reference",
+        [preface, "", *_table(("Page", "APIs"), [*index, ("[Rules](rules.md)", "all")])],
+    )
+    return {path: "\n".join([_GENERATED, f"# {title}", "", *body]) for path, (title, body) in bodies.items()}
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        page = Path(sys.argv[1], name)
+        page.parent.mkdir(parents=True, exist_ok=True)
+        page.write_text(text, encoding="utf-8")

@@ -1,0 +1,41 @@
+"""The one kind of choice that strategies make: an integer from 0, where 0 is the simplest."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from hypothesis import strategies as st
+
+Option = TypeVar("Option")
+
+
+@lru_cache(maxsize=4096)
+def _integers_below(bound: int) -> st.SearchStrategy[int]:
+    return st.integers(0, bound - 1)
+
+
+class Chooser:
+    """Hypothesis versions decode other strategies from bytes in different ways, but these alike."""
+
+    def __init__(self, draw: st.DrawFn) -> None:
+        self._draw = draw
+
+    def below(self, bound: int) -> int:
+        return self._draw(_integers_below(bound)) if bound > 1 else 0
+
+    def between(self, lowest: int, highest: int) -> int:
+        return lowest + self.below(highest - lowest + 1)
+
+    def pick(self, options: Sequence[Option]) -> Option:
+        return options[self.below(len(options))]
+
+    def one_in(self, times: int) -> bool:
+        return self.below(times) == times - 1
+
+    def weighted(self, weights: dict[Option, int]) -> Option:
+        ticket = self.below(sum(weights.values()))
+        for option, weight in weights.items():
+            ticket -= weight
+            if ticket < 0:
+                return option
+        raise AssertionError("the ticket is below the sum of the weights")

@@ -1,0 +1,98 @@
+"""Cases that a seed fixes, on any host and in any order.
+
+`@seed` cannot do this: Hypothesis mixes in constants from local source files, so two installs draw
+different cases. Here the same strategies read their choices from bytes, through `fuzz_one_input`.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from conformance.strategies.choices import Chooser
+from conformance.strategies.structures import breaches, draw_illegal, draw_legal
+from conformance.strategies.template import Template
+from conformance.strategies.variants import variants, variants_by_type
+from reference_model import Case
+from specs import get_api
+
+_ENTROPY_BYTES = 4096
+_FEWEST_BY_DEFAULT = 160
+
+
+class _Drawer:
+    def __init__(self) -> None:
+        self._build: Callable[[Chooser], Template]
+        self._drawn: list[Template] = []
+
+        @st.composite
+        def structures(draw: st.DrawFn) -> None:
+            self._drawn.append(self._build(Chooser(draw)))
+
+        @settings(database=None, deadline=None)
+        @given(structures())
+        def draw_one(_: None) -> None:
+            """The drawing is all the work."""
+
+        self._from_bytes = draw_one.hypothesis.fuzz_one_input  # type: ignore[attr-defined]
+
+    def draw(self, build: Callable[[Chooser], Template], key: str) -> Template:
+        self._build = build
+        self._from_bytes(_entropy(key, _ENTROPY_BYTES))
+        return self._drawn.pop()
+
+
+_drawer = cache(_Drawer)
+
+
+def _entropy(key: str, size: int) -> bytes:
+    return hashlib.shake_128(key.encode()).digest(size)
+
+
+def cases_per_structure(api: str) -> int:
+    """Arithmetic meets four recipes in each structure. For the rest, the structure is what matters."""
+    spec = get_api(api)
+    return 4 if spec.executor == "vector" and spec.accuracy != "bit-copy" else 1
+
+
+def default_count(api: str, target: str) -> int:
+    """Enough cases for each row of types and each mode to meet every recipe."""
+    return max(_FEWEST_BY_DEFAULT, 2 * cases_per_structure(api) * len(variants_by_type(api, target)))
+
+
+def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: bool = False) -> Iterator[Case]:
+    """The cases with these numbers. Types, forms, rules and recipes take turns, and are not left to chance."""
+    share = 1 if illegal else cases_per_structure(api)
+    groups = variants_by_type(api, target)
+    key = f"{seed}/{target}/{api}/{'illegal' if illegal else 'legal'}"
+    template, drawn = None, -1
+    for index in indices:
+        structure, member = divmod(index, share)
+        visit, row = divmod(structure, len(groups))
+        if template is None or structure != drawn:
+            if illegal:
+                rules = breaches(api, target)
+                build = partial(draw_illegal, api=api, breach=rules[structure % len(rules)])
+            else:
+                build = partial(draw_legal, variant=groups[row][(visit + row) % len(groups[row])])
+            template, drawn = _drawer().draw(build, f"{key}/structure/{structure}"), structure
+        # With as many forms as recipes, the last term keeps a form from always meeting the same ones.
+        turn = visit * share + row + member + visit // len(groups[row])
+        yield _with_data(template, turn, f"{key}/data/{index}")
+
+
+def one_of_each_variant(api: str, target: str, seed: int = 0, overload: str | None = None) -> Iterator[Case]:
+    """A legal case for each row of types, mode and call form."""
+    for number, variant in enumerate(variants(api, target)):
+        if overload in (None, variant.form.overload):
+            key = f"{seed}/{target}/{variant}"
+            yield _with_data(
+                _drawer().draw(partial(draw_legal, variant=variant), key), seed + number + number // 7, key
+            )
+
+
+def _with_data(template: Template, turn: int, key: str) -> Case:
+    data_seed = int.from_bytes(_entropy(key, 8), "little")
+    return template.with_data(template.recipes[turn % len(template.recipes)], data_seed)

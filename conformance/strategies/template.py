@@ -1,0 +1,68 @@
+"""A case without its data. One structure is paired with several recipes, as it costs more to draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from conformance.strategies.recipes import RECIPES, Operands, Words, plain_bits, random_words
+from reference_model.numerics import formats
+from reference_model.record import Buffer, Case
+from specs import get_dtype
+from specs.schema import DType
+
+MAX_LEAD = 64  # elements in the guard block before an operand, at most
+EXACT_RECIPES = ("bits", "boundary")  # all that a move can tell apart
+
+
+@dataclass(frozen=True)
+class Fill:
+    """Which operand's data a buffer holds, after `lead` elements of guard."""
+
+    column: int
+    lead: int = 0
+
+
+@dataclass(frozen=True)
+class Template:
+    case: Case
+    operands: Operands
+    fills: dict[str, Fill]  # by buffer; other inputs get random bytes, so that any stray write shows
+    recipes: tuple[str, ...] = tuple(RECIPES)
+
+    @property
+    def rows(self) -> int:
+        """Lanes of data that the buffers hold."""
+        filled = (buffer for buffer in self.case.buffers if buffer.name in self.fills)
+        return max((get_dtype(it.dtype).elements_in(it.size) - self.fills[it.name].lead for it in filled), default=0)
+
+    def with_data(self, recipe: str, seed: int, keep: range | None = None) -> Case:
+        """The case. Lanes outside `keep` hold 1."""
+        operands, dtype = self.operands, self.operands.dtype
+        columns = 1 + max((fill.column for fill in self.fills.values()), default=0)
+        bits = RECIPES[recipe](random_words(seed, MAX_LEAD + self.rows, columns), operands)
+        if keep is not None:
+            bits[: MAX_LEAD + keep.start] = bits[MAX_LEAD + keep.stop :] = plain_bits(dtype)
+        noise = np.random.PCG64(seed ^ 1 << 64) if len(self.fills) < len(self.case.buffers) else None
+
+        def filled(buffer: Buffer) -> Buffer:
+            if buffer.role == "out":
+                return buffer
+            if (fill := self.fills.get(buffer.name)) is None:
+                assert noise is not None
+                return replace(buffer, data=noise.random_raw(-(-buffer.size // 8)).tobytes()[: buffer.size])
+            own, first = get_dtype(buffer.dtype), MAX_LEAD - fill.lead
+            rows = bits[first : first + own.elements_in(buffer.size)]
+            column = rows[:, fill.column]
+            if own.bits > dtype.bits and own.is_float and dtype.is_float:
+                column = _widened(rows, fill.column, dtype, own)
+            return replace(buffer, data=formats.pack(formats.from_bits(column, own), own).tobytes())
+
+        return replace(self.case, buffers=tuple(map(filled, self.case.buffers)), recipe=recipe)
+
+
+def _widened(rows: Words, column: int, narrow: DType, wide: DType) -> Words:
+    """A column in a wider float type. Half of its values also get bits that the narrow type lacks."""
+    values = formats.narrow(formats.widen(formats.from_bits(rows[:, column], narrow), narrow), wide)
+    low_bits = (rows[:, 0] & (1 << wide.precision - narrow.precision) - 1) * (rows[:, 1] & 1)
+    return (formats.to_bits(values, wide) | low_bits).astype(np.int64)

@@ -1,0 +1,50 @@
+"""The combinations of types, rounding mode and call form that an API has on a target."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from specs import get_api, get_dtype, get_target
+from specs.schema import Api, DType, Form, Signature, Target
+
+
+@dataclass(frozen=True)
+class Variant:
+    api: Api
+    target: Target
+    signature: Signature | None
+    mode: str
+    form_name: str
+
+    @property
+    def form(self) -> Form:
+        return self.api.forms[self.form_name]
+
+    def dtype(self, operand: str) -> DType:
+        """The type that a tensor is declared with."""
+        assert self.signature is not None
+        return get_dtype(self.signature.types[self.api.operands[operand].type])
+
+    def lane_type(self, operand: str) -> DType:
+        """The type that counts and masks refer to."""
+        runs_as = self.signature and self.signature.runs_as
+        return get_dtype(runs_as) if runs_as else self.dtype(operand)
+
+    def __str__(self) -> str:
+        return " ".join(str(part) for part in (self.api.name, self.signature, self.mode, self.form_name) if part)
+
+
+@cache
+def variants_by_type(api: str, target: str) -> tuple[tuple[Variant, ...], ...]:
+    """One group for each row of types and each mode, holding its call forms."""
+    spec, chip = get_api(api, target), get_target(target)
+    rows: tuple[Signature | None, ...] = spec.signatures.get(chip.name, (None,))
+    return tuple(
+        tuple(Variant(spec, chip, row, mode, form) for form in spec.forms_on(chip.name, row))
+        for row in rows
+        for mode in (row.modes if row and row.modes else ("",))
+    )
+
+
+@cache
+def variants(api: str, target: str) -> tuple[Variant, ...]:
+    return tuple(variant for group in variants_by_type(api, target) for variant in group)

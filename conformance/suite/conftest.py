@@ -1,0 +1,77 @@
+"""Gives each test the targets, APIs and backend that the command line asks for."""
+
+from collections.abc import Callable
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from conformance.backends import Backend, load_backend
+from reference_model import Case
+from specs import UsageError, get_target, list_apis
+from specs.catalog import DEFAULT_TARGET, shipped
+
+Judge = Callable[[Case], list[str]]
+ForAll = Callable[[st.SearchStrategy[Case], Judge], None]
+
+
+def chosen_targets(config: pytest.Config) -> list[str]:
+    name = config.getoption("--ascend-target", None) or DEFAULT_TARGET
+    try:
+        return list(shipped().targets) if name == "all" else [get_target(name).name]
+    except UsageError as error:
+        pytest.exit(str(error), returncode=2)
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    """A test of `api` runs for each API of each target, narrowed by its module's `applies_to`."""
+    if "api" in metafunc.fixturenames:
+        applies = getattr(metafunc.module, "applies_to", lambda api: True)
+        pairs = [
+            (it, api.name)
+            for it in chosen_targets(metafunc.config)
+            for api in list_apis(it)
+            if api.forms and applies(api)
+        ]
+        metafunc.parametrize(("target", "api"), pairs)
+
+
+@pytest.fixture(scope="session")
+def backend(pytestconfig: pytest.Config) -> Backend:
+    try:
+        return load_backend(pytestconfig.getoption("--ascend-backend", "model"))
+    except UsageError as error:
+        pytest.exit(str(error), returncode=2)
+
+
+@pytest.fixture
+def model_only(pytestconfig: pytest.Config) -> None:
+    if pytestconfig.getoption("--ascend-backend", "model") != "model":
+        pytest.skip("judges the model, not a backend")
+
+
+@pytest.fixture
+def for_all(pytestconfig: pytest.Config) -> ForAll:
+    """Applies a judge to drawn cases, and shrinks the first that fails. Seeded, unless --hypothesis-seed is given."""
+    chosen = settings(
+        max_examples=pytestconfig.getoption("--ascend-examples", 20),
+        derandomize=pytestconfig.getoption("--hypothesis-seed", None) is None,
+        database=None,
+        deadline=None,
+        report_multiple_bugs=False,
+        suppress_health_check=[HealthCheck.too_slow],
+    )
+
+    def run(strategy: st.SearchStrategy[Case], judge: Judge) -> None:
+        __tracebackhide__ = True
+
+        @chosen
+        @given(strategy)
+        def holds(case: Case) -> None:
+            __tracebackhide__ = True
+            if problems := judge(case):
+                raise AssertionError("\n".join([*problems, repr(case)]))
+
+        holds()
+
+    return run

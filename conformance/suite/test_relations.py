@@ -1,0 +1,25 @@
+"""Calls that mean the same give the same bytes."""
+
+import pytest
+
+from conformance.judges import against_relations
+from conformance.strategies.seeded import one_of_each_variant
+from specs.schema import Api
+
+pytestmark = pytest.mark.usefixtures("model_only")
+
+
+def applies_to(api: Api) -> bool:
+    return api.executor in ("vector", "move") and "count" in api.overloads
+
+
+def test_relations(target: str, api: str) -> None:
+    if (api, target) == ("AddDeqRelu", "a2"):
+        pytest.skip("what it leaves in its sources depends on the form")
+    applied = 0
+    for seed in range(2 if api in ("Cast", "DataCopy") else 8):
+        for case in one_of_each_variant(api, target, seed, overload="count"):
+            for relation, problems in against_relations(case).items():
+                assert not problems, f"{relation}\n{case!r}"
+                applied += 1
+    assert applied

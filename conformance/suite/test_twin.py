@@ -1,0 +1,19 @@
+"""The model agrees with the slow twin on whole kernels, and its cases need no help from the compiler's sync."""
+
+import pytest
+
+from conformance import cases
+from conformance.judges import against_twin
+from conformance.strategies.seeded import one_of_each_variant
+from conformance.suite.conftest import ForAll
+
+pytestmark = pytest.mark.usefixtures("model_only")
+
+
+def test_drawn_cases(target: str, api: str, for_all: ForAll) -> None:
+    for_all(cases(api, target), against_twin)
+
+
+def test_every_type_and_form(target: str, api: str) -> None:
+    for case in one_of_each_variant(api, target):
+        assert not against_twin(case), repr(case)

@@ -1,0 +1,57 @@
+"""Compares two plain arrays. Every element counts: no share of them is forgiven."""
+
+import numpy as np
+
+from reference_model.numerics import formats
+from reference_model.numerics.formats import Array, Mask
+from reference_model.numerics.rounding import integers_as_floats, round_float
+from specs import UsageError
+from specs.schema import DType
+
+_CHUNK = 1 << 20
+
+
+def round_to(expected: Array, source: DType, dtype: DType) -> Array:
+    """A golden of another type, as the best value that an output of `dtype` could hold."""
+    if source == dtype:
+        return expected
+    with np.errstate(all="ignore"):
+        if dtype.is_float:
+            wide = integers_as_floats(expected) if source.name == "int64_t" else expected.astype(np.float64)
+            return formats.narrow(round_float(wide, dtype), dtype)
+        typed = formats.from_bits(expected.astype(np.int64), dtype)
+        held = (typed.astype(expected.dtype) == expected) & (typed.astype(np.float64) == expected.astype(np.float64))
+    if not held.all():
+        at = int(np.argmin(held))
+        raise UsageError(f"expected element {at} is {expected[at]}, which {dtype.name} cannot hold")
+    return typed
+
+
+def ulp_distances(expected: Array, actual: Array, dtype: DType) -> Array:
+    """Steps from one value to the other. The two zeros are the same point."""
+    places = [formats.ordinals(x, dtype) for x in (expected, actual)]
+    if dtype.is_float:
+        places = [np.where(x >> np.uint64(dtype.bits - 1), x, x + np.uint64(1)) for x in places]
+    distances: Array = np.maximum(*places) - np.minimum(*places)
+    return distances
+
+
+def is_finite(values: Array, dtype: DType) -> Mask:
+    if not dtype.is_float:
+        return np.ones(values.shape, np.bool_)
+    infinity = formats.infinity_bits(dtype)
+    finite: Mask = formats.to_bits(values, dtype) & infinity != infinity
+    return finite
+
+
+def matches(expected: Array, actual: Array, dtype: DType, ulps: int = 0) -> Mask:
+    """Equal bits, two NaNs, or two finite values no more than `ulps` apart."""
+    agreed = np.empty(expected.size, np.bool_)
+    for start in range(0, expected.size, _CHUNK):
+        ours, theirs = expected[start : start + _CHUNK], actual[start : start + _CHUNK]
+        same = formats.to_bits(ours, dtype) == formats.to_bits(theirs, dtype)
+        same |= formats.is_nan(ours, dtype) & formats.is_nan(theirs, dtype)
+        if ulps:
+            same |= is_finite(ours, dtype) & is_finite(theirs, dtype) & (ulp_distances(ours, theirs, dtype) <= ulps)
+        agreed[start : start + _CHUNK] = same
+    return agreed

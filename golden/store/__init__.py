@@ -1,0 +1,1 @@
+"""The HDF5 golden file. docs/golden-format.md describes it."""

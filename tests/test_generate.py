@@ -1,0 +1,86 @@
+"""`ascheck generate` as a whole process."""
+
+import hashlib
+import json
+import resource
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+
+import msgspec
+import pytest
+from helpers import COMMAND, spawn
+from numpy._core._multiarray_umath import __cpu_dispatch__
+
+from golden import GoldenFile
+from specs import list_apis
+
+
+def digest(folder, *options, env=None):
+    result = spawn(COMMAND, "generate", "--cases", 12, "-o", "g.h5", *options, cwd=folder, env=env)
+    assert (result.status, result.err) == (0, "")
+    return result.out.split()[-1]
+
+
+def test_one_seed_gives_one_digest(tmp_path):
+    for name in ("golden", "specs", "conformance"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('a module of the user was imported')")
+    first = digest(tmp_path)
+    assert digest(tmp_path, "-j", 2) == first
+    assert (
+        digest(tmp_path, env={"NPY_DISABLE_CPU_FEATURES": " ".join(__cpu_dispatch__), "PYTHONHASHSEED": "7"}) == first
+    )
+    assert digest(tmp_path, "--seed", 1) != first
+    assert sorted(it.name for it in tmp_path.iterdir()) == ["conformance.py", "g.h5", "golden.py", "specs.py"]
+
+
+def test_the_default_file_covers_every_api_verifies_and_hardly_repeats(ascheck):
+    assert ascheck("generate", "-o", "g.h5").status == 0
+    summary = json.loads(ascheck("show", "g.h5", "--json").out)
+    assert summary["apis"].keys() == {it.name for it in list_apis("a2") if it.forms}
+    assert summary["cases"] == sum(summary["apis"].values())
+    assert ascheck("verify", "g.h5").status == 0
+    with GoldenFile("g.h5") as file:
+        contents = Counter(
+            hashlib.sha256(msgspec.msgpack.encode((it.case.buffers, it.case.cores))).digest() for it in file
+        )
+    assert len(contents) > 0.99 * summary["cases"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+def test_a_kill_leaves_the_old_file(tmp_path, stop):
+    (tmp_path / "g.h5").write_bytes(b"old")
+    command = [COMMAND, "generate", "--cases", "100000", "-j", "2", "-o", "g.h5"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            deadline = time.monotonic() + 120
+            while not any(it.stat().st_size > 1 << 20 for it in tmp_path.iterdir()):
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
+            process.send_signal(stop)
+            # The pipe closes only when the workers have gone too.
+            errors = process.communicate(timeout=120)[1]
+        finally:
+            process.kill()
+    assert process.returncode != 0
+    assert "Traceback" not in errors
+    assert (tmp_path / "g.h5").read_bytes() == b"old"
+    assert stop == signal.SIGKILL or len(list(tmp_path.iterdir())) == 1
+
+
+@pytest.mark.parametrize("room", [100, 5000, 400_000])
+def test_a_full_disk_leaves_the_old_file(tmp_path, room):
+    (tmp_path / "g.h5").write_bytes(b"old")
+    result = spawn(
+        COMMAND, "generate", "--api", "Add", "--cases", 300, "-o", "g.h5", cwd=tmp_path,
+        env={"PYTHONDONTWRITEBYTECODE": "1"}, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )  # fmt: skip
+    assert (result.status, result.err) == (2, "ascheck: cannot write g.h5: File too large\n")
+    assert {it.name: it.read_bytes() for it in tmp_path.iterdir()} == {"g.h5": b"old"}
+
+
+def test_specs_starts_without_numpy():
+    code = "import sys, conformance.cli as c\ntry: c.main(['specs', 'Add'])\nfinally: assert 'numpy' not in sys.modules"
+    assert spawn(sys.executable, "-c", code).status == 0

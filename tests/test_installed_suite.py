@@ -1,0 +1,68 @@
+"""`pytest --pyargs conformance.suite` from a user's folder."""
+
+import sys
+from pathlib import Path
+
+from helpers import spawn
+
+PYTEST = Path(sys.executable).with_name("pytest")
+BACKENDS = """
+from conformance import ModelBackend
+
+class Good:
+    def run(self, case):
+        return ModelBackend().run(case)
+
+class LosesGuard(Good):
+    def run(self, case):
+        outputs = super().run(case)
+        for data in outputs.values():
+            data[-1] ^= 1
+        return outputs
+"""
+
+
+def suite(folder, *options):
+    (folder / "mine.py").write_text(BACKENDS)
+    (folder / "golden.py").write_text("raise SystemExit('a module of the user was imported')")
+    return spawn(PYTEST, "--pyargs", "conformance.suite", "-q", "-p", "no:cacheprovider", *options, cwd=folder)
+
+
+def test_a_users_backend_passes_in_parallel(tmp_path):
+    result = suite(
+        tmp_path,
+        "--ascend-backend",
+        "mine:Good",
+        "--ascend-target",
+        "Ascend310P3",
+        "-n",
+        2,
+        "-k",
+        "LeakyRelu",
+    )
+    assert result.status == 0, result.out
+    assert "2 passed" in result.out
+
+
+def test_a_wrong_backend_fails_with_the_values(tmp_path):
+    result = suite(tmp_path, "--ascend-backend", "mine:LosesGuard", "-k", "LeakyRelu and default")
+    assert result.status == 1
+    assert "left alone" in result.out
+
+
+def test_a_bad_option_gets_status_2(tmp_path):
+    for options, message in (
+        (["--ascend-target", "a9"], "unknown target"),
+        (["--ascend-backend", "mine:Nope"], "cannot make backend"),
+    ):
+        result = suite(tmp_path, *options)
+        assert result.status == 2
+        assert message in result.out + result.err
+
+
+def test_the_plugin_leaves_other_projects_alone(tmp_path):
+    (tmp_path / "conformance.py").write_text("MINE = True")
+    (tmp_path / "test_own.py").write_text(
+        "import sys, conformance\ndef test():\n    assert conformance.MINE and not {'golden', 'specs'} & sys.modules.keys()"
+    )
+    assert spawn(sys.executable, "-m", "pytest", "-q", cwd=tmp_path).status == 0
