@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
-from conformance.oracles import elements, twin
+from conformance.oracles import twin, twin_vector
 from conformance.oracles.elements import Open, Setting
 from conformance.oracles.relations import RELATIONS
 from conformance.strategies.variants import Variant
@@ -26,6 +27,8 @@ def _disagreements(expected: Expected, oracle: Sequence[int | Open]) -> list[tup
     same = (formats.to_bits(expected.values, dtype) == bits) & expected.accepts(values)
     agreed = np.where(nan, formats.is_nan(expected.values, dtype), same | undefined)
     agreed &= (expected.where("any-nan") == nan) & (expected.where("undefined") == undefined)
+    # The twin adds in one order, and so cannot see that another would overflow.
+    agreed |= np.array([claim.bases == ("sum-overflow",) for claim in expected.claims])[expected.claim_index]
     found = []
     for at in np.flatnonzero(~agreed)[:_SHOWN].tolist():
         theirs = verdict.value if isinstance(verdict := oracle[at], Open) else value_text(values, at, dtype)
@@ -41,6 +44,19 @@ def against_twin(case: Case) -> list[str]:
         for name, oracle in twin.run(case).items()
         for at, text in _disagreements(expected[name], oracle)
     ]
+
+
+def against_other_order(case: Case) -> list[str]:
+    """What the twin gives with the cores in reverse must be accepted too."""
+    found = []
+    for name, expected in run_case(case, expectations=True).expected.items():
+        oracle = twin.run(replace(case, cores=case.cores[::-1]))[name]
+        # All ones is a NaN in every float type.
+        bits = np.array([it if isinstance(it, int) else (1 << expected.dtype.bits) - 1 for it in oracle], np.uint64)
+        found += mismatches(
+            {name: expected}, {name: formats.pack(formats.from_bits(bits, expected.dtype), expected.dtype)}
+        )
+    return found
 
 
 def against_relations(case: Case) -> dict[str, list[str]]:
@@ -80,7 +96,7 @@ def against_oracle(
         *(formats.to_bits(arrays[name], it).tolist() for name, it in zip(names, dtypes, strict=True)),
         strict=True,
     )
-    oracle = [elements.element(api.name, setting, *zip(row, dtypes, strict=True), *scalars) for row in rows]
+    oracle = [twin_vector.result_of(api.name, setting, [*zip(row, dtypes, strict=True), *scalars]) for row in rows]
     return [
         f"{', '.join(value_text(arrays[name], at, it) for name, it in zip(names, dtypes, strict=True))}: {text}"
         for at, text in _disagreements(golden.expected, oracle)

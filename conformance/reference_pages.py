@@ -13,6 +13,7 @@ from specs.catalog import shipped
 from specs.schema import Api, Basis, Rule, Signature
 
 _GENERATED = "<!-- Generated from specs/data by `python -m conformance.reference_pages docs`. Do not edit. -->"
+_TRAIT_LISTS = {"both": "yes", "older": "on the CANN 8 list only", "newer": "on today's list only", "neither": "no"}
 _LIMIT_NAMES = {"type-bits": "the type's width", "last-event-id": "the target's last ID"}
 
 
@@ -25,7 +26,7 @@ def _overloads(api: Api) -> list[str]:
     lines = []
     for arguments in api.overloads.values():
         fixed = [name for name in arguments if name in api.parameters and api.parameters[name].compile_time]
-        template = ", ".join([*reversed(api.slots), *fixed])
+        template = ", ".join([*(slot for slot in reversed(api.slots) if slot not in fixed), *fixed])
         given = (
             f"{{{', '.join(api.structs[it])}}}" if it in api.structs else it for it in arguments if it not in fixed
         )
@@ -45,6 +46,7 @@ def _facts(api: Api) -> dict[str, str]:
         "Pipe": ", ".join(pipes),
         "Call forms": ", ".join(forms),
         "Accuracy": api.accuracy,
+        "TensorTrait": _TRAIT_LISTS.get(api.traits or "", ""),
         "Shown through": ", ".join(api.governs),
         "Manual page": api.page,
     }

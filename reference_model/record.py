@@ -13,6 +13,7 @@ class Tensor(Struct, frozen=True, tag="tensor", omit_defaults=True):
     offset: int = 0
     size: int | None = None
     trait: bool = False
+    shape: tuple[int, ...] = ()  # its ShapeInfo, innermost dimension first
 
     def __str__(self) -> str:
         end = "" if self.size is None else self.offset + self.size

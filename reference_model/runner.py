@@ -63,7 +63,7 @@ def _issue_calls(device: Device, case: Case) -> None:
     for core, program in zip(cores, case.cores, strict=True):
         for number, call in enumerate(program.calls):
             instructions.execute(core, call, f"core {core.index}, call {number}")
-        core.finish()
+        instructions.finish(core)
 
 
 class _Checked:

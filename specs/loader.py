@@ -118,10 +118,11 @@ class _Loader:
         self._require(key, "rule", entry.rules, records["rules"])
         self._require(key, "accuracy", [entry.accuracy], ["exact", *records["bases"]])
         self._require(key, "API", entry.governs, records["apis"])
-        self._require(key, "type", entry.accumulates, records["dtypes"])
+        self._require(key, "type", [*entry.accumulates, *entry.tmp_factors], records["dtypes"])
         for operand in entry.operands.values():
             self._require(key, "memory", operand.memory, memories)
         for form in entry.forms.values():
+            self._require(key, "type", form.types, records["dtypes"])
             self._require(key, "memory", (form.route.src, form.route.dst) if form.route else (), memories)
 
     def _inherit(self, key: str, entry: Entry, path: tuple[str, ...] = ()) -> Entry:
@@ -166,7 +167,7 @@ class _Loader:
         for fields in entry.structs.values():
             self._require(key, "parameter", fields, entry.parameters)
         for operand in entry.operands.values():
-            self._require(key, "slot", [operand.type], entry.slots)
+            self._require(key, "slot", [operand.type], [*entry.slots, *self.records["dtypes"]])
             self._require(key, "parameter", [operand.block_stride, operand.repeat_stride], entry.parameters)
         self._require(key, "overload", (form.overload for form in entry.forms.values()), entry.overloads)
 

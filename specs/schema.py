@@ -6,6 +6,8 @@ from msgspec import Struct
 
 Evidence = Literal["documented", "vendor-source", "observed", "assumed"]
 Pipe = Literal["S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX"]
+# Which of the manual's two lists of APIs for TensorTrait has it: the CANN 8 page's, today's, or both.
+Traits = Literal["both", "older", "newer", "neither"]
 RuleKind = Literal[
     "target", "type", "choice", "range", "multiple", "nonzero", "position", "alignment",
     "capacity", "overlap", "state", "lifetime", "sync",
@@ -52,7 +54,10 @@ class Target(Record, frozen=True, kw_only=True):
     socs: tuple[str, ...]
     memories: dict[str, MemorySpec]
     positions: dict[str, str]
+    cores: dict[str, int]  # the most of each kind that any of its chips has
     event_ids: int
+    host_ub_size: int  # what GetCoreMemSize reports
+    stack_end: int  # where the UB that the framework lends as temporary space ends
     scratch_start: int
     saturates_half: bool
     has_counter_mode: bool
@@ -90,8 +95,8 @@ class Rule(Record, frozen=True, kw_only=True):
 
 
 class Operand(Record, frozen=True, kw_only=True):
-    access: Literal["read", "write", "update"]
-    type: str = "T"
+    access: Literal["read", "write", "update", "scratch"]
+    type: str = "T"  # a slot, or one fixed type
     memory: tuple[str, ...] = ("UB",)
     block_stride: str = ""
     repeat_stride: str = ""
@@ -120,6 +125,7 @@ class Form(Record, frozen=True, kw_only=True):
     counter: bool = False
     per_repeat: bool = False  # the count is for each repeat, and repeatTime applies
     route: Route | None = None
+    types: tuple[str, ...] = ()  # empty: every type of the API
     targets: tuple[str, ...] = ()
 
 
@@ -138,6 +144,7 @@ class Entry(Record, frozen=True, kw_only=True):
 
     family: str = ""
     aliases: tuple[str, ...] = ()
+    member_of: str = ""  # the class that it belongs to, or is; empty for a free function
     summary: str = ""
     page: str = ""
     notes: tuple[str, ...] = ()
@@ -155,6 +162,8 @@ class Entry(Record, frozen=True, kw_only=True):
     rules: tuple[str, ...] = ()
     accumulates: tuple[str, ...] = ()
     governs: tuple[str, ...] = ()
+    traits: Traits | None = None
+    tmp_factors: dict[str, int] = {}
 
 
 class Signature(Record, frozen=True, kw_only=True):
@@ -176,6 +185,7 @@ class Api(Record, frozen=True, kw_only=True):
     name: str
     group: str
     aliases: tuple[str, ...]
+    member_of: str
     summary: str
     page: str
     notes: tuple[str, ...]
@@ -193,6 +203,8 @@ class Api(Record, frozen=True, kw_only=True):
     rules: tuple[Rule, ...]
     accumulates: tuple[str, ...]
     governs: tuple[str, ...]
+    traits: Traits | None
+    tmp_factors: dict[str, int]  # maxLiveNodeCount, by type
 
     def arguments(self, overload: str) -> tuple[str, ...]:
         """An overload's arguments, with each struct spread into its fields."""
@@ -203,7 +215,9 @@ class Api(Record, frozen=True, kw_only=True):
         return {
             name: form
             for name, form in self.forms.items()
-            if (not form.targets or target in form.targets) and (not only or name in only)
+            if (not form.targets or target in form.targets)
+            and (not only or name in only)
+            and not (signature and form.types and signature.types["T"] not in form.types)
         }
 
     def rules_on(self, target: str) -> tuple[Rule, ...]:

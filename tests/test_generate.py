@@ -75,7 +75,8 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, room):
     (tmp_path / "g.h5").write_bytes(b"old")
     result = spawn(
         COMMAND, "generate", "--api", "Add", "--cases", 300, "-o", "g.h5", cwd=tmp_path,
-        env={"PYTHONDONTWRITEBYTECODE": "1"}, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        env={"PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
     )  # fmt: skip
     assert (result.status, result.err) == (2, "ascheck: cannot write g.h5: File too large\n")
     assert {it.name: it.read_bytes() for it in tmp_path.iterdir()} == {"g.h5": b"old"}

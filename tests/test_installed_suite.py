@@ -63,6 +63,7 @@ def test_a_bad_option_gets_status_2(tmp_path):
 def test_the_plugin_leaves_other_projects_alone(tmp_path):
     (tmp_path / "conformance.py").write_text("MINE = True")
     (tmp_path / "test_own.py").write_text(
-        "import sys, conformance\ndef test():\n    assert conformance.MINE and not {'golden', 'specs'} & sys.modules.keys()"
+        "import sys, conformance\n"
+        "def test():\n    assert conformance.MINE and not {'golden', 'specs'} & sys.modules.keys()"
     )
     assert spawn(sys.executable, "-m", "pytest", "-q", cwd=tmp_path).status == 0

@@ -39,7 +39,7 @@ def test_the_twin_notices_wrong_arithmetic(monkeypatch, api, meaning):
 
 
 def test_the_twin_notices_missing_saturation(monkeypatch):
-    monkeypatch.setattr(alu.Alu, "_saturate", lambda self, x, dtype: x)
+    monkeypatch.setattr(alu.Alu, "saturate", lambda self, x, dtype: x)
     assert caught_by_twin("SetSaturationFlag") or any(against_twin(it) for it in one_of_each_variant("Exp", "310p"))
 
 

@@ -25,6 +25,11 @@ def reached(case, api):
     """What the calls really use. The case's label gives only the name of the form, which is checked too."""
     form = api.forms[case.form]
     for call in (it for core in case.cores for it in core.calls):
+        tensors = [it for it in call.args.values() if isinstance(it, Tensor) and not call.staging]
+        if api.name == "TensorTrait" and tensors and all(it.trait for it in tensors):
+            return (min((it.dtype for it in tensors), key=lambda name: get_dtype(name).bits),), "", case.form
+        if api.name == "ShapeInfo" and tensors and all(it.shape for it in tensors):
+            return (), "", case.form
         if (call.api, call.overload) == (api.name, form.overload) and not (call.staging and api.operands):
             assert call.args.get("isSetMask", True) != form.register
             types = {
@@ -63,12 +68,7 @@ def test_every_rule_is_broken_by_an_illegal_case(target):
             assert broken_rules(case) == {case.broken_rule}
             broken.add(case.broken_rule)
     wanted = {
-        it.name
-        for it in shipped().rules.values()
-        if it.severity == "error"
-        and it.kind != "sync"
-        and it.name not in ("event-id-range", "barrier-pipe")
-        and target in (it.targets or TARGETS)
+        it.name for it in shipped().rules.values() if it.severity == "error" and target in (it.targets or TARGETS)
     }
     # A rule can be broken only where the target has what it is about.
     absent = {
@@ -80,6 +80,7 @@ def test_every_rule_is_broken_by_an_illegal_case(target):
             "int4-pairs",
             "deq-scale-set",
             "no-mixed-overlap",
+            *("tmp-minimum", "disjoint-operands", "mean-shape", "mean-tmp-overrun"),
         },
     }
     assert wanted - broken == absent[target]

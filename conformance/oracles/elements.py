@@ -20,7 +20,7 @@ from specs.schema import DType
 
 Number = Any  # an int or an mpfr
 
-_WIDE = gmpy2.context(precision=400)
+WIDE = gmpy2.context(precision=400)
 _EXPONENT_BITS = {"half": 5, "bfloat16_t": 8, "float": 8}
 _MPFR_MODES = {
     "CAST_NONE": gmpy2.RoundToNearest,
@@ -78,7 +78,7 @@ def _context(name: str, mode: str) -> Any:
     )
 
 
-def _round(exact: Number, dtype: DType, mode: str = "CAST_RINT") -> Number:
+def round_to(exact: Number, dtype: DType, mode: str = "CAST_RINT") -> Number:
     if mode in _MPFR_MODES:
         return _context(dtype.name, mode).plus(exact)
     inner, outer = (_context(dtype.name, it).plus(exact) for it in ("CAST_TRUNC", "away"))
@@ -87,19 +87,19 @@ def _round(exact: Number, dtype: DType, mode: str = "CAST_RINT") -> Number:
     if mode == "CAST_ODD":
         return inner if encode(inner, dtype) % 2 else outer  # type: ignore[operator]
     beyond = gmpy2.copy_sign(gmpy2.mpfr(2 ** (1 << _EXPONENT_BITS[dtype.name] - 1)), exact)
-    midpoint = _WIDE.div(_WIDE.add(inner, beyond if gmpy2.is_infinite(outer) else outer), 2)
-    return outer if _WIDE.abs(exact) >= _WIDE.abs(midpoint) else inner
+    midpoint = WIDE.div(WIDE.add(inner, beyond if gmpy2.is_infinite(outer) else outer), 2)
+    return outer if WIDE.abs(exact) >= WIDE.abs(midpoint) else inner
 
 
-def _fit(exact: Number, dtype: DType, setting: Setting, mode: str = "CAST_RINT") -> Number:
+def fit(exact: Number, dtype: DType, setting: Setting, mode: str = "CAST_RINT") -> Number:
     if not dtype.is_float:
         return _fit_integer(exact, dtype, clamp=setting.saturate_integers)
-    rounded = _round(exact, dtype, mode)
+    rounded = round_to(exact, dtype, mode)
     if dtype.bits > 16 or not setting.saturate_floats or gmpy2.is_finite(rounded):
         return rounded
     if gmpy2.is_nan(rounded):
         return _ZERO
-    return _round(gmpy2.copy_sign(gmpy2.mpfr("1e100"), rounded), dtype, "CAST_TRUNC")
+    return round_to(gmpy2.copy_sign(gmpy2.mpfr("1e100"), rounded), dtype, "CAST_TRUNC")
 
 
 def _fit_integer(exact: int, dtype: DType, *, clamp: bool) -> int:
@@ -121,9 +121,9 @@ def _whole(x: Number, mode: str) -> int:
 
 def _cast(s: Setting, x: Number, scale: Number = None) -> Number:
     if scale is not None:
-        return _fit(_scaled(x, scale), s.dst, s)
+        return fit(_scaled(x, scale), s.dst, s)
     if s.dst.is_float and s.src != s.dst:
-        return _fit(_WIDE.plus(x if s.src.is_float else gmpy2.mpfr(x, 64)), s.dst, s, s.mode)
+        return fit(WIDE.plus(x if s.src.is_float else gmpy2.mpfr(x, 64)), s.dst, s, s.mode)
     if s.dst.is_float:
         return gmpy2.mpfr(_whole(x, s.mode)) if gmpy2.is_finite(x) else x
     if s.src.is_float and not gmpy2.is_finite(x):
@@ -135,15 +135,15 @@ def _cast(s: Setting, x: Number, scale: Number = None) -> Number:
 
 def _scaled(x: int, scale: Number) -> Number:
     single = get_dtype("float")
-    return _round(_WIDE.mul(_round(gmpy2.mpfr(x), single), scale), single)
+    return round_to(WIDE.mul(round_to(gmpy2.mpfr(x), single), scale), single)
 
 
 def _add(s: Setting, a: Number, b: Number, dtype: DType | None = None) -> Number:
-    return _fit(a + b if isinstance(a, int) else _WIDE.add(a, b), dtype or s.dst, s)
+    return fit(a + b if isinstance(a, int) else WIDE.add(a, b), dtype or s.dst, s)
 
 
 def _mul(s: Setting, a: Number, b: Number) -> Number:
-    return _fit(a * b if isinstance(a, int) else _WIDE.mul(a, b), s.dst, s)
+    return fit(a * b if isinstance(a, int) else WIDE.mul(a, b), s.dst, s)
 
 
 def _relu(x: Number) -> Number:
@@ -153,8 +153,8 @@ def _relu(x: Number) -> Number:
 def _pick(choose: Callable[..., Number]) -> Callable[[Setting, Number, Number], Number]:
     def picked(s: Setting, a: Number, b: Number) -> Number:
         if a != a or b != b:
-            return _fit(gmpy2.nan(), s.dst, s)
-        return _fit(choose(a, b, key=lambda x: (x, math.copysign(1, x))), s.dst, s)
+            return fit(gmpy2.nan(), s.dst, s)
+        return fit(choose(a, b, key=lambda x: (x, math.copysign(1, x))), s.dst, s)
 
     return picked
 
@@ -166,36 +166,36 @@ def _add_relu(s: Setting, a: Number, b: Number) -> Number:
 
 
 def _add_relu_cast(s: Setting, a: Number, b: Number) -> Number:
-    exact = a + b if isinstance(a, int) else _WIDE.add(a, b)
+    exact = a + b if isinstance(a, int) else WIDE.add(a, b)
     if exact != exact if s.dst.is_float else not (s.saturate_casts or exact <= 127):
         return Open.UNDEFINED
-    return _cast(s, _relu(exact if isinstance(a, int) else _fit(exact, s.src, s)))
+    return _cast(s, _relu(exact if isinstance(a, int) else fit(exact, s.src, s)))
 
 
 def deq_relu_steps(s: Setting, a: int, b: int, scale: Number) -> tuple[Number, Number, Number]:
     """The float, the half and the result."""
     scaled = _scaled(_add(s, a, b, s.src), scale)
-    half = _fit(scaled, s.dst, s)
+    half = fit(scaled, s.dst, s)
     return scaled, half, _relu(half)
 
 
 def _reciprocal(s: Setting, x: Number) -> Number:
     """Arm's RecipEstimate, in integers."""
     if not gmpy2.is_regular(x):
-        return _fit(_WIDE.div(1, x), s.dst, s)
+        return fit(WIDE.div(1, x), s.dst, s)
     fraction, twos = math.frexp(abs(float(x)))
     estimate = ((1 << 19) // (2 * int(512 * fraction) + 1) + 1) // 2
-    return _fit(gmpy2.mpfr(math.copysign(math.ldexp(estimate, -8 - twos), x)), s.dst, s)
+    return fit(gmpy2.mpfr(math.copysign(math.ldexp(estimate, -8 - twos), x)), s.dst, s)
 
 
 def _reciprocal_root(s: Setting, x: Number) -> Number:
     """Arm's RecipSqrtEstimate, in integers."""
     if not gmpy2.is_regular(x) or x < 0:
-        return _fit(_WIDE.div(1, _WIDE.sqrt(x)), s.dst, s)
+        return fit(WIDE.div(1, WIDE.sqrt(x)), s.dst, s)
     fraction, twos = math.frexp(float(x))
     cell = 2 * int(256 * fraction) + 1 if twos % 2 else 4 * int(256 * fraction) + 2
     estimate = (math.isqrt(((1 << 28) - 1) // cell) + 1) // 2
-    return _fit(gmpy2.mpfr(math.ldexp(estimate, -8 - (twos + 1) // 2)), s.dst, s)
+    return fit(gmpy2.mpfr(math.ldexp(estimate, -8 - (twos + 1) // 2)), s.dst, s)
 
 
 def _shift_left(s: Setting, x: int, count: int) -> int:
@@ -210,14 +210,14 @@ def _shift_right(s: Setting, x: int, count: int) -> int:
 
 
 def _of(function: Callable[..., Number]) -> Callable[..., Number]:
-    return lambda s, *operands: _fit(function(*operands), s.dst, s)
+    return lambda s, *operands: fit(function(*operands), s.dst, s)
 
 
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
-    "Exp": _of(_WIDE.exp),
-    "Ln": _of(_WIDE.log),
-    "Sqrt": _of(_WIDE.sqrt),
-    "Div": _of(_WIDE.div),
+    "Exp": _of(WIDE.exp),
+    "Ln": _of(WIDE.log),
+    "Sqrt": _of(WIDE.sqrt),
+    "Div": _of(WIDE.div),
     "Abs": _of(abs),
     "Relu": _of(_relu),
     "Reciprocal": _reciprocal,
@@ -240,7 +240,7 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "FusedMulAddRelu": lambda s, a, b, old: _relu(_add(s, _mul(s, a, old), b)),
     "ShiftLeft": _shift_left,
     "ShiftRight": _shift_right,
-    "LeakyRelu": lambda s, x, slope: _mul(s, x, slope) if gmpy2.is_signed(x) else _fit(x, s.dst, s),
+    "LeakyRelu": lambda s, x, slope: _mul(s, x, slope) if gmpy2.is_signed(x) else fit(x, s.dst, s),
     "Cast": _cast,
 }
 

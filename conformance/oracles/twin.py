@@ -1,51 +1,19 @@
-"""A slow second model for legal cases: one element at a time, with the manual's address formula."""
+"""A slow second model for legal cases.
 
-from dataclasses import dataclass, replace
+It runs the calls in program order and ignores every flag. It has no allocator: each tensor of a queue or a
+TBuf gets memory of its own. So it gives the result that a kernel means, whatever its layout.
+"""
+
+from collections import defaultdict, deque
+from itertools import product
 from typing import Any
 
-from conformance.oracles import elements
+from conformance.oracles import composites
 from conformance.oracles.elements import Open, Setting
+from conformance.oracles.twin_vector import Cell, VectorTwin, View, result_of
 from reference_model.record import Call, Case, Scalar, Tensor
 from specs import get_api, get_dtype, get_target
 from specs.schema import DType, Target
-
-Cell = int | Open  # one byte
-
-_ALL_LANES = (1 << 128) - 1
-_QUIET_NAN = {16: 0x7FC0, 32: 0x7FC00000}
-
-
-@dataclass(frozen=True)
-class View:
-    cells: list[Cell]
-    start: int
-    size: int
-    dtype: DType
-
-    def at(self, index: int) -> slice:
-        first = index * self.dtype.bits // 8
-        if not 0 <= first <= self.size - self.dtype.size_of(1):
-            raise IndexError(f"element {index} lies outside a tensor of {self.size} bytes")
-        return slice(self.start + first, self.start + first + self.dtype.size_of(1))
-
-    def get(self, index: int) -> int | Open:
-        cells = self.cells[self.at(index)]
-        known = [cell for cell in cells if isinstance(cell, int)]
-        if len(known) < len(cells):
-            return Open.NAN if self.dtype.is_float and set(cells) == {Open.NAN} else Open.UNDEFINED
-        bits = int.from_bytes(known, "little")
-        return bits >> 4 * (index % 2) & 15 if self.dtype.bits == 4 else bits
-
-    def put(self, index: int, value: int | Open) -> None:
-        at = self.at(index)
-        if isinstance(value, Open):
-            self.cells[at] = [value] * self.dtype.size_of(1)
-        elif self.dtype.bits != 4:
-            self.cells[at] = value.to_bytes(self.dtype.bits // 8, "little")
-        elif index % 2 == 0:
-            self.cells[at] = [value]  # lanes come in pairs, so the odd one follows
-        elif isinstance(low := self.cells[at.start], int):
-            self.cells[at] = [low | value << 4]
 
 
 def run(case: Case) -> dict[str, list[int | Open]]:
@@ -54,7 +22,7 @@ def run(case: Case) -> dict[str, list[int | Open]]:
         it.name: [Open.UNDEFINED] * it.size if it.role == "out" else list(it.data) for it in case.buffers
     }
     for program in case.cores:
-        core = TwinCore(get_target(case.target), memories)
+        core = _Core(get_target(case.target), memories)
         for call in program.calls:
             core.execute(call)
     views = {
@@ -63,123 +31,103 @@ def run(case: Case) -> dict[str, list[int | Open]]:
     return {name: [it.get(at) for at in range(it.dtype.elements_in(it.size))] for name, it in views.items()}
 
 
-class TwinCore:
-    def __init__(self, target: Target, buffers: dict[str, list[Cell]]) -> None:
-        self.target = target
-        self.buffers = buffers
-        self.ub: list[Cell] = [Open.UNDEFINED] * target.memories["UB"].size
-        self.mask, self.counter, self.scale = _ALL_LANES, False, Scalar("half", 0)
-        self.switches = {"FLOAT": target.saturates_half, "INT": False, "CAST": True}
+def _fresh(size: int) -> list[Cell]:
+    return [Open.UNDEFINED] * size
 
-    def view(self, tensor: Tensor) -> View:
-        cells = self.buffers.get(tensor.base, self.ub)
+
+class _Core:
+    def __init__(self, target: Target, buffers: dict[str, list[Cell]]) -> None:
+        self.vector, self.gm = VectorTwin(target), buffers
+        self.tensors = buffers | dict.fromkeys(target.positions, _fresh(target.memories["UB"].size))
+        self.sizes: dict[str, int] = {}
+        self.queues: dict[str, deque[list[Cell]]] = defaultdict(deque)
+        self.scalars: dict[str, int | Open] = {}
+        self.atomic: tuple[str, DType] | None = None
+
+    def _view(self, tensor: Tensor) -> View:
+        cells = self.tensors[tensor.base]
         size = len(cells) - tensor.offset if tensor.size is None else tensor.size
         return View(cells, tensor.offset, size, get_dtype(tensor.dtype))
+
+    def _setting(self, dtype: DType) -> Setting:
+        return Setting(dtype, dtype, saturate_floats=self.vector.switches["FLOAT"])
 
     def execute(self, call: Call) -> None:
         api = get_api(call.api)
         args: dict[str, Any] = {name: it.default for name, it in api.parameters.items() if it.default is not None}
-        args |= {name: self.view(it) if isinstance(it, Tensor) else it for name, it in call.args.items()}
+        args |= {name: self._view(it) if isinstance(it, Tensor) else it for name, it in call.args.items()}
         if api.executor == "vector":
-            self._vector(call, args)
-        elif api.executor == "move":
-            self._copy(args)
+            self.vector.execute(call, args)
         elif api.executor == "setter":
-            self._set(api.name, args)
-        elif api.executor != "sync":
+            self.vector.set_register(api.name, args)
+        elif api.executor == "move":
+            self._copy(call, args)
+        elif api.executor == "arc":
+            dst, src = args["dst"], args["src"]
+            for at in range(args["count"]):
+                dst.put(at, result_of(api.name, self._setting(dst.dtype), [(src.get(at), src.dtype)]))
+        elif api.executor == "mean":
+            dst, src = args["dst"], args["src"]
+            for row in range(args["outter"]):
+                terms = [src.get(row * args["inner"] + at) for at in range(args["n"])]
+                dst.put(
+                    row, composites.mean(self._setting(dst.dtype), terms, get_dtype(args["accType"] or dst.dtype.name))
+                )
+        elif api.executor == "program":
+            self._framework(api.name, call.overload, args)
+        else:
             raise NotImplementedError(f"the twin has no {api.name}")
 
-    def _set(self, name: str, args: dict[str, Any]) -> None:
-        if name == "SetDeqScale":
-            self.scale = args["scale"]
-        elif name == "SetSaturationFlag":
-            self.switches[args["mode"]] = args["enableSat"]
-        elif name in ("SetMaskCount", "SetMaskNorm"):
-            self.counter = name == "SetMaskCount"
-        elif name == "ResetMask":
-            self.mask = _ALL_LANES
-        elif "len" in args:
-            self.mask = args["len"] if args["maskMode"] == "COUNTER" else (1 << min(args["len"], 128)) - 1
+    def _framework(self, name: str, overload: str, args: dict[str, Any]) -> None:
+        if name == "InitBuffer":
+            self.sizes[args["que"]] = args["len"] + -args["len"] % 32
+        elif name in ("AllocTensor", "Get"):
+            self.tensors[args["result"]] = _fresh(args.get("len", self.sizes[args["que"]]))
+        elif name == "EnQue":
+            self.queues[args["que"]].append(self.tensors[args["tensor"]])
+        elif name == "DeQue" and overload != "in-place":
+            self.tensors[args["result"]] = self.queues[args["que"]].popleft()
+        elif name == "GetValue":
+            self.scalars[args["result"]] = args["src"].get(args["index"])
+        elif name == "SetValue":
+            value = args["value"]
+            args["dst"].put(args["index"], value.bits if isinstance(value, Scalar) else self.scalars[value])
+        elif name.startswith("SetAtomic"):
+            self.atomic = (name.removeprefix("SetAtomic"), get_dtype(args["T"])) if "T" in args else None
+
+    def _copy(self, call: Call, args: dict[str, Any]) -> None:
+        dst, src, per_block = args["dst"], args["src"], args["src"].dtype.elements_in(32)
+        if call.overload == "slice":
+            to, origin = (_slice_elements(call, args, name, per_block) for name in ("dst", "src"))
         else:
-            self.mask = args["maskHigh"] << 64 | args["maskLow"]
-
-    def _copy(self, args: dict[str, Any]) -> None:
-        dst, src = (replace(args[name], dtype=get_dtype("uint8_t")) for name in ("dst", "src"))
-        if "count" in args:
-            args |= {"blockLen": args["count"] * args["src"].dtype.bits // 256}
-        for burst in range(args["blockCount"]):
-            for byte in range(32 * args["blockLen"]):
-                to, origin = (32 * burst * (args["blockLen"] + args[gap]) + byte for gap in ("dstStride", "srcStride"))
-                dst.cells[dst.at(to)] = src.cells[src.at(origin)]
-
-    def _lanes(self, call: Call, args: dict[str, Any], width: int) -> list[list[int]]:
-        """The enabled lanes of each repeat."""
-        if "count" in args and args["isSetMask"]:
-            count, self.mask, self.counter = args["count"], _ALL_LANES, False
+            length = args["count"] // per_block if "count" in args else args["blockLen"]
+            to, origin = (
+                [
+                    burst * (length + args[gap]) * per_block + at
+                    for burst in range(args["blockCount"])
+                    for at in range(length * per_block)
+                ]
+                for gap in ("dstStride", "srcStride")
+            )
+        if self.atomic and any(dst.cells is it for it in self.gm.values()):
+            operation, dtype = self.atomic
+            assert dtype == dst.dtype, "the twin has atomics of the tensor's own type only"
+            for there, here in zip(to, origin, strict=True):
+                dst.put(
+                    there, result_of(operation, self._setting(dtype), [(dst.get(there), dtype), (src.get(here), dtype)])
+                )
         else:
-            if args["isSetMask"]:
-                words = args.get("maskWords")
-                self.mask = words[0] | words[1] << 64 if words else (1 << min(args["mask"], 128)) - 1
-            if not self.counter:
-                return [[lane for lane in range(width) if self.mask >> lane & 1]] * int(args["repeatTime"])
-            count = self.mask
-            if call.api == "Copy":
-                return [list(range(count))] * int(args["repeatTime"])
-        return [list(range(min(width, count - done))) for done in range(0, count, width)]
-
-    def _vector(self, call: Call, args: dict[str, Any]) -> None:
-        api = get_api(call.api)
-        views: dict[str, View] = {name: args[name] for name in api.operands}
-        if api.name in ("And", "Or"):
-            views = {name: replace(it, dtype=get_dtype("uint16_t")) for name, it in views.items()}
-        width = 2048 // max(it.dtype.bits for it in views.values())
-
-        def index(name: str, repeat: int, lane: int) -> int:
-            if "count" in args:
-                return repeat * width + lane
-            operand, per_block = api.operands[name], 256 // views[name].dtype.bits
-            block: int = repeat * args[operand.repeat_stride] + lane // per_block * args[operand.block_stride]
-            return block * per_block + lane % per_block
-
-        read = [name for name in views if name != "dst"] + ["dst"] * (api.operands["dst"].access == "update")
-        src, dst = views[read[0] if read else "dst"].dtype, views["dst"].dtype
-        mode = "roundEn" if args.get("roundEn") else args.get("roundMode", "CAST_RINT")
-        setting = Setting(src, dst, mode, *self.switches.values())
-        scalar = self.scale if (src.name, dst.name) == ("int32_t", "half") else args.get("scalarValue")
-        scalars = [(scalar.bits, get_dtype(scalar.dtype))] if scalar else []
-        repeats = self._lanes(call, args, width)
-        spills = api.name == "AddDeqRelu" and self.target.name == "a2"
-        together = 32 if spills else 1
-        for first in range(0, len(repeats), together):
-            lanes = [
-                (at, lane) for at, enabled in enumerate(repeats[first : first + together], first) for lane in enabled
-            ]
-            inputs = [[(views[it].get(index(it, *lane)), views[it].dtype) for it in read] + scalars for lane in lanes]
-            if spills:
-                starts = index("src0", first, 0), 2 * index("src1", first, 0)
-                _spill(views, starts, [(at - first) * width + lane for at, lane in lanes], inputs, setting)
-            for lane, operands in zip(lanes, inputs, strict=True):
-                views["dst"].put(index("dst", *lane), _result(api.name, setting, operands))
+            for there, here in zip(to, origin, strict=True):
+                dst.cells[dst.at(there)] = src.cells[src.at(here)]
 
 
-def _result(api: str, setting: Setting, operands: list[tuple[int | Open, DType]]) -> int | Open:
-    if api == "Copy":
-        return operands[0][0]
-    if any(bits is Open.UNDEFINED for bits, _ in operands):
-        return Open.UNDEFINED
-    numbers = ((bits if isinstance(bits, int) else _QUIET_NAN[dtype.bits], dtype) for bits, dtype in operands)
-    return elements.element(api, setting, *numbers)
-
-
-def _spill(
-    views: dict[str, View], starts: tuple[int, int], places: list[int], inputs: list[Any], setting: Setting
-) -> None:
-    """What a2's AddDeqRelu leaves in its sources."""
-    scratch = (
-        replace(views["src0"], dtype=get_dtype("float")),
-        replace(views["src1"], dtype=get_dtype("half")),
-    )
-    for place, operands in zip(places, inputs, strict=True):
-        steps = elements.deq_relu_steps(setting, *(elements.decode(*operand) for operand in operands))
-        for view, start, value in zip(scratch, starts, steps, strict=False):
-            view.put(start + place, elements.encode(value, view.dtype))
+def _slice_elements(call: Call, args: dict[str, Any], name: str, per_block: int) -> list[int]:
+    """Every index in each dimension that lies in a burst and not in a gap."""
+    numbers, tensor, chosen, pitch = args[f"{name}SliceInfo"], call.args[name], [], 1
+    assert isinstance(tensor, Tensor)
+    for at in range(args["dimValue"]):
+        start, end, gap, burst, length = numbers[5 * at : 5 * at + 5]
+        unit = 1 if at else burst * per_block
+        chosen.append([index * pitch for index in range(start, end + 1) if (index - start) % (unit + gap) < unit])
+        pitch *= length or tensor.shape[at]
+    return [sum(parts) for parts in product(*reversed(chosen))]

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 from msgspec.structs import replace as replace_field
 
-from conformance.strategies import moves, vector, vector_plan
+from conformance.strategies import high_level, moves, slices, vector, vector_plan
 from conformance.strategies.choices import Chooser
 from conformance.strategies.moves import MovePlan
-from conformance.strategies.staging import whole_blocks
+from conformance.strategies.programs import mistakes
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant
 from conformance.strategies.vector_plan import VectorPlan
 from reference_model.instructions.lanes import BLOCKS_PER_REPEAT, REPEAT_BYTES, Strides
-from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.record import Scalar, Tensor, Value
 from specs import get_api, get_dtype
 from specs.catalog import shipped
@@ -34,12 +34,18 @@ _BREAKERS: dict[tuple[str, str], Breaker] = {}
 
 def breaker_for(executor: str, rule: Rule) -> Breaker | None:
     """By the rule's id, or else by its kind."""
+    if executor == "program":
+        return Breaker(mistakes.fits, mistakes.plant)
     return _BREAKERS.get((executor, rule.name)) or _BREAKERS.get((executor, rule.kind))
 
 
 def _breaks(key: str, *executors: str, fits: Fits = lambda variant, rule: True) -> Callable[[Break], Break]:
     def register(apply: Break) -> Break:
-        _BREAKERS.update({(executor, key): Breaker(fits, apply) for executor in executors})
+        def applies(variant: Variant, rule: Rule) -> bool:
+            # The slice form has rules of its own, and only those are broken in it.
+            return (variant.form.overload == "slice") == rule.name.startswith("slice-") and fits(variant, rule)
+
+        _BREAKERS.update({(executor, key): Breaker(applies, apply) for executor in executors})
         return apply
 
     return register
@@ -73,6 +79,8 @@ def _plain_plan(
 
 
 def _plain(choose: Chooser, variant: Variant) -> Template:
+    if variant.api.tmp_factors:
+        return high_level.draw_template(choose, variant)
     if variant.api.executor == "move":
         return moves.assemble(choose, MovePlan(variant, length=choose.between(2, 8)))
     return vector_plan.assemble(choose, _plain_plan(choose, variant))
@@ -91,7 +99,13 @@ def _with_operand(template: Template, name: str, change: Callable[[Tensor, dict[
 
 def _ub_operand(choose: Chooser, variant: Variant) -> str:
     route = variant.form.route
-    return choose.pick([name for name in variant.api.operands if not route or getattr(route, name) == "UB"])
+    return choose.pick(
+        [
+            name
+            for name in variant.api.operands
+            if name != "sharedTmpBuffer" and (not route or getattr(route, name) == "UB")
+        ]
+    )
 
 
 def _lacks_saturation_flag(variant: Variant, rule: Rule) -> bool:
@@ -115,14 +129,14 @@ def _unsupported_type(choose: Chooser, variant: Variant, rule: Rule) -> Template
     return _plain(choose, replace(variant, signature=Signature(types=types)))
 
 
-@_breaks("position", "vector", "move")
+@_breaks("position", "vector", "move", "arc", "mean")
 def _wrong_position(choose: Chooser, variant: Variant, rule: Rule) -> Template:
     position = "A2" if variant.api.executor == "move" else choose.pick(("A1", "A2", "CO1"))
     name = _ub_operand(choose, variant)
     return _with_operand(_plain(choose, variant), name, lambda it, _: replace_field(it, base=position, offset=0))
 
 
-@_breaks("alignment", "vector", "move")
+@_breaks("alignment", "vector", "move", "arc", "mean")
 def _misaligned(choose: Chooser, variant: Variant, rule: Rule) -> Template:
     name = _ub_operand(choose, variant)
     step = variant.dtype(name).size_of(1)
@@ -291,3 +305,16 @@ def _mask_for_halves(choose: Chooser, variant: Variant, rule: Rule) -> Template:
 def _in_scratch(choose: Chooser, variant: Variant, rule: Rule) -> Template:
     name, start = _ub_operand(choose, variant), variant.target.scratch_start
     return _with_operand(_plain(choose, variant), name, lambda it, _: replace_field(it, offset=start))
+
+
+@_breaks("disjoint-operands", "arc", "mean")
+def _in_place(choose: Chooser, variant: Variant, rule: Rule) -> Template:
+    return _with_operand(
+        _plain(choose, variant), "dst", lambda it, others: replace_field(it, offset=others["src"].offset)
+    )
+
+
+for _name in ("tmp-minimum", "mean-tmp-overrun", "mean-shape", "count-range"):
+    _breaks(_name, "arc", "mean")(high_level.break_rule)
+for _name in ("dimensions", "bounds", "bursts", "ub-alignment", "shape-known", "gm-gap"):
+    _breaks(f"slice-{_name}", "move")(slices.break_rule)

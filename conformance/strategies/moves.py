@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from conformance.strategies import slices
 from conformance.strategies.choices import Chooser
 from conformance.strategies.recipes import Operands
 from conformance.strategies.staging import GUARD_BYTES, Stage, guarded
@@ -31,6 +32,8 @@ class MovePlan:
 
 
 def draw_template(choose: Chooser, variant: Variant) -> Template:
+    if variant.form.overload == "slice":
+        return slices.draw_template(choose, variant)
     plan = MovePlan(variant)
     sizes = {(1, 4): 10, (5, 40): 10, (255, 257): 1}
     if variant.form.overload == "count":

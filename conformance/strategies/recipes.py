@@ -28,6 +28,7 @@ class Operands:
     dtype: DType
     result: DType
     scalar_bits: int | None = None
+    within_one: bool = False  # the API is defined on [-1, 1] alone
 
 
 def random_words(seed: int, rows: int, columns: int) -> Words:
@@ -180,6 +181,24 @@ def _cancellation(words: Words, operands: Operands) -> Words:
     return bits
 
 
+def _whole(words: Words, operands: Operands) -> Words:
+    """Small whole numbers. Their sums never round, so the golden is exact and shows any term that is lost."""
+    small = (words & 7) - 3
+    return _bits_of(small.astype(np.float64), operands.dtype) if operands.dtype.is_float else small
+
+
+def draw_bits(recipe: str, words: Words, operands: Operands) -> Words:
+    bits = (RECIPES.get(recipe) or _SPECIAL_RECIPES[recipe])(words, operands)
+    if not operands.within_one:
+        return bits
+    # All but a few values above 1 keep their sign and significand, and move into [0.25, 1).
+    dtype, one = operands.dtype, plain_bits(operands.dtype)
+    binade, sign = 1 << dtype.precision - 1, 1 << dtype.bits - 1
+    moved = bits & sign | (one - binade * (1 + (words >> 56 & 1))) | bits & binade - 1
+    return np.where((bits & sign - 1 > one) & (words >> 57 & 31 != 0), moved, bits)
+
+
+_SPECIAL_RECIPES = {"whole": _whole}
 RECIPES: dict[str, Callable[[Words, Operands], Words]] = {
     "everyday": _everyday,
     "boundary": _boundary,

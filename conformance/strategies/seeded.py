@@ -20,6 +20,7 @@ from specs import get_api
 
 _ENTROPY_BYTES = 4096
 _FEWEST_BY_DEFAULT = 160
+_FEWEST_PROGRAMS = 48  # each is long, and uses many APIs besides its own
 
 
 class _Drawer:
@@ -54,12 +55,13 @@ def _entropy(key: str, size: int) -> bytes:
 def cases_per_structure(api: str) -> int:
     """Arithmetic meets four recipes in each structure. For the rest, the structure is what matters."""
     spec = get_api(api)
-    return 4 if spec.executor == "vector" and spec.accuracy != "bit-copy" else 1
+    return 4 if spec.accuracy not in ("", "bit-copy") else 1
 
 
 def default_count(api: str, target: str) -> int:
     """Enough cases for each row of types and each mode to meet every recipe."""
-    return max(_FEWEST_BY_DEFAULT, 2 * cases_per_structure(api) * len(variants_by_type(api, target)))
+    fewest = _FEWEST_PROGRAMS if get_api(api).executor == "program" else _FEWEST_BY_DEFAULT
+    return max(fewest, 2 * cases_per_structure(api) * len(variants_by_type(api, target)), len(variants(api, target)))
 
 
 def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: bool = False) -> Iterator[Case]:

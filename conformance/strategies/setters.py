@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec.structs import replace as replace_field
 
-from conformance.strategies import vector
+from conformance.strategies import slices, vector
 from conformance.strategies.choices import Chooser
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
@@ -34,10 +34,7 @@ def _governed(setter: str, form: str, target: str) -> tuple[tuple[Variant, ...],
 
 def draw_template(choose: Chooser, variant: Variant) -> Template:
     governed = choose.pick(choose.pick(_governed(variant.api.name, variant.form_name, variant.target.name)))
-    if variant.api.name == "ResetMask":
-        plan = _after_reset(choose, governed)
-    else:
-        plan = vector.draw_plan(choose, governed)
+    plan = (_after_reset if variant.api.name == "ResetMask" else vector.draw_plan)(choose, governed)
     if variant.api.name == "SetVectorMask":
         plan.mask_by_words = variant.form.overload == "words"
     elif variant.api.name == "SetMaskNorm":
@@ -46,6 +43,12 @@ def draw_template(choose: Chooser, variant: Variant) -> Template:
         on = choose.one_in(4) == (variant.form_name == "CAST")
         plan.setup += [vector.set_saturation(variant.form_name, on=it) for it in (not on, on)]
     return credited_to(variant, assemble(choose, plan))
+
+
+def draw_shaped(choose: Chooser, variant: Variant) -> Template:
+    """A slice that takes its lengths from the tensors' ShapeInfo."""
+    governed = [it for it in variants("DataCopy", variant.target.name) if it.form_name == variant.form_name]
+    return credited_to(variant, slices.draw_template(choose, choose.pick(governed), by_shape=True))
 
 
 def _after_reset(choose: Chooser, governed: Variant) -> VectorPlan:

@@ -5,16 +5,12 @@ from typing import Literal
 
 from conformance.strategies.choices import Chooser
 from conformance.strategies.template import Fill
-from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.record import Buffer, Call, CoreProgram, Tensor
 from specs import get_api
 from specs.schema import DType, Target
 
 GUARD_BYTES = BLOCK_BYTES
-
-
-def whole_blocks(size: int) -> int:
-    return -(-size // BLOCK_BYTES) * BLOCK_BYTES
 
 
 def guarded(size: int) -> int:
@@ -61,6 +57,11 @@ class Stage:
             self.buffers.append(Buffer(after, "out", judged_as.name, size))
             self._copies_out.append(self._copy((after, 0), ("VECOUT", start), judged_as, size))
         return start + GUARD_BYTES
+
+    def unstaged(self, size: int) -> int:
+        """The address of space that no copy touches."""
+        self._cursor += whole_blocks(size)
+        return self._cursor - whole_blocks(size)
 
     def _copy(self, dst: tuple[str, int], src: tuple[str, int], dtype: DType, size: int) -> Call:
         movable = get_api("DataCopy").signature(self.target.name, {"T": dtype.name})

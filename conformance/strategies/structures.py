@@ -6,9 +6,10 @@ from functools import cache
 
 from msgspec.structs import replace as replace_field
 
-from conformance.strategies import moves, setters, vector
+from conformance.strategies import high_level, moves, setters, vector
 from conformance.strategies.breakers import Breaker, breaker_for
 from conformance.strategies.choices import Chooser
+from conformance.strategies.programs import drawing
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
 from specs import get_api
@@ -18,6 +19,10 @@ _BUILDERS: dict[str, Callable[[Chooser, Variant], Template]] = {
     "vector": vector.draw_template,
     "move": moves.draw_template,
     "setter": setters.draw_template,
+    "shape": setters.draw_shaped,
+    "arc": high_level.draw_template,
+    "mean": high_level.draw_template,
+    "program": drawing.draw_template,
 }
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from conformance.strategies.recipes import RECIPES, Operands, Words, plain_bits, random_words
+from conformance.strategies.recipes import RECIPES, Operands, Words, draw_bits, plain_bits, random_words
 from reference_model.numerics import formats
-from reference_model.record import Buffer, Case
+from reference_model.record import Buffer, Call, Case, Tensor
 from specs import get_dtype
 from specs.schema import DType
 
@@ -36,11 +36,21 @@ class Template:
         filled = (buffer for buffer in self.case.buffers if buffer.name in self.fills)
         return max((get_dtype(it.dtype).elements_in(it.size) - self.fills[it.name].lead for it in filled), default=0)
 
+    def with_traits(self) -> "Template":
+        """The same case on TensorTrait tensors."""
+
+        def converted(call: Call) -> Call:
+            args = {name: replace(it, trait=True) if isinstance(it, Tensor) else it for name, it in call.args.items()}
+            return replace(call, args=args)
+
+        cores = tuple(replace(core, calls=tuple(map(converted, core.calls))) for core in self.case.cores)
+        return Template(replace(self.case, cores=cores), self.operands, self.fills, self.recipes)
+
     def with_data(self, recipe: str, seed: int, keep: range | None = None) -> Case:
         """The case. Lanes outside `keep` hold 1."""
         operands, dtype = self.operands, self.operands.dtype
         columns = 1 + max((fill.column for fill in self.fills.values()), default=0)
-        bits = RECIPES[recipe](random_words(seed, MAX_LEAD + self.rows, columns), operands)
+        bits = draw_bits(recipe, random_words(seed, MAX_LEAD + self.rows, columns), operands)
         if keep is not None:
             bits[: MAX_LEAD + keep.start] = bits[MAX_LEAD + keep.stop :] = plain_bits(dtype)
         noise = np.random.PCG64(seed ^ 1 << 64) if len(self.fills) < len(self.case.buffers) else None

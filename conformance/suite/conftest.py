@@ -1,18 +1,18 @@
 """Gives each test the targets, APIs and backend that the command line asks for."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from conformance.backends import Backend, load_backend
-from reference_model import Case
 from specs import UsageError, get_target, list_apis
 from specs.catalog import DEFAULT_TARGET, shipped
 
-Judge = Callable[[Case], list[str]]
-ForAll = Callable[[st.SearchStrategy[Case], Judge], None]
+Judge = Callable[[Any], list[str]]
+ForAll = Callable[[st.SearchStrategy[Any], Judge], None]
 
 
 def chosen_targets(config: pytest.Config) -> list[str]:
@@ -62,12 +62,12 @@ def for_all(pytestconfig: pytest.Config) -> ForAll:
         suppress_health_check=[HealthCheck.too_slow],
     )
 
-    def run(strategy: st.SearchStrategy[Case], judge: Judge) -> None:
+    def run(strategy: st.SearchStrategy[Any], judge: Judge) -> None:
         __tracebackhide__ = True
 
         @chosen
         @given(strategy)
-        def holds(case: Case) -> None:
+        def holds(case: object) -> None:
             __tracebackhide__ = True
             if problems := judge(case):
                 raise AssertionError("\n".join([*problems, repr(case)]))

@@ -1,12 +1,13 @@
 """The model's arithmetic agrees with MPFR."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pytest
 
 from conformance.judges import against_oracle
-from conformance.strategies.recipes import RECIPES, Operands, random_words
+from conformance.strategies.recipes import RECIPES, Operands, draw_bits, random_words
 from conformance.strategies.variants import Variant, variants_by_type
 from conformance.suite.conftest import chosen_targets
 from reference_model.evaluation import array_operands, scalar_type
@@ -25,7 +26,7 @@ def _source(variant: Variant) -> DType:
 
 def _arithmetic(target: str) -> Iterator[Variant]:
     for api in list_apis(target):
-        if api.executor == "vector" and api.accuracy != "bit-copy":
+        if api.executor in ("vector", "arc") and api.accuracy != "bit-copy":
             for variant, *_ in variants_by_type(api.name, target):
                 if variant.signature and not variant.signature.runs_as:
                     yield variant
@@ -34,7 +35,7 @@ def _arithmetic(target: str) -> Iterator[Variant]:
 
 
 def _is_small(variant: Variant) -> bool:
-    alone = len(variant.api.operands) == 2 and "scalarValue" not in variant.api.parameters
+    alone = len(array_operands(variant.api)) == 1 and "scalarValue" not in variant.api.parameters
     return alone and _source(variant).bits <= 16
 
 
@@ -45,7 +46,9 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         for variant in _arithmetic(target):
             result = variant.dtype("dst")
             switches = target in get_api("SetSaturationFlag").targets
-            matters = result.bits == 16 if result.is_float else len(variant.api.slots) == 1
+            matters = (
+                result.bits == 16 and variant.api.executor != "arc" if result.is_float else len(variant.api.slots) == 1
+            )
             if _is_small(variant) == exhaustive:
                 chosen += [(variant, saturate) for saturate in (False, True)[: 1 + (switches and matters)]]
     names = [f"{it.target.name}-{it.api.name}-{it.signature}-{it.mode}{'-saturate' * on}" for it, on in chosen]
@@ -66,7 +69,8 @@ def test_samples_of_each_recipe(variant: Variant, saturate: bool) -> None:
         scalar_type(variant.api, variant.signature),
     )
     names = array_operands(variant.api)
-    for seed, (name, recipe) in enumerate(RECIPES.items()):
+    for seed, name in enumerate(RECIPES):
+        recipe = partial(draw_bits, name)
         scalars = [0]
         if any(rule.max == "type-bits" for rule in variant.api.rules):
             scalars = list(range(source.bits + 1))
@@ -74,7 +78,12 @@ def test_samples_of_each_recipe(variant: Variant, saturate: bool) -> None:
             scalars = recipe(random_words(seed, _SCALARS_PER_RECIPE, 1), Operands(scalar, scalar))[:, 0].tolist()
         for number, bits in enumerate(scalars):
             words = random_words(seed << 8 | number, _LANES_PER_RECIPE // len(scalars), len(names))
-            columns = list(recipe(words, Operands(source, result, bits % 2**64 if scalar == source else None)).T)
+            columns = list(
+                recipe(
+                    words,
+                    Operands(source, result, bits % 2**64 if scalar == source else None, variant.api.executor == "arc"),
+                ).T
+            )
             if "dst" in names and source != result:
                 columns[-1] = recipe(words[:, -1:], Operands(result, result))[:, 0]
             assert not against_oracle(variant, columns, bits, saturate=saturate), f"{name} data, scalar bits {bits:#x}"

@@ -48,11 +48,14 @@ class Ledger:
         self._type_bits |= bit
         return bit
 
+    def bases_only(self, marks: Marks) -> Marks:
+        return marks & ~np.uint64(_INEXACT | self._type_bits)
+
     def inherit(self, operand: Marks, dtype: DType) -> Marks:
         """What a result takes over from an operand that is read as `dtype`."""
         own_type = self._type_bit(dtype)
         spoiled = operand & np.uint64(BOUNDED | self._type_bits & ~own_type) != 0
-        inherited = operand & ~np.uint64(_INEXACT | self._type_bits)
+        inherited = self.bases_only(operand)
         if spoiled.any():
             inherited |= spoiled * np.uint64(self.bit("follows-inexact"))
         return inherited

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from reference_model.numerics import casts, elementary, estimates, formats
+from reference_model.numerics import arcs, casts, elementary, estimates, formats
 from reference_model.numerics.alu import Alu, clamp, relu, wrap
 from reference_model.numerics.formats import Array, Mask
 from specs import get_dtype
@@ -227,3 +227,13 @@ def _cast(alu: Alu, src: Array, scale: Array | None = None) -> Array:
         return casts.convert(alu, src, alu.src, alu.dst, alu.round_mode)
     alu.note("deq-float-steps")
     return float_to_half(alu, casts.deq_scaled(alu, src, scale))
+
+
+@_means("Asin")
+def _asin(alu: Alu, src: Array) -> Array:
+    return arcs.arc(alu, src, cosine=False)
+
+
+@_means("Acos")
+def _acos(alu: Alu, src: Array) -> Array:
+    return arcs.arc(alu, src, cosine=True)

@@ -4,8 +4,12 @@ from functools import partial
 
 import numpy as np
 
+from reference_model.instructions import atomics
+from reference_model.instructions.slices import slice_regions
 from reference_model.machine.memory import BLOCK_BYTES, Region
+from reference_model.machine.pipes import Step
 from reference_model.machine.site import Place, Site
+from reference_model.numerics.alu import Alu, Saturation
 from specs import UsageError
 from specs.schema import Route
 
@@ -13,6 +17,8 @@ from specs.schema import Route
 def _data_copy(site: Site) -> None:
     dst, src = site.places["dst"], site.places["src"]
     route = _route(site, src, dst)
+    if site.call.overload == "slice":
+        return issue_move(site, *slice_regions(site), route.pipe if route else "V")
     if "count" in site.args:
         wanted = src.dtype.size_of(max(site.number("count"), 0))
         bursts, length, src_gap, dst_gap = 1, wanted - wanted % BLOCK_BYTES, 0, 0
@@ -52,16 +58,26 @@ def _bursts(site: Site, place: Place, bursts: int, length: int, gap: int) -> Reg
 
 
 def issue_move(site: Site, to: Region, origin: Region, pipe: str) -> None:
-    step = partial(_move, site, to, origin, site.basis_mark("bit-copy"))
-    site.issue(step, (origin, "read"), (to, "write"), pipe=pipe)
+    registers, read = site.core.registers, [origin]
+    mode = registers.atomic if to.memory.space == "GM" else None
+    if mode is None:
+        work: Step = partial(to.copy_from, origin, site.basis_mark("bit-copy"))
+    else:
+        if (to.addresses()[::BLOCK_BYTES] % mode.dtype.size_of(1)).any():
+            raise site.fatal("operand-alignment", f"dst starts at byte {to.start}, within an atomic {mode.dtype.name}")
+        alu = Alu(site.target, Saturation(floats=registers.saturation.floats), mode.dtype, mode.dtype)
+        work, read = partial(atomics.update, mode, alu, to, origin, site.core.device.ledger), [origin, to]
+    if to.memory.space == "GM":
+        work = partial(_to_gm, site, read, work)
+    site.issue(work, (origin, "read"), (to, "atomic" if mode else "write"), pipe=pipe)
 
 
-def _move(site: Site, to: Region, origin: Region, mark: int) -> None:
-    if to.memory.space == "GM" and not (written := origin.memory.written[origin.index]).all():
-        first = origin.addresses()[np.argmin(written)]
-        detail = f"{np.count_nonzero(~written)} bytes were never written, from {origin.memory.name}[{first}]"
-        site.report("uninitialised-to-gm", detail)
-    to.copy_from(origin, mark)
+def _to_gm(site: Site, read: list[Region], work: Step) -> None:
+    for region in read:
+        if not (written := region.memory.written[region.index]).all():
+            first = f"{region.memory.name}[{region.addresses()[np.argmin(written)]}]"
+            site.report("uninitialised-to-gm", f"{np.count_nonzero(~written)} bytes were never written, from {first}")
+    work()
 
 
 EXECUTORS = {"DataCopy": _data_copy}

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from reference_model.expectations.ledger import Ledger, Marked
+from reference_model.expectations.ledger import Ledger
 from reference_model.expectations.notes import Notes
 from reference_model.instructions.elementwise import MEANINGS, Meaning, compute
 from reference_model.instructions.lanes import MAX_LANES, REPEAT_BYTES, Lanes, Strides, decode_lanes
@@ -102,7 +102,7 @@ def issue(site: Site, call: VectorCall) -> None:
         mark = sum(site.basis_mark(basis) for basis in {"bit-copy", *call.bases})
         if sources:
             return partial(dst.region.copy_from, sources[0].region, mark)
-        return partial(_fill, dst, call.scalars[0], mark)
+        return partial(dst.region.fill, call.scalars[0], mark)
 
     if call.in_order:
         steps = [
@@ -118,13 +118,6 @@ def issue(site: Site, call: VectorCall) -> None:
 def in_turn(steps: Sequence[Step]) -> None:
     for step in steps:
         step()
-
-
-def _fill(dst: Stream, scalar: Scalar, mark: int) -> None:
-    values = formats.scalar_array(scalar).repeat(dst.dtype.elements_in(dst.region.size))
-    dst.region.write(values, dst.dtype)
-    if dst.region.memory.marks is not None:
-        dst.region.write_marks(Marked(values, np.full(values.size, mark, np.uint64)), dst.dtype)
 
 
 def calculate(meaning: Meaning, call: VectorCall, ledger: Ledger | None) -> None:

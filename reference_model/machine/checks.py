@@ -5,15 +5,18 @@ from functools import cache
 
 from reference_model.machine.site import Site, rules_of
 from reference_model.numerics import formats
-from reference_model.record import Scalar
+from reference_model.record import Scalar, Tensor
 from specs import get_api, get_dtype
+from specs.catalog import get_rule
 from specs.errors import unknown_name
-from specs.schema import Rule
+from specs.schema import Rule, Signature
 
 _Check = Callable[[Site, Rule], None]
 
 
 def check(site: Site) -> None:
+    if traits := [it for it in site.args.values() if isinstance(it, Tensor) and it.trait]:
+        _traits(site, traits)
     for test, rule in _checks_for(site.api.name, site.call.overload, site.target.name):
         test(site, rule)
 
@@ -29,23 +32,46 @@ def _checks_for(api: str, overload: str, target: str) -> tuple[tuple[_Check, Rul
     )
 
 
+def _traits(site: Site, traits: list[Tensor]) -> None:
+    def report(rule: str, detail: str) -> None:
+        site.core.device.diagnostics.report(get_rule(rule), detail, site.origin)
+
+    if len(traits) < len(site.places):
+        report("trait-mixed", f"{len(traits)} of its {len(site.places)} tensors are TensorTrait; allowed: all or none")
+    allowed = {row.types["T"] for rows in get_api("TensorTrait").signatures.values() for row in rows}
+    if others := {it.dtype for it in traits} - allowed:
+        report("trait-type", f"there is no TensorTrait<{min(others)}>")
+    if site.api.traits == "neither" or site.call.overload == "slice":
+        report("trait-api", f"the {site.call.overload} form of {site.api.name} takes plain tensors only")
+    elif site.api.traits in ("older", "newer"):
+        report("trait-lists-differ", f"only the {site.api.traits} list has {site.api.name}")
+
+
+@cache
+def _rows_by_overload(api: str, overload: str, target: str) -> tuple[Signature, ...]:
+    spec = get_api(api)
+    rows = spec.signatures.get(target, ())
+    return tuple(it for it in rows if any(form.overload == overload for form in spec.forms_on(target, it).values()))
+
+
 def _target(site: Site, rule: Rule) -> None:
     if site.target.name not in site.api.targets:
         have = ", ".join(site.api.targets)
         site.report(rule.name, f"{site.target.name} has no {site.api.name}; the targets that have it: {have}")
+    elif site.api.signatures and not _rows_by_overload(site.api.name, site.call.overload, site.target.name):
+        raise site.fatal(rule.name, f"{site.target.name} has no {site.call.overload} form of {site.api.name}")
 
 
 def _types(site: Site, rule: Rule) -> None:
-    rows = site.api.signatures.get(site.target.name)
-    if rows is None:
-        return  # the target lacks the API, which is a rule of its own
-    agreed = all(place.dtype.name == site.types[site.api.operands[name].type] for name, place in site.places.items())
-    row = site.signature
-    overloads = {site.api.forms[form].overload for form in row.forms} if row else set()
-    if not agreed or row is None or (overloads and site.call.overload not in overloads):
-        given = ", ".join(f"{name} is {place.dtype.name}" for name, place in site.places.items())
-        allowed = ", ".join(f"{row}{f' ({row.forms[0]} form only)' if row.forms else ''}" for row in rows)
-        site.report(rule.name, f"{given}; {site.target.name} has {allowed}")
+    rows = _rows_by_overload(site.api.name, site.call.overload, site.target.name)
+    declared = {name: site.api.operands[name].type for name in site.places}
+    agreed = all(site.places[name].dtype.name == site.types.get(slot, slot) for name, slot in declared.items())
+    # With no rows the target lacks the API, which is a rule of its own.
+    if rows and not (agreed and site.signature in rows):
+        given = {name: place.dtype.name for name, place in site.places.items()}
+        given |= {slot: dtype for slot, dtype in site.types.items() if slot not in declared.values()}
+        detail = ", ".join(f"{name} is {dtype}" for name, dtype in given.items())
+        site.report(rule.name, f"{detail}; this form on {site.target.name} has {', '.join(map(str, rows))}")
 
 
 def _range(site: Site, rule: Rule) -> None:

@@ -6,17 +6,25 @@ from typing import Literal
 
 from reference_model.errors import Diagnostics, Origin
 from reference_model.expectations.ledger import Ledger
+from reference_model.machine.framework import Binding, Framework, Pool, Queue
 from reference_model.machine.hazards import History
-from reference_model.machine.memory import Memory
+from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Pipes, Step
 from reference_model.numerics.alu import Saturation
 from reference_model.record import Scalar
 from specs import UsageError
 from specs.catalog import get_rule
-from specs.schema import Target
+from specs.schema import DType, Target
 
 FULL_MASK = (1 << 128) - 1
 MAX_BUFFER_BYTES = 1 << 30
+
+
+@dataclass(frozen=True, slots=True)
+class AtomicMode:
+    operation: str  # the vector API that does the same arithmetic
+    dtype: DType
+    origin: Origin
 
 
 @dataclass
@@ -27,6 +35,7 @@ class Registers:
     counter_mode: Origin | None = None  # the call that turned it on
     saturation: Saturation = Saturation()  # noqa: RUF009 (immutable)
     deq_scale: Scalar | None = None
+    atomic: AtomicMode | None = None
 
 
 class Device:
@@ -54,6 +63,8 @@ class Device:
         return self.buffers[name]
 
     def add_core(self, kind: Literal["vector", "cube"]) -> "Core":
+        if sum(core.kind == kind for core in self.cores) == self.target.cores[kind]:
+            raise UsageError(f"{self.target.name} has at most {self.target.cores[kind]} {kind} cores")
         self.cores.append(Core(self, len(self.cores), kind))
         return self.cores[-1]
 
@@ -65,6 +76,13 @@ class Core:
         self.kind = kind
         self.registers = Registers()
         self.memories: dict[str, Memory] = {}
+        self.framework: Framework | None = None
+        # What the kernel's calls have declared or bound, by name.
+        self.queues: dict[str, Queue] = {}
+        self.pools: dict[str, Pool] = {}
+        self.tensors: dict[str, Binding] = {}
+        self.numbers: dict[str, int] = {}
+        self.scalars: dict[str, Region] = {}
         self.pipes = Pipes(index, device.history, device.diagnostics, device.perform, auto_sync=device.auto_sync)
 
     def memory(self, space: str) -> Memory:
@@ -74,8 +92,10 @@ class Core:
         return self.memories[space]
 
     def finish(self) -> None:
-        """Checks what the kernel leaves behind."""
         self.pipes.finish()
+        if mode := self.registers.atomic:
+            detail = f"the kernel ends with atomic {mode.operation} on"
+            self.device.diagnostics.report(get_rule("atomic-left-on"), detail, mode.origin)
         if self.registers.counter_mode:
             rule = get_rule("counter-mode-left-on")
             self.device.diagnostics.report(rule, "the kernel ends in counter mode", self.registers.counter_mode)

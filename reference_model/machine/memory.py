@@ -5,15 +5,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from reference_model.expectations.atomic_log import AtomicLog
 from reference_model.expectations.ledger import Marked, Marks
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Bytes, Mask
+from reference_model.record import Scalar
+from specs import get_dtype
 from specs.schema import DType
 
 BLOCK_BYTES = 32
 POISON = 0xCD  # fresh memory is never zero, so that reading it shows
 
 Addresses = NDArray[np.intp]
+
+
+def whole_blocks(size: int) -> int:
+    return -(-size // BLOCK_BYTES) * BLOCK_BYTES
 
 
 class Memory:
@@ -27,6 +34,7 @@ class Memory:
         self.written: Mask = np.zeros(size, np.bool_)
         self.marks: Marks | None = np.zeros(size, np.uint64) if marked else None
         self.bounds: Bytes | None = None  # two rows, low and high; made when first needed
+        self.atomic_logs: dict[tuple[str, str], AtomicLog] = {}  # by operation and type
         self._used = slice(size, 0)
 
     def use(self, start: int, stop: int) -> None:
@@ -40,6 +48,7 @@ class Memory:
             self.data[:], self.written[:] = np.frombuffer(contents, np.uint8), True
         if self.marks is not None:
             self.marks[self._used] = 0
+        self.atomic_logs.clear()
 
     def bounds_plane(self) -> Bytes:
         if self.bounds is None:
@@ -121,16 +130,28 @@ class Region:
         to, origin = self.memory, source.memory
         to.data[self.index] = origin.data[source.index]
         to.written[self.index] = origin.written[source.index]
+        for log in to.atomic_logs.values():
+            log.restart(self.addresses())
         if to.marks is not None and origin.marks is not None:
             marks = origin.marks[source.index]
             to.marks[self.index] = marks | np.uint64(mark) if mark else marks
             if origin.bounds is not None:
                 to.bounds_plane()[:, self.index] = origin.bounds[:, source.index]
 
+    def fill(self, scalar: Scalar, mark: int) -> None:
+        dtype = get_dtype(scalar.dtype)
+        self.write(formats.scalar_array(scalar).repeat(dtype.elements_in(self.size)), dtype)
+        if self.memory.marks is not None:
+            self.memory.marks[self.index] = mark
+
+    def disown(self) -> None:
+        """Keeps the bytes, as the hardware does, but counts them as never written."""
+        self.memory.written[self.index] = False
+
     def forget(self) -> None:
         """Leaves the bytes as a call leaves its scratch: holding nothing that a kernel may use."""
         self.memory.data[self.index] = POISON
-        self.memory.written[self.index] = False
+        self.disown()
 
 
 def _by_element(per_byte: NDArray[Any], dtype: DType) -> NDArray[Any]:

@@ -125,7 +125,9 @@ class Pipes:
 
     def _execute(self, pipe: int, origin: Origin, accesses: Accesses, step: Step) -> None:
         for region, kind in accesses:
-            for conflict in self._history.conflicts(self._core, self._clocks[pipe], region, kind):
+            conflicts = self._history.conflicts(self._core, self._clocks[pipe], region, kind)
+            # Another pipe's first: the flag that cures that one usually orders this pipe's own work too.
+            for conflict in sorted(conflicts, key=lambda it: it.earlier.pipe == pipe):
                 self._settle(conflict, pipe, origin, region, kind)
         self._issued[pipe] += 1
         instruction = Instruction(self._core, pipe, self._issued[pipe], self._clocks[pipe], origin)
@@ -154,7 +156,7 @@ class Pipes:
 
     def _depends_on_held_work(self, accesses: Accesses) -> bool:
         return any(
-            "write" in (kind, held_kind) and region.overlaps(held_region)
+            (kind, held_kind) != ("read", "read") and region.overlaps(held_region)
             for pipe in self._waiting
             for work in self._held[pipe]
             for held_region, held_kind in work.accesses

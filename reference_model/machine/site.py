@@ -5,6 +5,7 @@ from functools import cache
 
 from reference_model.errors import Finding, Origin, RuleError
 from reference_model.machine.core import Core
+from reference_model.machine.framework import Binding
 from reference_model.machine.hazards import AccessKind
 from reference_model.machine.memory import Addresses, Memory, Region
 from reference_model.machine.pipes import Step
@@ -55,7 +56,9 @@ class Site:
         self.rules = rules_of(self.api.name, self.target.name)
         self.args = self._bind()
         self.places = {name: self._place(name) for name in self.api.operands if name in self.args}
-        self.types = {self.api.operands[name].type: place.dtype.name for name, place in self.places.items()}
+        given = {self.api.operands[name].type: place.dtype.name for name, place in self.places.items()}
+        given |= {slot: get_dtype(self.text(slot)).name for slot in self.api.slots if self.args.get(slot)}
+        self.types = {slot: given.get(slot) or given.get("T", "") for slot in self.api.slots}
         self.signature = self.api.signature(self.target.name, self.types)
 
     def _bind(self) -> dict[str, Value]:
@@ -69,20 +72,34 @@ class Site:
         tensor, device = self.args[name], self.core.device
         if not isinstance(tensor, Tensor):
             raise self._wrong_kind(name, "a tensor")
+        start, end = 0, None
         if tensor.base in device.buffers:
             memory = device.buffers[tensor.base]
         elif tensor.base in self.target.positions:
             memory = self.core.memory(self.target.positions[tensor.base])
         else:
-            raise UsageError(f"{self.origin}: {name} lies in '{tensor.base}', which this kernel does not have")
-        size = memory.size - tensor.offset if tensor.size is None else tensor.size
-        return Place(name, memory, tensor.offset, size, get_dtype(tensor.dtype))
+            binding = self.binding(tensor.base)
+            if binding.lease.ended:
+                queue = binding.lease.block.queue.name
+                raise self.fatal("use-after-free", f"{name}, from {queue}, was given back by {binding.lease.ended}")
+            memory, start, end = self.core.memory(binding.lease.block.queue.space), binding.address, binding.size
+            if not 0 <= tensor.offset <= tensor.offset + (tensor.size or 0) <= end:
+                raise self.fatal("tensor-extent", f"{name} is {tensor}, but its block has {end} bytes")
+        size = (memory.size if end is None else end) - tensor.offset if tensor.size is None else tensor.size
+        return Place(name, memory, start + tensor.offset, size, get_dtype(tensor.dtype))
+
+    def binding(self, name: str) -> Binding:
+        if name not in self.core.tensors:
+            raise UsageError(f"{self.origin}: this kernel has no tensor, buffer or position '{name}'")
+        return self.core.tensors[name]
 
     def _wrong_kind(self, name: str, wanted: str) -> UsageError:
         return UsageError(f"{self.origin}: {name} must be {wanted}, not {self.args[name]!r}")
 
     def number(self, name: str) -> int:
         value = self.args[name]
+        if isinstance(value, str):
+            value = self.core.numbers.get(value, value)
         if not isinstance(value, int):
             raise self._wrong_kind(name, "an integer")
         return value

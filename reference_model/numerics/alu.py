@@ -87,7 +87,7 @@ class Alu:
         if self.notes is not None:
             self.note_subnormal(x, dtype)
             self._note_non_finite(~np.isfinite(x), dtype)
-        return self._saturate(x, dtype)
+        return self.saturate(x, dtype)
 
     def _note_non_finite(self, lanes: Mask, dtype: DType) -> None:
         if not lanes.any():
@@ -101,7 +101,7 @@ class Alu:
         elif self.saturation.floats is None:
             self.note("default-inf-nan", lambda: lanes)
 
-    def _saturate(self, x: Array, dtype: DType) -> Array:
+    def saturate(self, x: Array, dtype: DType) -> Array:
         if dtype.bits > 16 or not self.saturates_floats:
             return x
         largest = float_limits(dtype).largest
@@ -119,14 +119,14 @@ class Alu:
             within_reach = np.abs(true_value) < limits.overflow * (1 + ulps * limits.epsilon)
             lanes = within_reach & (true_value != 0) & ~np.asarray(exact())
             self.notes.add(self.accuracy, lanes)
-            self.notes.bound(lanes, *self._neighbours(rounded, ulps))
+            self.notes.bound(lanes, *self.neighbours(rounded, ulps, self.dst))
         return self.finish(rounded)
 
-    def _neighbours(self, x: Array, ulps: int) -> tuple[Array, Array]:
-        dtype = self.dst
+    def neighbours(self, x: Array, ulps: int, dtype: DType) -> tuple[Array, Array]:
+        """The values `ulps` steps below and above x, without crossing zero."""
         place = formats.to_bits(formats.narrow(np.abs(x), dtype), dtype).astype(np.int64)
         smaller, larger = (
-            self._saturate(formats.widen(formats.from_bits(bits, dtype), dtype), dtype)
+            self.saturate(formats.widen(formats.from_bits(bits, dtype), dtype), dtype)
             for bits in (np.maximum(place - ulps, 0), np.minimum(place + ulps, formats.infinity_bits(dtype)))
         )
         negative = np.signbit(x)

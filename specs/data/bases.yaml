@@ -46,12 +46,44 @@ bases:
       On a2 AddDeqRelu is a sequence: an int32 add, a conversion to float, three float multiplies, a
       conversion to half and a maximum with 0. It leaves the floats in src0 and the halves in src1.
     source: impl/basic_api/dav_c220/kernel_operator_vec_binary_impl.h; the same in CANN 8.1.RC1
+  atomic-any-order:
+    evidence: documented
+    statement: >-
+      Atomic updates land in any order. Up to 5 are bounded by trying every order; for k more, the error
+      is at most k u / (1 - k u) times the sum of the magnitudes, where u is the unit roundoff.
+    source: 原子操作/关键特性说明.md; Higham, Accuracy and Stability of Numerical Algorithms, section 4.2
+  pairwise-sum:
+    evidence: documented
+    statement: >-
+      A sum is a tree of pairs within each repeat, then over the repeats' sums. At depth d its error is at
+      most d u / (1 - d u) times the sum of the magnitudes, whichever elements are paired.
+    source: 归约操作/Mean接口/Mean.md; Higham, Accuracy and Stability of Numerical Algorithms, section 4.2
+  mean-by-reciprocal:
+    evidence: vendor-source
+    statement: Mean multiplies the sum by 1/n rounded to the accumulator's type. The page speaks of division.
+    source: impl/adv_api/detail/reduce/mean/mean_common_impl.h
+  arc-series:
+    evidence: vendor-source
+    statement: >-
+      Asin and Acos follow the vendor's sequence of vector calls, a series up to x^15. The bounds of its
+      Sqrt and Div are carried through each later step.
+    source: impl/adv_api/detail/math/asin/asin_common_impl.h; acos/acos_common_impl.h
 
   # Results that the vendor leaves open
+  outside-domain:
+    evidence: documented
+    undefined: true
+    statement: Asin and Acos are invalid outside [-1, 1].
+    source: 数学计算/Asin接口/Asin.md
+  sum-overflow:
+    evidence: documented
+    undefined: true
+    statement: A sum meets inf or NaN, or may overflow on the way, so its result depends on the order.
+    source: 原子操作/关键特性说明.md; 归约操作/Mean接口/Mean.md
   uninitialised:
     evidence: documented
     undefined: true
-    statement: The element comes from memory that nothing had written.
+    statement: The element comes from memory that nothing had written, or from temporary space.
     source: TQue/AllocTensor.md
   follows-inexact:
     evidence: documented
@@ -182,3 +214,8 @@ bases:
     statement: A narrowing call may write over its source when both start together with block stride 1.
     source: The general rule forbids partial overlap, but Cast.md warns of widening alone.
     alternatives: [the result is corrupted]
+  atomic-arithmetic:
+    evidence: assumed
+    statement: An atomic add rounds to nearest, ties to even, and wraps integers, as vector Add does.
+    source: The atomic tables cover special values of half alone.
+    alternatives: [another rounding, integers clamp]

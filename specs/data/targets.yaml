@@ -14,7 +14,10 @@ targets:
     positions: &first_positions
       {VECIN: UB, VECOUT: UB, VECCALC: UB, LCM: UB, A1: L1, B1: L1, TSCM: L1, A2: L0A, B2: L0B,
        CO1: L0C, C1: UB, C2: L0C, CO2: UB}
+    cores: {vector: 32, cube: 32}
     event_ids: 4
+    host_ub_size: 262144
+    stack_end: 262144
     scratch_start: 253952
     saturates_half: true
     has_counter_mode: false
@@ -25,7 +28,10 @@ targets:
     socs: [Ascend310P, Ascend310P1, Ascend310P3, Ascend310P5, Ascend310P7]
     memories: *first_memories
     positions: *first_positions
+    cores: {vector: 10, cube: 10}
     event_ids: 8
+    host_ub_size: 262144
+    stack_end: 262144
     scratch_start: 253952
     saturates_half: true
     has_counter_mode: true
@@ -46,7 +52,10 @@ targets:
     positions:
       {VECIN: UB, VECOUT: UB, VECCALC: UB, LCM: UB, A1: L1, B1: L1, TSCM: L1, A2: L0A, B2: L0B,
        CO1: L0C, C1: L1, C2: BT, C2PIPE2GM: FB}
+    cores: {vector: 48, cube: 24}
     event_ids: 8
+    host_ub_size: 196352
+    stack_end: 196480
     scratch_start: 188416
     saturates_half: false
     has_counter_mode: true

@@ -3,6 +3,7 @@ apis:
     family: unary
     summary: dst = src, converted with roundMode
     page: Memory矢量计算/类型转换/Cast.md
+    traits: newer
     slots: [U, T]
     operands:
       src: {access: read, type: U, block_stride: srcBlkStride, repeat_stride: srcRepStride}

@@ -5,6 +5,7 @@ families:
     executor: vector
     pipe: V
     accuracy: exact
+    traits: both
     slots: [T]
     parameters:
       mask: {type: uint64_t, unit: lanes}

@@ -3,6 +3,7 @@ apis:
     family: counted
     summary: dst = scalarValue
     page: Memory矢量计算/数据填充/Duplicate.md
+    traits: neither
     accuracy: bit-copy
     types:
       "910a, 310p, a2": [half, float, int16_t, uint16_t, int32_t, uint32_t]
@@ -52,6 +53,7 @@ apis:
     summary: Copies whole 32-byte blocks between memories.
     page: Memory矢量计算/数据搬运/GM与UB数据搬运/GM与UB高维切分数据搬运(DataCopy).md
     accuracy: bit-copy
+    traits: both
     slots: [T]
     types:
       "910a, 310p, a2": [half, float, double, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t]
@@ -65,11 +67,15 @@ apis:
       blockLen: {type: uint16_t, unit: blocks, default: 0}
       srcStride: {type: uint16_t, unit: blocks, default: 0}
       dstStride: {type: uint16_t, unit: blocks, default: 0}
+      dstSliceInfo: {type: "SliceInfo[]"}
+      srcSliceInfo: {type: "SliceInfo[]"}
+      dimValue: {type: uint32_t, default: 1}
     structs:
       DataCopyParams: [blockCount, blockLen, srcStride, dstStride]
     overloads:
       count: [dst, src, count]
       params: [dst, src, DataCopyParams]
+      slice: [dst, src, dstSliceInfo, srcSliceInfo, dimValue]
     forms:
       in-count: {overload: count, route: &in {src: GM, dst: UB, pipe: MTE2}}
       in-params: {overload: params, route: *in}
@@ -77,7 +83,17 @@ apis:
       out-params: {overload: params, route: *out}
       local-count: {overload: count, route: &local {src: UB, dst: UB, pipe: V}}
       local-params: {overload: params, route: *local}
+      in-slice:
+        overload: slice
+        route: *in
+        targets: [310p, a2]
+        types: &sliced [half, bfloat16_t, float, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t]
+      out-slice: {overload: slice, route: *out, targets: [310p, a2], types: *sliced}
     rules: [api-on-target, type-supported, operand-position, operand-alignment, memory-capacity, tensor-extent,
             count-range, burst-count-range, burst-field-range, burst-nonzero, copy-overlap, copy-rounds-down,
-            empty-call, uninitialised-to-gm]
-    notes: ["srcStride and dstStride (now also srcGap and dstGap) are gaps, from the end of a burst to the next."]
+            empty-call, uninitialised-to-gm, slice-dimensions, slice-bounds, slice-bursts, slice-ub-alignment,
+            slice-shape-known, slice-gm-gap]
+    notes:
+      - srcStride and dstStride (now also srcGap and dstGap) are gaps, from the end of a burst to the next.
+      - A SliceInfo is {startIndex, endIndex, stride, burstLen, shapeValue}, and entry 0 is the innermost
+        dimension. A call record holds the entries end to end.

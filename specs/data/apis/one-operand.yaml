@@ -40,6 +40,7 @@ apis:
     family: unary
     summary: dst = ~src
     page: Memory矢量计算/逻辑计算/Not.md
+    traits: older
     types: {"910a, 310p, a2": [int16_t, uint16_t]}
   Relu:
     family: unary

@@ -1,9 +1,9 @@
 families:
   flag:
-    executor: sync
+    executor: program
     page: 同步控制/核内同步/SetFlag-WaitFlag(ISASI).md
     parameters:
-      event:
+      event: &event
         type: HardEvent
         compile_time: true
         choices: [MTE2_V, V_MTE2, MTE3_V, V_MTE3, V_V, MTE3_MTE2, MTE2_MTE3, S_V, V_S, S_MTE2, MTE2_S, S_MTE3,
@@ -12,7 +12,18 @@ families:
                   FIX_FIX]
       eventID: {type: int32_t}
     overloads: {plain: [eventID, event]}
-    rules: [event-id-range, flag-set-twice, unpaired-flag, deadlock]
+    forms: {fixed-id: {overload: plain}, allocated-id: {overload: plain}}
+    rules: [event-id-range, flag-set-twice, unpaired-flag, deadlock, pipe-race]
+  event-id:
+    member_of: TPipe
+    executor: program
+    parameters:
+      event: *event
+      eventID: {type: TEventID}
+      result: {type: name}
+    overloads: {plain: [result, event]}
+    forms: {plain: {overload: plain}}
+    rules: [event-ids-exhausted]
 
 apis:
   SetFlag:
@@ -22,7 +33,7 @@ apis:
     family: flag
     summary: Stalls the second pipe of the event until the flag is raised, then lowers it.
   PipeBarrier:
-    executor: sync
+    executor: program
     summary: Finishes a pipe's earlier work before its later work.
     page: 同步控制/核内同步/PipeBarrier(ISASI).md
     parameters:
@@ -31,4 +42,20 @@ apis:
         compile_time: true
         choices: [PIPE_ALL, PIPE_V, PIPE_MTE2, PIPE_MTE3, PIPE_MTE1, PIPE_M, PIPE_FIX]
     overloads: {plain: [pipe]}
-    rules: [barrier-pipe]
+    forms: {plain: {overload: plain}}
+    rules: [barrier-pipe, pipe-race]
+  AllocEventID:
+    family: event-id
+    summary: Takes the lowest free ID of an event.
+    page: 资源管理/Pipe和Que框架/TPipe/AllocEventID.md
+  FetchEventID:
+    family: event-id
+    summary: Gives the lowest free ID of an event, and reserves nothing.
+    page: 资源管理/Pipe和Que框架/TPipe/FetchEventID.md
+    rules: [flag-set-twice]
+  ReleaseEventID:
+    family: event-id
+    summary: Gives back an ID of AllocEventID.
+    page: 资源管理/Pipe和Que框架/TPipe/ReleaseEventID.md
+    overloads: {plain: [eventID, event]}
+    rules: [event-id-taken]

@@ -38,3 +38,54 @@ rules:
     evidence: documented
     source: asc-tools docs/02_npu_check_en.md
     npu_check: ErrorRead2
+  slice-dimensions:
+    kind: range
+    targets: [310p, a2]
+    parameters: [dimValue]
+    min: 1
+    max: 8
+    statement: A slice has 1 to 8 dimensions.
+    evidence: documented
+    source: GM与UB切片数据搬运(DataCopy).md
+  slice-bounds:
+    kind: capacity
+    targets: [310p, a2]
+    statement: In each dimension, startIndex < endIndex < the length. The page allows one more; the checker does not.
+    evidence: vendor-source
+    source: asc-tools cpudebug/src/api_check/kernel_data_copy_slice_check.cpp
+  slice-bursts:
+    kind: multiple
+    targets: [310p, a2]
+    statement: >-
+      Both sides have the same burstLen (1 outside entry 0), the same whole number of bursts in a row, and
+      the same number of rows, at most 1536.
+    evidence: vendor-source
+    source: GM与UB切片数据搬运(DataCopy).md; asc-tools cpudebug/src/api_check/kernel_data_copy_slice_check.cpp
+  slice-ub-alignment:
+    kind: multiple
+    targets: [310p, a2]
+    multiple: 32
+    statement: Each burst starts on a 32-byte boundary of UB.
+    evidence: vendor-source
+    source: asc-tools cpudebug/src/api_check/kernel_data_copy_slice_check.cpp
+  slice-shape-known:
+    kind: state
+    targets: [310p, a2]
+    statement: With a shapeValue of 0, both tensors need a ShapeInfo, which has no default.
+    evidence: vendor-source
+    source: impl/basic_api/kernel_operator_data_copy_intf_impl.h
+  slice-gm-gap:
+    kind: multiple
+    targets: [310p]
+    multiple: 32
+    statement: >-
+      With a GM gap that is not whole blocks, the 310p code misplaces every burst after the second, and
+      any burst after a UB gap.
+    evidence: vendor-source
+    source: impl/basic_api/dav_m200/kernel_operator_data_copy_impl.h
+  atomic-left-on:
+    kind: state
+    severity: warning
+    statement: An atomic mode should be turned off before the kernel ends, or it reaches later copies.
+    evidence: documented
+    source: 原子操作/SetAtomicAdd.md

@@ -1,0 +1,42 @@
+"""`ascheck tmp-size`."""
+
+import re
+from dataclasses import asdict
+
+import click
+
+from conformance.cli.options import json_option, print_json, target_option
+from specs import UsageError
+
+
+@click.command("tmp-size")
+@click.argument("apis", nargs=-1, required=True, metavar="API...")
+@click.option("--shape", required=True, metavar="128x128", help="The input's shape. Mean reduces the last dimension.")
+@click.option("--dtype", required=True, metavar="T")
+@click.option("--acc-dtype", metavar="T", help="Mean's accumulator, if it is wider than --dtype.")
+@click.option("--space", type=int, metavar="BYTES", help="Also give the elements that one pass takes in this space.")
+@target_option
+@json_option
+def tmp_size(
+    apis: tuple[str, ...], shape: str, dtype: str, acc_dtype: str | None, space: int | None, target: str, as_json: bool
+) -> None:
+    """Give the temporary space of a high-level API, in bytes.
+
+    Several APIs share one space, so each figure is then the largest among them.
+    """
+    from reference_model import tmp_space
+
+    dimensions = re.split(r"\s*[xX*,\N{MULTIPLICATION SIGN}]\s*|\s+", shape.strip().strip("[]()").strip().rstrip(","))
+    if not all(it.isdecimal() and len(it) < 20 for it in dimensions):
+        raise UsageError(f"the shape '{shape}' is not of the form 128x128")
+    sizes = [
+        tmp_space.tmp_size(it, list(map(int, dimensions)), dtype, acc_dtype=acc_dtype, target=target) for it in apis
+    ]
+    figures = {name: max(getattr(it, name) for it in sizes) for name in asdict(sizes[0]) if name != "notes"}
+    if space is not None:
+        figures["elements_per_pass"] = tmp_space.elements_per_pass(space, apis, dtype)
+    notes = list(dict.fromkeys(note for it in sizes for note in it.notes))
+    if as_json:
+        print_json({**figures, "notes": notes})
+    else:
+        click.echo("\n".join([*(f"{name:20} {value}" for name, value in figures.items()), *notes]))

@@ -1,0 +1,156 @@
+"""Draws a job and a style that together are legal. What a case must show narrows the choices."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+from conformance.strategies import vector
+from conformance.strategies.choices import Chooser
+from conformance.strategies.programs.description import (
+    MEMORIES,
+    QUEUE_SYNCS,
+    SYNCS,
+    Job,
+    Memory,
+    Operation,
+    Style,
+    Sync,
+)
+from conformance.strategies.programs.rendering import input_count, render
+from conformance.strategies.setters import credited_to
+from conformance.strategies.template import Template
+from conformance.strategies.variants import Variant, variants
+from reference_model.machine.memory import BLOCK_BYTES
+from specs import get_api, get_dtype
+from specs.schema import DType, Target
+
+# Exact operations only: an inexact result would leave every later one undefined.
+_OPERATIONS = ("Add", "Adds", "Sub", "Mul", "Muls", "Max", "Min", "Abs", "Relu", "And", "Or")
+_USUAL_TYPES = ("half", "float", "int32_t", "int16_t")
+_POOLS: tuple[Memory, ...] = ("own", "shared", "nested", "nested-shared")
+
+
+@dataclass(frozen=True)
+class Needs:
+    """None leaves a choice open."""
+
+    syncs: tuple[Sync, ...] = SYNCS
+    memories: tuple[Memory, ...] = MEMORIES
+    computes: bool | None = None
+    prefetch: bool | None = None
+    several_cores: bool | None = None
+    atomic: bool | None = None
+    trait: bool | None = None
+    patch: bool | None = None
+    scratch: bool | None = None
+    frees_events: bool | None = None
+    destroys: bool | None = None
+    clears_atomic: bool = False
+
+
+_QUEUE, _IN_PLACE, _BIND = Needs(("queue",)), Needs(("in-place",)), Needs(("bind",), computes=True)
+_BY_HAND = Needs(("allocated-id", "fixed-id", "fetch", "barrier"))
+# By API and form, then by form, then by API.
+_NEEDS: dict[str, Needs] = {
+    "in-place": _IN_PLACE,
+    "positions": _BIND,
+    "fixed-id": Needs(("fixed-id",)),
+    "allocated-id": Needs(("allocated-id",)),
+    "one-core": Needs(several_cores=False, atomic=True),
+    "cores": Needs(several_cores=True, atomic=True),
+    **{memory: Needs(memories=(memory,)) for memory in _POOLS},
+    **dict.fromkeys(("TQue", "AllocTensor", "EnQue", "DeQue", "FreeTensor", "InitBuffer"), _QUEUE),
+    "TQue prefetch": Needs(("queue",), prefetch=True),
+    "TQueBind copy": Needs(("bind",), computes=False, patch=False),
+    "TQueBind compute": _BIND,
+    "InitBuffer buffer": _BY_HAND,
+    "InitBuffer pooled": Needs(("queue", "bind"), _POOLS),
+    "Reset pipe": Needs(memories=("pipe-reset",)),
+    "Reset pool": Needs(memories=_POOLS),
+    "Get part": Needs(scratch=True, computes=True),
+    **dict.fromkeys(("TBuf", "Get"), _BY_HAND),
+    "TBufPool": Needs(memories=_POOLS),
+    "Destroy": Needs(destroys=True),
+    "FreeAllEvent": Needs(("queue", "bind"), frees_events=True),
+    **dict.fromkeys(("AllocEventID", "ReleaseEventID"), Needs(("allocated-id",))),
+    "FetchEventID": Needs(("fetch",)),
+    "PipeBarrier": Needs(("barrier",)),
+    **dict.fromkeys(("GetBlockIdx", "GetBlockNum"), Needs(several_cores=True)),
+    "SetAtomicNone": Needs(atomic=False, clears_atomic=True),
+    **dict.fromkeys(("GetValue", "SetValue"), Needs(patch=True, atomic=False)),
+    "TensorTrait": Needs(trait=True, atomic=False),
+}
+
+
+def draw_template(choose: Chooser, variant: Variant) -> Template:
+    api, form = variant.api.name, variant.form_name
+    dtype = get_dtype(variant.signature.types["T"]) if variant.signature else None
+    if dtype and dtype.bits == 4:
+        return credited_to(variant, _packed_trait(choose, variant.target))
+    needs = _NEEDS.get(f"{api} {form}") or _NEEDS.get(form) or _NEEDS.get(api) or Needs()
+    job = draw_job(choose, variant.target, needs, dtype, api if form in ("one-core", "cores") else "")
+    return render(job, draw_style(choose, job, needs), api, form)
+
+
+def _packed_trait(choose: Chooser, target: Target) -> Template:
+    """No copy takes int4, so its trait tensors are shown through Cast."""
+    casts = [it for it in variants("Cast", target.name) if "int4b_t" in str(it.signature)]
+    return vector.draw_template(choose, choose.pick(casts)).with_traits()
+
+
+def _decide(choose: Chooser, needed: bool | None, one_in: int) -> bool:
+    return choose.one_in(one_in) if needed is None else needed
+
+
+@cache
+def _having(apis: tuple[str, ...], target: str, dtype: str) -> list[str]:
+    rows = ((name, get_api(name).signature(target, {"T": dtype})) for name in apis)
+    return [name for name, row in rows if row and not row.runs_as]
+
+
+def draw_job(choose: Chooser, target: Target, needs: Needs, dtype: DType | None = None, atomic: str = "") -> Job:
+    atomics = ("SetAtomicAdd", "SetAtomicMax", "SetAtomicMin")
+    combines = bool(atomic) or _decide(choose, needs.atomic, 6)
+    if dtype is None:
+        needed = atomics if combines else _OPERATIONS
+        dtype = get_dtype(choose.pick([it for it in _USUAL_TYPES if _having(needed, target.name, it)]))
+    if combines and not atomic:
+        atomic = choose.pick(_having(atomics, target.name, dtype.name))
+    available, operations = _having(_OPERATIONS, target.name, dtype.name), []
+    if available and (choose.below(6) < 5 if needs.computes is None else needs.computes):
+        for _ in range(1 + choose.below(3)):
+            api = choose.pick(available)
+            takes_scalar = "scalarValue" in get_api(api).parameters
+            operations.append(
+                Operation(api, vector.draw_scalar(choose, dtype, ("everyday", "ties")) if takes_scalar else None)
+            )
+    layers = choose.pick((2, 3, 1, 4, 5, 7)) if atomic else 1
+    patch = choose.below(dtype.elements_in(BLOCK_BYTES)) if _decide(choose, needs.patch, 12) else None
+    blocks = choose.between(2, 6 if patch is not None or atomic else 48)
+    return Job(target, dtype, blocks, tuple(operations), atomic, layers, patch)
+
+
+def draw_style(choose: Chooser, job: Job, needs: Needs) -> Style:
+    # A pool gives a queue of depth 0 no event IDs.
+    sync = choose.pick([it for it in needs.syncs if it != "in-place" or set(needs.memories) - set(_POOLS)])
+    memory = choose.pick([it for it in needs.memories if sync != "in-place" or it not in _POOLS])
+    tiles = choose.between(2, min(job.blocks, 6 if job.layers == 1 else 2))
+    prefetch = sync not in ("bind", "fetch", "barrier") and _decide(choose, needs.prefetch, 4)
+    style = Style(
+        cores=choose.between(2, 4) if _decide(choose, needs.several_cores, 3) else 1,
+        tile_blocks=-(-job.blocks // tiles),
+        buffers=2 if prefetch else choose.between(1, 2),
+        sync=sync,
+        memory=memory,
+        prefetch=prefetch,
+        trait=_decide(choose, needs.trait, 8),
+        slack=choose.pick((0, 0, -31, -2, 1, 64)),
+        scratch_offset=choose.below(3) * BLOCK_BYTES if _decide(choose, needs.scratch, 4) else None,
+        frees_events=_decide(choose, needs.frees_events, 4),
+        destroys=_decide(choose, needs.destroys, 8),
+        clears_atomic=needs.clears_atomic,
+    )
+    # A pool's Reset keeps the first phase's IDs, so the second may need FreeAllEvent to find any.
+    held = input_count(job) * style.buffers * (2 if memory.endswith("shared") else 1)
+    if sync in QUEUE_SYNCS and held > job.target.event_ids:
+        return replace(style, frees_events=True)
+    return style

@@ -1,0 +1,82 @@
+"""Runs a Python kernel on the model."""
+
+import inspect
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reference_model import instructions
+from reference_model.ascendc.context import running
+from reference_model.ascendc.tensors import GmAddress
+from reference_model.errors import Finding
+from reference_model.machine.core import Device
+from reference_model.numerics import formats
+from reference_model.numerics.formats import Array
+from specs import UsageError, get_target
+from specs.catalog import DEFAULT_TARGET
+
+
+class KernelWarning(UserWarning):
+    """What the hardware would pass in silence, but is probably a mistake."""
+
+
+@dataclass(frozen=True)
+class Run:
+    warnings: list[Finding]
+
+
+def launch(
+    kernel: Callable[..., object], *args: Any, target: str = DEFAULT_TARGET, block_dim: int = 1, auto_sync: bool = True
+) -> Run:
+    """Calls the kernel once for each core. Each NumPy array becomes a GM buffer.
+
+    The arrays are updated when the whole run has ended well; after a RuleError they are as they were.
+    """
+    if block_dim < 1:
+        raise UsageError(f"block_dim is {block_dim}; allowed: 1 or more")
+    device = Device(get_target(target), lambda step: step(), auto_sync=auto_sync)
+    arrays: dict[str, Array] = {}
+    names = [*inspect.signature(kernel).parameters, *(f"argument{at}" for at in range(len(args)))]
+    passed = [
+        _in_gm(device, arrays, name, it) if isinstance(it, np.ndarray) else it
+        for name, it in zip(names, args, strict=False)
+    ]
+    for core in [device.add_core("vector") for _ in range(block_dim)]:
+        token = running.set(core)
+        try:
+            kernel(*passed)
+            instructions.finish(core)
+        finally:
+            running.reset(token)
+    _copy_back(device, arrays)
+    for finding in device.diagnostics.findings:
+        warnings.warn(str(finding), KernelWarning, stacklevel=2)
+    return Run(device.diagnostics.findings)
+
+
+def _in_gm(device: Device, arrays: dict[str, Array], name: str, array: Array) -> GmAddress:
+    for known, other in arrays.items():
+        if other is array:
+            return GmAddress(known)
+        if np.shares_memory(other, array):
+            raise UsageError(f"{known} and {name} share memory; pass one array, and offset it in the kernel")
+    dtype = formats.dtype_of(array)
+    device.add_buffer(name, dtype.size_of(array.size)).reset(formats.pack(array, dtype).tobytes())
+    arrays[name] = array
+    return GmAddress(name)
+
+
+def _copy_back(device: Device, arrays: dict[str, Array]) -> None:
+    changed = {
+        name: array
+        for name, array in arrays.items()
+        if not np.array_equal(device.buffers[name].data, formats.pack(array, formats.dtype_of(array)))
+    }
+    if read_only := [name for name, array in changed.items() if not array.flags.writeable]:
+        raise UsageError(f"the kernel wrote to {', '.join(read_only)}, which is read-only")
+    for name, array in changed.items():
+        values = formats.unpack(device.buffers[name].data, formats.dtype_of(array))
+        array[...] = values[: array.size].reshape(array.shape)

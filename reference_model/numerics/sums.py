@@ -1,0 +1,63 @@
+"""Bounds on float sums whose order is open. Terms are wide values, one row for each term."""
+
+from itertools import combinations
+
+import numpy as np
+
+from reference_model.numerics.formats import Array, Mask, float_limits
+from reference_model.numerics.rounding import round_float
+from specs.schema import DType
+
+_DOUBLE_ROUNDOFF = 2.0**-53
+
+
+def _total(terms: Array) -> Array:
+    # `sum` picks its order by the host's vector width; `accumulate` always goes first to last.
+    total: Array = np.add.accumulate(terms, axis=0)[-1]
+    return total
+
+
+def _error_factor(depth: int | Array, dtype: DType) -> Array:
+    """d u / (1 - d u) bounds (1 + u)^d - 1. Where it fails, past d u = 1, nothing is claimed."""
+    spent = np.asarray(depth * float_limits(dtype).epsilon / 2, np.float64)
+    return np.where(spent < 1, spent / np.where(spent < 1, 1 - spent, 1), np.inf)
+
+
+def may_overflow(terms: Array, depth: int | Array, dtype: DType) -> Mask:
+    """Whether some order meets inf or NaN."""
+    safe: Mask = _total(np.abs(terms)) * (1 + _error_factor(depth, dtype)) <= float_limits(dtype).largest
+    return ~safe
+
+
+def never_rounds(terms: Array, dtype: DType) -> Mask:
+    """Whether every partial sum is exact: all terms are multiples of a step, and few enough steps in all."""
+    step = np.ldexp(1.0, np.frexp(_total(np.abs(terms)))[1] - dtype.precision)
+    exact: Mask = (np.rint(terms / step) * step == terms).all(axis=0)
+    return exact
+
+
+def error_bounds(terms: Array, depth: int | Array, dtype: DType) -> tuple[Array, Array]:
+    """Values of the type that enclose any order in which a term passes through at most `depth` additions.
+
+    Each addition multiplies its result by 1 + e with |e| <= u, and is exact when the result is subnormal.
+    So the sum is that of the terms, each times at most `depth` such factors. The second part of `error`
+    covers the float64 arithmetic here.
+    """
+    exact, magnitude = _total(terms), _total(np.abs(terms))
+    error = magnitude * (_error_factor(depth, dtype) + 4 * len(terms) * _DOUBLE_ROUNDOFF)
+    error = np.where(never_rounds(terms, dtype), 0.0, error)
+    low, high = np.where(error == 0, exact, exact - error), np.where(error == 0, exact, exact + error)
+    return round_float(low, dtype, "CAST_CEIL"), round_float(high, dtype, "CAST_FLOOR")
+
+
+def order_bounds(first: Array, others: Array, dtype: DType) -> tuple[Array, Array]:
+    """The least and the greatest result of adding `others` to `first` one by one, over every order.
+
+    Rounded addition is monotone, so the extreme for a set of terms comes from that of a subset.
+    """
+    extremes: dict[frozenset[int], tuple[Array, Array]] = {frozenset(): (first, first)}
+    for size in range(1, len(others) + 1):
+        for chosen in map(frozenset, combinations(range(len(others)), size)):
+            lows, highs = ([extremes[chosen - {last}][end] + others[last] for last in chosen] for end in (0, 1))
+            extremes[chosen] = round_float(np.min(lows, axis=0), dtype), round_float(np.max(highs, axis=0), dtype)
+    return extremes[frozenset(range(len(others)))]

@@ -1,0 +1,51 @@
+rules:
+  trait-mixed:
+    kind: type
+    statement: TensorTrait tensors and plain ones meet in no call and no assignment.
+    evidence: documented
+    source: TensorTrait/TensorTrait简介.md
+  trait-type:
+    kind: type
+    statement: TensorTrait takes 12 types, and double is not among them.
+    evidence: documented
+    source: TensorTrait/TensorTrait简介.md
+  trait-api:
+    kind: type
+    statement: Only the APIs on the manual's lists take TensorTrait. It has no ShapeInfo, so slices refuse it.
+    evidence: documented
+    source: TensorTrait/TensorTrait简介.md, in CANN 8 and today
+  trait-lists-differ:
+    kind: type
+    severity: warning
+    statement: Only one of the manual's two lists has this API for TensorTrait, so some CANN versions may refuse it.
+    evidence: documented
+    source: TensorTrait/TensorTrait简介.md, in CANN 8 and today
+  size-not-set:
+    kind: state
+    severity: warning
+    statement: A GlobalTensor has a size only if SetGlobalBuffer was given one. GetSize then gives 0.
+    evidence: documented
+    source: GlobalTensor/SetGlobalBuffer.md
+  tmp-minimum:
+    kind: capacity
+    statement: Temporary space is at least the minimum of GetXxxMaxMinTmpSize.
+    evidence: documented
+    source: the API's page
+  mean-tmp-overrun:
+    kind: capacity
+    statement: >-
+      The vendor's formula for Mean is too small: it counts one byte for each partial sum, which takes 2 or 4.
+      The kernel writes past a buffer of that size from n = 513 with a float accumulator, and 2049 with half.
+    evidence: vendor-source
+    source: impl/adv_api/tiling/reduce/mean_tiling.cpp; impl/adv_api/detail/reduce/mean/mean_common_impl.h
+  mean-shape:
+    kind: multiple
+    multiple: 32
+    statement: A row of Mean is whole 32-byte blocks, n lies between 1 and inner, and there is a row.
+    evidence: documented
+    source: 归约操作/Mean接口/Mean.md
+  disjoint-operands:
+    kind: overlap
+    statement: The source, the destination and the temporary space do not overlap.
+    evidence: documented
+    source: the API's page
