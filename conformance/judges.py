@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from conformance.oracles import twin, twin_vector
+from conformance.oracles import twin, twin_cube, twin_vector
 from conformance.oracles.elements import Open, Setting
 from conformance.oracles.relations import RELATIONS
 from conformance.strategies.variants import Variant
@@ -14,6 +14,7 @@ from reference_model import Case, Expected, evaluate, run_case
 from reference_model.evaluation import array_operands, scalar_type
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
+from specs import get_api
 
 _SHOWN = 5
 
@@ -39,6 +40,8 @@ def _disagreements(expected: Expected, oracle: Sequence[int | Open]) -> list[tup
 
 def against_twin(case: Case) -> list[str]:
     expected = run_case(case, expectations=True, auto_sync=False).expected
+    if get_api(case.api).executor == "cube":
+        return mismatches(expected, twin_cube.run(case))
     return [
         f"{name}[{at}]: {text}"
         for name, oracle in twin.run(case).items()

@@ -18,19 +18,21 @@ _LIMIT_NAMES = {"type-bits": "the type's width", "last-event-id": "the target's 
 
 
 def _signature(row: Signature) -> str:
-    remarks = [mode.removeprefix("CAST_") for mode in row.modes] + [f"{form} form only" for form in row.forms]
+    remarks = [mode.removeprefix("CAST_") for mode in row.modes] + [f"{' or '.join(row.forms)} form only"] * bool(
+        row.forms
+    )
     return f"{row} ({', '.join(remarks)})" if remarks else str(row)
 
 
 def _overloads(api: Api) -> list[str]:
     lines = []
-    for arguments in api.overloads.values():
-        fixed = [name for name in arguments if name in api.parameters and api.parameters[name].compile_time]
-        template = ", ".join([*(slot for slot in reversed(api.slots) if slot not in fixed), *fixed])
+    for overload, arguments in api.overloads.items():
+        template = api.template_parameters(overload)
         given = (
-            f"{{{', '.join(api.structs[it])}}}" if it in api.structs else it for it in arguments if it not in fixed
+            f"{{{', '.join(api.structs[it])}}}" if it in api.structs else it for it in arguments if it not in template
         )
-        lines.append(f"{api.name}{f'<{template}>' if template else ''}({', '.join(given)})")
+        angled = f"<{', '.join(template)}>" if template else ""
+        lines.append(f"{api.written_as or api.name}{angled}({', '.join(given)})")
     return lines
 
 
@@ -44,6 +46,9 @@ def _facts(api: Api) -> dict[str, str]:
         **{f"Types on {it}": "; ".join(map(_signature, api.signatures.get(it, ()))) for it in api.targets},
         "Operands": ", ".join(operands),
         "Pipe": ", ".join(pipes),
+        "Ranges": "; ".join(
+            f"{name} {it.range[0]} to {it.range[1]}" for name, it in api.parameters.items() if it.range
+        ),
         "Call forms": ", ".join(forms),
         "Accuracy": api.accuracy,
         "TensorTrait": _TRAIT_LISTS.get(api.traits or "", ""),
@@ -54,7 +59,7 @@ def _facts(api: Api) -> dict[str, str]:
 
 
 def _statement(rule: Rule, api: Api | None = None) -> str:
-    if rule.kind != "range":
+    if rule.kind != "range" or not rule.parameters:
         return rule.statement
     names = ", ".join(name for name in rule.parameters if api is None or name in api.parameters)
     return f"{rule.statement} ({names}: {rule.min} to {_LIMIT_NAMES.get(str(rule.max), rule.max)})"

@@ -64,3 +64,9 @@ class Diagnostics:
             self._findings[key].count += 1
         else:
             self._findings[key] = Finding(rule, detail, origin)
+
+    def stop_after_errors(self) -> None:
+        """Ends a survey that has found an error, where going on would mean nothing."""
+        for finding in self._findings.values():
+            if finding.rule.severity == "error":
+                raise RuleError(finding)

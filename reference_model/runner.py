@@ -14,7 +14,7 @@ from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Step
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Bytes
-from reference_model.record import Case
+from reference_model.record import Buffer, Case
 from specs import UsageError, get_dtype, get_target
 from specs.schema import DType
 
@@ -47,18 +47,29 @@ def run_cases(cases: Iterable[Case]) -> Iterator[tuple[Case, Outcome | RuleError
 
 def broken_rules(case: Case, *, auto_sync: bool = True) -> set[str]:
     """Every error-level rule that the case breaks, as far as it has a meaning after the first."""
-    device = Device(get_target(case.target), lambda step: None, survey=True, auto_sync=auto_sync)
+    steps: list[Step] = []
+    device = Device(get_target(case.target), steps.append, survey=True, auto_sync=auto_sync)
     broken = set()
     try:
         _issue_calls(device, case)
+        device.diagnostics.stop_after_errors()
+        # A few rules are about data, such as the scales in a table.
+        for step in steps:
+            step()
     except RuleError as error:
         broken.add(error.rule)
     return broken | {it.rule.name for it in device.diagnostics.findings if it.rule.severity == "error"}
 
 
+def _load(memory: Memory, buffer: Buffer) -> None:
+    if buffer.role != "out" and len(buffer.data) != buffer.size:
+        raise UsageError(f"buffer {buffer.name} has {len(buffer.data)} bytes of data, not {buffer.size}")
+    memory.reset(None if buffer.role == "out" else buffer.data)
+
+
 def _issue_calls(device: Device, case: Case) -> None:
     for buffer in case.buffers:
-        device.add_buffer(buffer.name, buffer.size)
+        _load(device.add_buffer(buffer.name, buffer.size), buffer)
     cores = [device.add_core(program.kind) for program in case.cores]
     for core, program in zip(cores, case.cores, strict=True):
         for number, call in enumerate(program.calls):
@@ -77,6 +88,8 @@ class _Checked:
         _issue_calls(self._device, case)
 
     def fits(self, case: Case) -> bool:
+        if self._device.reads_data_early:
+            return False
         shapes = ([(it.name, it.role, it.size) for it in one.buffers] for one in (case, self._case))
         return (case.target, case.cores) == (self._case.target, self._case.cores) and next(shapes) == next(shapes)
 
@@ -86,9 +99,7 @@ class _Checked:
             for memory in core.memories.values():
                 memory.reset()
         for buffer in case.buffers:
-            if buffer.role != "out" and len(buffer.data) != buffer.size:
-                raise UsageError(f"buffer {buffer.name} has {len(buffer.data)} bytes of data, not {buffer.size}")
-            device.buffers[buffer.name].reset(None if buffer.role == "out" else buffer.data)
+            _load(device.buffers[buffer.name], buffer)
         for step in self._steps:
             step()
         judged = [(device.buffers[it.name], get_dtype(it.dtype)) for it in case.buffers if it.role != "in"]

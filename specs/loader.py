@@ -117,7 +117,7 @@ class _Loader:
         self._require(key, "target", targets, records["targets"])
         self._require(key, "rule", entry.rules, records["rules"])
         self._require(key, "accuracy", [entry.accuracy], ["exact", *records["bases"]])
-        self._require(key, "API", entry.governs, records["apis"])
+        self._require(key, "API", [*entry.governs, entry.written_as], records["apis"])
         self._require(key, "type", [*entry.accumulates, *entry.tmp_factors], records["dtypes"])
         for operand in entry.operands.values():
             self._require(key, "memory", operand.memory, memories)
@@ -165,7 +165,11 @@ class _Loader:
         for arguments in entry.overloads.values():
             self._require(key, "argument", arguments, [*entry.operands, *entry.parameters, *entry.structs])
         for fields in entry.structs.values():
-            self._require(key, "parameter", fields, entry.parameters)
+            self._require(key, "parameter", fields, [*entry.parameters, *entry.members])
+        named = [*entry.members.values(), *entry.struct_aliases.values(), *entry.constructors]
+        self._require(key, "struct", named, entry.structs)
+        for struct, constructors in entry.constructors.items():
+            self._require(key, "field", (name for it in constructors for name in it), entry.structs[struct])
         for operand in entry.operands.values():
             self._require(key, "slot", [operand.type], [*entry.slots, *self.records["dtypes"]])
             self._require(key, "parameter", [operand.block_stride, operand.repeat_stride], entry.parameters)

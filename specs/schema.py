@@ -14,6 +14,12 @@ RuleKind = Literal[
 ]  # fmt: skip
 
 
+_INTEGER_LIMITS = {"bool": (0, 1)}
+for _bits in (8, 16, 32, 64):
+    _INTEGER_LIMITS[f"uint{_bits}_t"] = (0, (1 << _bits) - 1)
+    _INTEGER_LIMITS[f"int{_bits}_t"] = (-(1 << _bits - 1), (1 << _bits - 1) - 1)
+
+
 class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
     """Base of every spec record."""
 
@@ -62,6 +68,7 @@ class Target(Record, frozen=True, kw_only=True):
     saturates_half: bool
     has_counter_mode: bool
     has_boundary_tables: bool
+    has_split_cores: bool  # cube and vector cores are apart, and results leave L0C through Fixpipe
 
 
 class Basis(Record, frozen=True, kw_only=True):
@@ -100,18 +107,30 @@ class Operand(Record, frozen=True, kw_only=True):
     memory: tuple[str, ...] = ("UB",)
     block_stride: str = ""
     repeat_stride: str = ""
+    aligned_elements: int = 1  # beyond what its memory asks
 
 
 class Parameter(Record, frozen=True, kw_only=True):
     type: str  # a C++ type, or a slot such as T
     unit: str = ""
-    default: bool | int | str | None = None
+    default: bool | int | str | tuple[int, ...] | None = None
+    range: tuple[int, int] | None = None  # for `field-range`; None: all that the type holds
     choices: tuple[str, ...] = ()
     compile_time: bool = False
 
+    @property
+    def length(self) -> int:
+        """Of an array of fixed length; else 0."""
+        return int(self.type.partition("[")[2].rstrip("]") or 0)
+
+    @property
+    def limits(self) -> tuple[int, int] | None:
+        """Of an integer, or of each in an array."""
+        return self.range or _INTEGER_LIMITS.get(self.type.partition("[")[0])
+
 
 class Route(Record, frozen=True, kw_only=True):
-    src: str
+    src: str = ""  # empty for a fill
     dst: str
     pipe: Pipe
 
@@ -145,6 +164,7 @@ class Entry(Record, frozen=True, kw_only=True):
     family: str = ""
     aliases: tuple[str, ...] = ()
     member_of: str = ""  # the class that it belongs to, or is; empty for a free function
+    written_as: str = ""  # the API whose name it has in a kernel, when it is a group of that one's overloads
     summary: str = ""
     page: str = ""
     notes: tuple[str, ...] = ()
@@ -157,6 +177,9 @@ class Entry(Record, frozen=True, kw_only=True):
     operands: dict[str, Operand] = {}
     parameters: dict[str, Parameter] = {}
     structs: dict[str, tuple[str, ...]] = {}
+    members: dict[str, str] = {}  # the struct of each field that is one itself
+    constructors: dict[str, tuple[tuple[str, ...], ...]] = {}  # where they are not just the fields in order
+    struct_aliases: dict[str, str] = {}
     overloads: dict[str, tuple[str, ...]] = {}
     forms: dict[str, Form] = {}
     rules: tuple[str, ...] = ()
@@ -176,7 +199,8 @@ class Signature(Record, frozen=True, kw_only=True):
     runs_as: str = ""
 
     def __str__(self) -> str:
-        return " -> ".join(dict.fromkeys(self.types.values()))
+        *sources, result = self.types.values()
+        return result if {*sources} <= {result} else f"{', '.join(dict.fromkeys(sources))} -> {result}"
 
 
 class Api(Record, frozen=True, kw_only=True):
@@ -186,6 +210,7 @@ class Api(Record, frozen=True, kw_only=True):
     group: str
     aliases: tuple[str, ...]
     member_of: str
+    written_as: str
     summary: str
     page: str
     notes: tuple[str, ...]
@@ -198,6 +223,9 @@ class Api(Record, frozen=True, kw_only=True):
     operands: dict[str, Operand]
     parameters: dict[str, Parameter]
     structs: dict[str, tuple[str, ...]]
+    members: dict[str, str]
+    constructors: dict[str, tuple[tuple[str, ...], ...]]
+    struct_aliases: dict[str, str]
     overloads: dict[str, tuple[str, ...]]
     forms: dict[str, Form]
     rules: tuple[Rule, ...]
@@ -208,7 +236,16 @@ class Api(Record, frozen=True, kw_only=True):
 
     def arguments(self, overload: str) -> tuple[str, ...]:
         """An overload's arguments, with each struct spread into its fields."""
-        return tuple(field for name in self.overloads[overload] for field in self.structs.get(name, (name,)))
+        return tuple(field for name in self.overloads[overload] for field in self._spread(name))
+
+    def _spread(self, name: str) -> tuple[str, ...]:
+        fields = self.structs.get(self.members.get(name, name))
+        return (name,) if fields is None else tuple(inner for field in fields for inner in self._spread(field))
+
+    def template_parameters(self, overload: str) -> tuple[str, ...]:
+        """In the C++ order: the result's type, the other types, then the compile-time arguments."""
+        fixed = [it for it in self.overloads[overload] if it in self.parameters and self.parameters[it].compile_time]
+        return (*(slot for slot in self.slots[-1:] + self.slots[:-1] if slot not in fixed), *fixed)
 
     def forms_on(self, target: str, signature: Signature | None = None) -> dict[str, Form]:
         only = signature.forms if signature else ()

@@ -72,7 +72,7 @@ def test_every_rule_is_broken_by_an_illegal_case(target):
     }
     # A rule can be broken only where the target has what it is about.
     absent = {
-        "a2": {"api-on-target"},
+        "a2": set(),
         "310p": {"shift-range", "copy-repeat-stride-range"},
         "910a": {
             "shift-range",
@@ -80,6 +80,7 @@ def test_every_rule_is_broken_by_an_illegal_case(target):
             "int4-pairs",
             "deq-scale-set",
             "no-mixed-overlap",
+            "quant-scale",
             *("tmp-minimum", "disjoint-operands", "mean-shape", "mean-tmp-overrun"),
         },
     }

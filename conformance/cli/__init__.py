@@ -1,8 +1,10 @@
 """The `ascheck` command. Each subcommand imports what it needs when it runs, so that start-up is quick."""
 
 import io
+import os
 import signal
 import sys
+import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -32,8 +34,18 @@ def _stop(number: int, _: object) -> NoReturn:
     raise SystemExit(128 + number)  # unwinds, so that a partial file is removed
 
 
+def _repeat_lost_stop(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception that a signal raises inside a finaliser, so the signal is sent again."""
+    if not isinstance(lost.exc_value, KeyboardInterrupt | SystemExit):
+        sys.__unraisablehook__(lost)
+        return
+    number = signal.SIGINT if isinstance(lost.exc_value, KeyboardInterrupt) else signal.SIGTERM
+    threading.Timer(0.01, os.kill, (os.getpid(), number)).start()
+
+
 def main(args: Sequence[str] | None = None) -> None:
     signal.signal(signal.SIGTERM, _stop)
+    sys.unraisablehook = _repeat_lost_stop
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the manual's page names are Chinese

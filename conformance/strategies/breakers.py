@@ -7,6 +7,7 @@ from msgspec.structs import replace as replace_field
 
 from conformance.strategies import high_level, moves, slices, vector, vector_plan
 from conformance.strategies.choices import Chooser
+from conformance.strategies.cube import mistakes as cube_mistakes
 from conformance.strategies.moves import MovePlan
 from conformance.strategies.programs import mistakes
 from conformance.strategies.template import Template
@@ -36,6 +37,8 @@ def breaker_for(executor: str, rule: Rule) -> Breaker | None:
     """By the rule's id, or else by its kind."""
     if executor == "program":
         return Breaker(mistakes.fits, mistakes.plant)
+    if executor == "cube":
+        return Breaker(cube_mistakes.fits, cube_mistakes.plant)
     return _BREAKERS.get((executor, rule.name)) or _BREAKERS.get((executor, rule.kind))
 
 

@@ -187,6 +187,12 @@ def _whole(words: Words, operands: Operands) -> Words:
     return _bits_of(small.astype(np.float64), operands.dtype) if operands.dtype.is_float else small
 
 
+def _dyadic(words: Words, operands: Operands) -> Words:
+    """Sixteenths of 7 bits. Sums of their products are exact in float, and are not in half."""
+    small = (words & 0xFF) % 255 - 127
+    return _bits_of(small / 16, operands.dtype) if operands.dtype.is_float else small
+
+
 def draw_bits(recipe: str, words: Words, operands: Operands) -> Words:
     bits = (RECIPES.get(recipe) or _SPECIAL_RECIPES[recipe])(words, operands)
     if not operands.within_one:
@@ -198,7 +204,7 @@ def draw_bits(recipe: str, words: Words, operands: Operands) -> Words:
     return np.where((bits & sign - 1 > one) & (words >> 57 & 31 != 0), moved, bits)
 
 
-_SPECIAL_RECIPES = {"whole": _whole}
+_SPECIAL_RECIPES = {"whole": _whole, "dyadic": _dyadic}
 RECIPES: dict[str, Callable[[Words, Operands], Words]] = {
     "everyday": _everyday,
     "boundary": _boundary,

@@ -20,7 +20,7 @@ from specs import get_api
 
 _ENTROPY_BYTES = 4096
 _FEWEST_BY_DEFAULT = 160
-_FEWEST_PROGRAMS = 48  # each is long, and uses many APIs besides its own
+_FEWEST = {"program": 48, "cube": 24}  # each of these is long, and uses many APIs besides its own
 
 
 class _Drawer:
@@ -60,8 +60,10 @@ def cases_per_structure(api: str) -> int:
 
 def default_count(api: str, target: str) -> int:
     """Enough cases for each row of types and each mode to meet every recipe."""
-    fewest = _FEWEST_PROGRAMS if get_api(api).executor == "program" else _FEWEST_BY_DEFAULT
-    return max(fewest, 2 * cases_per_structure(api) * len(variants_by_type(api, target)), len(variants(api, target)))
+    executor, share, forms = get_api(api).executor, cases_per_structure(api), len(variants(api, target))
+    # The forms of a cube call differ as much as its types do.
+    needed = share * forms if executor == "cube" else max(2 * share * len(variants_by_type(api, target)), forms)
+    return max(_FEWEST.get(executor, _FEWEST_BY_DEFAULT), needed)
 
 
 def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: bool = False) -> Iterator[Case]:

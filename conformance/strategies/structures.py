@@ -6,7 +6,7 @@ from functools import cache
 
 from msgspec.structs import replace as replace_field
 
-from conformance.strategies import high_level, moves, setters, vector
+from conformance.strategies import cube, high_level, moves, setters, vector
 from conformance.strategies.breakers import Breaker, breaker_for
 from conformance.strategies.choices import Chooser
 from conformance.strategies.programs import drawing
@@ -22,6 +22,7 @@ _BUILDERS: dict[str, Callable[[Chooser, Variant], Template]] = {
     "shape": setters.draw_shaped,
     "arc": high_level.draw_template,
     "mean": high_level.draw_template,
+    "cube": cube.draw_template,
     "program": drawing.draw_template,
 }
 
@@ -42,7 +43,7 @@ def draw_legal(choose: Chooser, variant: Variant) -> Template:
 @cache
 def breaches(api: str, target: str) -> tuple[Breach, ...]:
     spec = get_api(api, target)
-    if spec.governs:
+    if spec.governs and spec.executor != "cube":
         # A setter has few rules of its own, so its illegal cases break one of a call that it governs.
         found = (it for name in spec.governs if target in get_api(name).targets for it in breaches(name, target))
         return tuple({it.rule.name: it for it in found}.values())

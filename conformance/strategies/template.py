@@ -1,6 +1,7 @@
 """A case without its data. One structure is paired with several recipes, as it costs more to draw."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,6 +14,9 @@ from specs.schema import DType
 
 MAX_LEAD = 64  # elements in the guard block before an operand, at most
 EXACT_RECIPES = ("bits", "boundary")  # all that a move can tell apart
+
+# The first bytes of a buffer, from a recipe and a seed. The buffers of a case share all but the seed's low 8 bits.
+Source = Callable[[str, int], bytes]
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Template:
     operands: Operands
     fills: dict[str, Fill]  # by buffer; other inputs get random bytes, so that any stray write shows
     recipes: tuple[str, ...] = tuple(RECIPES)
+    sources: dict[str, Source] = field(default_factory=dict)  # by buffer, for data that has a structure
 
     @property
     def rows(self) -> int:
@@ -44,7 +49,7 @@ class Template:
             return replace(call, args=args)
 
         cores = tuple(replace(core, calls=tuple(map(converted, core.calls))) for core in self.case.cores)
-        return Template(replace(self.case, cores=cores), self.operands, self.fills, self.recipes)
+        return Template(replace(self.case, cores=cores), self.operands, self.fills, self.recipes, self.sources)
 
     def with_data(self, recipe: str, seed: int, keep: range | None = None) -> Case:
         """The case. Lanes outside `keep` hold 1."""
@@ -60,7 +65,10 @@ class Template:
                 return buffer
             if (fill := self.fills.get(buffer.name)) is None:
                 assert noise is not None
-                return replace(buffer, data=noise.random_raw(-(-buffer.size // 8)).tobytes()[: buffer.size])
+                data = noise.random_raw(-(-buffer.size // 8)).tobytes()
+                if source := self.sources.get(buffer.name):
+                    data = source(recipe, seed << 8 | list(self.sources).index(buffer.name)) + data
+                return replace(buffer, data=data[: buffer.size])
             own, first = get_dtype(buffer.dtype), MAX_LEAD - fill.lead
             rows = bits[first : first + own.elements_in(buffer.size)]
             column = rows[:, fill.column]

@@ -9,8 +9,10 @@ from reference_model.ascendc import functions as _made
 from reference_model.ascendc.framework import TBuf, TBufPool, TPipe, TQue, TQueBind
 from reference_model.ascendc.functions import SliceInfo
 from reference_model.ascendc.launching import KernelWarning, launch
+from reference_model.ascendc.structs import struct as _struct
 from reference_model.ascendc.templates import TensorTrait
 from reference_model.ascendc.tensors import GlobalTensor, LocalTensor, ShapeInfo
+from reference_model.ascendc.tilings import GetConv2dTiling, GetGemmTiling
 from specs.catalog import shipped as _shipped
 
 TPosition = QuePosition = _made.positions()
@@ -23,12 +25,20 @@ MASK_PLACEHOLDER = 0
 _FROM_SPECS: dict[str, Any] = {name: name for name in _shipped().dtypes if name not in ("float", "double")}
 _FROM_SPECS |= {name: name for name in _shipped().apis["PipeBarrier"].parameters["pipe"].choices}
 for _api in _shipped().apis.values():
-    if not _api.member_of:
+    if _api.member_of:
+        continue
+    if not _api.written_as:
         _FROM_SPECS |= dict.fromkeys((_api.name, *_api.aliases), _made.function(_api.name))
-        _FROM_SPECS |= {name: _made.struct(_api.name, name) for name in _api.structs if name not in _FROM_SPECS}
+    _FROM_SPECS |= {name: _struct(_api, name) for name in _api.structs if name not in _FROM_SPECS}
+    _FROM_SPECS |= {alias: _FROM_SPECS[name] for alias, name in _api.struct_aliases.items()}
+    if _api.executor == "cube":
+        _FROM_SPECS |= {it.type: _made.enum(_api.name, name) for name, it in _api.parameters.items() if it.choices}
+_FROM_SPECS |= {it.value: it for it in _FROM_SPECS.pop("FixpipeConfig")}
 
 __all__ = [
     "MASK_PLACEHOLDER",
+    "GetConv2dTiling",
+    "GetGemmTiling",
     "GlobalTensor",
     "HardEvent",
     "KernelWarning",

@@ -1,12 +1,13 @@
 """The free functions, parameter structs and enums, made from the specs."""
 
-from dataclasses import astuple, dataclass, field, is_dataclass, make_dataclass
+from dataclasses import astuple, dataclass
 from enum import StrEnum
 from functools import cache, partial
 from numbers import Integral
 from typing import Any
 
 from reference_model.ascendc.context import caller, issue
+from reference_model.ascendc.structs import spread
 from reference_model.ascendc.templates import Template, element_type
 from reference_model.ascendc.tensors import AnyTensor, scalar_here
 from reference_model.record import Value
@@ -28,12 +29,6 @@ def function(name: str) -> Template[int]:
     return Template(partial(_call, name))
 
 
-def struct(api: str, name: str) -> type:
-    spec = get_api(api)
-    fields = [(it, int, field(default=spec.parameters[it].default or 0)) for it in spec.structs[name]]
-    return make_dataclass(name, fields, slots=True)
-
-
 def enum(api: str, parameter: str) -> Any:
     spec = get_api(api).parameters[parameter]
     return StrEnum(spec.type, {choice: choice for choice in spec.choices})
@@ -48,10 +43,14 @@ def positions() -> Any:
 def _parameters(api: str, overload: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The template parameters in the C++ order, and the ordinary ones."""
     spec = get_api(api)
-    names = spec.overloads[overload]
-    fixed = [name for name in names if name in spec.parameters and spec.parameters[name].compile_time]
-    deduced = [slot for slot in reversed(spec.slots) if slot not in fixed]
-    return (*deduced, *fixed), tuple(name for name in names if name not in fixed)
+    template = spec.template_parameters(overload)
+    return template, tuple(name for name in spec.overloads[overload] if name not in template)
+
+
+@cache
+def _overloads(name: str) -> tuple[tuple[Api, str], ...]:
+    apis = [get_api(name), *(it for it in shipped().apis.values() if it.written_as == name)]
+    return tuple((api, overload) for api in apis for overload in api.overloads)
 
 
 def _fits(api: Api, name: str, value: Any) -> bool:
@@ -64,14 +63,16 @@ def _fits(api: Api, name: str, value: Any) -> bool:
     if declared.choices:
         return isinstance(value, str)
     if declared.type.endswith("]"):
-        return isinstance(value, tuple | list)
+        element = (SliceInfo, tuple, list) if declared.type == "SliceInfo[]" else Integral
+        return isinstance(value, tuple | list) and all(isinstance(it, element) for it in value)
     return isinstance(value, Integral) or declared.type in (*api.slots, "half")
 
 
 def _call(name: str, template: tuple[Any, ...], *args: Any) -> int:
-    api = get_api(name)
-    for overload in api.overloads:
-        fixed, ordinary = _parameters(name, overload)
+    if name == "SetFixPipeConfig" and args and isinstance(args[0], AnyTensor) and args[0].is_empty:
+        args = args[1:]  # the page asks for an empty reluPre
+    for api, overload in _overloads(name):
+        fixed, ordinary = _parameters(api.name, overload)
         left_out = (api.parameters.get(it) for it in ordinary[len(args) :])
         if (
             len(template) <= len(fixed)
@@ -81,38 +82,37 @@ def _call(name: str, template: tuple[Any, ...], *args: Any) -> int:
         ):
             given = dict(zip(ordinary, args, strict=False)) | dict(zip(fixed, template, strict=False))
             return issue(api.name, overload, **_values(api, given))
-    if len(args) > 1 and all(isinstance(it, AnyTensor) for it in args) and api.executor == "arc":
+    if len(args) > 1 and all(isinstance(it, AnyTensor) for it in args) and get_api(name).executor == "arc":
         return _call(name, template, *args, args[1].GetSize())  # without a count, the whole source
-    forms = "; ".join(f"({', '.join(_parameters(name, it)[1])})" for it in api.overloads)
-    raise UsageError(f"{caller()}: no overload of {api.name} takes these arguments; it has {forms}")
+    forms = dict.fromkeys(f"({', '.join(_parameters(api.name, it)[1])})" for api, it in _overloads(name))
+    raise UsageError(f"{caller()}: no overload of {name} takes these arguments; it has {'; '.join(forms)}")
 
 
 def _values(api: Api, given: dict[str, Any]) -> dict[str, Value]:
     values: dict[str, Value] = {}
     types = {api.operands[name].type: it.element.dtype for name, it in given.items() if name in api.operands}
+    types |= {slot: element_type(given[slot]).dtype for slot in api.slots if slot in given and slot not in types}
+    for struct in [name for name in given if name in api.structs]:
+        given = {name: it for name, it in given.items() if name != struct} | dict(spread(api, struct, given[struct]))
     for name, value in given.items():
         declared = api.parameters[name].type if name in api.parameters else ""
         if name in api.operands:
             values[name] = value.record()
-        elif name in api.structs:
-            values |= zip(api.structs[name], map(int, _fields(value)), strict=False)
         elif declared == "typename":
             values[name] = element_type(value).dtype.name
         elif name in api.slots:
             if element_type(value).dtype != types[name]:
                 raise UsageError(f"{caller()}: {name} is {element_type(value)}, but the tensor is {types[name].name}")
+        elif declared in api.slots and declared not in types:
+            raise UsageError(f"{caller()}: {api.name} needs its types, as in {api.name}[{', '.join(api.slots)}]")
         elif declared in (*api.slots, "half"):
             values[name] = scalar_here(value, types.get(declared) or get_dtype(declared))
         elif declared == "SliceInfo[]":
-            values[name] = tuple(int(number) for it in value for number in astuple(SliceInfo(*_fields(it))))
+            values[name] = tuple(
+                int(number) for it in value for number in astuple(it if isinstance(it, SliceInfo) else SliceInfo(*it))
+            )
         elif declared.endswith("]"):
             values[name] = tuple(map(int, value))
         else:
             values[name] = str(value) if isinstance(value, str) else bool(value) if declared == "bool" else int(value)
     return values
-
-
-def _fields(value: Any) -> tuple[Any, ...]:
-    if is_dataclass(value):
-        return tuple(getattr(value, name) for name in value.__dataclass_fields__)
-    return tuple(value)

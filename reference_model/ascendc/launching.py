@@ -4,7 +4,7 @@ import inspect
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -29,14 +29,22 @@ class Run:
 
 
 def launch(
-    kernel: Callable[..., object], *args: Any, target: str = DEFAULT_TARGET, block_dim: int = 1, auto_sync: bool = True
+    kernel: Callable[..., object],
+    *args: Any,
+    target: str = DEFAULT_TARGET,
+    block_dim: int = 1,
+    auto_sync: bool = True,
+    core: Literal["vector", "cube"] = "vector",
 ) -> Run:
     """Calls the kernel once for each core. Each NumPy array becomes a GM buffer.
 
+    `core` matters on a2, where a core has either the vector unit or the cube unit.
     The arrays are updated when the whole run has ended well; after a RuleError they are as they were.
     """
     if block_dim < 1:
         raise UsageError(f"block_dim is {block_dim}; allowed: 1 or more")
+    if core not in ("vector", "cube"):
+        raise UsageError(f"core is '{core}'; allowed: vector, cube")
     device = Device(get_target(target), lambda step: step(), auto_sync=auto_sync)
     arrays: dict[str, Array] = {}
     names = [*inspect.signature(kernel).parameters, *(f"argument{at}" for at in range(len(args)))]
@@ -44,11 +52,11 @@ def launch(
         _in_gm(device, arrays, name, it) if isinstance(it, np.ndarray) else it
         for name, it in zip(names, args, strict=False)
     ]
-    for core in [device.add_core("vector") for _ in range(block_dim)]:
-        token = running.set(core)
+    for one in [device.add_core(core) for _ in range(block_dim)]:
+        token = running.set(one)
         try:
             kernel(*passed)
-            instructions.finish(core)
+            instructions.finish(one)
         finally:
             running.reset(token)
     _copy_back(device, arrays)

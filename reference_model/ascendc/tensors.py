@@ -68,8 +68,12 @@ class AnyTensor(Templated):
         if rows and all(row.types["T"] != self.element.dtype.name for row in rows):
             raise _refuse("trait-type", f"there is no {self.element}")
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._base
+
     def record(self) -> Tensor:
-        if not self._base:
+        if self.is_empty:
             raise UsageError(f"{caller()}: this {type(self).__name__} has been given no memory")
         return Tensor(self._base, self.element.dtype.name, self._offset, self._size, self.element.trait, self._shape)
 

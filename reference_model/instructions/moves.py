@@ -6,12 +6,20 @@ import numpy as np
 
 from reference_model.instructions import atomics
 from reference_model.instructions.slices import slice_regions
+from reference_model.machine.hazards import AccessKind
 from reference_model.machine.memory import BLOCK_BYTES, Region
 from reference_model.machine.pipes import Step
 from reference_model.machine.site import Place, Site
 from reference_model.numerics.alu import Alu, Saturation
 from specs import UsageError
 from specs.schema import Route
+
+_CUBE_ROUTES = {
+    ("GM", "L1"): "DataCopyL1",
+    ("L1", "GM"): "DataCopyL1",
+    ("L1", "BT"): "DataCopyToTable",
+    ("L1", "FB"): "DataCopyToTable",
+}
 
 
 def _data_copy(site: Site) -> None:
@@ -39,14 +47,20 @@ def _data_copy(site: Site) -> None:
     return issue_move(site, to, origin, route.pipe if route else "V")
 
 
+def cube_overloads(site: Site) -> str | None:
+    """The spec that has a DataCopy between these memories, if it is one of the cube unit's."""
+    spaces = (site.places["src"].memory.space, site.places["dst"].memory.space)
+    return None if site.call.overload == "slice" else _CUBE_ROUTES.get(spaces)
+
+
 def _route(site: Site, src: Place, dst: Place) -> Route | None:
     routes = {(it.src, it.dst): it for form in site.api.forms_on(site.target.name).values() if (it := form.route)}
     spaces = (src.memory.space, dst.memory.space)
     if spaces not in routes:
         allowed = ", ".join(f"{origin} to {to}" for origin, to in routes)
-        if any(space not in ("GM", "UB", "L0A", "L0B") for space in spaces):
+        if {*spaces} == {"UB", "L1"} or spaces == ("UB", "L0C"):
             raise UsageError(f"{site.origin}: {spaces[0]} to {spaces[1]} is not modelled; these are: {allowed}")
-        site.report("operand-position", f"no copy goes from {spaces[0]} to {spaces[1]}; allowed: {allowed}")
+        site.report("operand-position", f"this form has no {spaces[0]} to {spaces[1]}; allowed: {allowed}")
     return routes.get(spaces)
 
 
@@ -58,6 +72,12 @@ def _bursts(site: Site, place: Place, bursts: int, length: int, gap: int) -> Reg
 
 
 def issue_move(site: Site, to: Region, origin: Region, pipe: str) -> None:
+    work, access = move_step(site, to, origin)
+    site.issue(work, (origin, "read"), (to, access), pipe=pipe)
+
+
+def move_step(site: Site, to: Region, origin: Region) -> tuple[Step, AccessKind]:
+    """The work of a move, and how it touches `to`."""
     registers, read = site.core.registers, [origin]
     mode = registers.atomic if to.memory.space == "GM" else None
     if mode is None:
@@ -69,7 +89,7 @@ def issue_move(site: Site, to: Region, origin: Region, pipe: str) -> None:
         work, read = partial(atomics.update, mode, alu, to, origin, site.core.device.ledger), [origin, to]
     if to.memory.space == "GM":
         work = partial(_to_gm, site, read, work)
-    site.issue(work, (origin, "read"), (to, "atomic" if mode else "write"), pipe=pipe)
+    return work, "atomic" if mode else "write"
 
 
 def _to_gm(site: Site, read: list[Region], work: Step) -> None:

@@ -6,7 +6,7 @@ from functools import cache
 from reference_model.machine.site import Site, rules_of
 from reference_model.numerics import formats
 from reference_model.record import Scalar, Tensor
-from specs import get_api, get_dtype
+from specs import UsageError, get_api, get_dtype
 from specs.catalog import get_rule
 from specs.errors import unknown_name
 from specs.schema import Rule, Signature
@@ -17,6 +17,8 @@ _Check = Callable[[Site, Rule], None]
 def check(site: Site) -> None:
     if traits := [it for it in site.args.values() if isinstance(it, Tensor) and it.trait]:
         _traits(site, traits)
+    if site.core.kind == "cube" and site.target.has_split_cores and not site.has_rule("core-kind"):
+        _no_ub(site)
     for test, rule in _checks_for(site.api.name, site.call.overload, site.target.name):
         test(site, rule)
 
@@ -30,6 +32,27 @@ def _checks_for(api: str, overload: str, target: str) -> tuple[tuple[_Check, Rul
         if (test := _BY_NAME.get(rule.name) or _BY_KIND.get(rule.kind))
         and (not rule.parameters or any(name in arguments for name in rule.parameters))
     )
+
+
+def _no_ub(site: Site) -> None:
+    if names := [name for name, place in site.places.items() if place.memory.space == "UB"]:
+        raise site.fatal("core-kind", f"{names[0]} lies in UB, and this is a cube core")
+
+
+def _core_kind(site: Site, rule: Rule) -> None:
+    if site.core.kind != "cube":
+        site.report(rule.name, f"{site.api.name} runs on a vector core; launch the kernel on cube cores")
+
+
+def _field_ranges(site: Site, rule: Rule) -> None:
+    for name in site.args:
+        if name in site.api.parameters and (limits := site.api.parameters[name].limits):
+            declared = site.api.parameters[name]
+            values = site.words(name) if declared.length else (site.number(name),)
+            if len(values) != (declared.length or 1):
+                raise UsageError(f"{site.origin}: {name} has {declared.length} numbers, not {len(values)}")
+            if not limits[0] <= min(values) <= max(values) <= limits[1]:
+                site.report(rule.name, f"{name} is {site.args[name]}; allowed: {limits[0]} to {limits[1]}")
 
 
 def _traits(site: Site, traits: list[Tensor]) -> None:
@@ -111,7 +134,9 @@ def _position(site: Site, rule: Rule) -> None:
 def _alignment(site: Site, rule: Rule) -> None:
     for name, place in site.places.items():
         space = place.memory.space
-        boundary = place.dtype.size_of(1) if space == "GM" else site.target.memories[space].alignment
+        boundary = place.dtype.size_of(site.api.operands[name].aligned_elements)
+        if space != "GM":
+            boundary = max(boundary, site.target.memories[space].alignment)
         if place.address % boundary:
             detail = f"{name} starts at byte {place.address} of {place.memory.name}"
             site.report(rule.name, f"{detail}; allowed: multiples of {boundary}")
@@ -139,4 +164,9 @@ _BY_KIND: dict[str, _Check] = {
     "position": _position,
     "alignment": _alignment,
 }
-_BY_NAME: dict[str, _Check] = {"type-supported": _types, "memory-capacity": _capacity}
+_BY_NAME: dict[str, _Check] = {
+    "type-supported": _types,
+    "memory-capacity": _capacity,
+    "core-kind": _core_kind,
+    "field-range": _field_ranges,
+}

@@ -1,15 +1,17 @@
 """A device: GM, and cores with their own memories and registers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from reference_model.errors import Diagnostics, Origin
 from reference_model.expectations.ledger import Ledger
+from reference_model.machine.cube_registers import CubeRegisters
 from reference_model.machine.framework import Binding, Framework, Pool, Queue
 from reference_model.machine.hazards import History
 from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Pipes, Step
+from reference_model.machine.watches import Watch
 from reference_model.numerics.alu import Saturation
 from reference_model.record import Scalar
 from specs import UsageError
@@ -36,6 +38,7 @@ class Registers:
     saturation: Saturation = Saturation()  # noqa: RUF009 (immutable)
     deq_scale: Scalar | None = None
     atomic: AtomicMode | None = None
+    cube: CubeRegisters = field(default_factory=CubeRegisters)
 
 
 class Device:
@@ -53,6 +56,7 @@ class Device:
         self.history = History()
         self.buffers: dict[str, Memory] = {}
         self.cores: list[Core] = []
+        self.reads_data_early = False  # a check has looked at the contents of GM, so it holds for those alone
 
     def add_buffer(self, name: str, size: int) -> Memory:
         if not 0 <= size <= MAX_BUFFER_BYTES:
@@ -76,6 +80,7 @@ class Core:
         self.kind = kind
         self.registers = Registers()
         self.memories: dict[str, Memory] = {}
+        self.watches: dict[int, Watch] = {}
         self.framework: Framework | None = None
         # What the kernel's calls have declared or bound, by name.
         self.queues: dict[str, Queue] = {}

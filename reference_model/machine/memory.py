@@ -59,11 +59,12 @@ class Memory:
 class Region:
     """Some bytes of a memory, in the order in which a call goes through them."""
 
-    __slots__ = ("index", "memory", "size", "start", "stop")
+    __slots__ = ("_spans", "index", "memory", "size", "start", "stop")
 
     def __init__(self, memory: Memory, index: slice | Addresses) -> None:
         self.memory = memory
         self.index = index
+        self._spans: list[tuple[int, int]] | None = None
         if isinstance(index, slice):
             self.start, self.stop = index.start, index.stop
             self.size = index.stop - index.start
@@ -94,10 +95,12 @@ class Region:
         """The same bytes as sorted, disjoint (start, stop) pairs."""
         if isinstance(self.index, slice):
             return [(self.start, self.stop)]
-        touched = np.zeros(self.stop - self.start + 2, np.bool_)
-        touched[self.index - (self.start - 1)] = True
-        edges = (np.flatnonzero(touched[1:] != touched[:-1]) + self.start).tolist()
-        return list(zip(edges[0::2], edges[1::2], strict=True))
+        if self._spans is None:
+            touched = np.zeros(self.stop - self.start + 2, np.bool_)
+            touched[self.index - (self.start - 1)] = True
+            edges = (np.flatnonzero(touched[1:] != touched[:-1]) + self.start).tolist()
+            self._spans = list(zip(edges[0::2], edges[1::2], strict=True))
+        return self._spans
 
     def read(self, dtype: DType) -> Array:
         return formats.unpack(self.memory.data[self.index], dtype)

@@ -22,6 +22,7 @@ _SCALAR, _VECTOR = _INDEX["S"], _INDEX["V"]
 _COMPILER_ORDERS = {(_VECTOR, _VECTOR)} | {
     pair for name in ("V", "MTE2", "MTE3") for pair in ((_SCALAR, _INDEX[name]), (_INDEX[name], _SCALAR))
 }
+_UNIT_BYTES = 512
 _VERBS = {"read": "reads", "write": "writes", "atomic": "atomically updates"}
 
 
@@ -37,6 +38,23 @@ class Flag:
 
     def __str__(self) -> str:
         return f"{self.event} flag {self.id}"
+
+
+@dataclass(frozen=True, slots=True)
+class _Units:
+    """A state of some unit flags, of which L0C has one for each 512 bytes."""
+
+    numbers: frozenset[int]
+    raised: bool
+
+    @staticmethod
+    def of(region: Region, raised: bool) -> "_Units":
+        spans = (range(start // _UNIT_BYTES, -(-stop // _UNIT_BYTES)) for start, stop in region.spans())
+        return _Units(frozenset(it for span in spans for it in span), raised)
+
+    def __str__(self) -> str:
+        start, stop = min(self.numbers) * _UNIT_BYTES, (max(self.numbers) + 1) * _UNIT_BYTES
+        return f"the unit flags of L0C[{start}:{stop}] to be {int(self.raised)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +74,8 @@ class Pipes:
         self._issued = [0] * len(PIPES)
         self._clocks: list[Clock] = [tuple(self._issued)] * len(PIPES)
         self._raised: dict[Flag, tuple[Clock, Origin]] = {}
-        self._waiting: dict[int, tuple[Flag, Origin]] = {}
+        self._waiting: dict[int, tuple[Flag | _Units, Origin]] = {}
+        self._units: dict[int, tuple[bool, Clock]] = {}
         self._held: dict[int, deque[_Held]] = {pipe: deque() for pipe in range(len(PIPES))}
 
     def issue(self, pipe: str, origin: Origin, accesses: Accesses, step: Step) -> None:
@@ -72,6 +91,12 @@ class Pipes:
         self._submit(flag.pipes[1], partial(self._lower, flag, origin))
         if _SCALAR in self._waiting:
             raise self._deadlock(origin, "scalar code stops here, so nothing can raise the flag")
+
+    def wait_units(self, pipe: str, region: Region, origin: Origin, *, raised: bool) -> None:
+        self._submit(_INDEX[pipe], partial(self._await_units, _INDEX[pipe], _Units.of(region, raised), origin))
+
+    def set_units(self, pipe: str, region: Region, *, raised: bool) -> None:
+        self._submit(_INDEX[pipe], partial(self._flip_units, _INDEX[pipe], _Units.of(region, raised)))
 
     def barrier(self, pipe: str, origin: Origin) -> None:
         if pipe != "ALL":
@@ -109,12 +134,31 @@ class Pipes:
             raise RuleError(Finding(get_rule("flag-set-twice"), detail, origin))
         self._raised[flag] = _advanced(self._clocks[setter], setter, self._issued[setter]), origin
         if waiter in self._waiting and self._waiting[waiter][0] == flag:
-            self._lower(*self._waiting.pop(waiter))
-            held = self._held[waiter]
-            while held and waiter not in self._waiting:
-                work = held.popleft()
-                self._learn(waiter, work.scalar_clock)
-                work.action()
+            self._lower(flag, self._waiting.pop(waiter)[1])
+            self._resume(waiter)
+
+    def _resume(self, pipe: int) -> None:
+        held = self._held[pipe]
+        while held and pipe not in self._waiting:
+            work = held.popleft()
+            self._learn(pipe, work.scalar_clock)
+            work.action()
+
+    def _await_units(self, pipe: int, wanted: _Units, origin: Origin) -> None:
+        states = {self._units.get(it, (False, self._clocks[pipe])) for it in wanted.numbers}
+        if any(raised != wanted.raised for raised, _ in states):
+            self._waiting[pipe] = wanted, origin
+            return
+        for _, clock in states:
+            self._learn(pipe, clock)
+
+    def _flip_units(self, pipe: int, units: _Units) -> None:
+        clock = _advanced(self._clocks[pipe], pipe, self._issued[pipe])
+        self._units.update(dict.fromkeys(units.numbers, (units.raised, clock)))
+        for waiter in list(self._waiting):
+            if waiter in self._waiting and isinstance(wanted := self._waiting[waiter][0], _Units):
+                self._await_units(waiter, wanted, self._waiting.pop(waiter)[1])
+                self._resume(waiter)
 
     def _lower(self, flag: Flag, origin: Origin) -> None:
         waiter = flag.pipes[1]

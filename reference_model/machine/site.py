@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cache
 
 from reference_model.errors import Finding, Origin, RuleError
+from reference_model.expectations.notes import Notes
 from reference_model.machine.core import Core
 from reference_model.machine.framework import Binding
 from reference_model.machine.hazards import AccessKind
 from reference_model.machine.memory import Addresses, Memory, Region
 from reference_model.machine.pipes import Step
+from reference_model.numerics.literals import to_scalar
 from reference_model.record import Call, Scalar, Tensor, Value
 from specs import UsageError, get_api, get_dtype
 from specs.catalog import get_rule
@@ -69,9 +71,7 @@ class Site:
         return args
 
     def _place(self, name: str) -> Place:
-        tensor, device = self.args[name], self.core.device
-        if not isinstance(tensor, Tensor):
-            raise self._wrong_kind(name, "a tensor")
+        tensor, device = self.tensor(name), self.core.device
         start, end = 0, None
         if tensor.base in device.buffers:
             memory = device.buffers[tensor.base]
@@ -104,6 +104,15 @@ class Site:
             raise self._wrong_kind(name, "an integer")
         return value
 
+    def tensor(self, name: str) -> Tensor:
+        value = self.args[name]
+        if not isinstance(value, Tensor):
+            raise self._wrong_kind(name, "a tensor")
+        return value
+
+    def operand_type(self, slot: str) -> DType:
+        return get_dtype(self.types[slot])
+
     def text(self, name: str) -> str:
         value = self.args[name]
         if not isinstance(value, str):
@@ -119,6 +128,8 @@ class Site:
     def scalar(self, name: str) -> Scalar:
         value, declared = self.args[name], self.api.parameters[name].type
         dtype = self.types.get(declared, declared)
+        if name not in self.call.args:
+            return to_scalar(value, get_dtype(dtype))
         if not isinstance(value, Scalar) or value.dtype != dtype:
             raise self._wrong_kind(name, f"a {dtype} scalar")
         return value
@@ -140,8 +151,19 @@ class Site:
         if reach > place.size:
             self.report("tensor-extent", f"the call reaches {reach} bytes into {place.name}, of {place.size}")
 
-    def issue(self, step: Step, *accesses: tuple[Region, AccessKind], pipe: str | None = None) -> None:
-        self.core.pipes.issue(pipe or self.api.pipe or "S", self.origin, accesses, step)
+    def issue(self, step: Step, *given: tuple[Region | None, AccessKind], pipe: str | None = None) -> None:
+        accesses = [(region, kind) for region, kind in given if region]
+        pipe = pipe or self.api.pipe or "S"
+        for watch in self.core.watches.values():
+            for region, kind in accesses:
+                if watch.trips(pipe, region, kind):
+                    where = f"UB[{watch.region.start}:{watch.region.stop}]"
+                    raise self.fatal("watched-access", f"a {kind} on {pipe} reaches {where}, armed by {watch.origin}")
+        self.core.pipes.issue(pipe, self.origin, accesses, step)
+
+    def notes(self, *bases: str) -> Notes | None:
+        """Notes that start with these bases on every lane, or None when no expectations are wanted."""
+        return Notes([(it, None) for it in bases if not self.call.staging]) if self.core.device.ledger else None
 
     def basis_mark(self, basis: str) -> int:
         """The mark that a move adds. Staging adds none, so the bytes that it carries stay "left alone"."""

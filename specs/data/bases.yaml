@@ -83,7 +83,7 @@ bases:
   uninitialised:
     evidence: documented
     undefined: true
-    statement: The element comes from memory that nothing had written, or from temporary space.
+    statement: The element comes from memory that nothing had written, from temporary space, or from a fractal's padding.
     source: TQue/AllocTensor.md
   follows-inexact:
     evidence: documented

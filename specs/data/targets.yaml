@@ -22,6 +22,7 @@ targets:
     saturates_half: true
     has_counter_mode: false
     has_boundary_tables: false
+    has_split_cores: false
   310p:
     description: Atlas inference series, AI Core (dav_m200)
     npu_arch: 2002
@@ -36,6 +37,7 @@ targets:
     saturates_half: true
     has_counter_mode: true
     has_boundary_tables: false
+    has_split_cores: false
   a2:
     description: Atlas A2 and A3 series (dav_c220)
     npu_arch: 2201
@@ -49,6 +51,7 @@ targets:
       L0C: {size: 131072, alignment: 64}
       BT: {size: 1024, alignment: 64}
       FB: {size: 2048, alignment: 128}
+      SPARSE: {size: 16384, alignment: 128}  # the indices of LoadDataWithSparse, which no position names
     positions:
       {VECIN: UB, VECOUT: UB, VECCALC: UB, LCM: UB, A1: L1, B1: L1, TSCM: L1, A2: L0A, B2: L0B,
        CO1: L0C, C1: L1, C2: BT, C2PIPE2GM: FB}
@@ -60,3 +63,4 @@ targets:
     saturates_half: false
     has_counter_mode: true
     has_boundary_tables: true
+    has_split_cores: true

@@ -17,7 +17,9 @@ rules:
     source: the API's page
   operand-alignment:
     kind: alignment
-    statement: A UB operand starts on a 32-byte boundary, and a GM operand on a whole element.
+    statement: >-
+      An operand starts on a whole element in GM, on 32 bytes in UB and L1, 512 in L0A and L0B, 64 in L0C and the
+      bias table, and 128 in the Fixpipe buffer. Some pages ask for more.
     evidence: documented
     source: SIMD-API/通用说明和约束.md
     npu_check: ErrorRead4, ErrorWrite4

@@ -1,0 +1,53 @@
+"""The parameter structs, made from the specs."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from reference_model.ascendc.context import caller
+from specs import UsageError
+from specs.errors import unknown_name
+from specs.schema import Api
+
+
+class Struct:
+    """Positional arguments follow one of the vendor's constructors. Any field may be given or set by name."""
+
+    __slots__ = ()
+    _api: ClassVar[Api]
+
+    def __init__(self, *args: Any, **fields: Any) -> None:
+        api, kind = self._api, type(self).__name__
+        names = api.structs[kind]
+        orders = api.constructors.get(kind, (names,))
+        order = next((it for it in orders if len(it) == len(args)), orders[0])
+        if len(args) > len(order):
+            raise UsageError(f"{caller()}: {kind} takes {'; or '.join(', '.join(it) for it in orders)}")
+        for name in names:
+            inner = api.members.get(name)
+            setattr(self, name, struct(api, inner)() if inner else api.parameters[name].default or 0)
+        for name, value in (dict(zip(order, args, strict=False)) | fields).items():
+            if name not in names:
+                raise UsageError(f"{caller()}: {unknown_name(f'field of {kind}', name, names)}")
+            setattr(self, name, value)
+
+    def __class_getitem__(cls, element: object) -> type:
+        """The element type of a struct always follows from the call's tensors."""
+        return cls
+
+    def __repr__(self) -> str:
+        kind = type(self).__name__
+        return f"{kind}({', '.join(f'{it}={getattr(self, it)!r}' for it in self._api.structs[kind])})"
+
+
+def struct(api: Api, name: str) -> type[Struct]:
+    return type(name, (Struct,), {"__slots__": api.structs[name], "_api": api})
+
+
+def spread(api: Api, name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """The fields of a struct, or of the tuple that stands for C++'s braces."""
+    given = value if isinstance(value, Struct) else struct(api, name)(*value)
+    for field in api.structs[name]:
+        if field in api.members:
+            yield from spread(api, api.members[field], getattr(given, field))
+        else:
+            yield field, getattr(given, field)

@@ -1,0 +1,94 @@
+"""What happens to each element on its way out of L0C. Every conversion is monotone, so bounds carry through."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from reference_model.cube.words import Words
+from reference_model.numerics.alu import Alu, clamp, relu, wrap
+from reference_model.numerics.formats import Array, Mask, float_limits
+from reference_model.numerics.rounding import round_float
+from specs import get_dtype
+
+_FIXPIPE_DROPS = 13  # low bits of the scale
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """`kind` says what a word holds: nothing, a float scale, a half scale, or only a shift."""
+
+    kind: Literal["cast", "scale", "half-scale", "shift"]
+    relu: bool
+    fixpipe: bool
+
+    def scale(self, words: Words) -> Array:
+        return words.half_scale() if self.kind == "half-scale" else words.scale(_FIXPIPE_DROPS * self.fixpipe)
+
+    def forbidden(self, words: Words) -> Mask:
+        if self.kind not in ("scale", "half-scale"):
+            return np.zeros(words.bits.shape, np.bool_)
+        half = self.kind == "half-scale"
+        size = np.abs(words.half_scale() if half else words.scale())
+        least = float_limits(get_dtype("half" if half else "float")).smallest_normal
+        lanes: Mask = ~np.isfinite(size) | ((size != 0) & (size < least))
+        return lanes
+
+    def apply(self, alu: Alu, x: Array, words: Words) -> Array:
+        if alu.src.is_float and (self.kind != "cast" or self.relu or not self.fixpipe):
+            alu.note("cube-overflow", lambda: ~np.isfinite(x))
+        if alu.src.is_float:
+            alu.note_subnormal(x, alu.src)
+        if self.kind == "cast":
+            return self._cast(alu, relu(x) if self.relu else x)
+        if self.kind == "shift":
+            shifted = _shifted(alu, x, words, np.ones(x.shape, np.bool_))
+            return relu(shifted) if self.relu else shifted
+        product = self._product(alu, np.where(np.isfinite(x), x, 0), words)
+        return self._to_half(alu, product) if alu.dst.is_float else self._to_byte(alu, product, words)
+
+    def _cast(self, alu: Alu, x: Array) -> Array:
+        if alu.src == alu.dst:
+            return x
+        rounded = round_float(x, alu.dst)
+        if not self.fixpipe:
+            alu.note("older-quantisation", lambda: rounded != x)
+        return alu.finish(rounded)
+
+    def _product(self, alu: Alu, x: Array, words: Words) -> Array:
+        single, scale = get_dtype("float"), self.scale(words)
+        if self.kind == "scale" and not alu.src.is_float:
+            x = _shifted(alu, x, words, words.narrows)
+        if self.relu and self.fixpipe:
+            x = relu(x)
+        converted = round_float(x.astype(np.float64), single)
+        product = round_float(converted * scale, single)
+        alu.note("quant-float-steps", lambda: (converted != x) | (product != converted * scale))
+        if self.relu and self.kind == "half-scale":
+            # The page allows ReLU here, but the vendor's code for half drops it.
+            alu.note("cube-open", lambda: (x < 0) | (scale < 0))
+        if not self.fixpipe:
+            cut = words.scale(_FIXPIPE_DROPS) if self.kind == "scale" else scale
+            alu.note("older-quantisation", lambda: (cut != scale) | (self.relu & ((x < 0) | (scale < 0))))
+        return relu(product) if self.relu and not self.fixpipe else product
+
+    def _to_half(self, alu: Alu, product: Array) -> Array:
+        largest = float_limits(alu.dst).largest
+        result: Array = np.clip(round_float(product, alu.dst), -largest, largest)
+        rounds = (result != product) & ((np.abs(product) < largest) | (not self.fixpipe))
+        alu.note("quant-float-steps" if self.fixpipe else "older-quantisation", lambda: rounds)
+        alu.note_subnormal(result, alu.dst)
+        return result
+
+    def _to_byte(self, alu: Alu, product: Array, words: Words) -> Array:
+        whole = np.rint(np.clip(product, -256, 255)).astype(np.int64)
+        if not self.fixpipe:
+            alu.note("older-quantisation", lambda: whole != product)
+        lowest = -128 * words.signed
+        return wrap(np.clip(whole + words.offset, lowest, lowest + 255), alu.dst)
+
+
+def _shifted(alu: Alu, x: Array, words: Words, lanes: Mask) -> Array:
+    narrowed = clamp(x >> words.shift, get_dtype("int16_t"))
+    alu.note("quant-shift-floors", lambda: lanes & (narrowed << words.shift != x))
+    return np.where(lanes, narrowed, x)

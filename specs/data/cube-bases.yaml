@@ -1,0 +1,141 @@
+# The bases of the cube unit. As in bases.yaml, stored files refer to these names.
+bases:
+  fractal-layout:
+    evidence: documented
+    statement: The load places each element by the formulas of its page.
+    source: 矩阵计算分形介绍/关键分形格式详解.md; the API's page
+  window-layout:
+    evidence: vendor-source
+    statement: A 3Dv2 load unrolls and transposes as the vendor's reference script does.
+    source: LoadData_3D.md; examples/.../load_data_l12l0/scripts/load3d.py
+  integer-product:
+    evidence: documented
+    statement: An integer matrix product that cannot overflow is exact.
+    source: Mmad计算/Mmad.md
+  quantisation:
+    evidence: vendor-source
+    statement: >-
+      Fixpipe multiplies by a scale of 19 bits, or by 0 under ReLU where the input is negative. For bytes it clamps
+      to -256..255, rounds ties to even, adds the offset and saturates. The two casts round ties to even.
+    source: 随路量化.md; 随路量化与随路ReLU场景组合.md; examples/.../fixpipe_l0c2gm/scripts
+  either-zero:
+    evidence: documented
+    statement: No page gives the sign of a zero from Mmad, or from ReLU or a scale on the way out, so both pass.
+    source: Mmad计算/Mmad.md; 随路ReLU.md
+  l0c-to-ub-source:
+    evidence: vendor-source
+    statement: On 910a a copy from L0C to UB acts as on 310p. The page lists it for 310p alone.
+    source: impl/basic_api/dav_c100/kernel_operator_data_copy_impl.h
+  tiled-sequence:
+    evidence: vendor-source
+    statement: Gemm and Conv2D are loads and Mmads over tiles of k, where an initial value of 1 accumulates.
+    source: impl/basic_api/kernel_operator_gemm_base_impl.h; kernel_operator_conv2d_base_impl.h
+
+  cube-open:
+    evidence: documented
+    undefined: true
+    statement: The call is allowed, but no page or source says what it puts here.
+    source: the notes on the API's reference page
+  cube-overflow:
+    evidence: documented
+    undefined: true
+    statement: >-
+      A product or a conversion meets inf or NaN, or a sum may overflow on the way. The step at which the unit
+      saturates is not public.
+    source: 附录/Mmad接口边界值汇总.md
+  hf32-tie:
+    evidence: documented
+    undefined: true
+    statement: An operand is a tie under NEAREST_ZERO, which one page rounds toward zero and another away from it.
+    source: SetHF32TransMode.md; Matmul-Kernel侧接口/SetHF32.md
+  sparse-index:
+    evidence: documented
+    undefined: true
+    statement: A pair of sparse indices is not in the manual's table, or its second weight should be zero.
+    source: 矩阵计算分形介绍/辅助矩阵分形格式详解.md
+
+  cube-accumulator:
+    evidence: assumed
+    statement: >-
+      A float Mmad adds its terms in any order and rounds in any direction, but keeps at least the precision of its
+      result. So a sum in which no step can round is exact, and any other lies within d e / (1 - d e) times the sum
+      of the magnitudes, where d is k + 1 and e is the result's epsilon.
+    source: The order and the width are not public. The bound is that of Higham, section 3.1, for faithful rounding.
+    alternatives: [a narrower accumulator, operands lose bits before they are multiplied]
+  bias-widening:
+    evidence: assumed
+    statement: A half bias widens exactly on its way to the bias table, and blockLen counts its bytes before that.
+    source: The page gives the unit and not its side. The vendor's mmad sample sizes it by the source.
+    alternatives: [blockLen counts the widened bytes]
+  hf32-width:
+    evidence: assumed
+    statement: HF32 keeps 11 fraction bits.
+    source: The matmul golden of Huawei's msit_opcheck clears 12 bits. The manual gives 10 bits, for the 950 only.
+    alternatives: [10 fraction bits]
+  traversal-only:
+    evidence: assumed
+    statement: SetMMLayoutTransform changes the order of the work and no byte of the result.
+    source: The page speaks of the direction of the computation alone.
+    alternatives: [the fractals of dst change places]
+  sparse-addressing:
+    evidence: assumed
+    statement: >-
+      startIndex moves the indices with the weights, the hidden buffer mirrors the addresses of L0B, and a k that
+      is no multiple of 64 pads fm to 32 and the weights to 32 rows.
+    source: The pages show whole fractals from index 0 alone.
+    alternatives: [the indices always start at 0, fm is padded to 64]
+  quant-float-steps:
+    evidence: assumed
+    statement: A scaled input is rounded to float, then so is its product, then the result; each time ties to even.
+    source: The vendor's scripts compute in float. No page gives the intermediate type.
+    alternatives: [one rounding of the exact product, the product is truncated]
+  quant-shift-floors:
+    evidence: assumed
+    statement: The shift of a quantisation word rounds down, and saturates to int16.
+    source: The vendor's script for REQ8 does so, but it misreads the shift itself.
+    alternatives: [it rounds to nearest, it keeps the low 16 bits]
+  older-quantisation:
+    evidence: assumed
+    statement: >-
+      From L0C to UB the steps are those of Fixpipe, with all 32 bits of the scale. ReLU comes after the scale and
+      before the offset, and a result in half rounds ties to even and saturates.
+    source: The page gives the fields of the word, and no rounding.
+    alternatives: [the scale loses its low 13 bits, ties away from zero, the offset is added before the clamp]
+  older-output-layout:
+    evidence: assumed
+    statement: >-
+      BLOCK_MODE_VECTOR reads the first row of each fractal. sidStoreMode 0 writes each row of bytes to the low
+      addresses of a block, 1 to the high ones, and 2 packs the rows. VDEQ has 16 scales for each burst.
+    source: The page gives the units, and draws the rest in figures.
+    alternatives: [consecutive rows are read, the two halves are swapped, mode 2 merges two fractals]
+  window-steps:
+    evidence: assumed
+    statement: >-
+      In 3Dv1, repeatMode 0 goes through the filter's columns, rows and then C1, and mode 1 moves on by 16 windows.
+      In 3Dv2, repeats join into one matrix, and fewer channels than C0 lie packed.
+    source: The page says this in words and figures, with no formula.
+    alternatives: [another order of the taps, each repeat is a matrix of its own]
+  boundary-wraps:
+    evidence: assumed
+    statement: Past the boundary a 3D load reads at its address less the boundary.
+    source: The page says only that reading restarts at the beginning of L1.
+    alternatives: [each row restarts at 0]
+  unzip-format:
+    evidence: assumed
+    statement: 310p reads the vendor encoder's mode A, with 4 engines, chunks of 64 bytes and entries of 8 bytes.
+    source: The encoder is public, but no decoder or test vector is. The 310p source reads such entries.
+    alternatives: [the encoder's mode B]
+  image-steps:
+    evidence: assumed
+    statement: >-
+      An image is cropped, swapped, converted and then padded, with rows end to end. Four pixels share their chroma,
+      a mirror repeats the edge, and a half result is computed in float and rounded once.
+    source: The vendor's software version for the 950, in impl/basic_api/dav_3510/kernel_operator_mm_impl.h.
+    alternatives: [chroma is interpolated, a mirror skips the edge, each step rounds to half]
+  image-colour:
+    evidence: assumed
+    statement: >-
+      Colour conversion subtracts cscBiasIn from YUV, or adds cscBiasOut to the result for RGB. It shifts right by
+      8, rounding down, and clamps to a byte.
+    source: The formula of the AscendCL manual. The Ascend C page swaps the two biases, and gives no rounding.
+    alternatives: [the biases are swapped, it rounds to nearest, it wraps]

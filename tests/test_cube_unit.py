@@ -1,0 +1,284 @@
+"""Single facts about the cube unit, with values worked out by hand."""
+
+import hashlib
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from cube_kernels import at, in_gm, multiply, result_of, sync, to_l0, to_l1
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reference_model import RuleError, cube
+from reference_model import ascendc as ac
+from specs import UsageError
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "matmul_fill.py"
+
+
+def refused(kernel, *args, target="a2", core="cube"):
+    with pytest.raises(RuleError) as refusal:
+        ac.launch(kernel, *args, target=target, core=core)
+    return refusal.value.rule
+
+
+def test_the_manuals_matmul_gives_32_on_a2_and_overruns_on_310p():
+    kernel, out = runpy.run_path(str(EXAMPLE))["kernel"], np.zeros(256, np.float32)
+    assert not ac.launch(kernel, out, core="cube").warnings
+    assert out.view(np.uint32).tolist() == [0x42000000] * 256
+    with pytest.raises(RuleError, match=r"matmul_fill.py:\d+: error: \[tensor-extent\].*16384 bytes into dst, of 1024"):
+        ac.launch(kernel, out, target="310p")
+    assert refused(kernel, out, target="910a") == "operand-position"
+    assert refused(kernel, out, core="vector") == "core-kind"
+
+
+def product_of(a, b, source, dtype, *, before=lambda: None, start=None):
+    (m, k), n = a.shape, b.shape[1]
+    fm, filter_ = cube.pack(a, "Zz"), cube.pack(b, "Zn")
+
+    def body(x, y, z):
+        before()
+        if start is not None:
+            ac.DataCopy(at("C2", dtype, 16), to_l1(z, dtype, 16), 16)
+            sync()
+        operands = to_l0("A2", x, source, fm.size), to_l0("B2", y, source, filter_.size)
+        return multiply(*operands, dtype, m, n, k, cmatrixSource=True, cmatrixInitVal=start is None)
+
+    return result_of(body, "a2", dtype, m, n, fm, filter_, np.zeros(16, np.float32) if start is None else start)
+
+
+def test_a_float_sum_starts_from_c():
+    a, b = np.zeros((16, 32), np.float16), np.ones((32, 16), np.float16)
+    a[:, [0, 16]] = 1
+    assert (product_of(a, b, "half", "float", start=np.full(16, 2**24, np.float32)) == 2**24).all()
+
+
+def test_an_integer_sum_saturates():
+    a, b = np.full((16, 32), 100, np.int8), np.ones((32, 16), np.int8)
+    assert (product_of(a, b, "int8_t", "int32_t", start=np.full(16, 2**31 - 5, np.int32)) == 2**31 - 1).all()
+
+
+def test_hf32_keeps_11_fraction_bits():
+    a = np.float32([[1 + 2**-11], [1 + 2**-12], [1 + 3 * 2**-12], [1 + 2**-12 + 2**-20]])
+    found = product_of(a, np.ones((1, 16), np.float32), "float", "float", before=lambda: ac.SetHF32Mode(True))
+    assert found[:, 0].tolist() == [1 + 2**-11, 1, 1 + 2**-10, 1 + 2**-11]
+
+
+@pytest.mark.parametrize(
+    ("x", "dtype", "word", "relu", "wanted"),
+    [
+        (3, "half", cube.quant_word(0.5, offset=7), False, 1.5),  # no rounding to an integer, and no offset
+        (1 << 20, "half", cube.quant_word(1), False, 65504),
+        (100_000, "half", cube.quant_word((2 - 2**-23) / 128), False, 1562),  # 2 - 2^-10, not 2
+        (1000, "int8_t", cube.quant_word(1, offset=-200, signed=True), False, 55),  # clamped before the offset
+        (5, "int8_t", cube.quant_word(0.5, signed=True), False, 2),
+        (-9, "int8_t", cube.quant_word(1, offset=3, signed=True), True, 3),
+        (9, "int8_t", cube.quant_word(-1, signed=True), True, -9),  # ReLU looks at the input
+        (200, "int8_t", cube.quant_word(1), False, -56),  # the word says unsigned
+        (-9, "int8_t", cube.quant_word(1, shift=1, signed=True), False, -5),
+    ],
+)
+def test_quantisation(x, dtype, word, relu, wanted):
+    out = np.zeros(16, np.float16 if dtype == "half" else np.int8)
+
+    def kernel(bias, zeros, result):
+        ac.DataCopy(at("C2", "int32_t", 16), to_l1(bias, "int32_t", 16), 16)
+        sync()
+        operands = (to_l0(it, zeros, "int8_t", 512) for it in ("A2", "B2"))
+        product = multiply(*operands, "int32_t", 2, 16, 32, cmatrixSource=True, cmatrixInitVal=False)
+        sync()
+        mode = ac.QuantMode_t.DEQF16 if dtype == "half" else ac.QuantMode_t.REQ8
+        ac.Fixpipe(in_gm(result, dtype), product, ac.FixpipeParamsV220(16, 1, 16, 16, relu, mode, word))
+
+    ac.launch(kernel, np.full(16, x, np.int32), np.zeros(512, np.int8), out, core="cube")
+    assert (out == wanted).all()
+
+
+def two_products(flags, side=16, between=lambda: None):
+    """Two Mmads into one block, then a Fixpipe, with no flag of the usual kind."""
+
+    def kernel(result):
+        a, b = at("A2", "half", side * 16), at("B2", "half", side * 16)
+        for it in (a, b):
+            ac.Fill(it, (1, side // 16, 0, 1))
+        sync()
+        multiply(a, b, "float", side, side, 16, unitFlag=flags[0])
+        between()
+        product = multiply(a, b, "float", side, side, 16, unitFlag=flags[1], cmatrixInitVal=False)
+        ac.Fixpipe(in_gm(result, float), product, ac.FixpipeParamsV220(side, side, side, side, unitFlag=flags[2]))
+
+    return kernel, np.zeros(side * side, np.float32)
+
+
+@pytest.mark.parametrize(("side", "between"), [(16, ac.PipeBarrier[ac.PIPE_M]), (64, lambda: None)])
+def test_unit_flags_order_mmad_and_fixpipe(side, between):
+    kernel, out = two_products((2, 3, 3), side, between)
+    ac.launch(kernel, out, core="cube")
+    assert (out == 32).all()
+
+
+def test_a_waiting_mmad_goes_on_when_fixpipe_clears_the_flags():
+    kernel, out = two_products((3, 3, 3), 64)
+    ac.launch(kernel, out, core="cube")
+    assert (out == 16).all()
+
+
+@pytest.mark.parametrize(
+    ("flags", "side", "rule"),
+    [
+        ((2, 3, 3), 48, "pipe-race"),
+        ((0, 0, 0), 64, "pipe-race"),
+        ((2, 2, 3), 64, "deadlock"),
+        ((3, 3, 2), 64, "deadlock"),
+    ],
+)
+def test_mistakes_with_unit_flags(flags, side, rule):
+    assert refused(*two_products(flags, side)) == rule
+
+
+def test_cores_add_their_products_atomically():
+    def kernel(result):
+        a, b = at("A2", "half", 256), at("B2", "half", 256)
+        ac.Fill(a, (1, 1, 0, ac.GetBlockIdx() + 1))
+        ac.Fill(b, (1, 1, 0, 1))
+        sync()
+        product = multiply(a, b, "float", 16, 16, 16)
+        sync()
+        ac.SetAtomicAdd[float]()
+        ac.Fixpipe(in_gm(result, float), product, (16, 16, 16, 16))
+        ac.SetAtomicNone()
+
+    out = np.full(256, 0.5, np.float32)
+    ac.launch(kernel, out, core="cube", block_dim=3)
+    assert (out == 0.5 + 16 * (1 + 2 + 3)).all()
+
+
+@pytest.mark.parametrize(("block", "trips"), [(4, False), (5, True), (6, True), (7, False)])
+def test_a_watch_leaves_out_its_first_block_and_includes_its_last(block, trips):
+    def kernel():
+        ac.CheckLocalMemoryIA(ac.CheckLocalMemoryIAParam(2, 4, 6, isVectorWrite=True, isEnable=True))
+        ac.Duplicate(at("VECOUT", "half", 16, 32 * block), 1, 16)
+
+    if trips:
+        assert refused(kernel, core="vector") == "watched-access"
+    else:
+        assert not ac.launch(kernel).warnings
+
+
+def test_a_cube_core_has_no_ub():
+    assert refused(lambda: ac.Duplicate(at("VECOUT", "half", 16), 1, 16)) == "core-kind"
+
+
+@pytest.mark.parametrize(
+    ("target", "rule", "call"),
+    [
+        (
+            "910a",
+            "load-ignored-field",
+            lambda: ac.LoadData(at("A2", "half", 512), at("A1", "half", 512), (0, 2, 1, 0, 1)),
+        ),
+        ("a2", "result-open", lambda: ac.DataCopy(at("C2", float, 64), at("C1", float, 64), (2, 1, 0, 0))),
+        ("a2", "copy-rounds-down", lambda: ac.DataCopy(at("C2", float, 64), at("C1", float, 64), 24)),
+        (
+            "a2",
+            "bias-lost",
+            lambda: ac.Mmad(
+                at("CO1", float, 256), at("A2", float, 128), at("B2", float, 128), at("C2", float, 16), (2, 2, 2)
+            ),
+        ),
+    ],
+)
+def test_warnings(target, rule, call):
+    with pytest.warns(ac.KernelWarning, match=rule):
+        ac.launch(call, target=target, core="cube")
+
+
+def test_structs_follow_the_vendors_constructors():
+    old, new = ac.MmadParams(1, 2, 3, True, 0, False, False, False), ac.MmadParams(1, 2, 3, 3, False, False)
+    assert (old.isBias, old.unitFlag, old.cmatrixInitVal) == (True, 0, True)
+    assert (new.isBias, new.unitFlag, new.cmatrixInitVal) == (False, 3, False)
+    fill = ac.InitConstValueParams[ac.half](4, 2.5)
+    assert (fill.repeatTimes, fill.blockNum, fill.initValue) == (4, 0, 2.5)
+    with pytest.raises(UsageError, match="cmatrixInitVal"):
+        ac.MmadParams(cmatrixInitval=False)
+    with pytest.raises(AttributeError):
+        new.M = 4
+
+
+def test_an_image_is_cropped_swapped_centred_and_mirrored():
+    image, out = np.arange(2 * 8 * 3, dtype=np.uint8).reshape(2, 8, 3), np.zeros((2, 8, 4), np.int8)
+
+    def kernel(source, result):
+        config = ac.AippParams[ac.int8_t]()
+        config.paddingParams.paddingMode, config.swapParams.isSwapRB, config.dtcParams.dtcMeanCh0 = 3, True, 200
+        config.cPaddingParams = (1, -7)
+        ac.SetAippFunctions[ac.uint8_t, ac.int8_t](in_gm(source, "uint8_t"), ac.AippInputFormat.RGB888_U8, config)
+        ac.LoadImageToLocal(loaded := at("A1", "int8_t", 64), (6, 2, 2, 0, 8, 0, 0, 2, 0))
+        sync()
+        ac.DataCopy(in_gm(result, "int8_t"), loaded, 64)
+
+    ac.launch(kernel, image, out, core="cube")
+    assert out[0, :4].tolist() == [[-128, 10, 9, -7], [-128, 7, 6, -7], [-128, 7, 6, -7], [-128, 10, 9, -7]]
+
+
+@given(st.integers(1, 40), st.integers(1, 70), st.sampled_from([np.int8, np.float16, np.float32]))
+def test_layouts_follow_the_manuals_formulas(rows, columns, dtype):
+    matrix, width = (
+        np.random.default_rng(0).integers(1, 100, (rows, columns)).astype(dtype),
+        32 // np.dtype(dtype).itemsize,
+    )
+    (r, c), down, across = np.indices(matrix.shape), -(-rows // 16), -(-columns // 16)
+    offsets = {
+        "Zz": (r // 16 * -(-columns // width) + c // width) * 16 * width + r % 16 * width + c % width,
+        "Zn": (r // width * across + c // 16) * 16 * width + c % 16 * width + r % width,
+        "Nz": (c // width * down * 16 + r) * width + c % width,
+    }
+    for layout, places in offsets.items():
+        packed = cube.pack(matrix, layout)
+        assert (packed[places] == matrix).all()
+        assert np.count_nonzero(packed) == matrix.size
+        assert (cube.unpack(packed, layout, matrix.shape) == matrix).all()
+
+
+@given(st.integers(1, 6), st.floats(0, 1), st.integers(1, 256), st.booleans())
+def test_decompress_undoes_compress(size, density, spread, high):
+    rng = np.random.default_rng(size)
+    block = (rng.integers(0, spread, 512 * size) * (rng.random(512 * size) < density)).astype(np.uint8).tobytes()
+    assert cube.decompress(*cube.compress(block, high_sparsity=high)) == block
+
+
+def test_no_damaged_stream_gives_other_bytes_of_another_length_or_crashes():
+    rng = np.random.default_rng(0)
+    block = (rng.integers(0, 60, 1024) * (rng.random(1024) < 0.2)).astype(np.uint8).tobytes()
+    entry, stream = cube.compress(block)
+    refusals = 0
+    for at_ in range(len(stream)):
+        try:
+            assert len(cube.decompress(entry, stream[:at_] + bytes([stream[at_] ^ 16]) + stream[at_ + 1 :])) == 1024
+        except UsageError:
+            refusals += 1
+    assert refusals > len(stream) // 2
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: cube.pack(np.zeros((2, 2), np.float16), "zn"), "Zn"),
+        (lambda: cube.pack(np.zeros(4, np.float16), "Zz"), "2 dimensions"),
+        (lambda: cube.unpack(np.zeros(255, np.float16), "Nz", (16, 16)), "256 elements, not 255"),
+        (lambda: cube.sparsify(np.ones((4, 1), np.int8)), "rows 0 to 3 of column 0"),
+        (lambda: cube.compress(bytes(100)), "multiples of 512"),
+        (lambda: cube.decompress(bytes(8), b""), "gives 0 bytes"),
+        (lambda: cube.quant_word(1, offset=256), "-256 to 255"),
+    ],
+)
+def test_the_helpers_refuse_bad_input(call, message):
+    with pytest.raises(UsageError, match=message):
+        call()
+
+
+@pytest.mark.parametrize(("high", "digest"), [(False, "7a58880071e0eef7"), (True, "dedcc02304343f1a")])
+def test_compress_writes_what_the_vendors_encoder_wrote(high, digest):
+    block = np.repeat(np.arange(37) * 5, [1382, *range(36, 0, -1)]).astype(np.uint8)[np.arange(2048) * 77 % 2048]
+    assert hashlib.sha256(b"".join(cube.compress(block.tobytes(), high_sparsity=high))).hexdigest().startswith(digest)
