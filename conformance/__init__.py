@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from conformance.backends import ModelBackend
+    from conformance.generation import save_run
     from conformance.strategies import cases
 
-__all__ = ["ModelBackend", "cases"]
+__all__ = ["ModelBackend", "cases", "save_run"]
 
-_HOMES = {"ModelBackend": "conformance.backends", "cases": "conformance.strategies"}
+_HOMES = {"ModelBackend": "conformance.backends", "cases": "conformance.strategies", "save_run": "conformance.generation"}
 
 
 def __getattr__(name: str) -> object:

@@ -3,7 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import tee
+from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from conformance.strategies.seeded import default_count, seeded_cases
 from conformance.workers import map_in_order
@@ -13,7 +17,11 @@ from golden.store.encoding import Packed, pack
 from golden.store.writer import write_goldens
 from reference_model import RuleError
 from reference_model.numerics.formats import require_ieee_host
-from reference_model.runner import Outcome, run_cases
+from reference_model.runner import Outcome, run_case, run_cases
+from specs import UsageError
+
+if TYPE_CHECKING:
+    from reference_model.native.running import NativeRun
 
 _CASES_PER_TASK = 128
 
@@ -59,6 +67,24 @@ def generate(request: Request, path: Path, jobs: int = 1, advance: Callable[[int
         "illegal": request.illegal,
     }
     return write_goldens(path, batches(), provenance)
+
+
+def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
+    """Stores what `run_kernel(..., record=True)` did as a golden file of one case, and gives its digest."""
+    if run.case is None or run.outputs is None:
+        raise UsageError("this run was not recorded; pass record=True to run_kernel")
+    outcome = run_case(run.case, expectations=True)
+    # A write through a raw pointer is no call, so replaying the calls would miss it.
+    unseen = [
+        name
+        for name, it in outcome.expected.items()
+        if not np.array_equal(outcome.outputs[name], run.outputs[name])
+        and (len(run.case.cores) == 1 or it.where("undefined").any() or mismatches({name: it}, {name: run.outputs[name]}))
+    ]
+    if unseen:
+        raise UsageError(f"the run cannot be a golden: its Ascend C calls alone do not give {', '.join(unseen)}")
+    provenance = {"target": run.case.target, "seed": 0, "cases": 1, "illegal": 0}
+    return write_goldens(Path(path), [[pack(Golden("kernel-00000", run.case, outcome.expected))]], provenance)
 
 
 def _tasks(request: Request) -> Iterator[_Task]:

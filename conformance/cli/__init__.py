@@ -13,13 +13,14 @@ import click
 from conformance.cli.arrays import compare, evaluate
 from conformance.cli.goldens import generate, show, verify
 from conformance.cli.options import EXIT_FINDING, EXIT_UNUSABLE
+from conformance.cli.run import run
 from conformance.cli.specs import show_specs
 from conformance.cli.tmp_size import tmp_size
 from specs import UsageError
 
 
 @click.group(
-    commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size],
+    commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size, run],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="ascendc-conformance")

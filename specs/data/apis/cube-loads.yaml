@@ -146,6 +146,10 @@ apis:
       dstFracGap: {type: uint16_t, unit: fractals, default: 0}
     structs:
       LoadData2dTransposeParams: [startIndex, repeatTimes, srcStride, dstGap, dstFracGap, addrMode]
+    constructors:
+      LoadData2dTransposeParams:
+        - [startIndex, repeatTimes, srcStride, dstGap, dstFracGap, addrMode]
+        - [startIndex, repeatTimes, srcStride, dstGap, dstFracGap]
     overloads: {plain: [dst, src, LoadData2dTransposeParams]}
     forms: {to-a: {overload: plain, route: *a}, to-b: {overload: plain, route: *b}}
     rules: [writes-overlap, load-ignored-field]

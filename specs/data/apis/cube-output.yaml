@@ -55,6 +55,12 @@ apis:
     structs:
       FixpipeParamsV220: [nSize, mSize, srcStride, dstStride, reluEn, quantPre, deqScalar, ndNum, srcNdStride,
                           dstNdStride, unitFlag, isChannelSplit]
+    constructors:
+      FixpipeParamsV220:
+        - [nSize, mSize, srcStride, dstStride, reluEn, quantPre, deqScalar, ndNum, srcNdStride, dstNdStride, unitFlag,
+           isChannelSplit]
+        - [nSize, mSize, srcStride, dstStride, reluEn, quantPre, deqScalar, ndNum, srcNdStride, dstNdStride, unitFlag]
+        - [nSize, mSize, srcStride, dstStride, reluEn]
     overloads:
       plain: [dst, src, FixpipeParamsV220, config]
       workspace: [dst, src, cbufWorkspace, FixpipeParamsV220, config]

@@ -1,0 +1,8 @@
+"""Runs unedited Ascend C source on the model, with the system's C++ compiler.
+
+A kernel is native code. It runs in a child process, with the rights of the user.
+"""
+
+from reference_model.native.running import KernelFailure, run_kernel, run_program
+
+__all__ = ["KernelFailure", "run_kernel", "run_program"]

@@ -1,0 +1,173 @@
+"""The C++ enums, structs and functions that follow from the specs."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from specs.catalog import shipped
+from specs.schema import Api, Parameter
+
+_IN_THE_HEADER = ("GetBlockIdx", "GetBlockNum")
+_GLOBAL_ENUMS = {"pipe_t": "enum", "QuantMode_t": "enum class"}
+# What compiles with the vendor's header, though the model then refuses it.
+_REFUSED_CHOICES = {"pipe_t": ("PIPE_S",)}
+_FIELD_ALIASES = {"DataCopyParams": {"srcStride": "srcGap", "dstStride": "dstGap"}}
+# Template arguments that are references to structs: the declaration, and the value of the parameter.
+_LOAD_CONFIG = "const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG"
+_BY_REFERENCE = {
+    ("Fixpipe", "config"): (
+        "const FixpipeConfig& config = CFG_ROW_MAJOR",
+        'call.Text("config", config.format == CO2Layout::NZ ? "CFG_NZ" : "CFG_ROW_MAJOR");',
+    ),
+    ("LoadData", "isSetFMatrix"): (_LOAD_CONFIG, 'call.Flag("isSetFMatrix", config.isSetFMatrix);'),
+    ("LoadData", "isSetPadding"): (_LOAD_CONFIG, 'call.Flag("isSetPadding", config.isSetPadding);'),
+}
+# Scalar code may look at GM through a raw pointer after these, so the model must have caught up.
+_WAITS = {"PipeBarrier": "pipe == PIPE_ALL", "WaitFlag": "ascheck::IsWaitedForByScalar(event)"}
+
+
+@cache
+def headers() -> dict[str, str]:
+    """The text of each generated header, by its include path."""
+    apis = [it for it in shipped().apis.values() if not it.member_of and it.name not in _IN_THE_HEADER]
+    structs = {name: _struct(api, name) for api in apis for name in api.structs}
+    aliases = [f"using {alias} = {name};" for api in apis for alias, name in api.struct_aliases.items()]
+    functions: dict[str, str] = {}
+    for api in apis:
+        for name in (api.written_as or api.name, *api.aliases):
+            for overload in api.overloads:
+                head, body = _function(api, overload, name)
+                functions.setdefault(head, body)
+    lines = [*structs.values(), *aliases, *(f"{head} {{\n{body}\n}}" for head, body in functions.items())]
+    return {
+        "ascheck/enums.h": "\n".join(["#pragma once", *_enums(apis), ""]),
+        "ascheck/apis.h": "\n".join(["#pragma once", "namespace AscendC {", *lines, "}", ""]),
+    }
+
+
+def _enums(apis: Iterable[Api]) -> Iterator[str]:
+    positions = dict.fromkeys(["GM", *(name for target in shipped().targets.values() for name in target.positions)])
+    enums = {it.type: it.choices for api in apis for it in api.parameters.values() if it.choices}
+    del enums["FixpipeConfig"]
+    for name, listed in {"TPosition": tuple(positions), **enums}.items():
+        choices, full = (
+            (*listed, *_REFUSED_CHOICES.get(name, ())),
+            name if name in _GLOBAL_ENUMS else f"AscendC::{name}",
+        )
+        declaration = f"{_GLOBAL_ENUMS.get(name, 'enum class')} {name} {{ {', '.join(choices)} }};"
+        yield declaration if name in _GLOBAL_ENUMS else f"namespace AscendC {{ {declaration} }}"
+        texts = ", ".join(f'"{it}"' for it in choices)
+        yield (
+            f"namespace ascheck {{ inline const char* Name({full} value) {{ static const char* names[] = {{{texts}}}; "
+            f'return unsigned(value) < {len(choices)} ? names[int(value)] : "?"; }} }}'
+        )
+    waits = " || ".join(f"event == AscendC::HardEvent::{it}" for it in enums["HardEvent"] if it.endswith("_S"))
+    yield f"namespace ascheck {{ constexpr bool IsWaitedForByScalar(AscendC::HardEvent event) {{ return {waits}; }} }}"
+
+
+def _element_slot(api: Api, struct: str) -> str:
+    """The slot that a struct is a template of, if any."""
+    slots = (
+        _element_slot(api, api.members[it]) if it in api.members else api.parameters[it].type
+        for it in api.structs[struct]
+    )
+    return next((it for it in slots if it in api.slots), "")
+
+
+def _default(parameter: Parameter) -> str:
+    value = parameter.default
+    if parameter.choices:
+        return f"{parameter.type}::{value}"
+    return "{}" if parameter.length else str(int(value) if isinstance(value, int) else 0)
+
+
+def _declarator(name: str, parameter: Parameter) -> str:
+    base, bracket, length = parameter.type.partition("[")
+    return f"{base} {name}{bracket}{length}"
+
+
+def _struct(api: Api, name: str) -> str:
+    slot, names = _element_slot(api, name), api.structs[name]
+    lines = [f"{f'template <typename {slot}> ' if slot else ''}struct {name} {{"]
+    for field in names:
+        if inner := api.members.get(field):
+            lines.append(f"    {inner}{f'<{slot}>' if _element_slot(api, inner) else ''} {field};")
+            continue
+        parameter, alias = api.parameters[field], _FIELD_ALIASES.get(name, {}).get(field)
+        member = f"{_declarator(field, parameter)} = {_default(parameter)};"
+        lines.append(f"    union {{ {member} {parameter.type} {alias}; }};" if alias else f"    {member}")
+    if not api.members:
+        lines.append(f"    {name}() {{}}")
+        # The vendor's longer constructors leave out up to three fields that were added later.
+        prefixes = (names[:count] for count in range(len(names) - 3 * (len(names) > 8), len(names) + 1))
+        lines += [_constructor(api, name, it) for it in api.constructors.get(name, prefixes)]
+    return "\n".join([*lines, "};"])
+
+
+def _constructor(api: Api, struct: str, fields: tuple[str, ...]) -> str:
+    parameters = {it: api.parameters[it] for it in fields}
+    steps = (
+        f"for (int at = 0; at < {it.length}; ++at) {name}[at] = {name}In[at];" if it.length else f"{name} = {name}In;"
+        for name, it in parameters.items()
+    )
+    given = ", ".join(f"const {_declarator(f'{name}In', it)}" for name, it in parameters.items())
+    return f"    {struct}({given}) {{ {' '.join(steps)} }}"
+
+
+def _send(api: Api, name: str, value: str) -> Iterator[str]:
+    """The statements that put one argument into the call."""
+    if name in api.operands:
+        yield f'{value}.Put(call, "{name}");'
+    elif fields := api.structs.get(api.members.get(name, name)):
+        yield from (it for field in fields for it in _send(api, field, f"{value}.{field}"))
+    elif (api.name, name) in _BY_REFERENCE:
+        yield _BY_REFERENCE[api.name, name][1]
+    elif (parameter := api.parameters[name]).type == "typename":
+        yield f'call.Text("{name}", ascheck::TypeName<{value}>());'
+    elif parameter.choices:
+        yield f'call.Text("{name}", ascheck::Name({value}));'
+    elif parameter.type == "SliceInfo[]":
+        yield f'ascheck::PutSlices(call, "{name}", {value}, dimValue);'
+    elif parameter.length:
+        yield f'call.Array<{parameter.length}>("{name}", {value});'
+    else:
+        yield f'call.{"Scalar" if parameter.type in (*api.slots, "half") else "Number"}("{name}", {value});'
+
+
+def _template_parameter(api: Api, name: str) -> str:
+    if (api.name, name) in _BY_REFERENCE:
+        return _BY_REFERENCE[api.name, name][0]
+    parameter = api.parameters.get(name)
+    if parameter is None or parameter.type == "typename":
+        return f"typename {name}{' = void' if parameter and parameter.default is not None else ''}"
+    return f"{parameter.type} {name}{f' = {_default(parameter)}' if parameter.default is not None else ''}"
+
+
+def _parameter(api: Api, name: str, *, with_default: bool) -> str:
+    def element(slot: str) -> str:
+        # A tensor fixes the type, so that a literal beside it converts.
+        return f"PrimT<{slot}>" if any(it.type == slot for it in api.operands.values()) else slot
+
+    if name in api.operands:
+        return f"const ascheck::Tensor<{api.operands[name].type}>& {name}"
+    if name in api.structs:
+        slot = _element_slot(api, name)
+        return f"const {name}{f'<{element(slot)}>' if slot else ''}& given{name}"
+    parameter = api.parameters[name]
+    declared = f"{element(parameter.type)} {name}" if parameter.type in api.slots else _declarator(name, parameter)
+    return f"const {declared}{f' = {_default(parameter)}' if with_default else ''}"
+
+
+def _function(api: Api, overload: str, name: str) -> tuple[str, str]:
+    template, arguments = api.template_parameters(overload), api.overloads[overload]
+    ordinary = [it for it in arguments if it not in template]
+    required = [at for at, it in enumerate(ordinary) if it not in api.parameters or api.parameters[it].default is None]
+    parameters = [_parameter(api, it, with_default=at > max(required, default=-1)) for at, it in enumerate(ordinary)]
+    angled = ", ".join(dict.fromkeys(_template_parameter(api, it) for it in template))
+    head = f"{f'template <{angled}>' if angled else 'inline'} void {name}("
+    head += ", ".join([*parameters, "ascheck::Where at = ascheck::Where()"]) + ")"
+    # The model tells the plain forms of DataCopy apart by their memories.
+    sent_as = "DataCopy" if api.written_as and overload in ("count", "params") else api.name
+    steps = [f'ascheck::Call call("{sent_as}", "{overload}", at);']
+    steps += [step for it in arguments for step in _send(api, it, f"given{it}" if it in api.structs else it)]
+    steps.append(f"if ({_WAITS[api.name]}) call.Ask(); else call.Send();" if api.name in _WAITS else "call.Send();")
+    return head, "\n".join(f"    {it}" for it in steps)

@@ -1,0 +1,78 @@
+// How a call reaches the model. Nothing on this side computes what an instruction does.
+#pragma once
+#include <cstring>
+
+#include "ascheck/types.h"
+
+namespace ascheck {
+// As a default argument, this is the caller's place.
+struct Where {
+    const char* file;
+    int line;
+    explicit constexpr Where(const char* inFile = __builtin_FILE(), int inLine = __builtin_LINE())
+        : file(inFile), line(inLine) {}
+};
+
+constexpr int kMostDimensions = 8;
+
+// A tensor of any type. It lies at `pointer` in GM, at a position, or on the block that `handle` names.
+struct Window {
+    const char* position = nullptr;
+    uint64_t handle = 0;
+    char* pointer = nullptr;
+    int64_t offset = 0, size = -1;
+    int dimensions = 0;
+    uint32_t shape[kMostDimensions] = {};
+};
+
+struct Core {
+    int64_t block, blocks, subBlock, subBlocks;
+    bool isCube;
+    void* pipe;
+};
+Core& ThisCore();
+uint64_t FreshNumber();
+
+// The message is written as it is built. It travels with the next batch, or at once when it needs an answer.
+class Call {
+public:
+    Call(const char* api, const char* overload, Where at);
+    Call& Signed(const char* name, int64_t value);
+    Call& Unsigned(const char* name, uint64_t value);
+    Call& Flag(const char* name, bool value);
+    Call& Text(const char* name, const char* text, uint64_t number = 0);
+    Call& Words(const char* name, const uint64_t* words, int count);
+    Call& Bits(const char* name, const char* type, uint64_t bits);
+    Call& Place(const char* name, const Window& window, const char* type, bool trait);
+    void Send();
+    uint64_t Ask();
+
+    template <typename T> Call& Number(const char* name, T value) {
+        if constexpr (std::is_same_v<T, bool>) return Flag(name, value);
+        else if constexpr (std::is_signed_v<T>) return Signed(name, value);
+        else return Unsigned(name, value);
+    }
+    template <typename T> Call& Scalar(const char* name, T value) {
+        uint64_t bits = 0;
+        std::memcpy(&bits, &value, sizeof value);
+        return Bits(name, TypeName<T>(), bits);
+    }
+    template <int Count, typename T> Call& Array(const char* name, const T* values) {
+        uint64_t words[Count];
+        for (int at = 0; at < Count; ++at) words[at] = values[at];
+        return Words(name, words, Count);
+    }
+
+private:
+    void Key(const char* name);
+    size_t countAt_;
+    Where at_;
+};
+
+[[noreturn]] void Refuse(const char* rule, const char* detail, Where at);
+
+// Each block has `cubes` cube cores and `vectors` vector cores. With neither, the command line decides.
+void RunCores(int64_t blocks, int cubes, int vectors, void (*body)(void*), void* closure);
+void* AllocateGm(size_t size);
+void FreeGm(void* pointer);
+}  // namespace ascheck

@@ -1,0 +1,45 @@
+// Starting a kernel: from `<<<...>>>`, from ICPU_RUN_KF, or from the command line.
+#pragma once
+#include <utility>
+
+#include "ascheck/bridge.h"
+
+namespace ascheck {
+template <typename Body> void Run(int64_t blocks, int cubes, int vectors, Body body) {
+    RunCores(blocks, cubes, vectors, [](void* closure) { (*static_cast<Body*>(closure))(); }, &body);
+}
+
+// `kernel<<<config>>>(arguments)` is rewritten as `Launch(call, cubes, vectors, config)(arguments)`.
+template <typename Kernel, typename... Ignored>
+auto Launch(Kernel kernel, int cubes, int vectors, int64_t blocks, Ignored...) {
+    return [=](auto... arguments) { Run(blocks, cubes, vectors, [&] { kernel(arguments...); }); };
+}
+
+void RequireArguments(int count);
+int64_t BlocksAskedFor();
+void* BufferArgument(int index);
+long double NumberArgument(int index, const char* type, long double lowest, long double highest, bool whole);
+
+template <typename T> T Argument(int index) {
+    if constexpr (std::is_pointer_v<T>) {
+        return static_cast<T>(BufferArgument(index));
+    } else if constexpr (std::is_integral_v<T>) {
+        const long double half = std::is_same_v<T, bool> ? 1 : uint64_t{1} << (8 * sizeof(T) - 1);
+        const long double lowest = std::is_signed_v<T> ? -half : 0;
+        return static_cast<T>(NumberArgument(index, TypeName<T>(), lowest, lowest + 2 * half - 1, true));
+    } else {
+        static_assert(std::is_convertible_v<double, T>, "a kernel parameter must be a pointer or a number");
+        return static_cast<T>(NumberArgument(index, TypeName<T>(), -__builtin_infl(), __builtin_infl(), false));
+    }
+}
+
+template <typename... Parameters, size_t... Index>
+void RunWithArguments(void (*kernel)(Parameters...), int cubes, int vectors, std::index_sequence<Index...>) {
+    RequireArguments(sizeof...(Parameters));
+    Launch(kernel, cubes, vectors, BlocksAskedFor())(Argument<Parameters>(Index)...);
+}
+
+template <typename... Parameters> void RunEntry(void (*kernel)(Parameters...), int cubes, int vectors) {
+    RunWithArguments(kernel, cubes, vectors, std::index_sequence_for<Parameters...>());
+}
+}  // namespace ascheck

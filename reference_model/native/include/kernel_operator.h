@@ -1,0 +1,94 @@
+// Ascend C for the reference model. This is not the vendor's header, and builds nothing for a device.
+#pragma once
+#include <cstdio>
+
+#define __aicore__
+#define __global__
+#define __gm__
+#define __vector__
+#define __cube__
+#define __mix__(cubes, vectors)
+#define __inline__ inline
+#define GM_ADDR uint8_t*
+#define ASCEND_IS_AIC (ascheck::ThisCore().isCube)
+#define ASCEND_IS_AIV (!ascheck::ThisCore().isCube)
+#define ASSERT(...)
+#define ASCENDC_ASSERT(...)
+
+#include "ascheck/framework.h"
+#include "ascheck/launch.h"
+
+enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+
+namespace AscendC {
+constexpr int32_t ONE_BLK_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256, BLOCK_CUBE = 16, MAX_REPEAT_TIMES = 255;
+constexpr int32_t DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8, DEFAULT_C0_SIZE = 32;
+constexpr uint64_t MASK_PLACEHOLDER = 0, MASK_PLACEHOLDER_LIST[2] = {0, 0};
+
+enum class CO2Layout : uint8_t { NZ, ROW_MAJOR };
+struct FixpipeConfig { CO2Layout format; };
+constexpr FixpipeConfig CFG_NZ = {CO2Layout::NZ}, CFG_ROW_MAJOR = {CO2Layout::ROW_MAJOR};
+struct IsResetLoad3dConfig {
+    bool isSetFMatrix = true, isSetPadding = true;
+};
+constexpr IsResetLoad3dConfig IS_RESER_LOAD3D_DEFAULT_CONFIG = {true, true};
+
+template <typename A, typename B> using IsSameType = std::is_same<A, B>;
+namespace Std {
+using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t, std::is_same, std::is_same_v;
+}
+
+constexpr uint32_t DivCeil(uint32_t size, uint32_t step) { return (size + step - 1) / step; }
+constexpr uint32_t Ceil(uint32_t size, uint32_t step) { return DivCeil(size, step); }
+constexpr uint32_t AlignUp(uint32_t size, uint32_t step) { return DivCeil(size, step) * step; }
+constexpr int32_t CeilDivision(int32_t size, int32_t step) { return step ? (size + step - 1) / step : 0; }
+
+inline int64_t GetBlockNum() { return ascheck::ThisCore().blocks; }
+inline int64_t GetSubBlockIdx() { return ascheck::ThisCore().subBlock; }
+inline int64_t GetTaskRatio() { return ascheck::ThisCore().subBlocks; }
+inline int64_t GetBlockIdx() { return ascheck::ThisCore().block * GetTaskRatio() + GetSubBlockIdx(); }
+}  // namespace AscendC
+
+#include "ascheck/apis.h"
+
+namespace ascheck {
+template <typename T> auto Printable(T value) {
+    if constexpr (std::is_class_v<T>) return static_cast<double>(static_cast<float>(value));
+    else return value;
+}
+}  // namespace ascheck
+
+namespace AscendC {
+// Puts back the registers that a kernel starts with.
+inline void InitSocState(ascheck::Where at = ascheck::Where()) {
+    SetAtomicNone(at);
+    ResetMask(at);
+#if __NPU_ARCH__ != 1001
+    SetMaskNorm(at);
+#endif
+    if (__NPU_ARCH__ == 2201 && ASCEND_IS_AIC) {
+        SetLoadDataBoundary(0, at);
+        SetLoadDataPaddingValue(uint16_t{0}, at);
+    }
+}
+
+template <typename... Values> void PRINTF(const char* format, Values... values) {
+    std::printf(format, ascheck::Printable(values)...);
+}
+template <typename First, typename... Values> void printf(const char* format, First first, Values... values) {
+    PRINTF(format, first, values...);
+}
+using ::printf;
+
+template <typename T> GemmTiling GetGemmTiling(uint32_t m, uint32_t k, uint32_t n) { return {m, k, n}; }
+template <typename T> Conv2dTilling GetConv2dTiling(const Conv2dParams& params) {
+    uint32_t rows = 1, taps = 1;
+    for (int side = 0; side < 2; ++side) {
+        const uint32_t padded = params.imgShape[side] + params.padList[2 - 2 * side] + params.padList[3 - 2 * side];
+        const uint32_t reach = params.dilation[side] * (params.kernelShape[side] - 1) + 1;
+        rows *= params.stride[side] ? (padded - reach) / params.stride[side] + 1 : 0;
+        taps *= params.kernelShape[side];
+    }
+    return {rows, params.cin * taps, params.cout};
+}
+}  // namespace AscendC

@@ -1,0 +1,55 @@
+"""What the kernel's process sends. The tags are those of `runtime.cpp`, and each answer is 8 bytes."""
+
+import msgspec
+from msgspec import Struct
+
+from reference_model.record import Value
+
+
+class Issue(Struct, array_like=True, tag=0):
+    core: int
+    file: bytes
+    line: int
+    api: str
+    overload: str
+    args: dict[str, Value]
+    wants_answer: bool
+
+
+class Launch(Struct, array_like=True, tag=1):
+    """The answer is the cores of a block, as cubes << 8 | vectors."""
+
+    blocks: int
+    cubes: int
+    vectors: int
+
+
+class CoreEnds(Struct, array_like=True, tag=2):
+    core: int
+
+
+class Allocate(Struct, array_like=True, tag=3):
+    """The answer is the buffer's offset in the shared file."""
+
+    size: int
+
+
+class Refusal(Struct, array_like=True, tag=4):
+    """A broken rule that the header found; with no rule, bad input."""
+
+    file: bytes
+    line: int
+    rule: str
+    detail: str
+
+
+class Crash(Struct, array_like=True, tag=5):
+    """`buffer` is the file offset of the GM buffer that the faulting address lies beside, or -1."""
+
+    signal: int
+    buffer: int
+    offset: int
+
+
+Message = Issue | Launch | CoreEnds | Allocate | Refusal | Crash
+decode = msgspec.msgpack.Decoder(list[Message]).decode

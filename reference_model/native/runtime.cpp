@@ -1,0 +1,285 @@
+// The kernel's side of the bridge: messages to the model, GM, and cores that take turns.
+//
+// A frame is a 32-bit length and a MessagePack array of messages; `protocol.py` has their fields.
+#define _XOPEN_SOURCE 700
+#define _DEFAULT_SOURCE
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "ascheck/launch.h"
+
+namespace ascheck {
+namespace {
+enum Tag { kIssue, kLaunch, kCoreEnds, kAllocate, kRefusal, kCrash };
+constexpr size_t kHeadBytes = 9, kBatchBytes = 16 << 10, kGuardBytes = size_t{1} << 30, kStackBytes = 8 << 20;
+constexpr int kCallsPerTurn = 64, kMostBuffers = 4096, kMostCores = 128;
+
+int toModel, fromModel, gmFile;
+uint8_t batch[4 * kBatchBytes];
+size_t used = kHeadBytes, complete = kHeadBytes;
+uint32_t messages;
+volatile sig_atomic_t writing;
+
+void Byte(int value) { batch[used++] = value; }
+void BigEndian(uint64_t value, int size) {
+    while (size--) Byte(value >> 8 * size);
+}
+void Whole(uint64_t value) { value < 128 ? Byte(value) : (Byte(0xCF), BigEndian(value, 8)); }
+void Integer(int64_t value) { value >= 0 ? Whole(value) : (Byte(0xD3), BigEndian(value, 8)); }
+void Chars(const char* text, int marker = 0xDA) {
+    const size_t size = strnlen(text, 4096);
+    Byte(marker), BigEndian(size, 2);
+    memcpy(batch + used, text, size);
+    used += size;
+}
+void Numbered(const char* text, uint64_t number) {
+    char name[64];
+    Chars(number ? (snprintf(name, sizeof name, "%s#%llu", text, (unsigned long long)number), name) : text);
+}
+void Place(Where at) { Chars(at.file, 0xC5), Whole(at.line); }
+void Begin(Tag tag, int fields) {
+    used = complete;
+    Byte(0x90 | (fields + 1)), Byte(tag);
+}
+void End() { complete = used, ++messages; }
+
+void Flush() {
+    writing = 1;
+    const size_t size = complete;
+    used = 0;
+    BigEndian(size - 4, 4), Byte(0xDD), BigEndian(messages, 4);
+    for (size_t sent = 0; sent < size;) {
+        const ssize_t more = write(toModel, batch + sent, size - sent);
+        if (more <= 0) _exit(1);
+        sent += more;
+    }
+    complete = used, messages = 0, writing = 0;
+}
+uint64_t Answer() {
+    uint64_t answer;
+    End(), Flush();
+    if (read(fromModel, &answer, sizeof answer) != sizeof answer) _exit(1);
+    return answer;
+}
+
+// Each buffer ends where a gap of unmapped addresses begins, so that a raw access past it faults.
+struct Buffer {
+    char *mapping, *start;
+    size_t mapped;
+    uint64_t number;
+} buffers[kMostBuffers];
+int bufferCount;
+
+Buffer* BufferNear(const void* pointer) {
+    for (Buffer* it = buffers; it < buffers + bufferCount; ++it) {
+        if (uintptr_t(pointer) - uintptr_t(it->mapping - kGuardBytes) < it->mapped + 2 * kGuardBytes) return it;
+    }
+    return nullptr;
+}
+char* Reserve(size_t size) {
+    void* start = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) Refuse("", "the kernel's process has run out of address space", Where("", 0));
+    return static_cast<char*>(start);
+}
+char* Map(uint64_t fileOffset, size_t size) {
+    if (bufferCount == kMostBuffers) Refuse("", "a program may hold at most 4096 GM buffers", Where("", 0));
+    const size_t page = sysconf(_SC_PAGESIZE), mapped = (size / page + 1) * page;
+    char* mapping = Reserve(mapped + 2 * kGuardBytes) + kGuardBytes;
+    if (mmap(mapping, mapped, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, gmFile, fileOffset) == MAP_FAILED) {
+        Refuse("", "GM cannot be mapped into the kernel's process", Where("", 0));
+    }
+    buffers[bufferCount++] = {mapping, mapping + mapped - size, mapped, fileOffset};
+    return mapping + mapped - size;
+}
+
+struct Fiber {
+    Core core;
+    ucontext_t context;
+    char* stack;
+    bool done;
+} fibers[kMostCores], *running;
+ucontext_t scheduler;
+void (*fiberBody)(void*);
+void* fiberClosure;
+int callsThisTurn;
+
+void RunFiber() {
+    fiberBody(fiberClosure);
+    running->done = true;
+}
+void CountCall() {
+    if (++callsThisTurn == kCallsPerTurn) swapcontext(&running->context, &scheduler);
+}
+
+void OnSignal(int number, siginfo_t* info, void*) {
+    if (writing) _exit(1);
+    const Buffer* buffer = number == SIGSEGV || number == SIGBUS ? BufferNear(info->si_addr) : nullptr;
+    Begin(kCrash, 3), Whole(number), Integer(buffer ? buffer->number : -1);
+    Integer(buffer ? static_cast<char*>(info->si_addr) - buffer->start : 0);
+    End(), Flush(), _exit(1);
+}
+
+const char* Setting(const char* name, int index = -1) {
+    char variable[64];
+    snprintf(variable, sizeof variable, index < 0 ? "ASCHECK_%s" : "ASCHECK_%s%d", name, index);
+    if (!getenv(variable)) fputs("this program runs only under `ascheck run`\n", stderr), _exit(2);
+    return getenv(variable);
+}
+
+__attribute__((constructor(101))) void Connect() {
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+    sscanf(Setting("FILES"), "%d %d %d", &toModel, &fromModel, &gmFile);
+    setvbuf(stdout, nullptr, _IOLBF, 0);
+    static char spareStack[1 << 16];
+    stack_t spare = {};
+    spare.ss_sp = spareStack, spare.ss_size = sizeof spareStack;
+    sigaltstack(&spare, nullptr);
+    struct sigaction action = {};
+    action.sa_sigaction = OnSignal, action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGTERM};
+    for (int number : numbers) sigaction(number, &action, nullptr);
+    atexit(Flush);
+}
+
+[[noreturn]] void RefuseArgument(int index, const char* wanted) {
+    char text[256];
+    snprintf(text, sizeof text, "argument %d must be %s", index + 1, wanted);
+    Refuse("", text, Where("", 0));
+}
+}  // namespace
+
+void Refuse(const char* rule, const char* detail, Where at) {
+    Begin(kRefusal, 4), Place(at), Chars(rule), Chars(detail), Answer(), _exit(1);
+}
+Core& ThisCore() {
+    if (!running) Refuse("", "an Ascend C call was made outside a kernel", Where("", 0));
+    return running->core;
+}
+uint64_t FreshNumber() {
+    static uint64_t last;
+    return ++last;
+}
+
+Call::Call(const char* api, const char* overload, Where at) {
+    if (!running) Refuse("", "an Ascend C call was made outside a kernel", at);
+    Begin(kIssue, 7), Whole(running - fibers), ascheck::Place(at), Chars(api), Chars(overload), Byte(0xDE);
+    countAt_ = used + 1;
+    BigEndian(0, 2);
+    at_ = at;
+}
+void Call::Key(const char* name) { ++batch[countAt_], Chars(name); }
+Call& Call::Signed(const char* name, int64_t value) { return Key(name), Integer(value), *this; }
+Call& Call::Unsigned(const char* name, uint64_t value) { return Key(name), Whole(value), *this; }
+Call& Call::Flag(const char* name, bool value) { return Key(name), Byte(0xC2 + value), *this; }
+Call& Call::Text(const char* name, const char* text, uint64_t number) { return Key(name), Numbered(text, number), *this; }
+Call& Call::Words(const char* name, const uint64_t* words, int count) {
+    Key(name), Byte(0xDC), BigEndian(count, 2);
+    while (count--) Whole(*words++);
+    return *this;
+}
+Call& Call::Bits(const char* name, const char* type, uint64_t bits) {
+    Key(name), Byte(0x83), Chars("type"), Chars("scalar"), Chars("dtype"), Chars(type), Chars("bits"), Whole(bits);
+    return *this;
+}
+Call& Call::Place(const char* name, const Window& window, const char* type, bool trait) {
+    const Buffer* buffer = window.position ? nullptr : BufferNear(window.pointer);
+    if (!window.position && !buffer) {
+        char text[128];
+        snprintf(text, sizeof text, window.pointer ? "%s points into no live GM buffer" : "%s has been given no memory", name);
+        Refuse("memory-capacity", text, at_);
+    }
+    // A GlobalTensor's length only feeds GetSize. What bounds an access is the buffer itself.
+    const bool sized = !buffer && window.size >= 0;
+    Key(name), Byte(0x84 + sized + trait + (window.dimensions > 0)), Chars("type"), Chars("tensor"), Chars("base");
+    buffer ? Numbered("GM", buffer->number + 1) : Numbered(window.position, window.handle);
+    Chars("dtype"), Chars(type), Chars("offset"), Integer(window.offset + (buffer ? window.pointer - buffer->start : 0));
+    if (sized) Chars("size"), Whole(window.size);
+    if (trait) Chars("trait"), Byte(0xC3);
+    if (window.dimensions) Chars("shape"), Byte(0x90 | window.dimensions);
+    for (int at = 0; at < window.dimensions; ++at) Whole(window.shape[at]);
+    return *this;
+}
+void Call::Send() {
+    Byte(0xC2), End();
+    if (complete >= kBatchBytes) Flush();
+    CountCall();
+}
+uint64_t Call::Ask() {
+    Byte(0xC3);
+    const uint64_t answer = Answer();
+    return CountCall(), answer;
+}
+
+void RunCores(int64_t blocks, int cubes, int vectors, void (*body)(void*), void* closure) {
+    if (running) Refuse("", "a kernel cannot launch another", Where("", 0));
+    Begin(kLaunch, 3), Integer(blocks), Whole(cubes), Whole(vectors);
+    const uint64_t kinds = Answer();
+    cubes = kinds >> 8, vectors = kinds & 0xFF;
+    fiberBody = body, fiberClosure = closure;
+    const int count = blocks * (cubes + vectors);
+    for (int at = 0; at < count; ++at) {
+        Fiber& fiber = fibers[at];
+        const int inBlock = at % (cubes + vectors);
+        const bool isCube = inBlock < cubes;
+        fiber.core = {at / (cubes + vectors), blocks, isCube ? inBlock : inBlock - cubes, isCube ? cubes : vectors, isCube};
+        if (!fiber.stack) {
+            fiber.stack = Reserve(2 * kStackBytes) + kStackBytes;
+            mprotect(fiber.stack, kStackBytes, PROT_READ | PROT_WRITE);
+        }
+        getcontext(&fiber.context);
+        fiber.context.uc_stack.ss_sp = fiber.stack, fiber.context.uc_stack.ss_size = kStackBytes;
+        fiber.context.uc_link = &scheduler, fiber.done = false;
+        makecontext(&fiber.context, RunFiber, 0);
+    }
+    for (int left = count, at = 0; left; at = (at + 1) % count) {
+        if (fibers[at].done) continue;
+        running = fibers + at, callsThisTurn = 0;
+        swapcontext(&scheduler, &running->context);
+        if (running->done) Begin(kCoreEnds, 1), Whole(at), Answer(), --left;
+    }
+    running = nullptr;
+}
+
+void* AllocateGm(size_t size) { return Begin(kAllocate, 1), Whole(size), Map(Answer(), size); }
+void FreeGm(void* pointer) {
+    Buffer* buffer = BufferNear(pointer);
+    if (!buffer || buffer->start != pointer) return;
+    // The addresses stay reserved, so that a later use faults and cannot reach another buffer.
+    mmap(buffer->mapping, buffer->mapped, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_FIXED | MAP_NORESERVE, -1, 0);
+    *buffer = buffers[--bufferCount];
+}
+
+int64_t BlocksAskedFor() { return atoll(Setting("BLOCKS")); }
+void RequireArguments(int count) {
+    char text[128];
+    snprintf(text, sizeof text, "the kernel takes %d arguments, and was given %s", count, Setting("ARGUMENTS"));
+    if (count != atoi(Setting("ARGUMENTS"))) Refuse("", text, Where("", 0));
+}
+void* BufferArgument(int index) {
+    unsigned long long fileOffset, size;
+    if (sscanf(Setting("ARGUMENT", index), "@%llu %llu", &fileOffset, &size) != 2) RefuseArgument(index, "a buffer");
+    for (Buffer* it = buffers; it < buffers + bufferCount; ++it) {
+        if (it->number == fileOffset) return it->start;
+    }
+    return Map(fileOffset, size);
+}
+long double NumberArgument(int index, const char* type, long double lowest, long double highest, bool whole) {
+    char *rest, wanted[64];
+    const long double value = strtold(Setting("ARGUMENT", index), &rest);
+    snprintf(wanted, sizeof wanted, "a number that %s holds", type);
+    if (*rest || value < lowest || value > highest) RefuseArgument(index, wanted);
+    if (whole && (value != value || value != (value < 0 ? (long double)(int64_t)value : (long double)(uint64_t)value))) {
+        RefuseArgument(index, wanted);
+    }
+    return value;
+}
+}  // namespace ascheck

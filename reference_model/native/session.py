@@ -1,0 +1,140 @@
+"""The model's side of the bridge: GM in a shared file, and the answer to each message."""
+
+import mmap
+import os
+import signal
+from dataclasses import dataclass, field
+from typing import BinaryIO, Literal
+
+import numpy as np
+from msgspec.structs import replace
+
+from reference_model import instructions
+from reference_model.errors import Diagnostics, Finding, Origin, RuleError
+from reference_model.machine.core import MAX_BUFFER_BYTES, Device
+from reference_model.machine.memory import POISON, Memory
+from reference_model.native import protocol
+from reference_model.numerics.formats import Bytes
+from reference_model.record import Call, Tensor
+from specs import UsageError
+from specs.catalog import get_rule
+from specs.schema import Target
+
+CORE_KINDS = {"vector": (0, 1), "cube": (1, 0), "mix": (1, 2)}  # the cube and vector cores of a block
+
+
+class KernelFailure(Exception):
+    """The kernel's own code crashed, ran out of time or ended with an error status."""
+
+
+@dataclass
+class SharedBuffer:
+    memory: Memory
+    file_offset: int
+
+
+@dataclass
+class Session:
+    """`calls` gets each core's calls of the latest launch, if it is not None."""
+
+    target: Target
+    file: BinaryIO
+    default_kind: tuple[int, int]
+    auto_sync: bool
+    calls: list[list[Call]] | None = None
+    diagnostics: Diagnostics = field(default_factory=Diagnostics)
+    device: Device | None = None
+    unfinished: int = 0
+    last_call: str = ""
+    _buffers: dict[str, SharedBuffer] = field(default_factory=dict)  # by the name that the kernel's process uses
+    _places: dict[tuple[bytes, int], str] = field(default_factory=dict)
+    _file_size: int = 0
+
+    def allocate(self, name: str, size: int, contents: Bytes | None = None) -> SharedBuffer:
+        """The buffer ends with its last page. Without contents it counts as never written."""
+        if size > MAX_BUFFER_BYTES:
+            raise UsageError(f"{name} has {size} bytes; the limit is {MAX_BUFFER_BYTES}")
+        offset, length = self._file_size, (size // mmap.PAGESIZE + 1) * mmap.PAGESIZE
+        self._file_size += length
+        # Written, not just sized: a full disk then fails here, and not as a signal on the first access.
+        self.file.write(bytes([POISON]) * length)
+        self.file.flush()
+        memory = Memory(name, "GM", size, marked=False)
+        memory.data = np.frombuffer(mmap.mmap(self.file.fileno(), length, offset=offset), np.uint8)[length - size :]
+        if contents is not None:
+            memory.data[:], memory.written[:] = contents, True
+        self._buffers[f"GM#{offset + 1}"] = buffer = SharedBuffer(memory, offset)
+        return buffer
+
+    def answer(self, message: protocol.Message) -> int | None:
+        if isinstance(message, protocol.Issue):
+            return self._issue(message)
+        if isinstance(message, protocol.Launch):
+            return self._launch(message)
+        if isinstance(message, protocol.CoreEnds):
+            assert self.device is not None
+            instructions.finish(self.device.cores[message.core])
+            self.unfinished -= 1
+            return 0
+        if isinstance(message, protocol.Allocate):
+            buffer = self.allocate(f"buffer{len(self._buffers) + 1}", message.size)
+            buffer.memory.written[:] = True  # the host writes through raw pointers, which the model cannot see
+            return buffer.file_offset
+        raise self._refusal(message) if isinstance(message, protocol.Refusal) else self._crash(message)
+
+    def _where(self, file: bytes, line: int) -> str:
+        if (file, line) not in self._places:
+            self._places[file, line] = f"{os.fsdecode(file)}:{line}"
+        return self._places[file, line]
+
+    def _issue(self, message: protocol.Issue) -> int | None:
+        assert self.device is not None
+        args, core = message.args, self.device.cores[message.core]
+        for name, value in args.items():
+            if type(value) is Tensor and value.base in self._buffers:
+                args[name] = replace(value, base=self._buffers[value.base].memory.name)
+        call, self.last_call = Call(message.api, message.overload, args), self._where(message.file, message.line)
+        result = instructions.execute(core, call, self.last_call)
+        if self.calls is not None:
+            self.calls[message.core].append(call)
+        if message.api == "GetValue":
+            return int.from_bytes(core.scalars["value"].memory.data.tobytes(), "little")
+        return result or 0 if message.wants_answer else None
+
+    def _launch(self, message: protocol.Launch) -> int:
+        cubes, vectors = (message.cubes, message.vectors) if message.cubes or message.vectors else self.default_kind
+        if not self.target.has_split_cores:
+            cubes, vectors = (0, 1) if vectors else (1, 0)  # one core has both units
+        if message.blocks < 1:
+            raise UsageError(f"the launch has {message.blocks} blocks; allowed: 1 or more")
+        self.device = device = Device(self.target, lambda step: step(), auto_sync=self.auto_sync)
+        device.diagnostics, device.buffers = (
+            self.diagnostics,
+            {it.memory.name: it.memory for it in self._buffers.values()},
+        )
+        kinds: list[Literal["cube", "vector"]] = ["cube" if at < cubes else "vector" for at in range(cubes + vectors)]
+        for _ in range(message.blocks):
+            for kind in kinds:
+                device.add_core(kind)
+        self.unfinished = len(device.cores)
+        if self.calls is not None:
+            self.calls = [[] for _ in device.cores]
+        return cubes << 8 | vectors
+
+    def _refusal(self, message: protocol.Refusal) -> Exception:
+        where = self._where(message.file, message.line) if message.line else ""
+        if message.rule:
+            return RuleError(Finding(get_rule(message.rule), message.detail, Origin(None, where)))
+        return UsageError(f"{where}: {message.detail}" if where else message.detail)
+
+    def failure(self, what: str) -> KernelFailure:
+        after = f"; its last Ascend C call was at {self.last_call}" if self.last_call else ", before any Ascend C call"
+        return KernelFailure(f"error: the kernel {what}{after}")
+
+    def _crash(self, message: protocol.Crash) -> KernelFailure:
+        if buffer := self._buffers.get(f"GM#{message.buffer + 1}"):
+            memory = buffer.memory
+            return self.failure(
+                f"went through a pointer to byte {message.offset} of {memory.name}, which has {memory.size}"
+            )
+        return self.failure(f"crashed ({signal.strsignal(message.signal)})")
