@@ -10,7 +10,11 @@ if TYPE_CHECKING:
 
 __all__ = ["ModelBackend", "cases", "save_run"]
 
-_HOMES = {"ModelBackend": "conformance.backends", "cases": "conformance.strategies", "save_run": "conformance.generation"}
+_HOMES = {
+    "ModelBackend": "conformance.backends",
+    "cases": "conformance.strategies",
+    "save_run": "conformance.generation",
+}
 
 
 def __getattr__(name: str) -> object:

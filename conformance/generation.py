@@ -79,7 +79,9 @@ def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
         name
         for name, it in outcome.expected.items()
         if not np.array_equal(outcome.outputs[name], run.outputs[name])
-        and (len(run.case.cores) == 1 or it.where("undefined").any() or mismatches({name: it}, {name: run.outputs[name]}))
+        and (
+            len(run.case.cores) == 1 or it.where("undefined").any() or mismatches({name: it}, {name: run.outputs[name]})
+        )
     ]
     if unseen:
         raise UsageError(f"the run cannot be a golden: its Ascend C calls alone do not give {', '.join(unseen)}")

@@ -1,9 +1,16 @@
 """Broken rules: errors that stop a kernel, and warnings that do not."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from reference_model.record import Call
+from specs import UsageError
 from specs.schema import Rule
+
+# After these errors, running the calls in program order still gives one result that the hardware could give.
+ALLOWABLE = ("pipe-race", "cores-race", "cores-overlap", "tensor-extent")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +55,10 @@ class RuleError(Exception):
 class Diagnostics:
     """Raises errors and keeps warnings. When surveying, it keeps errors too and lets the run go on."""
 
-    def __init__(self, *, survey: bool = False) -> None:
+    def __init__(self, *, survey: bool = False, allow: Iterable[str] = ()) -> None:
+        self._allowed = {allow} if isinstance(allow, str) else set(allow)
+        if others := self._allowed - set(ALLOWABLE):
+            raise UsageError(f"a run cannot go on past {min(others)}; it can past {', '.join(ALLOWABLE)}")
         self._survey = survey
         self._findings: dict[tuple[str, str], Finding] = {}
 
@@ -57,6 +67,8 @@ class Diagnostics:
         return list(self._findings.values())
 
     def report(self, rule: Rule, detail: str, origin: Origin) -> None:
+        if rule.name in self._allowed:
+            rule = replace(rule, severity="warning")
         if rule.severity == "error" and not self._survey:
             raise RuleError(Finding(rule, detail, origin))
         key = (rule.name, origin.where)

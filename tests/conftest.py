@@ -33,3 +33,8 @@ def ascheck(capsys, tmp_path, monkeypatch):
         return Result(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def _kernel_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("ASCHECK_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "kernel cache"))

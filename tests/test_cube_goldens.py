@@ -8,7 +8,7 @@ from conformance.oracles import twin_cube
 from conformance.oracles.twin_cube import rounded
 from conformance.strategies.seeded import default_count, one_of_each_variant, seeded_cases
 from golden.describe import mismatches
-from reference_model import run_case
+from reference_model import RuleError, run_case
 from reference_model.record import Tensor
 from specs import get_api, get_dtype, list_apis
 from specs.catalog import shipped
@@ -122,8 +122,8 @@ def test_a_setters_case_shows_its_effect(target, api):
         calls = tuple(it for it in case.cores[0].calls if it.api != api)
         try:
             without = run_case(replace(case, cores=(replace(case.cores[0], calls=calls),)))
-        except Exception as error:
-            return getattr(error, "rule", "") == "register-set"
+        except RuleError as error:
+            return error.rule in ("register-set", "deadlock")
         return bool(mismatches(run_case(case, expectations=True).expected, without.outputs)) or (
             api == "SetHF32TransMode" and (without.outputs["dst"] != run_case(case).outputs["dst"]).any()
         )

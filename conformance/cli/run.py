@@ -27,6 +27,7 @@ _FORMS = "in:FILE, out:FILE:BYTES, inout:FILE, scratch:BYTES or a number"
 @click.option("--no-auto-sync", is_flag=True, help="Do not count on the order that the vendor's compiler adds.")
 @click.option("-D", "defines", multiple=True, metavar="NAME=VALUE", help="A macro; may be repeated.")
 @click.option("-I", "includes", multiple=True, type=FILE, metavar="DIR", help="An include folder; may be repeated.")
+@click.option("--allow", multiple=True, metavar="RULE", help="Only warn of this race or extent rule; may be repeated.")
 @click.option("--timeout", type=float, default=60, show_default=True, metavar="SECONDS", help="Stops a run after this.")
 @click.option("--save", type=FILE, metavar="FILE.h5", help="Also store the run as a golden file.")
 def run(
@@ -61,7 +62,6 @@ def run(
 
 
 def _run_kernel(kernel: Path, arguments: tuple[str, ...], save: Path | None, **options: Any) -> None:
-    from conformance.generation import save_run
     from golden.files import replacing, write_all
     from reference_model.native import run_kernel
 
@@ -76,6 +76,8 @@ def _run_kernel(kernel: Path, arguments: tuple[str, ...], save: Path | None, **o
         for file, value in files:
             write_all(file, value.array.tobytes())
         if save:
+            from conformance.generation import save_run
+
             save_run(finished, save)
 
 

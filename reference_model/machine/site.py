@@ -149,7 +149,10 @@ class Site:
 
     def require_extent(self, place: Place, reach: int) -> None:
         if reach > place.size:
-            self.report("tensor-extent", f"the call reaches {reach} bytes into {place.name}, of {place.size}")
+            detail = f"the call reaches {reach} bytes into {place.name}, of {place.size}"
+            if place.address + place.size <= place.memory.size < place.address + reach:
+                raise self.fatal("tensor-extent", detail)
+            self.report("tensor-extent", detail)
 
     def issue(self, step: Step, *given: tuple[Region | None, AccessKind], pipe: str | None = None) -> None:
         accesses = [(region, kind) for region, kind in given if region]

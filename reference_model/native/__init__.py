@@ -3,6 +3,7 @@
 A kernel is native code. It runs in a child process, with the rights of the user.
 """
 
-from reference_model.native.running import KernelFailure, run_kernel, run_program
+from reference_model.native.running import run_kernel, run_program
+from reference_model.native.session import KernelFailure
 
 __all__ = ["KernelFailure", "run_kernel", "run_program"]

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from reference_model.ascendc.launching import KernelWarning
-from reference_model.errors import Finding
+from reference_model.errors import Diagnostics, Finding
 from reference_model.machine.memory import POISON
 from reference_model.native.building import build
 from reference_model.native.child import serve
-from reference_model.native.session import CORE_KINDS, KernelFailure, Session, SharedBuffer
+from reference_model.native.session import CORE_KINDS, Session, SharedBuffer
 from reference_model.native.source import read_source
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
@@ -24,8 +24,6 @@ from reference_model.record import Buffer, Case, CoreProgram, Tensor
 from specs import UsageError, get_dtype, get_target
 from specs.catalog import DEFAULT_TARGET
 from specs.errors import unknown_name
-
-__all__ = ["KernelFailure", "run_kernel", "run_program"]
 
 DEFAULT_TIMEOUT = 60.0
 AnyPath = str | PathLike[str]
@@ -50,13 +48,15 @@ class NativeRun:
 
 
 @contextmanager
-def _session(target: str, core: str | None, auto_sync: bool, timeout: float) -> Iterator[Session]:
+def _session(target: str, core: str | None, auto_sync: bool, allow: Sequence[str], timeout: float) -> Iterator[Session]:
     if core is not None and core not in CORE_KINDS:
         raise unknown_name("core", core, CORE_KINDS)
     if not timeout > 0:
         raise UsageError(f"the time limit is {timeout}; allowed: more than 0 seconds")
     with tempfile.TemporaryFile() as file:
-        session = Session(get_target(target), file, CORE_KINDS[core or "vector"], auto_sync)
+        session = Session(
+            get_target(target), file, CORE_KINDS[core or "vector"], auto_sync, diagnostics=Diagnostics(allow=allow)
+        )
         try:
             yield session
         finally:
@@ -67,10 +67,11 @@ def _session(target: str, core: str | None, auto_sync: bool, timeout: float) -> 
 def run_program(
     source: AnyPath, *, target: str = DEFAULT_TARGET, core: str | None = None, auto_sync: bool = True,
     defines: Mapping[str, object] | None = None, include_dirs: Sequence[AnyPath] = (), timeout: float = DEFAULT_TIMEOUT,
+    allow: Sequence[str] = (),
 ) -> NativeRun:  # fmt: skip
     """Runs a source's own main in the current folder. `core` is for the kernels that do not name theirs."""
     text = read_source(Path(source))
-    with _session(target, core, auto_sync, timeout) as session:
+    with _session(target, core, auto_sync, allow, timeout) as session:
         unit, includes = text.translation_unit(None), list(map(Path, include_dirs))
         serve(build(unit, text.path.parent, session.target, defines or {}, includes), session, {}, timeout)
     return NativeRun(session.diagnostics.findings)
@@ -80,6 +81,7 @@ def run_kernel(
     source: AnyPath, *args: Any, entry: str | None = None, target: str = DEFAULT_TARGET, block_dim: int = 1,
     core: str | None = None, auto_sync: bool = True, defines: Mapping[str, object] | None = None,
     include_dirs: Sequence[AnyPath] = (), timeout: float = DEFAULT_TIMEOUT, record: bool = False,
+    allow: Sequence[str] = (),
 ) -> NativeRun:  # fmt: skip
     """Runs one kernel. Each NumPy array becomes a GM buffer, and is updated only if the whole run ends well.
 
@@ -87,7 +89,7 @@ def run_kernel(
     """
     text = read_source(Path(source))
     name = text.choose_entry(entry)
-    with _session(target, core, auto_sync, timeout) as session:
+    with _session(target, core, auto_sync, allow, timeout) as session:
         session.calls = [] if record else None
         buffers: list[tuple[Named, SharedBuffer]] = []
         settings: dict[str, object] = {"BLOCKS": max(min(block_dim, 1 << 30), -1 << 30), "ARGUMENTS": len(args)}

@@ -15,6 +15,8 @@
 
 #include "ascheck/launch.h"
 
+int64_t block_idx, block_num;
+
 namespace ascheck {
 namespace {
 enum Tag { kIssue, kLaunch, kCoreEnds, kAllocate, kRefusal, kCrash };
@@ -243,6 +245,7 @@ void RunCores(int64_t blocks, int cubes, int vectors, void (*body)(void*), void*
     for (int left = count, at = 0; left; at = (at + 1) % count) {
         if (fibers[at].done) continue;
         running = fibers + at, callsThisTurn = 0;
+        block_idx = running->core.block, block_num = blocks;
         swapcontext(&scheduler, &running->context);
         if (running->done) Begin(kCoreEnds, 1), Whole(at), Answer(), --left;
     }

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,21 +27,26 @@ class FloatLimits:
     overflow: float  # the first power of two that is out of range
 
 
+def _library(dtype: DType) -> ModuleType:
+    # ml_dtypes takes longer to import than all the rest, so only the types that need it pay for that.
+    return np if hasattr(np, dtype.numpy) else import_module("ml_dtypes")
+
+
 @cache
 def numpy_type(dtype: DType) -> np.dtype[Any]:
-    return np.dtype(getattr(ml_dtypes, dtype.numpy, dtype.numpy))
+    return np.dtype(getattr(_library(dtype), dtype.numpy))
 
 
 def dtype_of(array: Array) -> DType:
     for dtype in shipped().dtypes.values():
-        if numpy_type(dtype) == array.dtype:
+        if dtype.numpy == array.dtype.name and numpy_type(dtype) == array.dtype:
             return dtype
     raise UsageError(f"NumPy type {array.dtype} is no Ascend C type")
 
 
 @cache
 def float_limits(dtype: DType) -> FloatLimits:
-    info = ml_dtypes.finfo(numpy_type(dtype))
+    info = _library(dtype).finfo(numpy_type(dtype))
     overflow = 2.0 * 2.0 ** (info.maxexp - 1)
     return FloatLimits(float(info.eps), float(info.smallest_normal), float(info.max), overflow)
 

@@ -1,5 +1,6 @@
 """Matrix products, and the setters and tables that they read."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -38,7 +39,7 @@ def _mmad(stage: CubeStage) -> None:
     choose, form, (left, right, dtype) = stage.choose, stage.variant.form_name, map(stage.dtype, "UST")
     m, n, k = _draw_shape(stage, left)
     if form == "unit-flag":
-        return _with_unit_flags(stage, round_up(m, SIDE), round_up(n, SIDE), k)
+        return _with_unit_flags(stage, (left, right, dtype), round_up(m, SIDE), round_up(n, SIDE), k)
     m = 1 if form == "one-row" else m
     aligned = left == FLOAT and m > 1 and choose.one_in(3)
     args: dict[str, Value] = {"dst": _result(stage, dtype, m, n), "m": m, "n": n, "k": k, "kDirectionAlign": aligned}
@@ -50,19 +51,33 @@ def _mmad(stage: CubeStage) -> None:
     return stage.test(filter=_operand(stage, "filter", "B2", right, n, k), **args)
 
 
-def _with_unit_flags(stage: CubeStage, m: int, n: int, k: int) -> None:
+def _with_unit_flags(stage: CubeStage, types: Sequence[DType], m: int, n: int, k: int, *, clears: bool = False) -> None:
     """Nothing but the unit flags orders Mmad and Fixpipe."""
-    left, right, dtype = map(stage.dtype, "UST")
+    left, right, dtype = types
     stage.recipes, size = data.PRODUCT_RECIPES, dtype.size_of(m * n)
     c, a, b = (
         stage.room("CO1", dtype, size),
         _operand(stage, "fm", "A2", left, m, k),
         _operand(stage, "filter", "B2", right, n, k),
     )
-    stage.test(dst=c, fm=a, filter=b, m=m, n=n, k=k, unitFlag=3)
+    if clears:
+        # Nothing takes this result, so its flags would hold the next Mmad back for ever.
+        stage.call("Mmad", dst=c, fm=a, filter=b, m=m, n=n, k=1, unitFlag=3)
+        stage.test(preData=c, isUnitFlag=True)
+    stage.call("Mmad", dst=c, fm=a, filter=b, m=m, n=n, k=k, unitFlag=3)
     stage.calls.pop()
     dst = stage.judged("GM", dtype, size)
     stage.call("Fixpipe", dst=dst, src=c, nSize=n, mSize=m, srcStride=m, dstStride=n, unitFlag=3)
+
+
+def _fixpipe_config(stage: CubeStage) -> None:
+    if stage.variant.form_name == "plain":
+        return output.through_scale_table(stage)
+    source = BYTE if stage.dtype() == INT32 else get_dtype("half")
+    m, n, k = _draw_shape(stage, source)
+    return _with_unit_flags(
+        stage, (source, source, stage.dtype()), round_up(m, SIDE), round_up(n, SIDE), k, clears=True
+    )
 
 
 def _table(stage: CubeStage) -> None:
@@ -183,6 +198,7 @@ def _conv2d(stage: CubeStage) -> None:
 BUILDERS = {
     "Mmad": _mmad,
     "DataCopyToTable": _table,
+    "SetFixPipeConfig": _fixpipe_config,
     "Gemm": _gemm,
     "Conv2D": _conv2d,
     **dict.fromkeys(("MmadWithSparse", "LoadDataWithSparse"), _mmad_with_sparse),

@@ -166,7 +166,6 @@ BUILDERS = {
     "Fixpipe": _fixpipe,
     "DataCopyL0C": _fixpipe,
     "DataCopyEnhanced": _enhanced,
-    "SetFixPipeConfig": through_scale_table,
     "SetFixpipeNz2ndFlag": lambda stage: _shown_by(stage, ("nd", "nd-columns")),
     "SetFixpipePreQuantFlag": lambda stage: _shown_by(stage, ("nd", "nz", "l1")),
 }

@@ -29,13 +29,8 @@ def pipe_of(site: Site) -> str:
     return allowed[spaces]
 
 
-def require_reach(site: Site, place: Place, reach: int) -> None:
-    if reach > place.size:
-        raise site.fatal("tensor-extent", f"the call reaches {reach} bytes into {place.name}, of {place.size}")
-
-
 def span(site: Site, place: Place, size: int, start: int = 0) -> Region:
-    require_reach(site, place, start + size)
+    site.require_extent(place, start + size)
     return place.region(slice(start, start + size))
 
 
@@ -44,7 +39,7 @@ def runs(site: Site, place: Place, starts: Addresses, length: int) -> Region:
     starts = starts.ravel()
     if starts.min() < 0:
         raise site.fatal("tensor-extent", f"the call reaches {-starts.min()} bytes before the start of {place.name}")
-    require_reach(site, place, int(starts.max()) + length)
+    site.require_extent(place, int(starts.max()) + length)
     if (np.diff(starts) == length).all():
         return span(site, place, starts.size * length, int(starts[0]))
     return Region(place.memory, ((place.address + starts)[:, None] + np.arange(length)).ravel())

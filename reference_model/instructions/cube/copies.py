@@ -12,7 +12,6 @@ from reference_model.instructions.cube.addressing import (
     order,
     pipe_of,
     require_disjoint,
-    require_reach,
     runs,
     span,
 )
@@ -74,7 +73,7 @@ def _nd_to_nz(site: Site) -> None:
     blocks, in_software = whole_blocks(length) // BLOCK_BYTES, not site.target.has_split_cores
     strides = matrix_stride, *(site.number(it) * BLOCK_BYTES for it in ("dstNzNStride", "dstNzC0Stride"))
     reach = sum((size - 1) * stride for size, stride in zip((count, rows, blocks), strides, strict=True)) + BLOCK_BYTES
-    require_reach(site, dst, reach)
+    site.require_extent(dst, reach)
     if count * rows * blocks * BLOCK_BYTES > reach:
         raise site.fatal("writes-overlap", f"{count * rows * blocks} blocks fall within {reach} bytes")
     matrix, row, block = np.ogrid[:count, :rows, :blocks]

@@ -8,7 +8,7 @@ import numpy as np
 
 from reference_model.cube.layouts import SIDE, round_up
 from reference_model.expectations.tracked import Tracked
-from reference_model.instructions.cube.addressing import pipe_of, require_disjoint, require_reach, runs, span
+from reference_model.instructions.cube.addressing import pipe_of, require_disjoint, runs, span
 from reference_model.instructions.cube.mmad import unit_flags
 from reference_model.instructions.cube.output import converter, one_word
 from reference_model.instructions.moves import move_step
@@ -125,7 +125,7 @@ def _move_out(site: Site, mode: str, options: _Options, words: Region | None) ->
         return
     _check_shape(site, options)
     size, width = dst.dtype.size_of(shape[0] * shape[1] * shape[2]), dst.dtype.size_of(1)
-    require_reach(site, dst, size)
+    site.require_extent(dst, size)
     # The work goes strip by strip, as the source lies, in runs that no layout cuts.
     run = math.gcd(shape[2], 8 if options.split else SIDE)
     matrix, column, row = np.ogrid[: shape[0], : shape[2] : run, : shape[1]]

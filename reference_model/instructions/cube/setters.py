@@ -47,8 +47,9 @@ def _set_traversal(site: Site) -> None:
 
 def _set_quant_words(site: Site) -> None:
     words = site.places["preData"]
-    if words.memory.space == "FB":
-        site.core.registers.cube.quant_words_at = words.address
+    if words.memory.space == "FB" and words.dtype.bits != 64:
+        raise site.fatal("type-supported", f"preData is {words.dtype.name}; in the Fixpipe buffer it is uint64_t")
+    site.core.registers.cube.quant_words_at = words.address if words.memory.space == "FB" else None
     if site.number("isUnitFlag"):
         l0c = site.core.memory("L0C")
         site.core.pipes.set_units("FIX", Region(l0c, slice(0, l0c.size)), raised=False)

@@ -7,7 +7,7 @@ import numpy as np
 from reference_model.cube.layouts import SIDE
 from reference_model.cube.words import RELU_BIT, SIGNED_BIT, Words
 from reference_model.expectations.tracked import Tracked
-from reference_model.instructions.cube.addressing import pipe_of, require_reach, runs, write_open
+from reference_model.instructions.cube.addressing import pipe_of, runs, write_open
 from reference_model.instructions.cube.output import ReadWords, converter, one_word
 from reference_model.machine.checks import require_choice
 from reference_model.machine.memory import BLOCK_BYTES, Region, whole_blocks
@@ -71,7 +71,7 @@ def _copy(site: Site) -> None:
     rows, src_row, dst_row = length * (SIDE if whole else 1), src.dtype.size_of(SIDE), dst.dtype.size_of(SIDE)
     half_block = site.number("sidStoreMode") if dst.dtype.bits == 8 else 2
     pitch = dst_row if half_block == 2 else BLOCK_BYTES
-    require_reach(site, dst, bursts * whole_blocks(rows * pitch))
+    site.require_extent(dst, bursts * whole_blocks(rows * pitch))
     burst, row = np.ogrid[:bursts, :rows]
     sources = burst * (length + site.number("srcStride")) * SIDE + row * (1 if whole else SIDE)
     origin = runs(site, src, sources * src_row, src_row)

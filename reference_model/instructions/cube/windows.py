@@ -6,7 +6,7 @@ import numpy as np
 
 from reference_model.cube import layouts
 from reference_model.cube.layouts import FRACTAL_BYTES, SIDE, c0, round_up
-from reference_model.instructions.cube.addressing import leave_open, pipe_of, require_reach, runs, span, write_open
+from reference_model.instructions.cube.addressing import leave_open, pipe_of, runs, span, write_open
 from reference_model.machine.cube_registers import FeatureMap
 from reference_model.machine.memory import BLOCK_BYTES, Addresses, Region
 from reference_model.machine.site import Site
@@ -212,6 +212,6 @@ def _source(site: Site, offsets: Addresses, boundary_unit: int) -> tuple[Region,
     if 0 < boundary <= src.address:
         raise site.fatal("boundary-range", f"src starts at byte {src.address}, and the boundary is {boundary}")
     beyond = addresses >= boundary if 0 < boundary <= src.memory.size else np.zeros(offsets.shape, np.bool_)
-    require_reach(site, src, int(offsets[~beyond].max(initial=-1)) + 1)
+    site.require_extent(src, int(offsets[~beyond].max(initial=-1)) + 1)
     addresses[beyond] %= boundary or 1
     return Region(src.memory, addresses), bool(beyond.any())

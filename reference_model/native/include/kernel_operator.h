@@ -1,6 +1,8 @@
 // Ascend C for the reference model. This is not the vendor's header, and builds nothing for a device.
 #pragma once
+#include <cassert>
 #include <cstdio>
+#include <cstdlib>
 
 #define __aicore__
 #define __global__
@@ -12,7 +14,9 @@
 #define GM_ADDR uint8_t*
 #define ASCEND_IS_AIC (ascheck::ThisCore().isCube)
 #define ASCEND_IS_AIV (!ascheck::ThisCore().isCube)
-#define ASSERT(...)
+#define ASSERT(...)  // nothing, as on a device
+#define ascendc_assert(holds, ...) \
+    ((holds) ? void() : (std::fprintf(stderr, "%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #holds), std::abort()))
 #define ASCENDC_ASSERT(...)
 
 #include "ascheck/framework.h"

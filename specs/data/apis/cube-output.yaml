@@ -104,7 +104,11 @@ apis:
     summary: Says where in the Fixpipe buffer the word for each column lies. isUnitFlag clears every unit flag.
     page: 矩阵计算的搬出/寄存器配置说明/SetFixPipeConfig.md
     slots: [T]
-    types: {a2: [uint64_t]}
+    types:
+      a2:
+        - {types: uint64_t, forms: [plain]}
+        - {types: float, forms: [clear-flags]}
+        - {types: int32_t, forms: [clear-flags]}
     operands:
       reluPre: {access: read, memory: [FB]}
       preData: {access: read, memory: [FB, L0C]}
@@ -113,6 +117,8 @@ apis:
     overloads:
       plain: [preData, isUnitFlag]
       both: [reluPre, preData, isUnitFlag]
+    forms: {clear-flags: {overload: plain}}
+    notes: ["To clear the flags, preData may be a result in L0C. The page lists uint64_t alone, but its sample does so."]
     rules: [type-supported, operand-position, operand-alignment]
   SetFixpipeNz2ndFlag:
     family: fixpipe-setter

@@ -4,6 +4,9 @@
 
 #include "ascheck/types.h"
 
+// The compiler's built-in variables. They are no macros, so that a kernel's own may shadow them.
+extern int64_t block_idx, block_num;
+
 namespace ascheck {
 // As a default argument, this is the caller's place.
 struct Where {

@@ -1,0 +1,3 @@
+// printf for kernels.
+#pragma once
+#include "kernel_operator.h"
