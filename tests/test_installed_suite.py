@@ -67,3 +67,14 @@ def test_the_plugin_leaves_other_projects_alone(tmp_path):
         "def test():\n    assert conformance.MINE and not {'golden', 'specs'} & sys.modules.keys()"
     )
     assert spawn(sys.executable, "-m", "pytest", "-q", cwd=tmp_path).status == 0
+
+
+def test_known_failures(tmp_path):
+    (tmp_path / "broken.py").write_text("class Silent:\n    def run(self, case):\n        return {}\n")
+    (tmp_path / "known.txt").write_bytes("\ufeffa2/Ab*  # driver 24.1\r\n\r\nAbss\r\n".encode())
+    options = "--ascend-backend", "broken:Silent", "--ascend-known-failures=known.txt"
+    chosen = "-k", "test_default_goldens and (a2-Abs or a2-Not)"
+    result = spawn(sys.executable, "-m", "pytest", "--pyargs", "conformance.suite", *options, *chosen, cwd=tmp_path)
+    assert "1 failed" in result.out
+    assert "1 xfailed" in result.out
+    assert "known.txt:3: 'Abss' matches no test" in result.out

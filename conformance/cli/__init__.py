@@ -12,6 +12,7 @@ import click
 
 from conformance.cli.arrays import compare, evaluate
 from conformance.cli.goldens import generate, show, verify
+from conformance.cli.hardware import export
 from conformance.cli.options import EXIT_FINDING, EXIT_UNUSABLE
 from conformance.cli.run import run
 from conformance.cli.specs import show_specs
@@ -20,7 +21,7 @@ from specs import UsageError
 
 
 @click.group(
-    commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size, run],
+    commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size, run, export],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="ascendc-conformance")

@@ -3,11 +3,12 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from conformance.cli.options import EXIT_FINDING, FILE, target_option
+from conformance.cli.hardware import compare_results
+from conformance.cli.options import EXIT_FINDING, FILE, json_option, target_option
 from specs import UsageError, get_dtype, get_target
 from specs.errors import unknown_name
 from specs.schema import DType
@@ -112,13 +113,32 @@ def _print_results(golden: "Evaluation", operands: dict[str, tuple["Array", DTyp
 
 
 @click.command()
-@click.argument("expected", type=FILE, metavar="EXPECTED.bin")
-@click.argument("actual", type=FILE, metavar="ACTUAL.bin")
-@click.option("--dtype", required=True, metavar="T", help="The type of ACTUAL.")
+@click.argument("expected", type=FILE, metavar="FILE.h5|EXPECTED.bin")
+@click.argument("actual", type=FILE, metavar="RESULTS|ACTUAL.bin")
+@click.option("--dtype", metavar="T", help="The type of ACTUAL, when two arrays are compared.")
 @click.option("--expected-dtype", metavar="T", help="The type of EXPECTED, if it differs. It is rounded to --dtype.")
 @click.option("--ulp", type=click.IntRange(0, 1 << 62), default=0, metavar="N", help="Steps allowed; 0 by default.")
-def compare(expected: Path, actual: Path, dtype: str, expected_dtype: str | None, ulp: int) -> int:
-    """Compare two arrays, element by element. Any NaN equals any NaN."""
+@click.option("--allow-missing", is_flag=True, help="Succeed though some cases have no result.")
+@click.option("--rtol", type=click.FloatRange(0), default=0, metavar="R", help="Also accept this relative error.")
+@click.option("--atol", type=click.FloatRange(0), default=0, metavar="A", help="Also accept this absolute error.")
+@click.option("--forgive", type=click.FloatRange(0, 1), default=0, metavar="F", help="Forgive this share of elements.")
+@json_option
+@click.option("--junit", type=FILE, metavar="F", help="Also write a JUnit report.")
+@click.option("--html", type=FILE, metavar="F", help="Also write a page.")
+def compare(
+    expected: Path, actual: Path, dtype: str | None, expected_dtype: str | None, ulp: int, **reporting: Any
+) -> int:
+    """Judge a run's RESULTS, a folder or an archive, by a golden file. With --dtype, compare two arrays."""
+    if dtype is None and not (expected_dtype or ulp or expected.suffix in (".bin", ".npy", ".txt", ".csv")):
+        return compare_results(expected, actual, **reporting)
+    if dtype is None:
+        raise UsageError("comparing two arrays needs --dtype")
+    if any(reporting.values()):
+        raise UsageError("two arrays take only --dtype, --expected-dtype and --ulp; the rest is for a golden file")
+    return _compare_arrays(expected, actual, dtype, expected_dtype, ulp)
+
+
+def _compare_arrays(expected: Path, actual: Path, dtype: str, expected_dtype: str | None, ulp: int) -> int:
     import numpy as np
 
     from golden import comparison

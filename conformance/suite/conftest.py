@@ -1,6 +1,7 @@
 """Gives each test the targets, APIs and backend that the command line asks for."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from conformance.backends import Backend, load_backend
+from conformance.suite.known_failures import mark_known_failures
 from specs import UsageError, get_target, list_apis
 from specs.catalog import DEFAULT_TARGET, shipped
 
@@ -34,6 +36,12 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
             if api.forms and applies(api)
         ]
         metafunc.parametrize(("target", "api"), pairs)
+
+
+@pytest.hookimpl(tryfirst=True)  # before -k leaves tests out, so that their entries still match
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if path := config.getoption("--ascend-known-failures", None):
+        mark_known_failures(Path(path), items)
 
 
 @pytest.fixture(scope="session")

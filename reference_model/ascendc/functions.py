@@ -57,8 +57,11 @@ def _fits(api: Api, name: str, value: Any) -> bool:
     if name in api.operands or isinstance(value, AnyTensor):
         return name in api.operands and isinstance(value, AnyTensor)
     if name in api.structs:
-        is_list = isinstance(value, tuple | list) and len(value) <= len(api.structs[name])
-        return type(value).__name__ == name or is_list
+        fields = api.structs[name]
+        if isinstance(value, tuple | list) and len(value) <= len(fields):
+            named = (bool(api.parameters[it].choices) for it in fields if it in api.parameters)
+            return all(isinstance(it, str) == is_enum for it, is_enum in zip(value, named, strict=False))
+        return type(value).__name__ == name
     declared = api.parameters[name]
     if declared.choices:
         return isinstance(value, str)

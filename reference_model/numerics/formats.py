@@ -34,7 +34,8 @@ def _library(dtype: DType) -> ModuleType:
 
 @cache
 def numpy_type(dtype: DType) -> np.dtype[Any]:
-    return np.dtype(getattr(_library(dtype), dtype.numpy))
+    found: np.dtype[Any] = np.dtype(getattr(_library(dtype), dtype.numpy))
+    return found
 
 
 def dtype_of(array: Array) -> DType:

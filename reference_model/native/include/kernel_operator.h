@@ -14,6 +14,7 @@
 #define GM_ADDR uint8_t*
 #define ASCEND_IS_AIC (ascheck::ThisCore().isCube)
 #define ASCEND_IS_AIV (!ascheck::ThisCore().isCube)
+#define KERNEL_TASK_TYPE_DEFAULT(type)  // the launch says which cores run
 #define ASSERT(...)  // nothing, as on a device
 #define ascendc_assert(holds, ...) \
     ((holds) ? void() : (std::fprintf(stderr, "%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #holds), std::abort()))

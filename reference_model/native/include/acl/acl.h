@@ -20,6 +20,11 @@ inline aclError aclrtSetDevice(int32_t) { return ACL_SUCCESS; }
 inline aclError aclrtResetDevice(int32_t) { return ACL_SUCCESS; }
 inline aclError aclrtCreateStream(aclrtStream* stream) { return *stream = stream, ACL_SUCCESS; }
 inline aclError aclrtSynchronizeStream(aclrtStream) { return ACL_SUCCESS; }
+inline aclError aclrtSynchronizeStreamWithTimeout(aclrtStream, int32_t) { return ACL_SUCCESS; }
+inline aclError aclrtSetOpExecuteTimeOut(uint32_t) { return ACL_SUCCESS; }
+inline const char* aclrtGetSocName() {
+    return __NPU_ARCH__ == 1001 ? "Ascend910A" : __NPU_ARCH__ == 2002 ? "Ascend310P3" : "Ascend910B1";
+}
 inline aclError aclrtDestroyStream(aclrtStream) { return ACL_SUCCESS; }
 inline aclError aclrtCreateContext(aclrtContext* context, int32_t) { return *context = context, ACL_SUCCESS; }
 inline aclError aclrtDestroyContext(aclrtContext) { return ACL_SUCCESS; }

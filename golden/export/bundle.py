@@ -1,0 +1,209 @@
+"""Writes the exported folder."""
+
+import io
+import json
+import os
+import re
+import secrets
+import shlex
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TextIO
+
+import numpy as np
+
+from golden.export.printing import needs_newer_cann, print_core
+from golden.store.encoding import Golden
+from golden.store.reader import GoldenFile
+from reference_model.numerics import formats
+from reference_model.record import Case
+from specs import UsageError, get_dtype, get_target
+
+Contents = Literal["bundle", "bin", "npy"]
+
+_FILES = Path(__file__).parent / "files"
+_MARK = '{"format": "ascendc-conformance export", "format_version": 1'
+_SHAPES_PER_GROUP = 100
+_BUFFER_STEP = 512
+_PLAIN_NAME = re.compile(r"[A-Za-z0-9_][\w.-]*", re.ASCII)
+
+
+def why_unsupported(case: Case) -> str:
+    """Why a case cannot go to a device; empty if it can."""
+    if case.broken_rule:
+        return f"it breaks {case.broken_rule}, so it has no golden"
+    return "it mixes cube and vector cores" if len({it.kind for it in case.cores}) > 1 else ""
+
+
+@dataclass
+class _Group:
+    """The cases that one kernel runs. A failed build loses its group alone."""
+
+    name: str
+    kind: str
+    shapes: dict[str, int] = field(default_factory=dict)
+    plan: list[str] = field(default_factory=list)
+
+
+def export(
+    file: GoldenFile, folder: Path, contents: Contents = "bundle", advance: Callable[[int], object] = int
+) -> int:
+    """Writes the folder under another name and renames it when it is whole. Gives the number of cases in it."""
+    final = folder.resolve()
+    _require_ours(folder)
+    partial = final.with_name(f".{final.name[:64]}.{secrets.token_hex(4)}.partial")
+    try:
+        partial.mkdir()
+        count = _Writer(partial, contents).write(file, file.digest, advance)
+        if final.exists():
+            shutil.rmtree(final)
+        partial.rename(final)
+    except OSError as error:
+        raise UsageError(f"cannot write {folder}: {error.strerror or error}") from None
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    return count
+
+
+def _require_ours(folder: Path) -> None:
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    manifest = folder / "manifest.json"
+    if not manifest.is_file() or not _starts_with(manifest, _MARK):
+        raise UsageError(f"{folder} exists and is no export, so it is left alone")
+    ours = {"manifest.json", "cases", "kernels", "plans", "build", "settings.sh", *os.listdir(_FILES)}  # noqa: PTH208
+    if others := {it.name for it in folder.iterdir()} - ours:
+        raise UsageError(f"{folder} holds {min(others)}, which a new export would delete; move that away first")
+
+
+def _starts_with(path: Path, text: str) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(text)) == text.encode()
+
+
+class _Writer:
+    def __init__(self, folder: Path, contents: Contents) -> None:
+        self._folder, self._contents = folder, contents
+        self._open: dict[tuple[str, str, bool], _Group] = {}
+        self._groups = 0
+
+    def write(self, goldens: Iterable[Golden], digest: str, advance: Callable[[int], object]) -> int:
+        count, targets = 0, set()
+        with (self._folder / "manifest.json").open("w", encoding="utf-8") as manifest:
+            manifest.write(f'{_MARK}, "digest": {json.dumps(digest)}, "run_on_a_device": false, "cases": [')
+            for number, golden in enumerate(goldens):
+                count += self._add(golden, manifest, first=not number)
+                targets.add(golden.case.target)
+                advance(1)
+            if len(targets) != 1 or not count:
+                raise UsageError("an export needs at least one legal case, and cases of one target only")
+            target = get_target(targets.pop())
+            manifest.write(f'\n], "target": "{target.name}"}}\n')
+        if self._contents == "bundle":
+            for group in self._open.values():
+                self._close(group)
+            socs = " ".join(it for it in target.socs if it.startswith("Ascend"))
+            settings = {"TARGET": target.name, "DIGEST": digest, "SOCS": socs}
+            self._text("settings.sh", "".join(f"{name}={shlex.quote(it)}\n" for name, it in settings.items()))
+            for path in _FILES.iterdir():
+                shutil.copyfile(path, self._folder / path.name)
+            (self._folder / "run.sh").chmod(0o755)
+        return count
+
+    def _text(self, name: str, text: str) -> None:
+        (self._folder / name).parent.mkdir(exist_ok=True)
+        (self._folder / name).write_text(text, encoding="utf-8")
+
+    def _add(self, golden: Golden, manifest: TextIO, *, first: bool) -> bool:
+        case = golden.case
+        if odd := [
+            it for it in (golden.id, case.api, *(it.name for it in case.buffers)) if not _PLAIN_NAME.fullmatch(it)
+        ]:
+            raise UsageError(f"{odd[0]!r} cannot be the name of a file")
+        entry: dict[str, Any] = {"id": golden.id, "api": case.api, "form": case.form}
+        if reason := why_unsupported(case):
+            entry["unsupported"] = reason
+        else:
+            entry["buffers"] = [
+                {"name": it.name, "role": it.role, "dtype": it.dtype, "bytes": it.size} for it in case.buffers
+            ]
+            entry["cann"] = "after 8.1" if needs_newer_cann(case) else "8.1"
+            self._write_data(golden)
+            if self._contents == "bundle":
+                entry["kernel"] = self._plan(golden, newer=entry["cann"] != "8.1")
+        manifest.write(f"{'' if first else ','}\n{json.dumps(entry)}")
+        return not reason
+
+    def _write_data(self, golden: Golden) -> None:
+        base = f"{self._folder}/cases/{golden.id}"
+        arrays = [(f"input/{it.name}", it.data, get_dtype(it.dtype)) for it in golden.case.buffers if it.role != "out"]
+        arrays += [
+            (f"golden/{name}", formats.pack(it.values, it.dtype).tobytes(), it.dtype)
+            for name, it in golden.expected.items()
+        ]
+        for part in ("input", "golden"):
+            Path(base, part).mkdir(parents=True)
+        for name, data, dtype in arrays:
+            if self._contents == "npy":
+                # Plain NumPy reads no bfloat16 or int4, so those go as bits and as unpacked int8.
+                values, stream = formats.unpack(np.frombuffer(data, np.uint8), dtype), io.BytesIO()
+                plain = (
+                    values.astype(np.int8)
+                    if dtype.bits == 4
+                    else values.view("u2")
+                    if dtype.numpy == "bfloat16"
+                    else values
+                )
+                np.save(stream, plain)
+                data = stream.getvalue()
+            Path(f"{base}/{name}.{'npy' if self._contents == 'npy' else 'bin'}").write_bytes(data)
+
+    def _plan(self, golden: Golden, *, newer: bool) -> str:
+        """Adds a line for `host.cpp`: the id, the cores, each buffer, and the table."""
+        case, offsets, end = golden.case, {}, 0
+        key = (case.api, case.cores[0].kind, newer)
+        if key not in self._open or len(self._open[key].shapes) >= _SHAPES_PER_GROUP:
+            if key in self._open:
+                self._close(self._open[key])
+            self._groups += 1
+            self._open[key] = _Group(f"k{self._groups:04d}_{re.sub(r'[.-]', '_', case.api)}", key[1])
+        group, words = self._open[key], [golden.id, len(case.cores), len(case.buffers)]
+        for buffer in case.buffers:
+            offsets[buffer.name] = end
+            words += [buffer.name, buffer.role, end, buffer.size]
+            end += -(-buffer.size // _BUFFER_STEP) * _BUFFER_STEP
+        heads, numbers = [], list[int]()
+        for core in case.cores:
+            text, own = print_core(core, offsets)
+            heads += [group.shapes.setdefault(text, len(group.shapes) + 1), 2 * len(case.cores) + len(numbers)]
+            numbers += own
+        group.plan.append(" ".join(map(str, [*words, len(heads + numbers), *heads, *numbers])))
+        return group.name
+
+    def _close(self, group: _Group) -> None:
+        functions = (
+            f"__aicore__ inline void Shape{number}(GM_ADDR data, Numbers n)\n{{\n{text}\n}}\n"
+            for text, number in group.shapes.items()
+        )
+        cases = (f"        case {it}: Shape{it}(data, n); break;" for it in group.shapes.values())
+        lines = [
+            f"#define ASCHECK_CUBE {int(group.kind == 'cube')}",
+            '#include "../staging.h"\n',
+            f"namespace {group.name}_shapes {{",
+            *functions,
+            "}  // namespace\n",
+            f'extern "C" __global__ __aicore__ void {group.name}(GM_ADDR data, GM_ADDR table, GM_ADDR done)\n{{',
+            "#if __CCE_AICORE__ == 220",
+            f"    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_{'AIC' if group.kind == 'cube' else 'AIV'}_ONLY);",
+            "#endif",
+            f"    using namespace {group.name}_shapes;",
+            "    Numbers heads = reinterpret_cast<Numbers>(table + kTokenBytes);",
+            "    Numbers n = heads + heads[2 * GetBlockIdx() + 1];",
+            "    Begin();\n    switch (heads[2 * GetBlockIdx()]) {",
+            *cases,
+            "        default: break;\n    }\n    Complete(table, done);\n}\n",
+        ]
+        self._text(f"kernels/{group.name}.cpp", "\n".join(lines))
+        self._text(f"plans/{group.name}.txt", "\n".join([*group.plan, ""]))

@@ -1,0 +1,192 @@
+// Runs the cases of one kernel, named by the macro KERNEL. run.sh starts it, and starts it again after a fault.
+//
+// Exit status: 0 every case has been tried; 3 a case spoiled this process; 4 the device cannot be used.
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <set>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "device.h"
+
+namespace {
+using Bytes = std::vector<uint8_t>;
+constexpr size_t kToken = 32, kMostCores = 64;
+constexpr uint8_t kPrefill = 0xCD;
+
+struct Buffer {
+    std::string name, role;
+    size_t offset, size;
+};
+struct Case {
+    std::string id;
+    uint32_t cores;
+    std::vector<Buffer> buffers;
+    std::vector<uint64_t> table;
+    size_t Size() const { return buffers.empty() ? 0 : buffers.back().offset + buffers.back().size; }
+};
+
+int journal;
+char timeoutLine[256];
+
+std::string Setting(const char* name)
+{
+    const char* value = getenv(name);
+    return value ? value : "";
+}
+
+[[noreturn]] void GiveUp(const std::string& why)
+{
+    fprintf(stderr, "%s\n", why.c_str());
+    _exit(4);
+}
+
+void Note(const std::string& line)
+{
+    if (write(journal, (line + "\n").c_str(), line.size() + 1) != ssize_t(line.size() + 1)) {
+        GiveUp("cannot write the journal");
+    }
+}
+
+void OnAlarm(int)
+{
+    _exit(timeoutLine[0] && write(journal, timeoutLine, strlen(timeoutLine)) > 0 ? 3 : 4);
+}
+
+std::vector<Case> CasesLeft()
+{
+    std::set<std::string> settled;
+    std::ifstream lines("results/journal.txt"), plan("plans/" + Setting("ASCHECK_KERNEL") + ".txt");
+    std::string line, state, id;
+    while (std::getline(lines, line)) {
+        std::istringstream words(line);
+        if (words >> state >> id && state != "start" && state != "not-built") {
+            settled.insert(id);
+        }
+    }
+    if (!plan) {
+        GiveUp("cannot read the plan of " + Setting("ASCHECK_KERNEL"));
+    }
+    std::vector<Case> cases;
+    Case next;
+    for (size_t count; plan >> next.id >> next.cores >> count;) {
+        next.buffers.resize(count);
+        for (Buffer& it : next.buffers) {
+            plan >> it.name >> it.role >> it.offset >> it.size;
+        }
+        plan >> count;
+        next.table.resize(count);
+        for (uint64_t& it : next.table) {
+            plan >> it;
+        }
+        if (plan && !settled.count(next.id) && !fnmatch(Setting("ASCHECK_FILTER").c_str(), next.id.c_str(), 0)) {
+            cases.push_back(next);
+        }
+    }
+    return cases;
+}
+
+// The state of the case after its launch, with the runtime's code if it gave one.
+std::string Launch(Device& device, const Case& it, Bytes& data, int seconds)
+{
+    static uint64_t launches;
+    const uint64_t token[] = {0x6173636865636B21, ++launches, uint64_t(getpid()), 0};
+    Bytes table(kToken + 8 * it.table.size()), done(kToken * it.cores, 0);
+    memcpy(table.data(), token, kToken);
+    memcpy(table.data() + kToken, it.table.data(), 8 * it.table.size());
+    alarm(seconds + 1);
+    const int code = device.Run(it.cores, data, table, done, seconds);
+    alarm(0);
+    if (code) {
+        return (code == 507014 || code == 507034 || code == 507046 ? "timeout " : "fault ") + it.id + " " + std::to_string(code);
+    }
+    for (uint32_t core = 0; core < it.cores; ++core) {
+        if (memcmp(done.data() + kToken * core, token, kToken)) {
+            return "untouched " + it.id;
+        }
+    }
+    return "done " + it.id;
+}
+
+void Store(const Case& it, const Bytes& data)
+{
+    mkdir(("results/" + it.id).c_str(), 0777);
+    for (const Buffer& buffer : it.buffers) {
+        if (buffer.role != "in") {
+            std::ofstream file("results/" + it.id + "/" + buffer.name + ".bin", std::ios::binary);
+            if (!file.write(reinterpret_cast<const char*>(data.data() + buffer.offset), buffer.size).flush()) {
+                GiveUp("cannot write the results of " + it.id);
+            }
+        }
+    }
+}
+
+Bytes Inputs(const Case& it)
+{
+    Bytes data(it.Size() + 1, kPrefill);
+    for (const Buffer& buffer : it.buffers) {
+        const std::string path = "cases/" + it.id + "/input/" + buffer.name + ".bin";
+        std::ifstream file(path, std::ios::binary);
+        if (buffer.role != "out" && !file.read(reinterpret_cast<char*>(data.data() + buffer.offset), buffer.size)) {
+            GiveUp(path + " is missing or short");
+        }
+    }
+    return data;
+}
+}  // namespace
+
+int main()
+{
+    const std::vector<Case> cases = CasesLeft();
+    if (cases.empty()) {
+        return 0;
+    }
+    journal = open("results/journal.txt", O_WRONLY | O_APPEND);
+    signal(SIGALRM, OnAlarm);
+    const int seconds = atoi(Setting("ASCHECK_SECONDS").c_str());
+    size_t mostData = 1, mostTable = 2;
+    for (const Case& it : cases) {
+        mostData = std::max(mostData, it.Size() + 1);
+        mostTable = std::max(mostTable, it.table.size());
+    }
+    Device device;
+    if (int code = device.Open(atoi(Setting("ASCHECK_DEVICE").c_str()), mostData, kToken + 8 * mostTable, kToken * kMostCores)) {
+        GiveUp("cannot open the device: error " + std::to_string(code));
+    }
+    const std::string chip = device.Chip();
+    if (!chip.empty() && (" " + Setting("ASCHECK_SOCS") + " ").find(" " + chip + " ") == std::string::npos) {
+        GiveUp("the chip is " + chip + ", and these cases are for " + Setting("ASCHECK_SOCS"));
+    }
+    // Shape 0 is empty, so this launch only copies the token.
+    Bytes nothing(1);
+    const std::string copied = Launch(device, {"copy-test", 1, {}, {0, 0}}, nothing, seconds);
+    if (copied != "done copy-test") {
+        GiveUp("the copy-only test failed: " + copied);
+    }
+    for (const Case& it : cases) {
+        Bytes data = Inputs(it);
+        snprintf(timeoutLine, sizeof timeoutLine, "timeout %s\n", it.id.c_str());
+        Note("start " + it.id);
+        const std::string state = Launch(device, it, data, seconds);
+        if (state[0] == 'd') {
+            Store(it, data);
+        }
+        Note(state);
+        if (state[0] != 'd') {
+            _exit(3);
+        }
+    }
+    device.Close();
+    return 0;
+}

@@ -1,0 +1,11 @@
+// The host program and one kernel as one source for `ascheck run`, with the launch stub that CANN would make.
+#include KERNEL_FILE
+#include "host.cpp"
+
+extern "C" uint32_t ASCHECK_LAUNCHER(KERNEL)(uint32_t blockDim, aclrtStream, void* data, void* table, void* done)
+{
+    ascheck::Run(blockDim, ASCHECK_CUBE, !ASCHECK_CUBE, [&] { KERNEL((GM_ADDR)data, (GM_ADDR)table, (GM_ADDR)done); });
+    return 0;
+}
+// `ascheck run` looks for this declaration, to know that the source is a program.
+int main();

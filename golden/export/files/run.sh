@@ -1,0 +1,88 @@
+#!/usr/bin/env bash
+# Builds and runs every case that has no result yet. README.md has the options.
+set -u
+cd "$(dirname "$0")" || exit 2
+source ./settings.sh
+
+mode=npu soc="" device=0 filter='*' seconds=20
+refuse() { echo "run.sh: $1" >&2; exit 2; }
+while getopts "r:v:d:f:t:" option; do
+    case $option in
+        r) mode=$OPTARG ;; v) soc=$OPTARG ;; d) device=$OPTARG ;; f) filter=$OPTARG ;; t) seconds=$OPTARG ;;
+        *) refuse "usage: run.sh -r npu|sim|cpu|model [-v SOC] [-d DEVICE] [-f PATTERN] [-t SECONDS]" ;;
+    esac
+done
+[[ $OPTIND -gt $# ]] || refuse "unexpected argument ${!OPTIND}"
+[[ $device =~ ^[0-9]+$ && $seconds =~ ^[1-9][0-9]{0,5}$ ]] || refuse "-d and -t take whole numbers"
+case $mode in
+    model) command -v ascheck > /dev/null || refuse "-r model needs ascheck on the PATH" ;;
+    npu | sim | cpu)
+        [[ -n $soc && " $SOCS " == *" $soc "* ]] || refuse "give the chip with -v; these cases are for: $SOCS"
+        cann=${ASCEND_HOME_PATH:-${ASCEND_INSTALL_PATH:-/usr/local/Ascend/ascend-toolkit/latest}}
+        [[ -d $cann ]] || refuse "CANN is not at $cann; source its set_env.sh, or set ASCEND_HOME_PATH"
+        command -v cmake > /dev/null || refuse "cmake is not on the PATH"
+        libraries=$cann/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+        [[ $mode == npu ]] || libraries=$cann/tools/simulator/$soc/lib:$libraries
+        [[ $mode != cpu ]] || libraries=$cann/tools/tikicpulib/lib:$cann/tools/tikicpulib/lib/$soc:$libraries
+        ;;
+    *) refuse "-r is $mode; allowed: npu, sim, cpu, model" ;;
+esac
+
+journal=results/journal.txt
+heading="export $DIGEST $mode $soc"
+mkdir -p results/logs || exit 2
+[[ -s $journal ]] || echo "$heading" > $journal
+[[ $(head -n 1 $journal) == "$heading" ]] || refuse "results/ is from another export, mode or chip; move it away first"
+[[ -z $(tail -c 1 $journal) ]] || echo >> $journal
+export ASCHECK_FILTER=$filter ASCHECK_SECONDS=$seconds ASCHECK_DEVICE=$device ASCHECK_SOCS=$SOCS ASCHECK_KERNEL
+
+# The cases of this kernel that match the filter and have no final state.
+cases_left() {
+    local id
+    awk 'NR == FNR { if ($1 != "start" && $1 != "not-built") settled[$2]; next } !($1 in settled) { print $1 }' \
+        $journal "plans/$ASCHECK_KERNEL.txt" | while read -r id; do
+        [[ $id != $filter ]] || echo "$id"
+    done
+}
+
+build() {
+    [[ $mode == model ]] || {
+        cmake -S . -B "$folder" -DKERNEL="$ASCHECK_KERNEL" -DRUN_MODE="$mode" -DSOC_VERSION="$soc" \
+            -DASCEND_CANN_PACKAGE_PATH="$cann" -DCMAKE_BUILD_TYPE=Release && cmake --build "$folder"
+    }
+}
+
+start() {
+    if [[ $mode == model ]]; then
+        ascheck run model.cpp --target "$TARGET" --timeout inf --no-auto-sync \
+            -D "KERNEL=$ASCHECK_KERNEL" -D "KERNEL_FILE=\"kernels/$ASCHECK_KERNEL.cpp\""
+    else
+        LD_LIBRARY_PATH=$PWD/$folder/lib:$PWD/$folder:$libraries "$folder/host"
+    fi
+}
+
+not_built() {
+    echo "$ASCHECK_KERNEL did not build; see $log" >&2
+    cases_left | sed 's/^/not-built /' > results/logs/lost.txt
+    cat results/logs/lost.txt >> $journal
+}
+
+trap 'exit 130' INT TERM
+for plan in plans/*.txt; do
+    ASCHECK_KERNEL=$(basename "$plan" .txt)
+    folder=build/$mode-$soc/$ASCHECK_KERNEL log=results/logs/$ASCHECK_KERNEL.txt
+    [[ -n $(cases_left) ]] || continue
+    echo "$ASCHECK_KERNEL"
+    build >> "$log" 2>&1 || { not_built; continue; }
+    while before=$(wc -l < $journal); start >> "$log" 2>&1; status=$?; [[ $status != 0 ]]; do
+        read -r state id _ < <(tail -n 1 $journal)
+        if [[ $(wc -l < $journal) == "$before" ]]; then
+            [[ $mode == model && $status == 2 ]] && { not_built; break; }
+            tail -n 3 "$log" >&2
+            refuse "no case could be started; see $log"
+        fi
+        [[ $state != start ]] || echo "fault $id process-status-$status" >> $journal
+    done
+done
+awk 'NR > 1 && $1 != "start" { state[$2] = $1 } END { for (id in state) n[state[id]]++; for (s in n) print s ": " n[s] }' $journal
+echo "Now: ascheck compare FILE.h5 results"

@@ -1,0 +1,223 @@
+"""One core's calls as Ascend C. Every number is read from a table in GM, so cases of one shape share their text."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import count
+from typing import Any
+
+from reference_model.record import Call, Case, CoreProgram, Scalar, Tensor, Value
+from specs import UsageError, get_api, get_dtype
+from specs.schema import Api
+
+# CANN 8.1 lacks these, so their cases are built apart from the rest.
+_NEWER_APIS = ("SetSaturationFlag", "SetMMRowMajor", "SetMMColumnMajor")
+_NEWER_OVERLOADS = ("in-place", "enum")
+_TYPED_STRUCTS = {"InitConstValueParams": "T", "LoadData3DParamsV1": "T", "LoadData3DParamsV2": "T", "AippParams": "U"}
+_TILINGS = {"GemmTiling": "GetGemmTiling<{U}>({m}, {k}, {n})", "Conv2dTilling": "GetConv2dTiling<{U}>(pConv2dParams)"}
+_QUERIES = ("FreeAllEvent", "HasTensorInQue", "GetTensorCountInQue", "VacantInQue", "HasIdleBuffer")
+
+
+def needs_newer_cann(case: Case) -> bool:
+    return any(_is_newer(call, case.target) for core in case.cores for call in core.calls)
+
+
+def _is_newer(call: Call, target: str) -> bool:
+    """The calls, and the types of a call, that do not compile against the headers of CANN 8.1."""
+    tensors = [it for it in call.args.values() if isinstance(it, Tensor)]
+    types = {it.dtype for it in tensors}
+    lacks = {
+        "LoadData": {"int16_t", "uint16_t", *["int4b_t"] * (target == "310p")},
+        "Mmad": {"int4b_t"} if target == "310p" else set(),
+        "DataCopyNd2Nz": {"uint16_t", "uint32_t"} if target == "310p" else set(),
+        "DataCopyL0C": {"uint8_t"},
+        "Fixpipe": {"uint8_t"},
+    }
+    newly_traited = any(it.trait for it in tensors) and get_api(call.api).traits == "newer"
+    return (
+        call.api in _NEWER_APIS
+        or call.overload in _NEWER_OVERLOADS
+        or newly_traited
+        or bool(types & lacks.get(call.api, set()))
+    )
+
+
+def print_core(program: CoreProgram, offsets: Mapping[str, int]) -> tuple[str, list[int]]:
+    """The body of a function of `data` and `n`, and what `n` must hold. `offsets` places each buffer in `data`."""
+    printer = _Printer(program, offsets)
+    lines = [line for call in program.calls if (line := printer.statement(call))]
+    tensors = [f"LocalTensor<{printer.types.get(name, 'uint8_t')}> {it};" for name, it in printer.tensors.items()]
+    return "\n".join(f"    {it}" for it in ["TPipe pipe;", *tensors, *lines]), printer.numbers
+
+
+def _word(text: object) -> str:
+    """A name from a golden file, which must not be able to turn into other code."""
+    if not re.fullmatch(r"\w+", str(text), re.ASCII):
+        raise UsageError(f"{text!r} is no name in Ascend C")
+    return str(text)
+
+
+def _element(tensor: Tensor) -> str:
+    name = get_dtype(tensor.dtype).name
+    return f"TensorTrait<{name}>" if tensor.trait else name
+
+
+class _Printer:
+    def __init__(self, program: CoreProgram, offsets: Mapping[str, int]) -> None:
+        self.offsets = offsets
+        self.numbers: list[int] = []
+        self.tensors: dict[str, str] = {}
+        self._variables: dict[str, str] = {}
+        self._serials = count()
+        self._destroyed = False
+        used = (it for call in reversed(program.calls) for it in call.args.values() if isinstance(it, Tensor))
+        self.types = {it.base: _element(it) for it in used}  # a queue's tensor has the type of its first use
+
+    def _number(self, value: int) -> str:
+        self.numbers.append(int(value) % (1 << 64))
+        return f"n[{len(self.numbers) - 1}]"
+
+    def _declared(self, name: str, prefix: str) -> str:
+        self._variables[name] = f"{prefix}{next(self._serials)}"
+        return self._variables[name]
+
+    def _bound(self, name: str) -> str:
+        return self.tensors.setdefault(name, f"t{len(self.tensors)}")
+
+    def _tensor(self, tensor: Tensor) -> str:
+        element, dtype = _element(tensor), get_dtype(tensor.dtype)
+        if tensor.base in self.offsets:
+            length = "0" if tensor.size is None else self._number(dtype.elements_in(tensor.size))
+            text = f"Gm<{element}>(data + {self._number(self.offsets[tensor.base] + tensor.offset)}, {length})"
+        elif tensor.base in self.tensors:
+            text = self.tensors[tensor.base]
+            if self.types[tensor.base] != element:
+                text += f".ReinterpretCast<{element}>()"
+            text += f"[{self._number(dtype.elements_in(tensor.offset))}]"
+            if tensor.size is not None:
+                text = f"Sized({text}, {self._number(dtype.elements_in(tensor.size))})"
+        else:
+            place = f"{self._number(tensor.offset)}, {self._number(dtype.elements_in(tensor.size or 0))}"
+            text = f"At<{element}>(TPosition::{_word(tensor.base)}, {place})"
+        if tensor.shape:
+            first = len(self.numbers)
+            self.numbers += tensor.shape
+            text = f"Shaped({text}, n + {first}, {len(tensor.shape)})"
+        return text
+
+    def _value(self, api: Api, name: str, value: Value) -> str:
+        if isinstance(value, Tensor):
+            return self._tensor(value)
+        if isinstance(value, Scalar):
+            return f"FromBits<{get_dtype(value.dtype).name}>({self._number(value.bits)})"
+        parameter = api.parameters[name]
+        if parameter.choices:
+            return (
+                _word(value) if parameter.type in ("FixpipeConfig", "pipe_t") else f"{parameter.type}::{_word(value)}"
+            )
+        if isinstance(value, str):
+            return get_dtype(value).name if parameter.type == "typename" else self._variables[value]
+        assert isinstance(value, int)
+        if parameter.compile_time:
+            return str(value).lower()
+        return f"{parameter.type}({self._number(value)})"
+
+    def statement(self, call: Call) -> str:
+        api = get_api(call.api)
+        args: dict[str, Any] = dict(call.args)
+        if api.member_of:
+            return self._member(api, call.overload, args)
+        template, setup, given = api.template_parameters(call.overload), [], []
+        slots = {api.operands[name].type: it for name, it in args.items() if name in api.operands}
+        types = {
+            slot: get_dtype(slots[slot].dtype if slot in slots else args.get(slot) or "half").name for slot in api.slots
+        }
+        for name in (it for it in api.overloads[call.overload] if it not in template):
+            if name in _TILINGS:
+                sizes = {it: self._number(args[f"{it}Num"]) for it in "mkn"}
+                setup.append(f"auto p{name} = {_TILINGS[name].format(**sizes, **types)};")
+            elif name in api.structs:
+                typed = f"<{types[_TYPED_STRUCTS[name]]}>" if name in _TYPED_STRUCTS else ""
+                setup += [f"{name}{typed} p{name};", *self._fields(api, name, f"p{name}", args)]
+            elif isinstance(args.get(name), tuple):
+                setup.append(self._array(api.parameters[name].type.partition("[")[0], f"p{name}", args[name]))
+            elif name in api.operands:
+                setup.append(f"auto p{name} = {self._tensor(args[name])};")
+            else:
+                default: Any = api.parameters[name].default
+                given.append(self._value(api, name, args.get(name, default)))
+                continue
+            given.append(f"p{name}")
+        angled = self._template(api, template, args, slots)
+        text = f"{api.written_as or api.name}{angled}({', '.join(given)});"
+        return f"{{ {' '.join(setup)} {text} }}" if setup else text
+
+    def _template(self, api: Api, names: tuple[str, ...], args: dict[str, Any], slots: dict[str, Tensor]) -> str:
+        """The template arguments, unless the compiler can work them out."""
+        values: dict[str, Any] = {it: args.get(it, api.parameters[it].default) for it in names if it in api.parameters}
+        if all(value == api.parameters[name].default for name, value in values.items()):
+            return ""
+        texts = [_element(slots[it]) if it in slots else self._value(api, it, values[it]) for it in names]
+        if "isSetFMatrix" in values:
+            texts[1:] = [f"kResets{int(values['isSetFMatrix'])}{int(values['isSetPadding'])}"]
+        return f"<{', '.join(texts)}>"
+
+    def _array(self, element: str, name: str, values: tuple[int, ...]) -> str:
+        items = [f"{'uint32_t' if element == 'SliceInfo' else element}({self._number(it)})" for it in values]
+        if element == "SliceInfo":
+            items = [f"{{{', '.join(items[at : at + 5])}}}" for at in range(0, len(items), 5)]
+        return f"{element} {name}[] = {{{', '.join(items)}}};"
+
+    def _fields(self, api: Api, struct: str, path: str, args: dict[str, Any]) -> Iterator[str]:
+        for field in api.structs[struct]:
+            if field in api.members:
+                yield from self._fields(api, api.members[field], f"{path}.{field}", args)
+            elif isinstance(args.get(field), tuple):
+                yield from (f"{path}.{field}[{at}] = {self._number(it)};" for at, it in enumerate(args[field]))
+            elif field in args:
+                yield f"{path}.{field} = {self._value(api, field, args[field])};"
+            elif isinstance(default := api.parameters[field].default, int) and default and api.parameters[field].limits:
+                # The vendor's defaults differ between its structs, and between its releases.
+                yield f"{path}.{field} = {default:d};"
+
+    def _member(self, api: Api, overload: str, args: dict[str, Any]) -> str:
+        name, number = api.name, self._number
+        ends = [f"TPosition::{_word(args[it])}" for it in ("position", "srcPosition", "dstPosition") if it in args]
+        owner, que = self._variables.get(args.get("owner", ""), "pipe"), self._variables.get(args.get("que", ""))
+        if name == "TPipe":
+            return "pipe.Init();" if self._destroyed else ""
+        self._destroyed |= name == "Destroy"
+        if name in ("TQue", "TQueBind", "TBuf", "TBufPool"):
+            sizes = [f"{int(args[it])}" for it in ("depth", "bufIDSize") if it in args]
+            return f"{name}<{', '.join(ends + sizes)}> {self._declared(args['name'], 'q')};"
+        if name in ("InitBuffer", "InitBufPool", "Reset", "Destroy"):
+            kinds = {"num": "uint8_t", "len": "uint32_t"}
+            given = (
+                f"{kinds[it]}({number(args[it])})" if it in kinds else self._variables[args[it]]
+                for it in api.overloads[overload]
+                if it != "owner"
+            )
+            return f"{owner}.{name}({', '.join(given)});"
+        if name in ("AllocEventID", "FetchEventID", "ReleaseEventID"):
+            given_id = self._value(api, "eventID", args["eventID"]) if "eventID" in args else ""
+            kept = f"auto {self._declared(args['result'], 'e')} = " if args.get("result") else ""
+            return f"{kept}pipe.{name}<HardEvent::{_word(args['event'])}>({given_id});"
+        if name == "GetValue":
+            read = f"{self._tensor(args['src'])}.GetValue({number(args['index'])})"
+            return f"auto {self._declared(args['result'], 'v')} = {read};"
+        if name == "SetValue":
+            place = f"{self._tensor(args['dst'])}.SetValue({number(args['index'])}"
+            return f"{place}, {self._value(api, 'value', args['value'])});"
+        if name == "GetSize":
+            return f"{self._tensor(args['src'])}.GetSize();"
+        return f"{que}.{name}();" if name in _QUERIES else self._queue_call(name, overload, args, f"{que}", ends)
+
+    def _queue_call(self, name: str, overload: str, args: dict[str, Any], que: str, ends: list[str]) -> str:
+        bound = args.get("result") or args["tensor"]
+        tensor, element = self._bound(bound), self.types.get(bound, "uint8_t")
+        angled = f"<{', '.join([*ends, element])}>"
+        if overload == "part":
+            size = get_dtype(element.removeprefix("TensorTrait<").rstrip(">")).elements_in(args["len"])
+            return f"{tensor} = {que}.GetWithOffset{angled}({self._number(size)}, {self._number(args['offset'])});"
+        if "result" in args and overload != "in-place":
+            return f"{tensor} = {que}.{name}{angled}();"
+        return f"{que}.{name}{angled}({tensor});"

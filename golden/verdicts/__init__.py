@@ -1,0 +1,1 @@
+"""Judges the results of a run against a golden file, and reports on them."""

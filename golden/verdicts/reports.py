@@ -1,0 +1,95 @@
+"""A report as text, JSON and JUnit."""
+
+import re
+import shlex
+from dataclasses import asdict
+from typing import Any
+from xml.etree import ElementTree
+
+from golden.describe import table
+from golden.verdicts.judging import ULP_BINS, Report, Verdict
+from specs.catalog import shipped
+
+_CASES_SHOWN = 10
+
+
+def printable(text: str) -> str:
+    """Text from a device or a file, without what could steer a terminal or break XML."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", text)
+
+
+def case_lines(verdict: Verdict) -> list[str]:
+    lines = [f"{verdict.id}: {verdict.state}{f' ({verdict.detail})' if verdict.detail else ''}"]
+    for it in verdict.differences:
+        rows = [["element", *it.shown[0].inputs, "observed", "accepted", "rests on"]]
+        rows += [[str(e.index), *e.inputs.values(), e.observed, e.accepted, e.rests_on] for e in it.shown]
+        lines.append(f"  {it.buffer}: {it.wrong + it.guards} of {it.elements} elements, from {it.first} to {it.last}")
+        lines += [f"    {line}" for line in table(rows)]
+    if verdict.state not in ("pass", "unsupported"):
+        lines.append(
+            f"  to run it again, with results/ moved away: ./run.sh -f {shlex.quote(verdict.id)} -r MODE -v SOC"
+        )
+    return list(map(printable, lines))
+
+
+def assumption_rows(report: Report) -> list[dict[str, Any]]:
+    """An assumption is in doubt when any element that rests on it is wrong. It need not be the cause."""
+    return [
+        {
+            "name": name,
+            "state": "in doubt" if report.disagreed[name] else "held",
+            "agreed": report.agreed[name],
+            "disagreed": report.disagreed[name],
+            "cases": report.cases_against.get(name, []),
+            "alternatives": list(basis.alternatives) if (basis := shipped().bases.get(name)) else [],
+        }
+        for name in sorted(report.agreed)
+        if report.agreed[name] + report.disagreed[name]
+    ]
+
+
+def as_text(report: Report) -> str:
+    lines = []
+    for state in ("mismatch", "fault", "timeout", "untouched", "not built", "missing"):
+        found = [it for it in report.verdicts if it.state == state]
+        shown = found[: _CASES_SHOWN if state == "mismatch" else 2]
+        lines += [line for it in shown for line in case_lines(it)]
+        lines += [f"and {len(found) - len(shown)} more: {state}"] * (len(found) > len(shown))
+    for row in (it for it in assumption_rows(report) if it["disagreed"]):
+        total, cases = row["agreed"] + row["disagreed"], row["cases"]
+        lines.append(f"assumption {row['name']}: {row['disagreed']} of {total} elements differ, in {len(cases)} cases")
+        lines.append(
+            f"  first in {cases[0]}; the error may be the model's. Alternatives: {'; '.join(row['alternatives'])}"
+        )
+    counts = ", ".join(f"{count} {state}" for state, count in report.counts.items() if count or state == "pass")
+    return printable("\n".join([*lines, f"{counts}{f' (run on: {report.ran_on})' if report.ran_on else ''}"]))
+
+
+def as_json(report: Report, *, succeeded: bool) -> dict[str, Any]:
+    return {
+        "ok": succeeded,
+        "digest": report.digest,
+        "ran_on": report.ran_on,
+        "counts": report.counts,
+        "warnings": report.warnings,
+        "assumptions": assumption_rows(report),
+        "ulps": {api: dict(zip(ULP_BINS, it.tolist(), strict=True)) for api, it in report.ulps.items()},
+        "cases": [asdict(it) for it in report.verdicts if it.state != "pass"],
+    }
+
+
+def as_junit(report: Report, *, allow_missing: bool) -> bytes:
+    tags = {
+        "pass": "",
+        "mismatch": "failure",
+        "unsupported": "skipped",
+        "missing": "skipped" if allow_missing else "error",
+    }
+    suite = ElementTree.Element("testsuite", name="ascheck compare", tests=str(len(report.verdicts)))
+    for verdict in report.verdicts:
+        case = ElementTree.SubElement(suite, "testcase", classname=printable(verdict.api), name=printable(verdict.id))
+        if tag := tags.get(verdict.state, "error"):
+            ElementTree.SubElement(case, tag, message=verdict.state).text = "\n".join(case_lines(verdict))
+    for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
+    return bytes(ElementTree.tostring(suite, encoding="utf-8", xml_declaration=True))

@@ -1,0 +1,115 @@
+"""The exported folder, on the model and on a stand-in for CANN that misbehaves."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from golden.export.printing import print_core
+from reference_model.record import Call, CoreProgram
+from specs import UsageError
+
+ENVIRONMENT = {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "ASCEND_HOME_PATH": str(Path(__file__).parent / "data" / "stand-in-cann"),
+}
+ON_DEVICE = ("-r", "npu", "-v", "Ascend910B3")
+needs_cmake = pytest.mark.skipif(not shutil.which("cmake"), reason="cmake is not installed")
+
+
+def run_sh(*arguments, **variables):
+    environment = os.environ | ENVIRONMENT | variables
+    return subprocess.run(["my export/run.sh", *arguments], env=environment, capture_output=True, text=True)
+
+
+def exported(ascheck, *arguments):
+    assert ascheck("generate", *arguments, "-o", "g.h5").status == 0
+    assert ascheck("export", "g.h5", "-o", "my export").status == 0
+
+
+def states(ascheck):
+    return {it["id"]: it["state"] for it in json.loads(ascheck("compare", "g.h5", "my export", "--json").out)["cases"]}
+
+
+@pytest.mark.parametrize(
+    ("target", "apis"),
+    [("a2", "Cast,InitBufPool,SetAtomicAdd,Fixpipe"), ("310p", "ShapeInfo,Conv2D,Mean"), ("910a", "SetValue,LoadData")],
+)
+def test_export_run_and_compare_on_the_model(ascheck, target, apis):
+    exported(ascheck, "--target", target, "--api", apis, "--cases", 6, "--illegal", 1)
+    finished = run_sh("-r", "model")
+    assert finished.returncode == 0, finished.stderr
+    result, count = ascheck("compare", "g.h5", "my export/results"), len(apis.split(","))
+    assert (result.status, result.out) == (0, f"{6 * count} pass, {count} unsupported (run on: model)\n")
+
+
+@needs_cmake
+def test_a_run_survives_the_device_and_resumes_after_a_kill(ascheck):
+    exported(ascheck, "--api", "Abs,Add", "--cases", 8)
+    journal, environment = Path("my export/results/journal.txt"), os.environ | ENVIRONMENT
+    assert run_sh(*ON_DEVICE, "-t", "1", "-f", "A*-0000[0-5]").returncode == 0
+    with subprocess.Popen(
+        ["my export/run.sh", *ON_DEVICE], env=environment | {"STAND_IN_STALLS": "1"}, start_new_session=True
+    ) as process:
+        deadline = time.monotonic() + 120
+        while not journal.read_text().endswith("start Add-00006\n") and time.monotonic() < deadline:
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGKILL)
+    assert states(ascheck)["Add-00006"] == "missing"
+    assert run_sh(*ON_DEVICE).returncode == 0
+    lines = journal.read_text().splitlines()
+    assert [it for it in lines if it.startswith("done")] == [f"done Add-0000{it}" for it in (0, 6, 7)]
+    assert {"fault Add-00001 507015", "timeout Add-00002 507046", "untouched Add-00005"} <= set(lines)
+    found = states(ascheck)
+    assert [found[f"Add-0000{it}"] for it in range(1, 6)] == ["fault", "timeout", "fault", "timeout", "untouched"]
+    assert {found[f"Abs-0000{it}"] for it in range(8)} == {"not built"}
+
+
+@needs_cmake
+def test_a_device_that_cannot_be_used_stops_the_run(ascheck):
+    exported(ascheck, "--api", "Sub", "--cases", 2)
+    for arguments, variables, message in (
+        (ON_DEVICE, {"STAND_IN_CHIP": "Ascend910B"}, "the chip is Ascend910B,"),
+        (ON_DEVICE, {"STAND_IN_UNREGISTERED": "1"}, "the copy-only test failed"),
+        ((*ON_DEVICE, "-d", "3"), {}, "error 107001"),
+        (("-r", "npu", "-v", "Ascend310P3"), {}, "these cases are for"),
+        (("-r", "model"), {}, "another export, mode or chip"),
+    ):
+        finished = run_sh(*arguments, **variables)
+        assert (finished.returncode, message in finished.stderr) == (2, True), finished.stderr
+    assert set(states(ascheck).values()) == {"missing"}
+
+
+def test_export_replaces_only_its_own_work(ascheck, tmp_path):
+    exported(ascheck, "--api", "Add", "--cases", 1)
+    assert ascheck("export", "g.h5", "-o", "my export").status == 0
+    (tmp_path / "my export/results").mkdir()
+    assert "holds results" in ascheck("export", "g.h5", "-o", "my export").err
+    for name in (".", "g.h5"):
+        assert "is no export" in ascheck("export", "g.h5", "-o", name).err
+    assert {it.name for it in tmp_path.iterdir()} == {"g.h5", "my export"}
+
+
+def test_data_alone_as_npy_comes_back_as_results(ascheck, tmp_path):
+    assert ascheck("generate", "--api", "Cast", "-o", "g.h5").status == 0
+    assert ascheck("export", "g.h5", "-o", "data", "--data", "npy").status == 0
+    assert {it.name for it in (tmp_path / "data").iterdir()} == {"cases", "manifest.json"}
+    for folder in (tmp_path / "data/cases").iterdir():
+        shutil.copytree(folder / "golden", tmp_path / "results" / folder.name)
+    assert {"int8", "uint16", "float16"} <= {np.load(it).dtype.name for it in tmp_path.glob("results/*/*.npy")}
+    assert ascheck("compare", "g.h5", "results").status == 0
+
+
+def test_a_name_from_a_file_cannot_become_code():
+    call = Call("PipeBarrier", "plain", {"pipe": "PIPE_V"})
+    assert "PipeBarrier<PIPE_V>();" in print_core(CoreProgram("vector", (call,)), {})[0]
+    with pytest.raises(UsageError, match="no name"):
+        print_core(CoreProgram("vector", (replace(call, args={"pipe": "PIPE_V>(); abort(); //"}),)), {})
