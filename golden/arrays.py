@@ -91,7 +91,11 @@ def parse_values(text: str, dtype: DType) -> Array:
     Hex with as many digits as the type is wide gives the bits; other hex is an integer.
     """
     plain = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
-    plain = re.sub(r"[][{}()]", " ", plain)
+    if bracketed := re.search(r"\([\d.]+\)", plain):
+        raise UsageError(f"{bracketed[0]} may be a spreadsheet's negative number; write its sign, and no brackets")
+    if grouped := re.search(r"""["'][-+]?\d+,\d[\d,.]*["']|\d+,0\d\d\b""", plain):
+        raise UsageError(f"the comma in {grouped[0]} may lie within one number; write 1000 or 1.5")
+    plain = re.sub(r"[][{}()]|^[,; \t]+\r?$", " ", plain, flags=re.MULTILINE)
     if ";" in plain and re.search(r"\d,\d", plain):
         raise UsageError("the list has both ';' and ',', so a comma may be a decimal point; write 1.5, not 1,5")
     items = re.split(r"\s*[,;]\s*|\s+", plain.strip().rstrip(",;").rstrip())

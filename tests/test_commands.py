@@ -194,3 +194,18 @@ def test_an_integer_golden_is_not_wrapped_to_fit(ascheck):
     np.int32([256]).tofile("a.bin")
     np.int8([0]).tofile("b.bin")
     assert "cannot hold" in ascheck("compare", "a.bin", "b.bin", "--dtype", "int8", "--expected-dtype", "int32").err
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("1,(2.25)", "negative number"), ('1.5,"1,250"', "within one number"), ("1,000", "within one")],
+)
+def test_a_spreadsheets_ambiguous_number_is_refused(ascheck, text, message):
+    result = ascheck("eval", "Abs", "--dtype", "half", f"src0={text}")
+    assert (result.status, message in result.err) == (2, True)
+
+
+def test_rows_of_separators_alone_are_skipped(ascheck, tmp_path):
+    (tmp_path / "x.csv").write_bytes(b"1,-2\r\n,\r\n3,4\r\n,\r\n")
+    assert ascheck("eval", "Abs", "--dtype", "half", "src0=x.csv", "-o", "y.bin").status == 0
+    assert np.fromfile("y.bin", np.float16).tolist() == [1, 2, 3, 4]

@@ -13,7 +13,8 @@ body { font: 15px system-ui, sans-serif; margin: 2em auto; max-width: 75em; padd
 table { border-collapse: collapse } th, td { padding: .2em .6em; border: 1px solid #d5d9e0; text-align: left }
 .good { background: #dcf3e1 } .bad { background: #fbd9d6 } .open { background: #fdf0c8 }
 pre { overflow-x: auto; background: #f4f5f7; padding: .6em } figure { display: inline-block; margin: .5em 1em .5em 0 }
-.map { display: flex; height: 1.1em; max-width: 50em; border: 1px solid #d5d9e0 } .map i { flex: 1 }
+.map { display: flex; height: 1.1em; max-width: 50em; margin-bottom: 1em; border: 1px solid #d5d9e0 }
+.map i { flex: 1 }
 svg text { font-size: 10px; text-anchor: middle }
 """
 
@@ -73,7 +74,7 @@ def as_html(report: Report) -> str:
         _table(STATES, ["".join(f"<td>{it}" for it in report.counts.values())]),
         *(f"<p>Warning: {_text(it)}" for it in report.warnings),
         "<h2>Cases that pass, by API and output type</h2>" + _table(["", *types], grid),
-        "<h2>Distance from the model's value, in ulp</h2>",
+        "<h2>Distance from the model's value, in ulp (heights are logarithmic)</h2>",
         "".join(histograms) or "<p>No finite float result differs from the model's.",
         "<h2>Assumptions</h2>"
         + _table(["Name", "State", "Elements that agree", "that differ", "Alternatives"], assumptions),

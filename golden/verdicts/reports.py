@@ -21,7 +21,7 @@ def printable(text: str) -> str:
 def case_lines(verdict: Verdict) -> list[str]:
     lines = [f"{verdict.id}: {verdict.state}{f' ({verdict.detail})' if verdict.detail else ''}"]
     for it in verdict.differences:
-        rows = [["element", *it.shown[0].inputs, "observed", "accepted", "rests on"]]
+        rows = [["element", *(f"{name}[element]" for name in it.shown[0].inputs), "observed", "accepted", "rests on"]]
         rows += [[str(e.index), *e.inputs.values(), e.observed, e.accepted, e.rests_on] for e in it.shown]
         lines.append(f"  {it.buffer}: {it.wrong + it.guards} of {it.elements} elements, from {it.first} to {it.last}")
         lines += [f"    {line}" for line in table(rows)]
