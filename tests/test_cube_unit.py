@@ -166,6 +166,12 @@ def test_a_watch_leaves_out_its_first_block_and_includes_its_last(block, trips):
         assert not ac.launch(kernel).warnings
 
 
+@pytest.mark.parametrize("params", [ac.LoadData3DParamsV1(), ac.LoadData3DParamsV2()])
+def test_a_load_that_the_vendor_allows_and_the_model_lacks_breaks_no_rule(params):
+    with pytest.raises(UsageError, match="not modelled"):
+        ac.launch(lambda: ac.LoadData(at("B2", "int8_t", 512), at("B1", "int8_t", 512), params), target="310p")
+
+
 def test_a_cube_core_has_no_ub():
     assert refused(lambda: ac.Duplicate(at("VECOUT", "half", 16), 1, 16)) == "core-kind"
 

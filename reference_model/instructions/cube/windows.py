@@ -11,7 +11,7 @@ from reference_model.machine.cube_registers import FeatureMap
 from reference_model.machine.memory import BLOCK_BYTES, Addresses, Region
 from reference_model.machine.site import Site
 from reference_model.record import Scalar
-from specs import get_dtype
+from specs import UsageError, get_dtype
 
 # In a plan, what stands in place of the number of a source element.
 PAD, OPEN, UNUSED = -1, -2, -3
@@ -62,6 +62,9 @@ class Windows:
 
 
 def load_3d(site: Site) -> None:
+    narrow = site.places["src"].dtype.bits < 16 and not site.target.has_split_cores
+    if site.places["dst"].memory.space == "L0B" and (site.call.overload == "v1" or narrow):
+        raise UsageError(f"{site.origin}: this 3D load to L0B is not modelled, as no source gives its layout")
     pipe_of(site)
     registers, fields = site.core.registers.cube, _fields(site)
     if fields.get("isSetFMatrix"):
@@ -159,7 +162,7 @@ def _second_version(site: Site, windows: Windows, fields: dict[str, int]) -> Non
     return _issue(site, to, packed, ["window-layout", *["window-steps"] * (repeat.times > 1 or channels < width)])
 
 
-def _padding_byte_pattern(site: Site) -> Scalar | None:
+def _padding_value(site: Site) -> Scalar | None:
     """The padding as an element of this load, or None where its width leaves that open."""
     value, dtype = site.core.registers.cube.padding, site.places["src"].dtype
     if value is None:
@@ -176,7 +179,7 @@ def _issue(site: Site, to: Region, plan: Addresses, bases: list[str], boundary_u
     size = src.dtype.size_of(1)
     if src.dtype.bits == 4:
         plan = np.where(plan[1::2] >= 0, plan[1::2] // 2, plan[1::2])
-    padding = _padding_byte_pattern(site) if (plan == PAD).any() else None
+    padding = _padding_value(site) if (plan == PAD).any() else None
     if padding is None:
         plan = np.where(plan == PAD, OPEN, plan)
     if (plan == OPEN).any():
