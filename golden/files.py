@@ -10,13 +10,18 @@ from pathlib import Path
 from specs import UsageError
 
 
+def partial_beside(final: Path) -> Path:
+    """A new hidden name on the same file system, so that renaming it is one step."""
+    return final.with_name(f".{final.name[:64]}.{secrets.token_hex(4)}.partial")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[io.FileIO]:
     """A new file beside `path`, which takes its name once the block ends well and the data is on disk."""
     final = path.resolve()
     if final.exists() and not final.is_file():
         raise UsageError(f"cannot write {path}: it is not a regular file")
-    partial = final.with_name(f".{final.name[:64]}.{secrets.token_hex(4)}.partial")
+    partial = partial_beside(final)
     try:
         with io.FileIO(partial, "x+") as file:
             yield file

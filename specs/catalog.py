@@ -59,6 +59,11 @@ def list_apis(target: str | None = None) -> list[Api]:
     return [api for api in apis if target is None or get_target(target).name in api.targets]
 
 
+def position_names() -> tuple[str, ...]:
+    """Every TPosition that some target has."""
+    return tuple(dict.fromkeys(["GM", *(name for target in shipped().targets.values() for name in target.positions)]))
+
+
 def get_rule(name: str) -> Rule:
     return shipped().rules[name]
 

@@ -4,7 +4,6 @@ import io
 import json
 import os
 import re
-import secrets
 import shlex
 import shutil
 from collections.abc import Callable, Iterable
@@ -15,6 +14,7 @@ from typing import Any, Literal, TextIO
 import numpy as np
 
 from golden.export.printing import needs_newer_cann, print_core
+from golden.files import partial_beside
 from golden.store.encoding import Golden
 from golden.store.reader import GoldenFile
 from reference_model.numerics import formats
@@ -53,7 +53,7 @@ def export(
     """Writes the folder under another name and renames it when it is whole. Gives the number of cases in it."""
     final = folder.resolve()
     _require_ours(folder)
-    partial = final.with_name(f".{final.name[:64]}.{secrets.token_hex(4)}.partial")
+    partial = partial_beside(final)
     try:
         partial.mkdir()
         count = _Writer(partial, contents).write(file, file.digest, advance)

@@ -70,7 +70,7 @@ class Tolerance:
     def still_rejected(self, expected: Expected, actual: Array, rejected: Mask) -> Mask:
         if self == Tolerance() or not rejected.any():
             return rejected
-        computed = np.array([bool(it.bases) for it in expected.claims])[expected.claim_index]
+        computed = ~_guards(expected)
         with np.errstate(all="ignore"):
             ours, theirs = (it.astype(np.float64) for it in (expected.values, actual))
             close = np.isclose(theirs, ours, self.relative, self.absolute) & bool(self.relative or self.absolute)
@@ -121,6 +121,12 @@ def judge(
     if results.files:
         report.warnings.append(f"{len(results.files)} files belong to no case, such as {min(results.files)!r}")
     return report
+
+
+def _guards(expected: Expected) -> Mask:
+    """The elements that the call must leave alone."""
+    lanes: Mask = np.array([not it.bases for it in expected.claims])[expected.claim_index]
+    return lanes
 
 
 def _take(results: Results, case: str, name: str, expected: Expected) -> Bytes | str | None:
@@ -193,7 +199,7 @@ def _tally(report: Report, golden: Golden, expected: Expected, actual: Array, re
             if against and golden.id not in report.cases_against[name][-1:]:
                 report.cases_against[name].append(golden.id)
     if (dtype := expected.dtype).is_float:
-        computed = np.array([bool(it.bases) and it.kind != "undefined" for it in expected.claims])[expected.claim_index]
+        computed = ~_guards(expected) & ~expected.where("undefined")
         lanes = computed & comparison.is_finite(expected.values, dtype) & comparison.is_finite(actual, dtype)
         distances = comparison.ulp_distances(expected.values[lanes], actual[lanes], dtype)
         report.ulps[golden.case.api] += np.bincount(np.searchsorted(_ULP_EDGES, distances), minlength=len(ULP_BINS))
@@ -201,7 +207,7 @@ def _tally(report: Report, golden: Golden, expected: Expected, actual: Array, re
 
 def _difference(golden: Golden, name: str, actual: Array, rejected: Mask) -> Difference:
     expected, places = golden.expected[name], np.flatnonzero(rejected)
-    is_guard = np.array([not it.bases for it in expected.claims])[expected.claim_index[places]]
+    is_guard = _guards(expected)[places]
     inputs = {
         it.name: (formats.unpack(np.frombuffer(it.data, np.uint8), dtype), dtype)
         for it in golden.case.buffers

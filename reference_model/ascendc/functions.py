@@ -12,7 +12,7 @@ from reference_model.ascendc.templates import Template, element_type
 from reference_model.ascendc.tensors import AnyTensor, scalar_here
 from reference_model.record import Value
 from specs import UsageError, get_api, get_dtype
-from specs.catalog import shipped
+from specs.catalog import position_names, shipped
 from specs.schema import Api
 
 
@@ -35,8 +35,7 @@ def enum(api: str, parameter: str) -> Any:
 
 
 def positions() -> Any:
-    names = ["GM", *(name for target in shipped().targets.values() for name in target.positions)]
-    return StrEnum("TPosition", {name: name for name in names})
+    return StrEnum("TPosition", {name: name for name in position_names()})
 
 
 @cache

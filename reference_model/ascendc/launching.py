@@ -12,8 +12,8 @@ from reference_model import instructions
 from reference_model.ascendc.context import running
 from reference_model.ascendc.tensors import GmAddress
 from reference_model.errors import Finding
+from reference_model.host_arrays import bytes_of, copy_back, passed_before
 from reference_model.machine.core import Device
-from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
 from specs import UsageError, get_target
 from specs.catalog import DEFAULT_TARGET
@@ -59,32 +59,16 @@ def launch(
             instructions.finish(one)
         finally:
             running.reset(token)
-    _copy_back(device, arrays)
+    copy_back(arrays, {name: it.data for name, it in device.buffers.items()})
     for finding in device.diagnostics.findings:
         warnings.warn(str(finding), KernelWarning, stacklevel=2)
     return Run(device.diagnostics.findings)
 
 
 def _in_gm(device: Device, arrays: dict[str, Array], name: str, array: Array) -> GmAddress:
-    for known, other in arrays.items():
-        if other is array:
-            return GmAddress(known)
-        if np.shares_memory(other, array):
-            raise UsageError(f"{known} and {name} share memory; pass one array, and offset it in the kernel")
-    dtype = formats.dtype_of(array)
-    device.add_buffer(name, dtype.size_of(array.size)).reset(formats.pack(array, dtype).tobytes())
+    if known := passed_before(arrays, name, array):
+        return GmAddress(known)
+    data = bytes_of(array)
+    device.add_buffer(name, data.size).reset(data.tobytes())
     arrays[name] = array
     return GmAddress(name)
-
-
-def _copy_back(device: Device, arrays: dict[str, Array]) -> None:
-    changed = {
-        name: array
-        for name, array in arrays.items()
-        if not np.array_equal(device.buffers[name].data, formats.pack(array, formats.dtype_of(array)))
-    }
-    if read_only := [name for name, array in changed.items() if not array.flags.writeable]:
-        raise UsageError(f"the kernel wrote to {', '.join(read_only)}, which is read-only")
-    for name, array in changed.items():
-        values = formats.unpack(device.buffers[name].data, formats.dtype_of(array))
-        array[...] = values[: array.size].reshape(array.shape)

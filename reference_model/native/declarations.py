@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from specs.catalog import shipped
+from specs.catalog import position_names, shipped
 from specs.schema import Api, Parameter
 
 _IN_THE_HEADER = ("GetBlockIdx", "GetBlockNum")
@@ -45,10 +45,9 @@ def headers() -> dict[str, str]:
 
 
 def _enums(apis: Iterable[Api]) -> Iterator[str]:
-    positions = dict.fromkeys(["GM", *(name for target in shipped().targets.values() for name in target.positions)])
     enums = {it.type: it.choices for api in apis for it in api.parameters.values() if it.choices}
     del enums["FixpipeConfig"]
-    for name, listed in {"TPosition": tuple(positions), **enums}.items():
+    for name, listed in {"TPosition": position_names(), **enums}.items():
         choices, full = (
             (*listed, *_REFUSED_CHOICES.get(name, ())),
             name if name in _GLOBAL_ENUMS else f"AscendC::{name}",

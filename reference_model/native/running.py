@@ -13,12 +13,12 @@ import numpy as np
 
 from reference_model.ascendc.launching import KernelWarning
 from reference_model.errors import Diagnostics, Finding
+from reference_model.host_arrays import bytes_of, copy_back, passed_before
 from reference_model.machine.memory import POISON
 from reference_model.native.building import build
 from reference_model.native.child import serve
 from reference_model.native.session import CORE_KINDS, Session, SharedBuffer
 from reference_model.native.source import read_source
-from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
 from reference_model.record import Buffer, Case, CoreProgram, Tensor
 from specs import UsageError, get_dtype, get_target
@@ -99,17 +99,8 @@ def run_kernel(
         serve(program, session, settings, timeout)
     outputs = {given.name: it.memory.data.copy() for given, it in buffers}
     case = _recorded(session, name, buffers) if record else None
-    changed = [it for it, _ in buffers if not np.array_equal(outputs[it.name], _bytes(it.array))]
-    if read_only := [it.name for it in changed if not it.array.flags.writeable]:
-        raise UsageError(f"the kernel wrote to {', '.join(read_only)}, which is read-only")
-    for given in changed:
-        values = formats.unpack(outputs[given.name], formats.dtype_of(given.array))
-        given.array[...] = values[: given.array.size].reshape(given.array.shape)
+    copy_back({given.name: given.array for given, _ in buffers}, outputs)
     return NativeRun(session.diagnostics.findings, case, outputs if record else None)
-
-
-def _bytes(array: Array) -> Array:
-    return formats.pack(array, formats.dtype_of(array))
 
 
 def _argument(session: Session, buffers: list[tuple[Named, SharedBuffer]], at: int, value: Any) -> str:
@@ -118,11 +109,10 @@ def _argument(session: Session, buffers: list[tuple[Named, SharedBuffer]], at: i
     given = Named(f"argument{at + 1}", value) if isinstance(value, np.ndarray) else value
     if not isinstance(given, Named):
         raise UsageError(f"argument {at + 1} is {value!r}; allowed: a NumPy array or a number")
-    shared = next((it for other, it in buffers if other.array is given.array), None)
-    if shared is None:
-        if clash := [other.name for other, _ in buffers if np.shares_memory(other.array, given.array)]:
-            raise UsageError(f"{clash[0]} and {given.name} share memory; pass one array, and offset it in the kernel")
-        data = _bytes(given.array)
+    if known := passed_before({other.name: other.array for other, _ in buffers}, given.name, given.array):
+        shared = next(it for other, it in buffers if other.name == known)
+    else:
+        data = bytes_of(given.array)
         shared = session.allocate(given.name, data.size, data if given.filled else None)
         buffers.append((given, shared))
     return f"@{shared.file_offset} {shared.memory.size}"
@@ -137,7 +127,7 @@ def _recorded(session: Session, entry: str, buffers: list[tuple[Named, SharedBuf
     types, destinations = {it.base: it.dtype for _, it in tensors}, {it.base for name, it in tensors if name == "dst"}
     records = []
     for given, shared in buffers:
-        before, dtype = _bytes(given.array), get_dtype(types.get(given.name, "uint8_t"))
+        before, dtype = bytes_of(given.array), get_dtype(types.get(given.name, "uint8_t"))
         name = dtype.name if before.size % dtype.size_of(1) == 0 else "uint8_t"
         untouched = np.array_equal(shared.memory.data, before if given.filled else np.full_like(before, POISON))
         if not given.filled:
