@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import tee
 from os import PathLike
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from conformance.probes import assumptions, probes
 from conformance.strategies.seeded import default_count, seeded_cases
 from conformance.workers import map_in_order
 from golden import Golden, GoldenFile
@@ -35,28 +37,25 @@ class Request:
     cases: int | None = None
     illegal: int = 0
     seed: int = 0
+    probes: bool = False
 
     def count(self, api: str) -> int:
         return default_count(api, self.target) if self.cases is None else self.cases
 
     @property
     def total(self) -> int:
+        """Without the probes, whose number is known once they are made."""
         return sum(self.count(api) + self.illegal for api in self.apis)
 
 
-@dataclass(frozen=True)
-class _Task:
-    request: Request
-    api: str
-    indices: range
-    illegal: bool
+_Task = Callable[[], list[Packed]]
 
 
 def generate(request: Request, path: Path, jobs: int = 1, advance: Callable[[int], object] = int) -> str:
     """Writes the file and gives its digest. `advance` hears how many cases each step adds."""
 
     def batches() -> Iterator[Sequence[Packed]]:
-        for batch in map_in_order(_make, _tasks(request), jobs):
+        for batch in map_in_order(_perform, _tasks(request), jobs):
             advance(len(batch))
             yield batch
 
@@ -93,15 +92,24 @@ def _tasks(request: Request) -> Iterator[_Task]:
     for api in request.apis:
         for illegal, count in ((False, request.count(api)), (True, request.illegal)):
             for start in range(0, count, _CASES_PER_TASK):
-                yield _Task(request, api, range(start, min(start + _CASES_PER_TASK, count)), illegal)
+                yield partial(_drawn, request, api, range(start, min(start + _CASES_PER_TASK, count)), illegal)
+    for assumption in assumptions(request.target) if request.probes else ():
+        yield partial(_probes, assumption, request.target)
 
 
-def _make(task: _Task) -> list[Packed]:
+def _perform(task: _Task) -> list[Packed]:
     require_ieee_host()
-    request, packed = task.request, []
-    drawn = seeded_cases(task.api, request.target, request.seed, task.indices, illegal=task.illegal)
-    for index, (case, outcome) in zip(task.indices, run_cases(drawn), strict=True):
-        name = f"{task.api}{'-illegal' * task.illegal}-{index:05d}"
+    return task()
+
+
+def _probes(assumption: str, target: str) -> list[Packed]:
+    return [pack(it) for it in probes(assumption, target)]
+
+
+def _drawn(request: Request, api: str, indices: range, illegal: bool) -> list[Packed]:
+    drawn, packed = seeded_cases(api, request.target, request.seed, indices, illegal=illegal), []
+    for index, (case, outcome) in zip(indices, run_cases(drawn), strict=True):
+        name = f"{api}{'-illegal' * illegal}-{index:05d}"
         if _verdict(outcome) != case.broken_rule:
             raise AssertionError(f"the strategy and the model disagree on {name}:\n{case!r}\n{outcome}")
         packed.append(pack(Golden(name, case, {} if isinstance(outcome, RuleError) else outcome.expected)))

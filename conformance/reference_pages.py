@@ -127,17 +127,22 @@ def _bases_page() -> list[str]:
     def rows(bases: Iterable[Basis]) -> Iterable[Sequence[str]]:
         return ((f"`{it.name}`", it.statement, f"{it.evidence}: {it.source}") for it in bases)
 
+    def alternatives(basis: Basis) -> list[str]:
+        keyed = (f"`{key}`{' (narrower)' * (key in basis.narrower)}: {it}" for key, it in basis.alternatives.items())
+        return [*keyed, *filter(None, [basis.otherwise])]
+
     bases = shipped().bases.values()
     assumed = [it for it in bases if it.evidence == "assumed"]
     return [
         "Every golden element names the entries of this page that it rests on. None was checked on a device by this",
-        "project. A mismatch that rests on an assumption may be the model's error.",
+        "project. A mismatch that rests on an assumption may be the model's error. The model can be switched to each",
+        "alternative that has a key; [probes](hardware.md#assumptions) tell them apart.",
         "",
         "## Assumptions",
         "",
         *_table(
             ("Name", "Assumed", "Why", "Alternatives"),
-            ((f"`{it.name}`", it.statement, it.source, "; ".join(it.alternatives)) for it in assumed),
+            ((f"`{it.name}`", it.statement, it.source, "; ".join(alternatives(it))) for it in assumed),
         ),
         "## Known rules",
         "",

@@ -78,9 +78,17 @@ class Basis(Record, frozen=True, kw_only=True):
     evidence: Evidence
     statement: str
     source: str
-    alternatives: tuple[str, ...] = ()
+    alternatives: dict[str, str] = {}  # those that the model can be switched to, by key
+    narrower: tuple[str, ...] = ()  # the alternatives that agree with the statement, and say more
+    targets: tuple[str, ...] = ()  # of an assumption; empty: every target
+    moot: dict[str, tuple[str, ...]] = {}  # by target, the alternatives about types that it lacks
+    otherwise: str = ""  # what else may be true, where no source gives enough to model it
+    probed_by: tuple[str, ...] = ()  # the APIs whose cases can tell them apart
     undefined: bool = False
     ulps: int = 0
+
+    def alternatives_on(self, target: str) -> list[str]:
+        return [key for key in self.alternatives if key not in self.moot.get(target, ())]
 
 
 class Rule(Record, frozen=True, kw_only=True):

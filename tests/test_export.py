@@ -13,7 +13,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from conformance.backends import load_backend, run_all
+from conformance.bundle_backend import DeviceFailure
+from conformance.strategies.seeded import seeded_cases
+from golden.describe import mismatches
 from golden.export.printing import print_core
+from reference_model import run_case
 from reference_model.record import Call, CoreProgram
 from specs import UsageError
 
@@ -113,3 +118,38 @@ def test_a_name_from_a_file_cannot_become_code():
     assert "PipeBarrier<PIPE_V>();" in print_core(CoreProgram("vector", (call,)), {})[0]
     with pytest.raises(UsageError, match="no name"):
         print_core(CoreProgram("vector", (replace(call, args={"pipe": "PIPE_V>(); abort(); //"}),)), {})
+
+
+def test_illegal_cases_run_on_request_and_last(ascheck):
+    exported(ascheck, "--api", "Abs", "--cases", 1, "--illegal", 3)
+    journal = Path("my export/results/journal.txt")
+    assert (run_sh("-r", "model").returncode, "illegal" in journal.read_text()) == (0, False)
+    assert run_sh("-r", "model", "-i").returncode == 0
+    result = ascheck("compare", "g.h5", "my export", "--json")
+    details = [it["detail"] for it in json.loads(result.out)["cases"]]
+    assert (result.status, ["when tried: " in it for it in details]) == (0, [True] * 3)
+
+
+def test_the_exported_sources_on_a_switched_model(ascheck):
+    exported(ascheck, "--api", "Mul", "--cases", 8)
+    assert run_sh("-r", "model", ASCHECK_ASSUME="nearest-even=toward-zero").returncode == 0
+    assert "nearest-even is refuted: it fits toward-zero" in ascheck("compare", "g.h5", "my export").out
+
+
+def test_the_bundle_as_a_backend():
+    backend, drawn = load_backend("bundle"), list(seeded_cases("Sub", "a2", 0, range(6)))
+    for case, outputs in zip(
+        [*drawn, *drawn[:2]], [*run_all(backend, drawn), *map(backend.run, drawn[:2])], strict=True
+    ):
+        assert not mismatches(run_case(case, expectations=True).expected, outputs)
+
+
+@needs_cmake
+def test_a_card_as_a_backend(monkeypatch):
+    monkeypatch.setenv("ASCEND_HOME_PATH", ENVIRONMENT["ASCEND_HOME_PATH"])
+    results = run_all(load_backend("npu:Ascend910B3"), list(seeded_cases("Add", "a2", 0, range(2))))
+    assert set(next(results)["dst"].tolist()) == {0xCD}  # the stand-in computes nothing
+    with pytest.raises(DeviceFailure, match="fault 507015"):
+        next(results)
+    with pytest.raises(UsageError, match="the chip is 310p"):
+        load_backend("npu:Ascend310P3").run(next(seeded_cases("Add", "a2", 0, range(1))))

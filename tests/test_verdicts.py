@@ -54,7 +54,9 @@ def test_a_flipped_bit_is_shown_with_its_inputs_and_its_assumption(ascheck, gold
     assert (status, difference["wrong"], difference["guards"], difference["first"]) == (1, 1, 0, at)
     assert [it["name"] for it in report["assumptions"] if it["state"] == "in doubt"] == ["nearest-even"]
     text = ascheck("compare", "g.h5", "results").out
-    assert all(it in text for it in ("dst_before", "(0x", "assumption nearest-even: 1 of", "./run.sh -f Mul-00000"))
+    assert all(
+        it in text for it in ("dst_before", "(0x", "assumption nearest-even is in doubt", "./run.sh -f Mul-00000")
+    )
 
 
 def test_a_changed_guard_is_told_apart(ascheck, golden):

@@ -26,10 +26,18 @@ _VALUES_SHOWN = 4
 @click.option("--illegal", type=click.IntRange(0, _MAX_CASES_PER_API), default=0, metavar="N",
               help="Also N cases for each API that break one rule.")  # fmt: skip
 @click.option("--seed", type=click.IntRange(0, (1 << 64) - 1), default=0, metavar="S", help="Fixes the contents.")
+@click.option("--probes", is_flag=True, help="Only the cases that settle the assumptions. A default file has them too.")
 @click.option("-j", "--jobs", type=click.IntRange(1, _MAX_JOBS), default=1, metavar="N", help="Worker processes.")
 @click.option("-o", "--output", type=FILE, required=True, metavar="FILE.h5")
 def generate(
-    target: str, apis: tuple[str, ...], cases: int | None, illegal: int, seed: int, jobs: int, output: Path
+    target: str,
+    apis: tuple[str, ...],
+    cases: int | None,
+    illegal: int,
+    seed: int,
+    probes: bool,
+    jobs: int,
+    output: Path,
 ) -> None:
     """Write a golden file."""
     chip = get_target(target).name
@@ -39,11 +47,15 @@ def generate(
         raise UsageError(f"{', '.join(sorted(without))} has no cases of its own")
 
     from conformance import generation
+    from golden import GoldenFile
 
-    request = generation.Request(chip, names, cases, illegal, seed)
+    if probes and (apis or cases or illegal):
+        raise UsageError("--probes takes no --api, --cases or --illegal")
+    request = generation.Request(chip, () if probes else names, cases, illegal, seed, probes=not (apis or cases))
     with progress(request.total) as bar:
-        digest = generation.generate(request, output, jobs, bar.update)
-    click.echo(f"{output}: {request.total} cases of {len(names)} APIs for {chip}\ndigest {digest}")
+        generation.generate(request, output, jobs, bar.update)
+    with GoldenFile(output) as file:
+        click.echo(f"{output}: {len(file)} cases of {len(file.apis)} APIs for {chip}\ndigest {file.digest}")
 
 
 @click.command()

@@ -19,7 +19,9 @@ def export(file: Path, output: Path, data: Literal["bin", "npy"] | None) -> None
 
     with GoldenFile(file) as goldens, progress(len(goldens)) as bar:
         count, total = bundle.export(goldens, output, data or "bundle", bar.update), len(goldens)
-    click.echo(f"{output}: {count} cases{f'; {total - count} cannot go to a device' if count < total else ''}")
+    click.echo(
+        f"{output}: {count} cases{f'; {total - count} more are illegal or unsupported' if count < total else ''}"
+    )
 
 
 def compare_results(

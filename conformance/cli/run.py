@@ -29,10 +29,12 @@ _FORMS = "in:FILE, out:FILE:BYTES, inout:FILE, scratch:BYTES or a number"
 @click.option("-I", "includes", multiple=True, type=FILE, metavar="DIR", help="An include folder; may be repeated.")
 @click.option("--allow", multiple=True, metavar="RULE", help="Only warn of this race or extent rule; may be repeated.")
 @click.option("--timeout", type=float, default=60, show_default=True, metavar="SECONDS", help="Stops a run after this.")
+@click.option("--assume", multiple=True, envvar="ASCHECK_ASSUME", metavar="NAME=KEY",
+              help="Follow this alternative of an assumption; may be repeated.")  # fmt: skip
 @click.option("--save", type=FILE, metavar="FILE.h5", help="Also store the run as a golden file.")
 def run(
     kernel: Path, arguments: tuple[str, ...], entry: str | None, block_dim: int, no_auto_sync: bool,
-    defines: tuple[str, ...], includes: tuple[Path, ...], save: Path | None, **options: Any,
+    defines: tuple[str, ...], includes: tuple[Path, ...], save: Path | None, assume: tuple[str, ...], **options: Any,
 ) -> None:  # fmt: skip
     """Run an Ascend C source on the model.
 
@@ -40,13 +42,13 @@ def run(
     A source with its own main and no ARG runs as a program in the current folder. It is native code, and
     runs with your rights.
     """
-    from reference_model import native
+    from reference_model import assuming, native
     from reference_model.ascendc import KernelWarning
     from reference_model.native.source import read_source
 
     macros = {name: value if equals else "1" for name, equals, value in (it.partition("=") for it in defines)}
     options |= {"auto_sync": not no_auto_sync, "defines": macros, "include_dirs": includes}
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), assuming({it.partition("=")[0]: it.partition("=")[2] for it in assume}):
         warnings.simplefilter("always", KernelWarning)
         warnings.showwarning = lambda message, *_, **__: click.echo(message, err=True)
         try:

@@ -39,3 +39,13 @@ class Chooser:
             if ticket < 0:
                 return option
         raise AssertionError("the ticket is below the sum of the weights")
+
+
+class Simplest(Chooser):
+    """Makes the simplest choice each time."""
+
+    def __init__(self) -> None:
+        pass
+
+    def below(self, bound: int) -> int:
+        return 0

@@ -31,10 +31,20 @@ _PLAIN_NAME = re.compile(r"[A-Za-z0-9_][\w.-]*", re.ASCII)
 
 
 def why_unsupported(case: Case) -> str:
-    """Why a case cannot go to a device; empty if it can."""
+    """Why a device cannot pass a case; empty if it can."""
     if case.broken_rule:
         return f"it breaks {case.broken_rule}, so it has no golden"
     return "it mixes cube and vector cores" if len({it.kind for it in case.cores}) > 1 else ""
+
+
+def _can_be_printed(case: Case) -> bool:
+    """Some mistakes, such as using a tensor that nothing has bound, have no spelling in C++."""
+    try:
+        for core in case.cores:
+            print_core(core, {it.name: 0 for it in case.buffers})
+    except (KeyError, UsageError):
+        return False
+    return len({it.kind for it in case.cores}) == 1
 
 
 @dataclass
@@ -67,6 +77,10 @@ def export(
     return count
 
 
+def write_folder(empty: Path, goldens: Iterable[Golden], digest: str) -> None:
+    _Writer(empty, "bundle").write(goldens, digest, int)
+
+
 def _require_ours(folder: Path) -> None:
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
@@ -86,7 +100,7 @@ def _starts_with(path: Path, text: str) -> bool:
 class _Writer:
     def __init__(self, folder: Path, contents: Contents) -> None:
         self._folder, self._contents = folder, contents
-        self._open: dict[tuple[str, str, bool], _Group] = {}
+        self._open: dict[tuple[str, str, bool, str], _Group] = {}
         self._groups = 0
 
     def write(self, goldens: Iterable[Golden], digest: str, advance: Callable[[int], object]) -> int:
@@ -97,8 +111,8 @@ class _Writer:
                 count += self._add(golden, manifest, first=not number)
                 targets.add(golden.case.target)
                 advance(1)
-            if len(targets) != 1 or not count:
-                raise UsageError("an export needs at least one legal case, and cases of one target only")
+            if len(targets) != 1 or not (count or self._groups):
+                raise UsageError("an export needs at least one case that a device can run, and one target only")
             target = get_target(targets.pop())
             manifest.write(f'\n], "target": "{target.name}"}}\n')
         if self._contents == "bundle":
@@ -125,7 +139,7 @@ class _Writer:
         entry: dict[str, Any] = {"id": golden.id, "api": case.api, "form": case.form}
         if reason := why_unsupported(case):
             entry["unsupported"] = reason
-        else:
+        if not reason or (case.broken_rule and self._contents == "bundle" and _can_be_printed(case)):
             entry["buffers"] = [
                 {"name": it.name, "role": it.role, "dtype": it.dtype, "bytes": it.size} for it in case.buffers
             ]
@@ -163,12 +177,13 @@ class _Writer:
     def _plan(self, golden: Golden, *, newer: bool) -> str:
         """Adds a line for `host.cpp`: the id, the cores, each buffer, and the table."""
         case, offsets, end = golden.case, {}, 0
-        key = (case.api, case.cores[0].kind, newer)
+        key = (case.api, case.cores[0].kind, newer, case.broken_rule)
         if key not in self._open or len(self._open[key].shapes) >= _SHAPES_PER_GROUP:
             if key in self._open:
                 self._close(self._open[key])
             self._groups += 1
-            self._open[key] = _Group(f"k{self._groups:04d}_{re.sub(r'[.-]', '_', case.api)}", key[1])
+            letter = "x" if case.broken_rule else "k"  # run.sh takes these last, and on request
+            self._open[key] = _Group(f"{letter}{self._groups:04d}_{re.sub(r'[.-]', '_', case.api)}", key[1])
         group, words = self._open[key], [golden.id, len(case.cores), len(case.buffers)]
         for buffer in case.buffers:
             offsets[buffer.name] = end

@@ -14,6 +14,8 @@ import numpy as np
 from golden.files import replacing, write_all
 from golden.store.encoding import Packed
 from golden.store.layout import FORMAT, FORMAT_VERSION, INDEX_ROW
+from reference_model.alternatives import any_switched
+from specs import UsageError
 from specs.catalog import shipped
 
 _DATA_CHUNK = 1 << 18
@@ -52,6 +54,8 @@ class _Sink:
 
 def write_goldens(path: Path, batches: Iterable[Sequence[Packed]], provenance: Mapping[str, object]) -> str:
     """Writes the file under another name, renames it when it is whole, and gives its digest."""
+    if any_switched():
+        raise UsageError("the model is switched to an alternative, so its results are no goldens")
     digest = hashlib.sha256()
     with replacing(path) as raw:
         sink = _Sink(raw)

@@ -12,6 +12,7 @@ from golden.describe import accepted_text, claim_text, value_text
 from golden.export.bundle import why_unsupported
 from golden.store.encoding import Golden
 from golden.verdicts.results import Results
+from golden.verdicts.settling import Docket, Settlement
 from reference_model import Expected
 from reference_model.machine.memory import POISON
 from reference_model.numerics import formats
@@ -87,9 +88,7 @@ class Report:
     verdicts: list[Verdict] = field(default_factory=list)
     grid: dict[tuple[str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # API and type
     ulps: dict[str, Array] = field(default_factory=lambda: defaultdict(lambda: np.zeros(len(ULP_BINS), np.int64)))
-    agreed: Counter[str] = field(default_factory=Counter)  # elements, by the assumption that they rest on
-    disagreed: Counter[str] = field(default_factory=Counter)
-    cases_against: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    assumptions: list[Settlement] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     details_left: int = MOST_DETAILS
 
@@ -110,14 +109,15 @@ def judge(
     tolerance: Tolerance,
     advance: Callable[[int], object] = int,
 ) -> Report:
-    report = Report(digest, results.ran_on, tolerance)
+    report, docket = Report(digest, results.ran_on, tolerance), Docket()
     if tolerance != Tolerance():
         report.warnings.append(f"judged loosely, with {tolerance}")
     for golden in goldens:
-        report.verdicts.append(verdict := _verdict(golden, results, report))
+        report.verdicts.append(verdict := _verdict(golden, results, report, docket))
         dtype = next((it.dtype.name for it in golden.expected.values()), "none")
         report.grid[golden.case.api, dtype][verdict.state] += 1
         advance(1)
+    report.assumptions = docket.settle()
     if results.files:
         report.warnings.append(f"{len(results.files)} files belong to no case, such as {min(results.files)!r}")
     return report
@@ -151,12 +151,15 @@ def _take(results: Results, case: str, name: str, expected: Expected) -> Bytes |
     return data if data.size == size else f"{name} has {data.size} bytes, not {size}"
 
 
-def _verdict(golden: Golden, results: Results, report: Report) -> Verdict:
+def _verdict(golden: Golden, results: Results, report: Report, docket: Docket) -> Verdict:
     def verdict(state: str, detail: str = "", differences: tuple[Difference, ...] = ()) -> Verdict:
         return Verdict(golden.id, golden.case.api, state, detail, differences)
 
     taken = {name: _take(results, golden.id, name, it) for name, it in golden.expected.items()}
     state, detail = results.states.get(golden.id, ("", ""))
+    if golden.case.broken_rule and state:
+        did = "ran to its end" if state == "done" else f"{_FROM_JOURNAL.get(state, 'stopped')} {detail}".strip()
+        return verdict("unsupported", f"it breaks {golden.case.broken_rule}; when tried: {did}")
     if state in _FROM_JOURNAL:
         return verdict(_FROM_JOURNAL[state], detail)
     outputs = {name: it for name, it in taken.items() if isinstance(it, np.ndarray)}
@@ -174,8 +177,9 @@ def _verdict(golden: Golden, results: Results, report: Report) -> Verdict:
         _is_as_before(it.role, it.data, outputs[it.name]) for it in golden.case.buffers if it.role != "in"
     ):
         return verdict("untouched", "every output holds what it held before the launch")
+    docket.add(golden, values, rejected)
     for name, expected in golden.expected.items():
-        _tally(report, golden, expected, values[name], rejected[name])
+        _count_ulps(report, golden, expected, values[name])
     rejected = {it: report.tolerance.still_rejected(golden.expected[it], values[it], rejected[it]) for it in rejected}
     if not any(it.any() for it in rejected.values()):
         return verdict("pass")
@@ -189,15 +193,7 @@ def _is_as_before(role: str, data: bytes, observed: Bytes) -> bool:
     return bool((observed == POISON).all()) if role == "out" else observed.tobytes() == data
 
 
-def _tally(report: Report, golden: Golden, expected: Expected, actual: Array, rejected: Mask) -> None:
-    totals = np.bincount(expected.claim_index, minlength=len(expected.claims))
-    wrong = np.bincount(expected.claim_index[rejected], minlength=len(expected.claims))
-    for claim, total, against in zip(expected.claims, totals.tolist(), wrong.tolist(), strict=True):
-        for name in claim.assumptions:
-            report.agreed[name] += total - against
-            report.disagreed[name] += against
-            if against and golden.id not in report.cases_against[name][-1:]:
-                report.cases_against[name].append(golden.id)
+def _count_ulps(report: Report, golden: Golden, expected: Expected, actual: Array) -> None:
     if (dtype := expected.dtype).is_float:
         computed = ~_guards(expected) & ~expected.where("undefined")
         lanes = computed & comparison.is_finite(expected.values, dtype) & comparison.is_finite(actual, dtype)

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from html import escape
 
 from golden.verdicts.judging import MOST_DETAILS, STATES, ULP_BINS, Report, Verdict
-from golden.verdicts.reports import assumption_rows, case_lines, printable
+from golden.verdicts.reports import case_lines, conclusion, printable
 
+_COLOURS = {"confirmed": "good", "held": "open", "in doubt": "bad", "refuted": "bad"}
 _STYLE = """
 body { font: 15px system-ui, sans-serif; margin: 2em auto; max-width: 75em; padding: 0 1em; color: #1c2430 }
 table { border-collapse: collapse } th, td { padding: .2em .6em; border: 1px solid #d5d9e0; text-align: left }
@@ -61,9 +62,9 @@ def as_html(report: Report) -> str:
     apis, types = (list(dict.fromkeys(key[side] for key in report.grid)) for side in (0, 1))
     grid = (f"<th>{_text(api)}{''.join(_cell(report.grid.get((api, it))) for it in types)}" for api in apis)
     assumptions = (
-        f"<td>{_text(it['name'])}<td class={'bad' if it['disagreed'] else 'good'}>{it['state']}"
-        f"<td>{it['agreed']}<td>{it['disagreed']}<td>{_text('; '.join(it['alternatives']))}"
-        for it in assumption_rows(report)
+        f"<td>{_text(it.name)}<td class={_COLOURS[it.state]}>{it.state}"
+        f"<td>{it.agreed}<td>{it.disagreed}<td>{_text(conclusion(it))}"
+        for it in report.assumptions
     )
     histograms = [_histogram(api, it.tolist()) for api, it in report.ulps.items() if it[1:].any()]
     failures = sorted((it for it in report.verdicts if it.state != "pass"), key=lambda it: STATES.index(it.state))
@@ -77,7 +78,7 @@ def as_html(report: Report) -> str:
         "<h2>Distance from the model's value, in ulp (heights are logarithmic)</h2>",
         "".join(histograms) or "<p>No finite float result differs from the model's.",
         "<h2>Assumptions</h2>"
-        + _table(["Name", "State", "Elements that agree", "that differ", "Alternatives"], assumptions),
+        + _table(["Name", "State", "Elements that agree", "that differ", "What fits"], assumptions),
         f"<h2>Cases that do not pass{f' (the first {MOST_DETAILS})' * (len(failures) > MOST_DETAILS)}</h2>",
         "".join(map(_case, failures[:MOST_DETAILS])) or "<p>None.",
     ]

@@ -2,12 +2,14 @@
 
 import re
 import shlex
+from collections import Counter
 from dataclasses import asdict
 from typing import Any
 from xml.etree import ElementTree
 
 from golden.describe import table
 from golden.verdicts.judging import ULP_BINS, Report, Verdict
+from golden.verdicts.settling import PROBE_PREFIX, Settlement
 from specs.catalog import shipped
 
 _CASES_SHOWN = 10
@@ -32,20 +34,17 @@ def case_lines(verdict: Verdict) -> list[str]:
     return list(map(printable, lines))
 
 
-def assumption_rows(report: Report) -> list[dict[str, Any]]:
-    """An assumption is in doubt when any element that rests on it is wrong. It need not be the cause."""
-    return [
-        {
-            "name": name,
-            "state": "in doubt" if report.disagreed[name] else "held",
-            "agreed": report.agreed[name],
-            "disagreed": report.disagreed[name],
-            "cases": report.cases_against.get(name, []),
-            "alternatives": list(basis.alternatives) if (basis := shipped().bases.get(name)) else [],
-        }
-        for name in sorted(report.agreed)
-        if report.agreed[name] + report.disagreed[name]
-    ]
+def conclusion(settlement: Settlement) -> str:
+    """What a run says of an assumption, beyond its state."""
+    basis = shipped().bases[settlement.name]
+    fits, untried = (
+        "; ".join(f"{key} ({basis.alternatives[key]})" for key in keys) for keys in (settlement.fits, settlement.open)
+    )
+    if settlement.state in ("confirmed", "held"):
+        return "; ".join(filter(None, [fits and f"it also fits {fits}", untried and f"not ruled out: {untried}"]))
+    if fits:
+        return f"it fits {fits}"
+    return f"no modelled alternative fits{f'; there remains: {basis.otherwise}' if basis.otherwise else ''}"
 
 
 def as_text(report: Report) -> str:
@@ -55,12 +54,16 @@ def as_text(report: Report) -> str:
         shown = found[: _CASES_SHOWN if state == "mismatch" else 2]
         lines += [line for it in shown for line in case_lines(it)]
         lines += [f"and {len(found) - len(shown)} more: {state}"] * (len(found) > len(shown))
-    for row in (it for it in assumption_rows(report) if it["disagreed"]):
-        total, cases = row["agreed"] + row["disagreed"], row["cases"]
-        lines.append(f"assumption {row['name']}: {row['disagreed']} of {total} elements differ, in {len(cases)} cases")
-        lines.append(
-            f"  first in {cases[0]}; the error may be the model's. Alternatives: {'; '.join(row['alternatives'])}"
-        )
+    for it in report.assumptions:
+        if it.state in ("refuted", "in doubt"):
+            differ = f"{it.disagreed} of {it.agreed + it.disagreed} elements differ, in {len(it.cases)} cases"
+            lines.append(f"assumption {it.name} is {it.state}: {conclusion(it)}")
+            lines.append(f"  {differ}, first in {it.cases[0]}; the error may be the model's")
+        elif it.fits and any(case.id.startswith(f"{PROBE_PREFIX}{it.name}-") for case in report.verdicts):
+            lines.append(f"assumption {it.name} is {it.state}: {conclusion(it)}")
+    if any(it.id.startswith(PROBE_PREFIX) for it in report.verdicts):
+        states = Counter(it.state for it in report.assumptions)
+        lines.append(f"assumptions: {', '.join(f'{count} {state}' for state, count in sorted(states.items()))}")
     counts = ", ".join(f"{count} {state}" for state, count in report.counts.items() if count or state == "pass")
     return printable("\n".join([*lines, f"{counts}{f' (run on: {report.ran_on})' if report.ran_on else ''}"]))
 
@@ -72,7 +75,7 @@ def as_json(report: Report, *, succeeded: bool) -> dict[str, Any]:
         "ran_on": report.ran_on,
         "counts": report.counts,
         "warnings": report.warnings,
-        "assumptions": assumption_rows(report),
+        "assumptions": [asdict(it) for it in report.assumptions],
         "ulps": {api: dict(zip(ULP_BINS, it.tolist(), strict=True)) for api, it in report.ulps.items()},
         "cases": [asdict(it) for it in report.verdicts if it.state != "pass"],
     }

@@ -1,6 +1,7 @@
 """The files that a run left, in a folder or an archive. An archive is read in place and never unpacked."""
 
 import io
+import os
 import re
 import tarfile
 import tempfile
@@ -33,8 +34,7 @@ class Results:
     def add(self, name: str, size: int, read: Callable[[], bytes]) -> None:
         parts = name.replace("\\", "/").split("/")
         key = _JOURNAL if parts[-1] == _JOURNAL else "/".join(parts[-2:])
-        if size > MAX_FILE_BYTES:
-            raise UsageError(f"{name} has {size} bytes; the limit is {MAX_FILE_BYTES}")
+        _require_file_limit(name, size)
         if key in self.files and key.endswith((_JOURNAL, ".bin", ".npy")):
             raise UsageError(f"the results hold {key} twice; give the results folder of one run")
         if parts[-2:-1] != ["logs"]:
@@ -72,16 +72,22 @@ def open_results(path: Path, digest: str) -> Iterator[Results]:
             raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _read(folder: Path, name: str) -> bytes:
-    return (folder / name).read_bytes()
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path for each file is slow)
+        _require_file_limit(path, os.fstat(file.fileno()).st_size)
+        return file.readall()
 
 
 def _add_folder(results: Results, folder: Path) -> None:
-    for entry in folder.iterdir():
-        for path in entry.iterdir() if entry.is_dir() else [entry]:
-            if path.is_file():
-                name = path.name if path is entry else f"{entry.name}/{path.name}"
-                results.add(name, path.stat().st_size, partial(_read, folder, name))
+    for entry in list(os.scandir(folder)):
+        for file in list(os.scandir(entry)) if entry.is_dir() else [entry]:
+            if file.is_file():
+                results.add(file.name if file is entry else f"{entry.name}/{file.name}", 0, partial(_read, file.path))
+
+
+def _require_file_limit(name: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise UsageError(f"{name} has {size} bytes; the limit is {MAX_FILE_BYTES}")
 
 
 def _require_within_limits(size: int, count: int) -> None:

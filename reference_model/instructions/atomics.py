@@ -14,9 +14,6 @@ from reference_model.numerics.alu import Alu
 from reference_model.numerics.formats import Array
 from specs import get_dtype
 
-# The vector unit's own guesses and documents do not speak for the atomic unit.
-_NOT_KNOWN_FOR_ATOMICS = ("nearest-even", "integer-wrap", "older-integer-wrap", "integer-saturation-switch")
-
 
 def _set_mode(site: Site) -> None:
     operation = site.api.name.removeprefix("SetAtomic")
@@ -43,7 +40,6 @@ def _marked(
 ) -> Marked:
     dtype, notes, (old, new, values) = mode.dtype, alu.notes, arrays
     assert notes is not None
-    notes.bases = [("atomic-arithmetic" if name in _NOT_KNOWN_FOR_ATOMICS else name, it) for name, it in notes.bases]
     elements = to.addresses()[:: dtype.size_of(1)] // dtype.size_of(1)
     logs = to.memory.atomic_logs
     if (key := (mode.operation, dtype.name)) not in logs:

@@ -7,9 +7,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.numerics import arcs, casts, elementary, estimates, formats
 from reference_model.numerics.alu import Alu, clamp, relu, wrap
-from reference_model.numerics.formats import Array, Mask
+from reference_model.numerics.formats import Array
+from reference_model.numerics.rounding import round_float
 from specs import get_dtype
 from specs.schema import DType
 
@@ -20,23 +22,9 @@ MEANINGS: dict[str, Meaning] = {}
 def compute(meaning: Meaning, alu: Alu, operands: Sequence[tuple[Array, DType]]) -> Array:
     """Applies a meaning to typed operands, and gives elements of the ALU's destination type."""
     with np.errstate(all="ignore"):
-        wide = [formats.widen(values, dtype) for values, dtype in operands]
-        if alu.notes is not None:
-            alu.note("page-formula")
-            for x, (_, dtype) in zip(wide, operands, strict=True):
-                if dtype.is_float:
-                    _note_operand(alu, x, dtype)
-        return formats.narrow(meaning(alu, *wide), alu.dst)
-
-
-def _note_operand(alu: Alu, x: Array, dtype: DType) -> None:
-    alu.note_subnormal(x, dtype)
-    alu.note_special(lambda: ~np.isfinite(x) | _is_negative_zero(x))
-
-
-def _is_negative_zero(x: Array) -> Mask:
-    found: Mask = x.view(np.int64) == np.iinfo(np.int64).min
-    return found
+        alu.note("page-formula")
+        wide = [(formats.widen(values, dtype), dtype) for values, dtype in operands]
+        return formats.narrow(meaning(alu, *(alu.operand(x, it) if it.is_float else x for x, it in wide)), alu.dst)
 
 
 def _means(*apis: str) -> Callable[[Meaning], Meaning]:
@@ -70,12 +58,12 @@ def _div(alu: Alu, src0: Array, src1: Array) -> Array:
 
 @_means("Reciprocal")
 def _reciprocal(alu: Alu, src: Array) -> Array:
-    return alu.estimate(estimates.reciprocal(src))
+    return alu.estimate(estimates.reciprocal(src), lambda: 1 / src)
 
 
 @_means("Rsqrt")
 def _rsqrt(alu: Alu, src: Array) -> Array:
-    return alu.estimate(estimates.reciprocal_root(src))
+    return alu.estimate(estimates.reciprocal_root(src), lambda: 1 / np.sqrt(src))
 
 
 @_means("Abs")
@@ -133,9 +121,14 @@ def _min(alu: Alu, src0: Array, src1: Array) -> Array:
     return alu.pick(src0, src1, larger=False)
 
 
+def _shift_count(alu: Alu, count: Array) -> Array:
+    alu.note("shift-by-width", lambda: count == alu.dst.bits)
+    return count % alu.dst.bits if instead("shift-by-width") else count
+
+
 @_means("ShiftLeft")
 def _shift_left(alu: Alu, src: Array, count: Array) -> Array:
-    alu.note("shift-by-width", lambda: count == alu.dst.bits)
+    count = _shift_count(alu, count)
     if alu.dst.kind == "unsigned":
         return src << count
     alu.note("sign-keeping-shift")
@@ -145,7 +138,7 @@ def _shift_left(alu: Alu, src: Array, count: Array) -> Array:
 
 @_means("ShiftRight")
 def _shift_right(alu: Alu, src: Array, count: Array) -> Array:
-    alu.note("shift-by-width", lambda: count == alu.dst.bits)
+    count = _shift_count(alu, count)
     if alu.round_mode == "roundEn" and alu.dst.kind == "signed":
         src = src + ((1 << count) >> 1)
     return src >> count
@@ -170,6 +163,8 @@ def _add_relu_cast(alu: Alu, src0: Array, src1: Array) -> Array:
     if alu.src.is_float:
         total = alu.add(src0, src1, alu.src)
         alu.note("relu-cast-sum-rounded", lambda: (total > 0) & ((total != exact) | (exact - src0 != src1)))
+        if instead("relu-cast-sum-rounded"):
+            total = np.where(np.isfinite(exact) & (total > 0), exact, total)
     else:
         total = exact  # the tables give 127 for 32767 + 32767, so this sum does not wrap
     if alu.dst.is_float:
@@ -194,8 +189,18 @@ def float_to_half(alu: Alu, src: Array) -> Array:
 
 @_means("AddDeqRelu")
 def _add_deq_relu(alu: Alu, src0: Array, src1: Array, scale: Array) -> Array:
-    alu.note("deq-relu-sequence" if alu.target.name == "a2" else "deq-float-steps")
+    if alu.target.name != "a2":
+        return rectify(alu, _dequantised(alu, alu.add(src0, src1, alu.src), scale))
+    alu.note("deq-relu-sequence")
     return rectify(alu, float_to_half(alu, scaled_sum(alu, src0, src1, scale)))
+
+
+def _dequantised(alu: Alu, src: Array, scale: Array) -> Array:
+    alu.note("deq-float-steps")
+    if other := instead("deq-float-steps"):
+        read = src if other == "once" else round_float(src * 2.0**-17, alu.dst) * 2.0**17
+        return float_to_half(alu, read * scale)
+    return float_to_half(alu, casts.deq_scaled(alu, src, scale))
 
 
 def _multiply_add(alu: Alu, a: Array, b: Array, addend: Array) -> Array:
@@ -203,6 +208,9 @@ def _multiply_add(alu: Alu, a: Array, b: Array, addend: Array) -> Array:
     product = alu.mul(a, b)
     if alu.saturates_floats:
         alu.note("ieee-zero-sign", lambda: (product == 0) & (addend == 0))
+        if instead("ieee-zero-sign"):
+            addend = np.where((product == 0) & (addend == 0) & np.signbit(product), -0.0, addend)
+            product = np.where((product == 0) & (addend == 0) & np.signbit(addend), -0.0, product)
     return alu.add(product, addend)
 
 
@@ -225,8 +233,7 @@ def _fused_mul_add_relu(alu: Alu, src0: Array, src1: Array, dst: Array) -> Array
 def _cast(alu: Alu, src: Array, scale: Array | None = None) -> Array:
     if scale is None:
         return casts.convert(alu, src, alu.src, alu.dst, alu.round_mode)
-    alu.note("deq-float-steps")
-    return float_to_half(alu, casts.deq_scaled(alu, src, scale))
+    return _dequantised(alu, src, scale)
 
 
 @_means("Asin")

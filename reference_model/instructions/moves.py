@@ -85,7 +85,7 @@ def move_step(site: Site, to: Region, origin: Region) -> tuple[Step, AccessKind]
     else:
         if (to.addresses()[::BLOCK_BYTES] % mode.dtype.size_of(1)).any():
             raise site.fatal("operand-alignment", f"dst starts at byte {to.start}, within an atomic {mode.dtype.name}")
-        alu = Alu(site.target, Saturation(floats=registers.saturation.floats), mode.dtype, mode.dtype)
+        alu = Alu(site.target, Saturation(floats=registers.saturation.floats), mode.dtype, mode.dtype, atomic=True)
         work, read = partial(atomics.update, mode, alu, to, origin, site.core.device.ledger), [origin, to]
     if to.memory.space == "GM":
         work = partial(_to_gm, site, read, work)

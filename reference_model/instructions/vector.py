@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.expectations.ledger import Ledger
 from reference_model.expectations.notes import Notes
 from reference_model.instructions.elementwise import MEANINGS, Meaning, compute
@@ -109,6 +110,8 @@ def issue(site: Site, call: VectorCall) -> None:
             step_for(call.dst.repeats(at, at + 1), [source.repeats(at, at + 1) for source in call.sources])
             for at in range(call.lanes.repeats)
         ]
+        if "repeats-in-order" in call.bases and instead("repeats-in-order"):
+            steps.reverse()
     else:
         steps = [step_for(call.dst, call.sources)]
     reads = [source.region for source in call.sources]

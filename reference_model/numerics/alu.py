@@ -9,12 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.expectations.notes import Notes
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Mask, float_limits, integer_limits
 from reference_model.numerics.rounding import NEAREST_EVEN, round_float
 from specs.catalog import get_basis
 from specs.schema import DType, Target
+
+_OTHER_ROUNDINGS = {"away": "CAST_ROUND", "toward-zero": "CAST_TRUNC"}
+# For each alternative: its bound in ulp, and how far below the correctly rounded result the model then lands.
+_OTHER_ERRORS = {"correct": (0, 0), "one-ulp": (1, 1), "loose": (16, 5), "refined": (2, 0)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +42,26 @@ class Alu:
     accuracy: str = "exact"
     round_mode: str = NEAREST_EVEN
     notes: Notes | None = None
+    atomic: bool = False  # the vector unit's guesses and documents do not speak for the atomic unit
 
     @property
     def saturates_floats(self) -> bool:
-        return self.target.saturates_half if self.saturation.floats is None else self.saturation.floats
+        if self.saturation.floats is None:
+            return self.target.saturates_half or bool(instead("default-inf-nan"))
+        return self.saturation.floats
+
+    @property
+    def _rounding_basis(self) -> str:
+        return "atomic-arithmetic" if self.atomic else "nearest-even"
+
+    def operand(self, x: Array, dtype: DType) -> Array:
+        """A float operand as the unit reads it."""
+        if self.notes is not None:
+            self.note_subnormal(x, dtype)
+            self.note_special(lambda: ~np.isfinite(x) | (x.view(np.int64) == np.iinfo(np.int64).min))
+        if instead("older-special-values") == "clamped-first" and not self.target.has_boundary_tables:
+            x = self.saturate(x, dtype)
+        return flushed(x, dtype) if instead("subnormals-kept") in ("operands", "both") else x
 
     def note(self, basis: str, lanes: Callable[[], Mask] | None = None) -> None:
         if self.notes is not None:
@@ -54,6 +75,9 @@ class Alu:
 
     def add(self, a: Array, b: Array, dtype: DType | None = None) -> Array:
         total = a + b
+        if total.dtype.kind == "f" and instead(self._rounding_basis) == "toward-zero":
+            lost = np.where(np.abs(a) > np.abs(b), b - (total - a), a - (total - b))
+            total = np.where(lost * total < 0, np.nextafter(total, 0), total)
         # The float64 sum may itself have dropped a far smaller operand.
         return self._fit(total, dtype or self.dst, lambda: (total - a != b) | (total - b != a))
 
@@ -65,17 +89,23 @@ class Alu:
             return self._fit_integer(exact, dtype)
         rounded = round_float(exact, dtype)
         overflow = float_limits(dtype).overflow
-        self.note("nearest-even", lambda: ((rounded != exact) | dropped()) & (np.abs(exact) < overflow))
+        if mode := _OTHER_ROUNDINGS.get(instead(self._rounding_basis)):
+            rounded = np.where(np.abs(exact) < overflow, round_float(exact, dtype, mode), rounded)
+        self.note(self._rounding_basis, lambda: ((rounded != exact) | dropped()) & (np.abs(exact) < overflow))
         return self.finish(rounded, dtype)
 
     def _fit_integer(self, exact: Array, dtype: DType) -> Array:
-        if self.saturation.integers:
-            fitted, basis = clamp(exact, dtype), "integer-saturation-switch"
+        switches = self.saturation
+        if self.atomic:
+            basis, clamps = "atomic-arithmetic", instead("atomic-arithmetic") == "clamps"
         elif not self.target.has_boundary_tables:
-            fitted, basis = wrap(exact, dtype), "older-integer-wrap"
+            basis, clamps = "older-integer-wrap", bool(instead("older-integer-wrap"))
+        elif switches.integers or switches.floats:
+            basis = "integer-saturation-switch"
+            clamps = {"": switches.integers, "float-too": True, "no-effect": False}[instead(basis)]
         else:
-            fitted = wrap(exact, dtype)
-            basis = "integer-saturation-switch" if self.saturation.floats else "integer-wrap"
+            basis, clamps = "integer-wrap", False
+        fitted = clamp(exact, dtype) if clamps else wrap(exact, dtype)
         self.note(basis, lambda: fitted != exact)
         return fitted
 
@@ -87,7 +117,7 @@ class Alu:
         if self.notes is not None:
             self.note_subnormal(x, dtype)
             self._note_non_finite(~np.isfinite(x), dtype)
-        return self.saturate(x, dtype)
+        return self.saturate(flushed(x, dtype) if instead("subnormals-kept") in ("results", "both") else x, dtype)
 
     def _note_non_finite(self, lanes: Mask, dtype: DType) -> None:
         if not lanes.any():
@@ -102,24 +132,33 @@ class Alu:
             self.note("default-inf-nan", lambda: lanes)
 
     def saturate(self, x: Array, dtype: DType) -> Array:
-        if dtype.bits > 16 or not self.saturates_floats:
+        older = not self.target.has_boundary_tables
+        if not (self.saturates_floats if dtype.bits == 16 else older and instead("older-float-unsaturated")):
             return x
         largest = float_limits(dtype).largest
-        return np.where(np.isnan(x), 0.0, np.where(np.isinf(x), np.copysign(largest, x), x))
+        for_nan = largest if older and instead("older-special-values") == "nan-is-max" else 0.0
+        return np.where(np.isnan(x), for_nan, np.where(np.isinf(x), np.copysign(largest, x), x))
 
-    def estimate(self, table_value: Array) -> Array:
+    def estimate(self, table_value: Array, true_value: Callable[[], Array]) -> Array:
+        if instead(self.accuracy) == "refined":
+            return self.approximate(true_value())
         self.note(self.accuracy, lambda: np.isfinite(table_value) & (table_value != 0))
         return self.finish(round_float(table_value, self.dst))
 
     def approximate(self, true_value: Array, exact: Callable[[], Mask | bool] = lambda: False) -> Array:
         """The correctly rounded result, with the API's bound around it."""
-        rounded = round_float(true_value, self.dst)
+        rounded, other = round_float(true_value, self.dst), instead(self.accuracy)
+        if self.notes is None and not other:
+            return self.finish(rounded)
+        ulps, limits = get_basis(self.accuracy).ulps, float_limits(self.dst)
+        within_reach = np.abs(true_value) < limits.overflow * (1 + ulps * limits.epsilon)
+        lanes = within_reach & (true_value != 0) & ~np.asarray(exact())
+        ulps, off_by = _OTHER_ERRORS.get(other, (ulps, 0))
         if self.notes is not None:
-            ulps, limits = get_basis(self.accuracy).ulps, float_limits(self.dst)
-            within_reach = np.abs(true_value) < limits.overflow * (1 + ulps * limits.epsilon)
-            lanes = within_reach & (true_value != 0) & ~np.asarray(exact())
             self.notes.add(self.accuracy, lanes)
             self.notes.bound(lanes, *self.neighbours(rounded, ulps, self.dst))
+        if off_by:
+            rounded = np.where(lanes, self.neighbours(rounded, off_by, self.dst)[0], rounded)
         return self.finish(rounded)
 
     def neighbours(self, x: Array, ulps: int, dtype: DType) -> tuple[Array, Array]:
@@ -137,8 +176,15 @@ class Alu:
         first = a > b if larger else a < b
         if self.dst.is_float:
             first = first | np.isnan(a) | ((a == b) & (np.signbit(a) != larger))
-            self.note("zero-order", lambda: (a == b) & np.signbit(a) & ~np.signbit(b))
+            untabulated = (a == b) & np.signbit(a) & ~np.signbit(b)
+            self.note("zero-order", lambda: untabulated)
+            if other := instead("zero-order"):
+                first = np.where(untabulated, other == "first", first)
         return self.finish(np.where(first, a, b))
+
+
+def flushed(x: Array, dtype: DType) -> Array:
+    return np.where(np.abs(x) < float_limits(dtype).smallest_normal, np.copysign(0.0, x), x)
 
 
 def relu(x: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.numerics.alu import Alu, clamp, wrap
 from reference_model.numerics.formats import Array, Mask, float_limits, integer_limits
 from reference_model.numerics.rounding import NEAREST_EVEN, integers_as_floats, round_float, round_integral
@@ -18,15 +19,19 @@ def convert(alu: Alu, x: Array, src: DType, dst: DType, mode: str = NEAREST_EVEN
     if src == dst:
         whole = round_integral(x, mode)
         alu.note("integral-zero-sign", lambda: (whole == 0) & (x < 0))
-        return alu.finish(whole + 0.0, dst)
+        keeps_sign = (x < 0) & bool(instead("integral-zero-sign"))
+        return alu.finish(np.where(keeps_sign, np.copysign(whole, x), whole + 0.0), dst)
     if not src.is_float:
         x = integers_as_floats(x)
     elif dst.bits > src.bits:
         alu.note("ieee-zero-sign", lambda: (x == 0) & np.signbit(x))
+        x = x + 0.0 if instead("ieee-zero-sign") else x
     rounded = round_float(x, dst, mode)
     if not alu.saturates_floats:
         overflow = float_limits(dst).overflow
         alu.note("directed-overflow", lambda: np.isfinite(rounded) & (np.abs(x) >= overflow))
+        if instead("directed-overflow"):
+            rounded = np.where(np.abs(x) >= overflow, np.copysign(np.inf, x), rounded)
     return alu.finish(rounded, dst)
 
 

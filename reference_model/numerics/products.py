@@ -4,14 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.expectations.notes import Notes
 from reference_model.numerics.alu import clamp
 from reference_model.numerics.formats import Array, Mask, float_limits, integer_limits
 from reference_model.numerics.rounding import round_float
+from specs import get_dtype
 from specs.schema import DType
 
 _DOUBLE_EPSILON = 2.0**-52
 _CACHED_ELEMENTS = 1 << 15
+_GROUPS = {"fused": 1, "fours": 4, "sixteens": 16, "half-sums": 1}  # products from one rounding to the next
 
 
 def exact_product(a: Array, b: Array) -> Array:
@@ -49,11 +52,29 @@ def ascending_k(a: Array, b: Array, start: Array) -> Array:
     return total.astype(np.float64) + 0.0
 
 
+def in_order(order: str, a: Array, b: Array, start: Array) -> Array:
+    """The product in one of the orders that the alternatives of `cube-accumulator` name."""
+    single, half = get_dtype("float"), get_dtype("half")
+    if order == "short-operands":
+        return ascending_k(round_float(a, get_dtype("bfloat16_t")), round_float(b, get_dtype("bfloat16_t")), start)
+    if order == "c-last":
+        return round_float(ascending_k(a, b, np.zeros(start.shape)) + start, single)
+    if order not in _GROUPS:
+        return ascending_k(a, b, start)
+    total = start
+    for at, (column, row) in enumerate(zip(a.T, b, strict=True), 1):
+        total = total + column[:, None] * row
+        if at % _GROUPS[order] == 0 or at == len(b):
+            total = round_float(total, half if order == "half-sums" else single)
+    return total + 0.0
+
+
 def to_hf32(x: Array, *, ties_to_even: bool) -> tuple[Array, Mask, Mask]:
     """The rounded values, which of them depend on the format's width, and which were ties."""
     bits = x.astype(np.float32).view(np.uint32).astype(np.int64)
-    nudge = 0x7FF + (bits >> 12 & 1 if ties_to_even else 1)
-    rounded = (bits + nudge & ~0xFFF).astype(np.uint32).view(np.float32)
+    dropped = 13 if instead("hf32-width") else 12
+    nudge = (1 << dropped - 1) - 1 + (bits >> dropped & 1 if ties_to_even else 1)
+    rounded = (bits + nudge >> dropped << dropped).astype(np.uint32).view(np.float32)
     return np.where(np.isfinite(x), rounded, x), bits & 0x1FFF != 0, bits & 0xFFF == 0x800
 
 

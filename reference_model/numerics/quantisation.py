@@ -5,13 +5,14 @@ from typing import Literal
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.cube.words import Words
 from reference_model.numerics.alu import Alu, clamp, relu, wrap
 from reference_model.numerics.formats import Array, Mask, float_limits
-from reference_model.numerics.rounding import round_float
+from reference_model.numerics.rounding import NEAREST_EVEN, round_float, round_integral
 from specs import get_dtype
 
-_FIXPIPE_DROPS = 13  # low bits of the scale
+FIXPIPE_DROPS = 13  # low bits of the scale
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,12 @@ class Conversion:
     fixpipe: bool
 
     def scale(self, words: Words) -> Array:
-        return words.half_scale() if self.kind == "half-scale" else words.scale(_FIXPIPE_DROPS * self.fixpipe)
+        short = self.fixpipe or instead("older-quantisation") == "short-scale"
+        return words.half_scale() if self.kind == "half-scale" else words.scale(FIXPIPE_DROPS * short)
+
+    @property
+    def _rounding(self) -> str:
+        return "CAST_ROUND" if not self.fixpipe and instead("older-quantisation") == "away" else NEAREST_EVEN
 
     def forbidden(self, words: Words) -> Mask:
         if self.kind not in ("scale", "half-scale"):
@@ -50,7 +56,7 @@ class Conversion:
     def _cast(self, alu: Alu, x: Array) -> Array:
         if alu.src == alu.dst:
             return x
-        rounded = round_float(x, alu.dst)
+        rounded = round_float(x, alu.dst, self._rounding)
         if not self.fixpipe:
             alu.note("older-quantisation", lambda: rounded != x)
         return alu.finish(rounded)
@@ -64,24 +70,26 @@ class Conversion:
         converted = round_float(x.astype(np.float64), single)
         product = round_float(converted * scale, single)
         alu.note("quant-float-steps", lambda: (converted != x) | (product != converted * scale))
+        if other := instead("quant-float-steps"):
+            product = x * scale if other == "once" else round_float(converted * scale, single, "CAST_TRUNC")
         if self.relu and self.kind == "half-scale":
             # The page allows ReLU here, but the vendor's code for half drops it.
             alu.note("cube-open", lambda: (x < 0) | (scale < 0))
         if not self.fixpipe:
-            cut = words.scale(_FIXPIPE_DROPS) if self.kind == "scale" else scale
+            cut = words.scale(FIXPIPE_DROPS) if self.kind == "scale" else scale
             alu.note("older-quantisation", lambda: (cut != scale) | (self.relu & ((x < 0) | (scale < 0))))
         return relu(product) if self.relu and not self.fixpipe else product
 
     def _to_half(self, alu: Alu, product: Array) -> Array:
         largest = float_limits(alu.dst).largest
-        result: Array = np.clip(round_float(product, alu.dst), -largest, largest)
+        result: Array = np.clip(round_float(product, alu.dst, self._rounding), -largest, largest)
         rounds = (result != product) & ((np.abs(product) < largest) | (not self.fixpipe))
         alu.note("quant-float-steps" if self.fixpipe else "older-quantisation", lambda: rounds)
         alu.note_subnormal(result, alu.dst)
         return result
 
     def _to_byte(self, alu: Alu, product: Array, words: Words) -> Array:
-        whole = np.rint(np.clip(product, -256, 255)).astype(np.int64)
+        whole = round_integral(np.clip(product, -256, 255), self._rounding).astype(np.int64)
         if not self.fixpipe:
             alu.note("older-quantisation", lambda: whole != product)
         lowest = -128 * words.signed
@@ -91,4 +99,7 @@ class Conversion:
 def _shifted(alu: Alu, x: Array, words: Words, lanes: Mask) -> Array:
     narrowed = clamp(x >> words.shift, get_dtype("int16_t"))
     alu.note("quant-shift-floors", lambda: lanes & (narrowed << words.shift != x))
+    if other := instead("quant-shift-floors"):
+        half = (1 << words.shift >> 1) * (other == "nearest")
+        narrowed = (wrap if other == "wraps" else clamp)(x + half >> words.shift, get_dtype("int16_t"))
     return np.where(lanes, narrowed, x)

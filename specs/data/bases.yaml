@@ -115,7 +115,10 @@ bases:
     evidence: assumed
     statement: Float addition, subtraction and multiplication round to nearest, ties to even.
     source: No page names the mode. The manual claims IEEE 754 results, and its multiply-add examples fit.
-    alternatives: [ties away from zero, toward zero]
+    alternatives:
+      away: ties away from zero
+      toward-zero: toward zero
+    probed_by: [Add, Mul]
   two-ulp:
     evidence: assumed
     ulps: 2
@@ -123,99 +126,158 @@ bases:
       Exp, Ln, Sqrt and Div lie within 2 ulp of the correctly rounded result and have its sign.
       A true result of 0, inf or NaN is exact, as are a plain overflow and the tabulated Exp(0) and Exp(-MAX).
     source: No bound is documented for these chips. Published A2 runs show 1 ulp for Div and Exp.
-    alternatives: [correctly rounded, within 1 ulp, more than 2 ulp]
+    alternatives:
+      correct: correctly rounded
+      one-ulp: within 1 ulp
+      loose: within 16 ulp
+    narrower: [correct, one-ulp]
+    otherwise: more than 16 ulp
+    probed_by: [Exp, Ln, Sqrt, Div]
   estimate-table:
     evidence: assumed
     statement: Reciprocal and Rsqrt give 9 significant bits, from the tables of Arm's FRECPE and FRSQRTE.
     source: >-
       The tables reproduce all 20 values printed in the vendor's manuals and three published from A2
       and A3 devices. Most of the 512 entries have never been seen.
-    alternatives: [another table of the same width, a refined estimate]
+    alternatives:
+      cut: the same cells with their values rounded down
+      refined: an estimate refined to 2 ulp
+    otherwise: another table
+    probed_by: [Reciprocal, Rsqrt]
   subnormals-kept:
     evidence: assumed
     statement: Subnormal operands and results are kept.
     source: >-
       The boundary tables print subnormal results, and the 2201-to-3510 migration guide lists their
       loss as new. Nothing covers 910a or 310p.
-    alternatives: [operands flushed to zero, results flushed to zero, both flushed]
+    alternatives:
+      operands: operands flushed to zero
+      results: results flushed to zero
+      both: both flushed
+    probed_by: [Mul, Add]
   default-inf-nan:
     evidence: assumed
+    targets: [a2]
     statement: On a2 a kernel starts with half and bfloat16 saturation off.
     source: >-
       The boundary tables say so, but SetCtrlSpr(ISASI).md gives saturation as the default. The
       runtime can set either mode.
-    alternatives: [saturation is on at launch]
+    alternatives:
+      saturating: saturation is on at launch
+    probed_by: [Add, Mul]
   integer-saturation-switch:
     evidence: assumed
+    targets: [a2]
     statement: Integer arithmetic clamps under SaturationMode::INT, and under no other switch.
     source: The tables show clamping but name no switch. The a2 source has INT, which the page omits.
-    alternatives: [SaturationMode::FLOAT also clamps integers, INT has no effect]
+    alternatives:
+      float-too: FLOAT also clamps integers
+      no-effect: INT has no effect
+    probed_by: [Add, Mul]
   older-special-values:
     evidence: assumed
+    targets: [910a, 310p]
     statement: On 910a and 310p, inf, NaN, signed zeros and Cast overflow act as on a2 when saturating.
     source: The tables cover A2 and A3 only. The older chips are documented only to saturate.
-    alternatives: [inf and NaN operands are clamped first, NaN gives another value]
+    alternatives:
+      clamped-first: inf and NaN operands are saturated first
+      nan-is-max: NaN gives MAX
+    probed_by: [Add, Mul]
   older-float-unsaturated:
     evidence: assumed
+    targets: [910a, 310p]
     statement: On 910a and 310p a float result may be inf or NaN; only half saturates.
     source: Documented for a2 alone.
-    alternatives: [float saturates too]
+    alternatives:
+      saturates: float saturates too
+    probed_by: [Add, Mul]
   older-integer-wrap:
     evidence: assumed
+    targets: [910a, 310p]
     statement: On 910a and 310p integer arithmetic wraps.
     source: Documented for a2 alone.
-    alternatives: [it clamps]
+    alternatives:
+      clamps: it clamps
+    probed_by: [Add, Mul]
   zero-order:
     evidence: assumed
     statement: Max and Min take -0 as less than +0, whichever operand holds it.
     source: The tables give (+0, -0) but not (-0, +0).
-    alternatives: [the first operand wins, the second operand wins]
+    alternatives:
+      first: of -0 and +0 the first operand wins
+      second: the second wins
+    probed_by: [Max, Min]
   ieee-zero-sign:
     evidence: assumed
     statement: >-
       A Cast to float keeps -0 from half and bfloat16, and a saturating multiply-add gives +0 for the
       sum of +0 and -0.
     source: The tables print the other sign in these places, against their own rule.
-    alternatives: [the printed signs are real]
+    alternatives:
+      printed: the printed signs are real
+    probed_by: [Cast, MulAddDst]
   integral-zero-sign:
     evidence: assumed
+    targets: [a2]
     statement: A float-to-float Cast gives +0 for a negative number that rounds to zero.
     source: The tables give +0 for -0 and show no other case.
-    alternatives: [it gives -0]
+    alternatives:
+      negative: it gives -0
+    probed_by: [Cast]
   directed-overflow:
     evidence: assumed
+    targets: [a2]
     statement: A Cast to a float type that overflows while rounding toward zero, or to odd, gives ±MAX.
     source: IEEE 754. The tables name no rounding mode.
-    alternatives: [it gives ±inf]
+    alternatives:
+      infinite: it gives ±inf
+    probed_by: [Cast]
   relu-cast-sum-rounded:
     evidence: assumed
     statement: AddReluCast and SubReluCast round the sum to the source type before they convert it.
     source: The pages give the formula and no intermediate type.
-    alternatives: [the exact sum is converted]
+    alternatives:
+      exact: the exact sum is converted
+    probed_by: [AddReluCast, SubReluCast]
   deq-float-steps:
     evidence: assumed
+    targets: [310p, a2]
     statement: >-
       Cast from int32 to half, and AddDeqRelu on 310p, scale in float and then round to half, as the
       a2 sequence for AddDeqRelu does.
     source: The pages give x / 2^17 * scale * 2^17 and no intermediate type.
-    alternatives: [one rounding of the exact product, x / 2^17 is rounded to half first]
+    alternatives:
+      once: one rounding of the exact product
+      half-first: x / 2^17 is rounded to half first
+    probed_by: [Cast]
   shift-by-width:
     evidence: assumed
     statement: A shift by the type's whole width moves every bit out; a signed value keeps its sign.
     source: The pages allow that count and show no result.
-    alternatives: [the count is taken modulo the width]
+    alternatives:
+      modulo: the count is taken modulo the width
+    probed_by: [ShiftLeft, ShiftRight]
   repeats-in-order:
     evidence: assumed
     statement: Where several repeats write one element, the last repeat wins.
     source: SIMD计算说明/高维切分.md allows such strides and does not say what remains.
-    alternatives: [any of the repeats may win]
+    alternatives:
+      first: the first repeat wins
+    otherwise: any of the repeats may win
+    probed_by: [Adds, Abs]
   narrowing-in-place:
     evidence: assumed
     statement: A narrowing call may write over its source when both start together with block stride 1.
     source: The general rule forbids partial overlap, but Cast.md warns of widening alone.
-    alternatives: [the result is corrupted]
+    otherwise: the result is corrupted
+    probed_by: [Cast, AddReluCast]
   atomic-arithmetic:
     evidence: assumed
     statement: An atomic add rounds to nearest, ties to even, and wraps integers, as vector Add does.
     source: The atomic tables cover special values of half alone.
-    alternatives: [another rounding, integers clamp]
+    alternatives:
+      away: ties away from zero
+      toward-zero: toward zero
+      clamps: integers clamp
+    moot: {910a: [clamps]}
+    probed_by: [SetAtomicAdd]

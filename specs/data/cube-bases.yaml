@@ -61,81 +61,137 @@ bases:
       result. So a sum in which no step can round is exact, and any other lies within d e / (1 - d e) times the sum
       of the magnitudes, where d is k + 1 and e is the result's epsilon.
     source: The order and the width are not public. The bound is that of Higham, section 3.1, for faithful rounding.
-    alternatives: [a narrower accumulator, operands lose bits before they are multiplied]
+    alternatives:
+      fused: from C in ascending k, rounding once for each product
+      ascending: the same, but a product of floats is rounded before it is added
+      fours: from C, rounding once for each 4 products
+      sixteens: from C, rounding once for each 16 products
+      c-last: ascending k from zero, with C added last
+      half-sums: sums rounded to half
+      short-operands: operands rounded to bfloat16
+    moot: {910a: [ascending], 310p: [ascending]}
+    narrower: [ascending, fused, fours, sixteens, c-last]
+    probed_by: [Mmad]
   bias-widening:
     evidence: assumed
     statement: A half bias widens exactly on its way to the bias table, and blockLen counts its bytes before that.
     source: The page gives the unit and not its side. The vendor's mmad sample sizes it by the source.
-    alternatives: [blockLen counts the widened bytes]
+    alternatives:
+      widened: blockLen counts the widened bytes
+    probed_by: [DataCopyToTable]
   hf32-width:
     evidence: assumed
     statement: HF32 keeps 11 fraction bits.
     source: The matmul golden of Huawei's msit_opcheck clears 12 bits. The manual gives 10 bits, for the 950 only.
-    alternatives: [10 fraction bits]
+    alternatives:
+      ten: 10 fraction bits
+    probed_by: [SetHF32Mode]
   traversal-only:
     evidence: assumed
     statement: SetMMLayoutTransform changes the order of the work and no byte of the result.
     source: The page speaks of the direction of the computation alone.
-    alternatives: [the fractals of dst change places]
+    otherwise: the fractals of dst change places
+    probed_by: [SetMMLayoutTransform]
   sparse-addressing:
     evidence: assumed
     statement: >-
       startIndex moves the indices with the weights, the hidden buffer mirrors the addresses of L0B, and a k that
       is no multiple of 64 pads fm to 32 and the weights to 32 rows.
     source: The pages show whole fractals from index 0 alone.
-    alternatives: [the indices always start at 0, fm is padded to 64]
+    alternatives:
+      from-zero: the indices always start at 0
+    otherwise: fm is padded to 64
+    probed_by: [LoadDataWithSparse, MmadWithSparse]
   quant-float-steps:
     evidence: assumed
+    targets: [310p, a2]
     statement: A scaled input is rounded to float, then so is its product, then the result; each time ties to even.
     source: The vendor's scripts compute in float. No page gives the intermediate type.
-    alternatives: [one rounding of the exact product, the product is truncated]
+    alternatives:
+      once: one rounding of the exact product
+      truncated: the product is truncated to float
+    probed_by: [Fixpipe, DataCopyEnhanced]
   quant-shift-floors:
     evidence: assumed
+    targets: [310p, a2]
     statement: The shift of a quantisation word rounds down, and saturates to int16.
     source: The vendor's script for REQ8 does so, but it misreads the shift itself.
-    alternatives: [it rounds to nearest, it keeps the low 16 bits]
+    alternatives:
+      nearest: it rounds to nearest
+      wraps: it keeps the low 16 bits
+    probed_by: [Fixpipe, DataCopyEnhanced]
   older-quantisation:
     evidence: assumed
+    targets: [310p]
     statement: >-
       From L0C to UB the steps are those of Fixpipe, with all 32 bits of the scale. ReLU comes after the scale and
       before the offset, and a result in half rounds ties to even and saturates.
     source: The page gives the fields of the word, and no rounding.
-    alternatives: [the scale loses its low 13 bits, ties away from zero, the offset is added before the clamp]
+    alternatives:
+      short-scale: the scale loses its low 13 bits
+      away: ties away from zero
+    otherwise: the offset is added before the clamp
+    probed_by: [DataCopyEnhanced]
   older-output-layout:
     evidence: assumed
+    targets: [910a, 310p]
     statement: >-
       BLOCK_MODE_VECTOR reads the first row of each fractal. sidStoreMode 0 writes each row of bytes to the low
       addresses of a block, 1 to the high ones, and 2 packs the rows. VDEQ has 16 scales for each burst.
     source: The page gives the units, and draws the rest in figures.
-    alternatives: [consecutive rows are read, the two halves are swapped, mode 2 merges two fractals]
+    alternatives:
+      consecutive: consecutive rows are read
+      swapped: the two halves are swapped
+    moot: {910a: [swapped]}
+    otherwise: mode 2 merges two fractals
+    probed_by: [DataCopyEnhanced]
   window-steps:
     evidence: assumed
+    targets: [910a, 310p]
     statement: >-
       In 3Dv1, repeatMode 0 goes through the filter's columns, rows and then C1, and mode 1 moves on by 16 windows.
-      In 3Dv2, repeats join into one matrix, and fewer channels than C0 lie packed.
     source: The page says this in words and figures, with no formula.
-    alternatives: [another order of the taps, each repeat is a matrix of its own]
+    alternatives:
+      rows-first: 3Dv1 goes through the filter's rows first
+    probed_by: [LoadData]
+  window-repeats:
+    evidence: assumed
+    targets: [310p, a2]
+    statement: In 3Dv2, repeats join into one matrix, and fewer channels than C0 lie packed.
+    source: The page says this in words and figures, with no formula.
+    otherwise: each repeat is a matrix of its own
+    probed_by: [SetLoadDataRepeat, LoadData]
   boundary-wraps:
     evidence: assumed
     statement: Past the boundary a 3D load reads at its address less the boundary.
     source: The page says only that reading restarts at the beginning of L1.
-    alternatives: [each row restarts at 0]
+    otherwise: each row restarts at 0
+    probed_by: [SetLoadDataBoundary]
   unzip-format:
     evidence: assumed
     statement: 310p reads the vendor encoder's mode A, with 4 engines, chunks of 64 bytes and entries of 8 bytes.
     source: The encoder is public, but no decoder or test vector is. The 310p source reads such entries.
-    alternatives: [the encoder's mode B]
+    otherwise: the encoder's mode B
+    probed_by: [LoadDataUnzip]
   image-steps:
     evidence: assumed
     statement: >-
       An image is cropped, swapped, converted and then padded, with rows end to end. Four pixels share their chroma,
       a mirror repeats the edge, and a half result is computed in float and rounded once.
     source: The vendor's software version for the 950, in impl/basic_api/dav_3510/kernel_operator_mm_impl.h.
-    alternatives: [chroma is interpolated, a mirror skips the edge, each step rounds to half]
+    alternatives:
+      skips-edge: a mirror skips the edge
+      half-steps: each step rounds to half
+    otherwise: chroma is interpolated
+    probed_by: [LoadImageToLocal]
   image-colour:
     evidence: assumed
     statement: >-
       Colour conversion subtracts cscBiasIn from YUV, or adds cscBiasOut to the result for RGB. It shifts right by
       8, rounding down, and clamps to a byte.
     source: The formula of the AscendCL manual. The Ascend C page swaps the two biases, and gives no rounding.
-    alternatives: [the biases are swapped, it rounds to nearest, it wraps]
+    alternatives:
+      swapped: the biases are swapped
+      nearest: it rounds to nearest
+      wraps: it wraps
+    probed_by: [LoadImageToLocal]

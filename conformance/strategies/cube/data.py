@@ -29,10 +29,16 @@ def values(dtype: DType, count: int, recipe: str, seed: int, result: DType | Non
     return drawn
 
 
-def numbers(dtype: DType, size: int, result: DType | None = None) -> Source:
-    return lambda recipe, seed: formats.pack(
-        values(dtype, dtype.elements_in(size), recipe, seed, result), dtype
-    ).tobytes()
+def numbers(dtype: DType, size: int, result: DType | None = None, scale: float = 1) -> Source:
+    """With a `scale` that will multiply them, ties are placed so that the products are the ties."""
+
+    def source(recipe: str, seed: int) -> bytes:
+        drawn = values(dtype, dtype.elements_in(size), recipe, seed, result)
+        if recipe == "ties" and scale != 1 and dtype.name == "float":
+            drawn = (drawn.astype(np.float64) / scale).astype(drawn.dtype)
+        return formats.pack(drawn, dtype).tobytes()
+
+    return source
 
 
 def _same(contents: bytes, recipe: str, seed: int) -> bytes:

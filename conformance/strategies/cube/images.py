@@ -19,7 +19,7 @@ def _conversions(stage: CubeStage, dtype: DType, kind: str) -> dict[str, Value]:
     config: dict[str, Value] = {f"dtcMeanCh{at}": choose.below(256) for at in range(3)}
     config |= {name: choose.one_in(2) for name in ("isSwapRB", "isSwapUV", "isSwapAX")}
     if dtype.is_float:
-        config |= {f"dtcMinCh{at}": to_scalar(choose.between(-40, 40) / 4, HALF) for at in range(3)}
+        config |= {f"dtcMinCh{at}": to_scalar(choose.between(-40, 40) / 7, HALF) for at in range(3)}
         config |= {f"dtcVarCh{at}": to_scalar(choose.pick((1, 0.5, 1 / 255, 0.0171)), HALF) for at in range(3)}
     if kind != "YUV400_U8" and choose.one_in(3):
         weights = enumerate(_TO_RGB if planar else _TO_YUV)

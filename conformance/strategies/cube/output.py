@@ -11,10 +11,11 @@ from conformance.strategies.recipes import random_words
 from conformance.strategies.template import Source
 from reference_model.cube import quant_word
 from reference_model.cube.layouts import SIDE, round_up
-from reference_model.cube.words import RELU_BIT
+from reference_model.cube.words import RELU_BIT, Words
 from reference_model.instructions.cube.fixpipe import mode_for
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.numerics.literals import to_scalar
+from reference_model.numerics.quantisation import FIXPIPE_DROPS
 from reference_model.record import Tensor, Value
 from specs import get_dtype
 from specs.schema import DType
@@ -101,7 +102,8 @@ def _out_of_l0c(stage: CubeStage, api: str, form: str, src: DType, dst: DType) -
             args["cbufWorkspace"] = words
         else:
             _scale_table(stage, words)
-    args["src"] = stage.in_l0c("src", src, fractals, dst)
+    scale = 1 if word is None or by_column else float(Words(np.array([word], np.uint64)).scale(FIXPIPE_DROPS)[0])
+    args["src"] = stage.in_l0c("src", src, fractals, dst, scale)
     if api == "Fixpipe":
         args |= {"reluEn": relu, "isChannelSplit": layout == "split", "deqScalar": word or 0}
         args |= matrices if layout == "nd" else {"config": "CFG_NZ"}

@@ -101,7 +101,7 @@ class CubeStage:
         self.helper("LoadData", "2d", dst=to, src=origin, repeatTimes=fractals, srcStride=1)
         return to
 
-    def in_l0c(self, name: str, dtype: DType, fractals: int, result: DType | None = None) -> Tensor:
+    def in_l0c(self, name: str, dtype: DType, fractals: int, result: DType | None = None, scale: float = 1) -> Tensor:
         """Varied values, made by a product. With `result`, they are chosen for a conversion to that type."""
         to, split = self.room("CO1", dtype, dtype.size_of(fractals * SIDE * SIDE)), self.target.has_split_cores
         extra: dict[str, Value] = {}
@@ -120,7 +120,7 @@ class CubeStage:
             if split and result and self.choose.one_in(3):
                 extra = {"bias": self.bias(f"{name}_bias", INT32, SIDE), "cmatrixInitVal": False}
         size = source.size_of(fractals * SIDE * k)
-        a = self.filled(name, "A2", source, size, data.numbers(source, size, result))
+        a = self.filled(name, "A2", source, size, data.numbers(source, size, result, scale))
         b = self.filled(f"{name}_factor", "B2", source, source.size_of(k * SIDE), right)
         overload = "bias" if extra else "plain"
         self.helper("Mmad", overload, dst=made, fm=a, filter=b, m=fractals * SIDE, n=SIDE, k=k, **extra)

@@ -4,16 +4,18 @@ set -u
 cd "$(dirname "$0")" || exit 2
 source ./settings.sh
 
-mode=npu soc="" device=0 filter='*' seconds=20
+mode=npu soc="" device=0 filter='*' seconds=20 kinds=k jobs=$(getconf _NPROCESSORS_ONLN)
 refuse() { echo "run.sh: $1" >&2; exit 2; }
-while getopts "r:v:d:f:t:" option; do
+while getopts "r:v:d:f:t:j:i" option; do
     case $option in
         r) mode=$OPTARG ;; v) soc=$OPTARG ;; d) device=$OPTARG ;; f) filter=$OPTARG ;; t) seconds=$OPTARG ;;
-        *) refuse "usage: run.sh -r npu|sim|cpu|model [-v SOC] [-d DEVICE] [-f PATTERN] [-t SECONDS]" ;;
+        j) jobs=$OPTARG ;; i) kinds=kx ;;
+        *) refuse "usage: run.sh -r npu|sim|cpu|model [-v SOC] [-d DEVICE] [-f PATTERN] [-t SECONDS] [-j BUILDS] [-i]" ;;
     esac
 done
 [[ $OPTIND -gt $# ]] || refuse "unexpected argument ${!OPTIND}"
-[[ $device =~ ^[0-9]+$ && $seconds =~ ^[1-9][0-9]{0,5}$ ]] || refuse "-d and -t take whole numbers"
+[[ $device =~ ^[0-9]+$ && $seconds =~ ^[1-9][0-9]{0,5}$ && $jobs =~ ^[1-9][0-9]{0,3}$ ]] ||
+    refuse "-d, -t and -j take whole numbers"
 case $mode in
     model) command -v ascheck > /dev/null || refuse "-r model needs ascheck on the PATH" ;;
     npu | sim | cpu)
@@ -45,11 +47,15 @@ cases_left() {
     done
 }
 
+select_kernel() {
+    ASCHECK_KERNEL=$(basename "$1" .txt)
+    folder=build/$mode-$soc/$ASCHECK_KERNEL log=results/logs/$ASCHECK_KERNEL.txt
+}
+
 build() {
-    [[ $mode == model ]] || {
-        cmake -S . -B "$folder" -DKERNEL="$ASCHECK_KERNEL" -DRUN_MODE="$mode" -DSOC_VERSION="$soc" \
-            -DASCEND_CANN_PACKAGE_PATH="$cann" -DCMAKE_BUILD_TYPE=Release && cmake --build "$folder"
-    }
+    rm -f "$folder/whole"
+    cmake -S . -B "$folder" -DKERNEL="$ASCHECK_KERNEL" -DRUN_MODE="$mode" -DSOC_VERSION="$soc" \
+        -DASCEND_CANN_PACKAGE_PATH="$cann" -DCMAKE_BUILD_TYPE=Release && cmake --build "$folder" && touch "$folder/whole"
 }
 
 start() {
@@ -67,13 +73,23 @@ not_built() {
     cat results/logs/lost.txt >> $journal
 }
 
-trap 'exit 130' INT TERM
-for plan in plans/*.txt; do
-    ASCHECK_KERNEL=$(basename "$plan" .txt)
-    folder=build/$mode-$soc/$ASCHECK_KERNEL log=results/logs/$ASCHECK_KERNEL.txt
+trap 'kill $(jobs -p) 2> /dev/null; exit 130' INT TERM
+shopt -s nullglob
+plans=()
+for plan in plans/[$kinds]*.txt; do
+    select_kernel "$plan"
     [[ -n $(cases_left) ]] || continue
-    echo "$ASCHECK_KERNEL"
-    build >> "$log" 2>&1 || { not_built; continue; }
+    plans+=("$plan")
+    [[ $mode != model ]] || continue
+    while [[ $(jobs -rp | wc -l) -ge $jobs ]]; do sleep 0.1; done
+    echo "building $ASCHECK_KERNEL"
+    build >> "$log" 2>&1 &
+done
+wait
+for plan in ${plans[@]+"${plans[@]}"}; do
+    select_kernel "$plan"
+    echo "running $ASCHECK_KERNEL"
+    [[ $mode == model || -e $folder/whole ]] || { not_built; continue; }
     while before=$(wc -l < $journal); start >> "$log" 2>&1; status=$?; [[ $status != 0 ]]; do
         read -r state id _ < <(tail -n 1 $journal)
         if [[ $(wc -l < $journal) == "$before" ]]; then

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.cube.layouts import SIDE
 from reference_model.expectations.tracked import Tracked
 from reference_model.instructions.cube.addressing import (
@@ -48,6 +49,8 @@ def _copy_to_table(site: Site) -> None:
     bursts, length = _bursts(site, unit)
     if not bursts * length:
         return None
+    if instead("bias-widening"):
+        length = length * src.dtype.bits // dst.dtype.bits
     widened = length * dst.dtype.bits // src.dtype.bits
     if bursts > 1:
         reach = min(bursts * (widened + site.number("dstStride") * unit), dst.size)

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.cube.layouts import FRACTAL_BYTES, SIDE, c0
 from reference_model.cube.sparse import INDICES_PER_BYTE
 from reference_model.expectations.tracked import Tracked
@@ -102,7 +103,8 @@ def _load_with_sparse(site: Site) -> None:
         return
     size, start = (site.number(it) * FRACTAL_BYTES for it in ("repeatTimes", "startIndex"))
     to, origin = span(site, places["dst"], size), span(site, places["src"], size, start)
-    indices = span(site, places["idx"], size // INDICES_PER_BYTE, start // INDICES_PER_BYTE)
+    first = 0 if instead("sparse-addressing") else start // INDICES_PER_BYTE
+    indices = span(site, places["idx"], size // INDICES_PER_BYTE, first)
     _move(site, to, origin, pipe)
     _move(site, sparse_indices(site, to), indices, pipe, "sparse-addressing" if start or to.start else "fractal-layout")
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.expectations.notes import Notes
 from reference_model.expectations.tracked import Tracked
 from reference_model.instructions.cube.addressing import runs, span, write_open
@@ -46,8 +47,9 @@ def _padded(size: int, before: int, after: int, mode: int) -> Addresses:
     at = np.arange(-before, size + after)
     if mode in (_CONSTANT, _NEAREST):
         return np.clip(at, 0, size - 1)
-    low, high = (at + before, at - after) if mode == _COPY else (-1 - at, 2 * size - 1 - at)
-    return np.where(at < 0, low, np.where(at >= size, high, at))
+    edge = instead("image-steps") != "skips-edge"
+    low, high = (at + before, at - after) if mode == _COPY else (-edge - at, 2 * size - 2 + edge - at)
+    return np.clip(np.where(at < 0, low, np.where(at >= size, high, at)), 0, size - 1)
 
 
 def _channels(site: Site, config: Site, rows: Addresses, columns: Addresses) -> list[Region]:
@@ -80,19 +82,22 @@ def _convert(config: Site, pixels: Array, notes: Notes) -> Array:
     elif config.number("isEnableCsc"):
         notes.add("image-colour")
         matrix = np.array([_numbers(config, f"cscMatrixR{row}C") for row in range(3)])
+        other = instead("image-colour")
+        before, after = (_numbers(config, f"cscBias{it}") for it in ("In", "Out")[:: -1 if other == "swapped" else 1])
+        half = 128 * (other == "nearest")
         if config.text("format") == _PLANAR:
-            pixels = (pixels - _numbers(config, "cscBiasIn")) @ matrix.T >> 8
+            pixels = (pixels - before) @ matrix.T + half >> 8
         else:
-            pixels = (pixels @ matrix.T >> 8) + _numbers(config, "cscBiasOut")
-        pixels = np.clip(pixels, 0, 255)
+            pixels = (pixels @ matrix.T + half >> 8) + after
+        pixels = pixels & 255 if other == "wraps" else np.clip(pixels, 0, 255)
     if dtype.name == "uint8_t":
         return pixels
     centred = pixels - _numbers(config, "dtcMeanCh")[:count]
     if not dtype.is_float:
         return clamp(centred, dtype)
     least, factor = (_scalars(config, *(f"{it}{at}" for at in range(count))) for it in ("dtcMinCh", "dtcVarCh"))
-    single = get_dtype("float")
-    return round_float(round_float(round_float(centred - least, single) * factor, single), dtype)
+    step = dtype if instead("image-steps") == "half-steps" else get_dtype("float")
+    return round_float(round_float(round_float(centred - least, step) * factor, step), dtype)
 
 
 def _load_image(site: Site) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.cube import layouts
 from reference_model.cube.layouts import SIDE, round_up
 from reference_model.expectations.ledger import Marks
@@ -14,7 +15,7 @@ from reference_model.expectations.tracked import Tracked
 from reference_model.machine.memory import Region
 from reference_model.machine.site import Site
 from reference_model.numerics import products
-from reference_model.numerics.alu import Alu, Saturation
+from reference_model.numerics.alu import Alu, Saturation, flushed
 from reference_model.numerics.formats import Array, Mask, float_limits
 from reference_model.numerics.rounding import round_float
 from specs.schema import DType
@@ -82,7 +83,11 @@ class Product:
             small_a, small_b = ((it != 0) & (np.abs(it) < float_limits(source).smallest_normal) for it in (a, b))
             notes.add("subnormals-kept", small_a.any(axis=1)[:, None] | small_b.any(axis=0))
             products.note_any_order(a, b, bounds or (start, start), dtype, notes)
-        total = round_float(products.ascending_k(a, b, start), dtype)
+        if instead("subnormals-kept") in ("operands", "both"):
+            a, b = flushed(a, source), flushed(b, source)
+        total = round_float(products.in_order(order := instead("cube-accumulator"), a, b, start), dtype)
+        if order and notes is not None:
+            notes.bound(total == 0, *products.both_zeros(total, total))
         return Alu(site.target, self.saturation, source, dtype).saturate(total, dtype)
 
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.cube.layouts import SIDE
 from reference_model.cube.words import RELU_BIT, SIGNED_BIT, Words
 from reference_model.expectations.tracked import Tracked
@@ -73,10 +74,13 @@ def _copy(site: Site) -> None:
     pitch = dst_row if half_block == 2 else BLOCK_BYTES
     site.require_extent(dst, bursts * whole_blocks(rows * pitch))
     burst, row = np.ogrid[:bursts, :rows]
-    sources = burst * (length + site.number("srcStride")) * SIDE + row * (1 if whole else SIDE)
+    other = instead("older-output-layout")
+    sources = burst * (length + site.number("srcStride")) * SIDE + row * (
+        1 if whole or other == "consecutive" else SIDE
+    )
     origin = runs(site, src, sources * src_row, src_row)
     starts = burst * (whole_blocks(rows * pitch) + site.number("dstStride") * BLOCK_BYTES)
-    to = runs(site, dst, starts + row * pitch + dst_row * (half_block == 1), dst_row)
+    to = runs(site, dst, starts + row * pitch + dst_row * (half_block == (other != "swapped")), dst_row)
     read_words, table = (
         _burst_words(site, conversion, rows) if mode.startswith("V") else (_scalar_word(site, conversion), None)
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.cube import layouts
 from reference_model.cube.layouts import FRACTAL_BYTES, SIDE, c0, round_up
 from reference_model.instructions.cube.addressing import leave_open, pipe_of, runs, span, write_open
@@ -109,8 +110,13 @@ def _first_version(site: Site, windows: Windows, fields: dict[str, int]) -> None
         return leave_open(site, to, "cSize is set, or the corner lies between two windows", "MTE1")
     row, down = out_h * windows.outputs[1] + out_w, fields["repeatMode"]
     tap = fields["c1Index"] * windows.taps + start[2] * windows.kernel[1] + start[3]
+    taps = tap + np.arange(1 if down else repeat.size)
+    if instead("window-steps"):
+        height, width = windows.kernel
+        plane, step = np.divmod(taps - tap + start[3] * height + start[2], windows.taps)
+        taps = (fields["c1Index"] + plane) * windows.taps + step % height * width + step // height
     rows = row + np.arange(SIDE * (repeat.size if down else 1))
-    columns = tap * windows.group + np.arange(windows.group * (1 if down else repeat.size))
+    columns = (taps[:, None] * windows.group + np.arange(windows.group)).ravel()
     plan = layouts.pack(windows.plan(rows, columns), "Zz", width=windows.group)
     return _issue(site, to, plan, ["window-steps"], boundary_unit=BLOCK_BYTES)
 
@@ -159,7 +165,7 @@ def _second_version(site: Site, windows: Windows, fields: dict[str, int]) -> Non
     placed[:, columns >= channels * windows.taps] = UNUSED
     plan[:tall, :wide] = placed
     packed = layouts.pack(plan.T if turned else plan, "Zn" if to_b else "Zz", width=width)
-    return _issue(site, to, packed, ["window-layout", *["window-steps"] * (repeat.times > 1 or channels < width)])
+    return _issue(site, to, packed, ["window-layout", *["window-repeats"] * (repeat.times > 1 or channels < width)])
 
 
 def _padding_value(site: Site) -> Scalar | None:
