@@ -25,6 +25,8 @@ def run_all(backend: Backend, cases: Sequence[Case]) -> Iterator[dict[str, Bytes
 class ModelBackend:
     """The reference model. An illegal case raises RuleError."""
 
+    checks_rules = True
+
     def run(self, case: Case) -> dict[str, Bytes]:
         return run_case(case).outputs
 

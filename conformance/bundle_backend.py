@@ -30,6 +30,8 @@ class DeviceFailure(Exception):
 class BundleBackend:
     """`chip` is SOC or SOC:DEVICE. A kernel that has been built once is not built again."""
 
+    limits_time = True  # run.sh does, and a build may take minutes
+
     def __init__(self, mode: str, chip: str) -> None:
         soc, _, device = chip.partition(":")
         if mode != "model" and not soc:

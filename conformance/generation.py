@@ -12,7 +12,9 @@ import numpy as np
 
 from conformance.probes import assumptions, probes
 from conformance.strategies.seeded import default_count, seeded_cases
-from conformance.workers import map_in_order
+from conformance.strategies.sweeps import exhaustive_case, exhaustive_parts
+from conformance.strategies.variants import variants
+from conformance.workers import Task, Workers
 from golden import Golden, GoldenFile
 from golden.describe import mismatches
 from golden.store.encoding import Packed, pack
@@ -38,6 +40,7 @@ class Request:
     illegal: int = 0
     seed: int = 0
     probes: bool = False
+    exhaustive: bool = False
 
     def count(self, api: str) -> int:
         return default_count(api, self.target) if self.cases is None else self.cases
@@ -45,17 +48,19 @@ class Request:
     @property
     def total(self) -> int:
         """Without the probes, whose number is known once they are made."""
-        return sum(self.count(api) + self.illegal for api in self.apis)
+        return sum(self.count(api) + self.illegal + len(self.parts(api)) for api in self.apis)
+
+    def parts(self, api: str) -> list[tuple[int, int]]:
+        return exhaustive_parts(api, self.target) if self.exhaustive else []
 
 
-_Task = Callable[[], list[Packed]]
-
-
-def generate(request: Request, path: Path, jobs: int = 1, advance: Callable[[int], object] = int) -> str:
+def generate(
+    request: Request, path: Path, workers: Workers | None = None, advance: Callable[[int], object] = int
+) -> str:
     """Writes the file and gives its digest. `advance` hears how many cases each step adds."""
 
     def batches() -> Iterator[Sequence[Packed]]:
-        for batch in map_in_order(_perform, _tasks(request), jobs):
+        for batch in (workers or Workers()).in_order(_tasks(request)):
             advance(len(batch))
             yield batch
 
@@ -64,6 +69,7 @@ def generate(request: Request, path: Path, jobs: int = 1, advance: Callable[[int
         "seed": request.seed,
         "cases": request.cases,
         "illegal": request.illegal,
+        **({"exhaustive": True} if request.exhaustive else {}),
     }
     return write_goldens(path, batches(), provenance)
 
@@ -88,18 +94,20 @@ def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
     return write_goldens(Path(path), [[pack(Golden("kernel-00000", run.case, outcome.expected))]], provenance)
 
 
-def _tasks(request: Request) -> Iterator[_Task]:
+def _tasks(request: Request) -> Iterator[Task[list[Packed]]]:
     for api in request.apis:
         for illegal, count in ((False, request.count(api)), (True, request.illegal)):
             for start in range(0, count, _CASES_PER_TASK):
                 yield partial(_drawn, request, api, range(start, min(start + _CASES_PER_TASK, count)), illegal)
+        for index, part in enumerate(request.parts(api)):
+            yield partial(_every_input, api, request.target, index, *part)
     for assumption in assumptions(request.target) if request.probes else ():
         yield partial(_probes, assumption, request.target)
 
 
-def _perform(task: _Task) -> list[Packed]:
-    require_ieee_host()
-    return task()
+def _every_input(api: str, target: str, index: int, variant: int, first: int) -> list[Packed]:
+    case = exhaustive_case(variants(api, target)[variant], first)
+    return [pack(Golden(f"{api}-exhaustive-{index:05d}", case, run_case(case, expectations=True).expected))]
 
 
 def _probes(assumption: str, target: str) -> list[Packed]:

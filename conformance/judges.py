@@ -10,10 +10,11 @@ from conformance.oracles.elements import Open, Setting
 from conformance.oracles.relations import RELATIONS
 from conformance.strategies.variants import Variant
 from golden.describe import accepted_text, mismatches, value_text
-from reference_model import Case, Expected, evaluate, run_case
+from reference_model import Case, Expected, RuleError, evaluate, run_case
 from reference_model.evaluation import array_operands, scalar_type
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
+from reference_model.runner import broken_rules
 from specs import get_api
 
 _SHOWN = 5
@@ -73,6 +74,34 @@ def against_relations(case: Case) -> dict[str, list[str]]:
                 f"{it} differs" for it in differing
             ]
     return found
+
+
+def against_rule(case: Case) -> list[str]:
+    """An illegal case is refused under its own rule, and breaks no other."""
+    try:
+        run_case(case)
+    except RuleError as refusal:
+        broken = broken_rules(case) | {refusal.rule}
+        return [] if broken == {case.broken_rule} else [f"it breaks {', '.join(sorted(broken))}"]
+    return [f"the model does not refuse it under {case.broken_rule}"]
+
+
+def has_relations(api: str, target: str) -> bool:
+    spec = get_api(api)
+    # What AddDeqRelu leaves in its sources on a2 depends on the form.
+    return spec.executor in ("vector", "move") and "count" in spec.overloads and (api, target) != ("AddDeqRelu", "a2")
+
+
+def against_all(case: Case) -> list[str]:
+    """Every judge that applies to the case."""
+    if case.broken_rule:
+        return against_rule(case)
+    problems = against_twin(case)
+    if has_relations(case.api, case.target) and case.form != "staging":
+        problems += [f"{name}: {line}" for name, lines in against_relations(case).items() for line in lines]
+    if len(case.cores) > 1 and get_api(case.api).executor == "program":
+        problems += against_other_order(case)
+    return problems
 
 
 def against_oracle(

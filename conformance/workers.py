@@ -1,4 +1,4 @@
-"""Runs tasks in local processes and gives their results in order."""
+"""Runs tasks in this process, in local ones or on a Dask cluster, and gives their results in order."""
 
 import multiprocessing
 import os
@@ -8,33 +8,101 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import TypeVar
+from contextlib import closing
+from typing import Any, TypeVar
 
+from reference_model.numerics.formats import require_ieee_host
 from specs import UsageError
 
-Task = TypeVar("Task")
 Result = TypeVar("Result")
+Task = Callable[[], Result]
 
-_AHEAD_PER_WORKER = 3  # bounds the finished results that wait in memory
+AHEAD_PER_WORKER = 4  # bounds the finished results that wait in memory
+_TRIES = 3
 
 
-def map_in_order(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -> Iterator[Result]:
-    if jobs == 1:
-        yield from map(work, tasks)
-        return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), initializer=_follow_parent)
-    pending: deque[Future[Result]] = deque()
-    try:
+class Workers:
+    """This process alone. A subclass starts each task elsewhere."""
+
+    def start(self, task: Task[Result]) -> Task[Result]:
+        """Gives a function that waits for the result."""
+        return lambda: perform(task)
+
+    def capacity(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        """There is nothing to end."""
+
+    def do(self, task: Task[Result]) -> Result:
+        return self.start(task)()
+
+    def in_order(self, tasks: Iterable[Task[Result]], ahead: int | None = None) -> Iterator[Result]:
+        """A task is taken only after the result of the one `ahead` places before it has been used."""
+        pending: deque[Task[Result]] = deque()
         for task in tasks:
-            pending.append(pool.submit(work, task))
-            if len(pending) >= jobs * _AHEAD_PER_WORKER:
-                yield pending.popleft().result()
+            pending.append(self.start(task))
+            while len(pending) >= min(self.capacity(), ahead or len(pending) + 1):
+                yield pending.popleft()()
         while pending:
-            yield pending.popleft().result()
-    except BrokenProcessPool:
-        raise UsageError("a worker process died, perhaps for want of memory; try a lower -j") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+            yield pending.popleft()()
+
+
+def perform(task: Task[Result]) -> Result:
+    require_ieee_host()
+    return task()
+
+
+def open_workers(jobs: int = 1, scheduler: str | None = None) -> closing[Workers]:
+    if scheduler is not None:
+        if jobs != 1:
+            raise UsageError("give -j or --scheduler, not both: the cluster has its own workers")
+        from conformance.cluster import Cluster
+
+        return closing(Cluster(scheduler))
+    return closing(Workers() if jobs == 1 else _Processes(jobs))
+
+
+class _Processes(Workers):
+    """When a process dies, the pool is made again and the tasks that it held are redone."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._pool = self._new_pool()
+        self._open: dict[object, tuple[Task[Any], Future[Any]]] = {}
+
+    def _new_pool(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+
+    def capacity(self) -> int:
+        return self._jobs * AHEAD_PER_WORKER
+
+    def _submit(self, task: Task[Result]) -> Future[Result]:
+        try:
+            return self._pool.submit(perform, task)
+        except BrokenProcessPool as error:
+            lost: Future[Result] = Future()
+            lost.set_exception(error)
+            return lost
+
+    def start(self, task: Task[Result]) -> Task[Result]:
+        key = object()
+        self._open[key] = task, self._submit(task)
+
+        def wait() -> Result:
+            for _ in range(_TRIES):
+                if not isinstance(self._open[key][1].exception(), BrokenProcessPool):
+                    result: Result = self._open.pop(key)[1].result()
+                    return result
+                self._pool.shutdown()
+                self._pool = self._new_pool()
+                self._open = {name: (it, self._submit(it)) for name, (it, _) in self._open.items()}
+            raise UsageError(f"a worker process died {_TRIES} times, perhaps for want of memory; try a lower -j")
+
+        return wait
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
 
 
 def _follow_parent() -> None:

@@ -11,7 +11,7 @@ from reference_model.expectations.claims import Expected
 from reference_model.expectations.ledger import Ledger, Marked
 from reference_model.expectations.notes import Notes
 from reference_model.instructions.elementwise import MEANINGS, compute
-from reference_model.numerics import formats
+from reference_model.numerics import compiled, formats
 from reference_model.numerics.alu import Alu, Saturation
 from reference_model.numerics.formats import Array, Mask
 from reference_model.numerics.literals import to_scalar
@@ -30,7 +30,7 @@ class Evaluation:
         self._api, self._alu, self._operands = api, alu, operands
         self.values: Array = np.empty(shape, formats.numpy_type(alu.dst))
         flat = self.values.reshape(-1)
-        for chunk in self._chunks():
+        for chunk in self._chunks(compiled.fill_front(api.name, alu, [x for x, _ in operands], flat)):
             flat[chunk] = self._compute(chunk, None)
 
     def accepts(self, actual: ArrayLike) -> Mask:
@@ -52,11 +52,13 @@ class Evaluation:
                 marked = ledger.mark(values[chunk], dtype, notes)
             marks[chunk] = marked.marks
             low[chunk], high[chunk] = marked.bounds or (marked.values, marked.values)
+        if values.size >= compiled.WORTHWHILE and values.tobytes() != self.values.tobytes():
+            raise UsageError("an operand or the result has changed since evaluate, which copies no array this long")
         bounds = low.reshape(shape), high.reshape(shape)
         return ledger.expected(Marked(values.reshape(shape), marks.reshape(shape), bounds), dtype)
 
-    def _chunks(self) -> list[slice]:
-        return [slice(start, start + _CHUNK) for start in range(0, self.values.size, _CHUNK)]
+    def _chunks(self, first: int = 0) -> list[slice]:
+        return [slice(start, start + _CHUNK) for start in range(first, self.values.size, _CHUNK)]
 
     def _compute(self, chunk: slice, notes: Notes | None) -> Array:
         operands = [(x if x.size == 1 else x[chunk], dtype) for x, dtype in self._operands]
@@ -87,11 +89,16 @@ def evaluate(
     arrays = _arrays(spec, {"src0": src0, "src1": src1, "dst": dst})
     signature = _signature(spec, chip, arrays, dst_dtype, scalar)
     src, result = (get_dtype(signature.types[slot]) for slot in (spec.slots[0], "T"))
-    operands = [(arrays[name].flatten(), formats.dtype_of(arrays[name])) for name in array_operands(spec)]
+    operands = [(_flat(arrays[name]), formats.dtype_of(arrays[name])) for name in array_operands(spec)]
     operands += _scalar_operands(spec, signature, scalar)
     mode = _round_mode(spec, signature, round_mode)
     alu = Alu(chip, _saturation(spec, chip, result, saturate), src, result, spec.accuracy, mode)
     return Evaluation(spec, alu, operands, next((x.shape for x in arrays.values()), (1,)))
+
+
+def _flat(operand: Array) -> Array:
+    """A copy, for the expectations that may be asked for later; but a long one would cost more than the call."""
+    return operand.flatten() if operand.size < compiled.WORTHWHILE else operand.ravel()
 
 
 def elementwise_api(api: str, target: str) -> Api:

@@ -11,6 +11,7 @@ from typing import NoReturn
 import click
 
 from conformance.cli.arrays import compare, evaluate
+from conformance.cli.fuzz import fuzz, replay
 from conformance.cli.goldens import generate, show, verify
 from conformance.cli.hardware import export
 from conformance.cli.options import EXIT_FINDING, EXIT_UNUSABLE
@@ -21,14 +22,14 @@ from specs import UsageError
 
 
 @click.group(
-    commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size, run, export],
+    commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size, run, export, fuzz, replay],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="ascendc-conformance")
 def ascheck() -> None:
     """Golden data and conformance checks for Ascend C, from a reference model.
 
-    Exit status: 0 all is well; 1 a mismatch or a broken rule; 2 unusable input.
+    Exit status: 0 all is well; 1 a mismatch, a broken rule or a finding; 2 unusable input.
     """
 
 

@@ -6,28 +6,30 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
+from conformance.cli import options
 from conformance.cli.options import EXIT_FINDING, FILE, json_option, print_json, progress, target_option
-from specs import UsageError, get_api, get_target, list_apis
+from specs import UsageError, get_target
 
 if TYPE_CHECKING:
     from golden import Golden
 
 _MAX_CASES_PER_API = 1_000_000
-_MAX_JOBS = 256
 _DIFFERENCES_SHOWN = 10
 _VALUES_SHOWN = 4
 
 
 @click.command()
 @target_option
-@click.option("--api", "apis", multiple=True, metavar="NAME", help="Only this API; may be repeated.")
+@options.api_option
 @click.option("--cases", type=click.IntRange(1, _MAX_CASES_PER_API), metavar="N",
               help="Cases for each API. By default 24 to 160, or more where an API has many types.")  # fmt: skip
 @click.option("--illegal", type=click.IntRange(0, _MAX_CASES_PER_API), default=0, metavar="N",
               help="Also N cases for each API that break one rule.")  # fmt: skip
-@click.option("--seed", type=click.IntRange(0, (1 << 64) - 1), default=0, metavar="S", help="Fixes the contents.")
+@options.seed_option
 @click.option("--probes", is_flag=True, help="Only the cases that settle the assumptions. A default file has them too.")
-@click.option("-j", "--jobs", type=click.IntRange(1, _MAX_JOBS), default=1, metavar="N", help="Worker processes.")
+@click.option("--exhaustive", is_flag=True, help="Also every input of the casts and one-operand APIs, up to 16 bits.")
+@options.jobs_option
+@options.scheduler_option
 @click.option("-o", "--output", type=FILE, required=True, metavar="FILE.h5")
 def generate(
     target: str,
@@ -36,24 +38,26 @@ def generate(
     illegal: int,
     seed: int,
     probes: bool,
+    exhaustive: bool,
     jobs: int,
+    scheduler: str | None,
     output: Path,
 ) -> None:
     """Write a golden file."""
     chip = get_target(target).name
-    wanted = {get_api(name, chip).name for given in apis for name in given.split(",")}
-    names = tuple(api.name for api in list_apis(chip) if api.forms and (not wanted or api.name in wanted))
-    if without := wanted - set(names):
-        raise UsageError(f"{', '.join(sorted(without))} has no cases of its own")
+    names = options.chosen_apis(apis, chip)
 
     from conformance import generation
+    from conformance.workers import open_workers
     from golden import GoldenFile
 
-    if probes and (apis or cases or illegal):
-        raise UsageError("--probes takes no --api, --cases or --illegal")
-    request = generation.Request(chip, () if probes else names, cases, illegal, seed, probes=not (apis or cases))
-    with progress(request.total) as bar:
-        generation.generate(request, output, jobs, bar.update)
+    if probes and (apis or cases or illegal or exhaustive):
+        raise UsageError("--probes takes no --api, --cases, --illegal or --exhaustive")
+    request = generation.Request(chip, () if probes else names, cases, illegal, seed, not (apis or cases), exhaustive)
+    if exhaustive and not any(map(request.parts, names)):
+        raise UsageError(f"--exhaustive is for APIs with one operand of at most 16 bits, unlike {', '.join(names)}")
+    with open_workers(jobs, scheduler) as workers, progress(request.total) as bar:
+        generation.generate(request, output, workers, bar.update)
     with GoldenFile(output) as file:
         click.echo(f"{output}: {len(file)} cases of {len(file.apis)} APIs for {chip}\ndigest {file.digest}")
 

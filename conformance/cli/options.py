@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
+from specs import UsageError, get_api, list_apis
 from specs.catalog import DEFAULT_TARGET
 
 if TYPE_CHECKING:
@@ -20,6 +21,23 @@ target_option = click.option(
     "--target", default=DEFAULT_TARGET, show_default=True, metavar="T", help="910a, 310p, a2, or a SoC name."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+api_option = click.option("--api", "apis", multiple=True, metavar="NAME", help="Only this API; may be repeated.")
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, (1 << 64) - 1), default=0, metavar="S", help="Fixes the cases."
+)
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Worker processes."
+)
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster instead.")
+
+
+def chosen_apis(given: tuple[str, ...], target: str) -> tuple[str, ...]:
+    """The APIs that --api names, in the order of the specs; all that have cases if it names none."""
+    wanted = {get_api(name, target).name for names in given for name in names.split(",")}
+    names = tuple(api.name for api in list_apis(target) if api.forms and (not wanted or api.name in wanted))
+    if without := wanted - set(names):
+        raise UsageError(f"{', '.join(sorted(without))} has no cases of its own")
+    return names
 
 
 def print_json(value: object) -> None:

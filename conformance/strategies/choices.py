@@ -1,5 +1,7 @@
 """The one kind of choice that strategies make: an integer from 0, where 0 is the simplest."""
 
+import random
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeVar
@@ -7,6 +9,8 @@ from typing import TypeVar
 from hypothesis import strategies as st
 
 Option = TypeVar("Option")
+# Choices by their bound and their turn among those of that bound, so that changing one shifts few others.
+Script = dict[tuple[int, int], int]
 
 
 @lru_cache(maxsize=4096)
@@ -49,3 +53,24 @@ class Simplest(Chooser):
 
     def below(self, bound: int) -> int:
         return 0
+
+
+class Scripted(Chooser):
+    """Follows a script. Where that is silent it throws the dice, or without them makes the simplest choice."""
+
+    def __init__(self, script: Script, dice: random.Random | None = None) -> None:
+        self.made: Script = {}
+        self._script, self._dice = script, dice
+        self._turns: Counter[int] = Counter()
+
+    def below(self, bound: int) -> int:
+        if bound <= 1:
+            return 0
+        key = bound, self._turns[bound]
+        self._turns[bound] += 1
+        choice = self._script.get(key)
+        if choice is None:
+            choice = self._dice.getrandbits(bound.bit_length() + 32) % bound if self._dice else 0
+        if choice:
+            self.made[key] = choice
+        return choice

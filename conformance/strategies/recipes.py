@@ -36,6 +36,13 @@ def random_words(seed: int, rows: int, columns: int) -> Words:
     return words.reshape(rows, columns)
 
 
+def counting_words(seed: int, rows: Words, columns: int) -> Words:
+    """In any 65,536 rows, a column's low 16 bits take every value. The seed's own low 16 bits are the first row."""
+    steps, starts = random_words(seed >> 16, 2, columns)
+    words: Words = (rows[:, None] + (seed & 0xFFFF)) * (steps | 1) + starts
+    return words
+
+
 def _dice(words: Words, shift: int, sides: int) -> Words:
     """A number below `sides` from 8 bits of each word. Values take the low 32 bits; dice take the rest."""
     return ((words >> shift & 0xFF) * sides) >> 8
@@ -122,9 +129,41 @@ def _near_anchors(recipe: str, words: Words, operands: Operands, offsets: Words)
     return _random_signs(magnitudes, words, operands.dtype)
 
 
+@cache
+def _extremes(dtype: DType) -> Words:
+    sign = 1 << dtype.bits - 1
+    if dtype.is_float:
+        infinity = formats.infinity_bits(dtype)
+        found = [0, 0, 1, 1 << dtype.precision - 1, plain_bits(dtype), infinity - 1, infinity, sign - 1]
+    else:
+        found = [0, 1, sign - 1, sign]
+    return np.array(found, np.uint64).view(np.int64)
+
+
 def _boundary(words: Words, operands: Operands) -> Words:
-    """Zeros, infinities, NaNs and the limits of both types, with their neighbours."""
-    return _near_anchors("boundary", words, operands, _nudges(words))
+    """Zeros, infinities, NaNs and the limits of both types, with their neighbours.
+
+    Half of the rows keep to a few extremes, so that each of those meets each other in a short call.
+    """
+    extremes = _extremes(operands.dtype)
+    few = _random_signs(extremes[_dice(words, 48, extremes.size)], words, operands.dtype)
+    return np.where(words[:, :1] >> 37 & 1, few, _near_anchors("boundary", words, operands, _nudges(words)))
+
+
+_DECIMALS = np.array([float(f"{digits}e{power}") for digits in (1, 1, 2, 25, 3, 5, 7, 9) for power in range(-6, 10)])
+
+
+def _round(words: Words, operands: Operands) -> Words:
+    """Numbers that code singles out: small whole ones, short decimals, and every power of two with its neighbours."""
+    dtype, kind = operands.dtype, words >> 37 & 3
+    whole = (words & 0x3FF) >> _dice(words, 40, 8)
+    decimals = _DECIMALS[_dice(words, 48, _DECIMALS.size)]
+    if dtype.is_float:
+        whole, decimals = _bits_of(whole.astype(np.float64), dtype), _bits_of(decimals, dtype)
+        powers = np.abs((words & formats.infinity_bits(dtype)) + _nudges(words))
+    else:
+        decimals, powers = np.ceil(decimals).astype(np.int64), (1 << _dice(words, 48, dtype.bits)) + _nudges(words)
+    return _random_signs(np.where(kind == 0, decimals, np.where(kind == 1, whole, powers)), words, dtype)
 
 
 def _spread(words: Words, dtype: DType) -> Words:
@@ -213,6 +252,7 @@ RECIPES: dict[str, Callable[[Words, Operands], Words]] = {
     "cancellation": _cancellation,
     "subnormal": _subnormal,
     "overflow": _overflow,
+    "round": _round,
 }
 
 

@@ -2,25 +2,76 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from msgspec.structs import replace
 
-from conformance.strategies.choices import Simplest
+from conformance.strategies import high_level, vector
+from conformance.strategies.choices import Chooser, Script, Simplest
 from conformance.strategies.staging import GUARD_BYTES
 from conformance.strategies.template import Template
-from conformance.strategies.variants import Variant
+from conformance.strategies.variants import Variant, variants
 from conformance.strategies.vector_plan import VectorPlan, assemble
 from reference_model import Case
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
 from reference_model.numerics.literals import to_scalar
 from reference_model.record import Call
-from specs import get_dtype
+from specs import get_api, get_dtype
+from specs.schema import DType
 
+LONGEST = 8192  # lanes that fit in UB with any types
 _DEQ_SCALE = 2.0**-14  # brings the integers that float must round into the range of half
+
+
+def is_plain(variant: Variant) -> bool:
+    return (
+        variant.api.executor == "vector"
+        and variant.form_name == "count"
+        and variant.lane_type("dst") == variant.dtype("dst")
+    )
+
+
+def source_type(variant: Variant) -> DType:
+    return variant.dtype(next((name for name in variant.api.operands if name != "dst"), "dst"))
+
+
+def counting(count: int) -> Script:
+    """What makes `drawn_call` choose this count."""
+    return {(LONGEST, 0): count - 1}
+
+
+def drawn_call(choose: Chooser, variant: Variant) -> Template:
+    plan = VectorPlan(variant, extent=choose.between(1, LONGEST))
+    plan.extent += -plan.extent % vector.lane_step(plan)
+    vector.draw_operands(choose, plan)
+    vector.draw_state(choose, plan)
+    return assemble(Simplest(), plan)
+
+
+def exhaustive_parts(api: str, target: str) -> list[tuple[int, int]]:
+    """For an API with one operand of at most 16 bits: the numbers of variants, each with the first input of a case."""
+    spec = get_api(api)
+    alone = set(spec.operands) - {"sharedTmpBuffer"} == {"dst", "src"} and "scalarValue" not in spec.parameters
+    if not alone or spec.accuracy == "bit-copy":
+        return []
+    return [
+        (number, first)
+        for number, it in enumerate(variants(api, target))
+        if (is_plain(it) or (spec.executor, it.form_name) == ("arc", "own-space")) and source_type(it).bits <= 16
+        for first in range(0, 1 << source_type(it).bits, LONGEST)
+    ]
+
+
+def exhaustive_case(variant: Variant, first: int) -> Case:
+    return sweep(variant, [np.arange(first, min(first + LONGEST, 1 << source_type(variant).bits))], "exhaustive")
 
 
 def long_call(variant: Variant, count: int, setup: Sequence[Call] = ()) -> Template:
     """A scalar operand is the width of the type, which is the longest shift."""
+    if variant.api.executor == "arc":
+        arc = high_level.Plan(variant, count)
+        arc.space = arc.limits()[1]
+        return high_level.assemble(Simplest(), arc)
     plan, dtype = VectorPlan(variant, extent=count, setup=list(setup)), variant.dtype("dst")
     if "scalarValue" in variant.api.parameters:
         plan.scalar = to_scalar(dtype.bits, dtype)

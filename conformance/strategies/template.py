@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from msgspec.structs import replace
 
-from conformance.strategies.recipes import RECIPES, Operands, Words, draw_bits, plain_bits, random_words
+from conformance.strategies.recipes import RECIPES, Operands, Words, counting_words, draw_bits, plain_bits, random_words
 from reference_model.numerics import formats
 from reference_model.record import Buffer, Call, Case, Tensor
 from specs import get_dtype
 from specs.schema import DType
 
 MAX_LEAD = 64  # elements in the guard block before an operand, at most
+EVERY_PATTERN = "every-pattern"
 EXACT_RECIPES = ("bits", "boundary")  # all that a move can tell apart
 
 # The first bytes of a buffer, from a recipe and a seed. The buffers of a case share all but the seed's low 8 bits.
@@ -51,11 +52,14 @@ class Template:
         cores = tuple(replace(core, calls=tuple(map(converted, core.calls))) for core in self.case.cores)
         return Template(replace(self.case, cores=cores), self.operands, self.fills, self.recipes, self.sources)
 
-    def with_data(self, recipe: str, seed: int, keep: range | None = None) -> Case:
-        """The case. Lanes outside `keep` hold 1."""
+    def with_data(self, recipe: str, seed: int, keep: range | None = None, skip: int = 0) -> Case:
+        """The case. The data starts `skip` lanes in, and then lanes outside `keep` hold 1."""
         operands, dtype = self.operands, self.operands.dtype
         columns = 1 + max((fill.column for fill in self.fills.values()), default=0)
-        bits = draw_bits(recipe, random_words(seed, MAX_LEAD + self.rows, columns), operands)
+        if recipe == EVERY_PATTERN:
+            bits = counting_words(seed, np.arange(-MAX_LEAD, self.rows) + skip, columns)
+        else:
+            bits = draw_bits(recipe, random_words(seed, MAX_LEAD + self.rows + skip, columns)[skip:], operands)
         if keep is not None:
             bits[: MAX_LEAD + keep.start] = bits[MAX_LEAD + keep.stop :] = plain_bits(dtype)
         noise = np.random.PCG64(seed ^ 1 << 64) if len(self.fills) < len(self.case.buffers) else None

@@ -14,6 +14,8 @@ from reference_model.record import Call, Scalar
 from specs import get_api, get_dtype
 from specs.schema import DType
 
+# Counts at which code changes its path, or which people choose.
+LANDMARKS = (*sorted({(1 << power) + step for power in range(4, 13) for step in (-1, 0, 1)}), 1, 100, 1000, 2000, 8192)
 _FAR_STRIDES = (15, 16, 31, 32, 64, 127, 128, 255, 256, 257, 4095, 65535)
 
 
@@ -29,7 +31,7 @@ def draw_plan(choose: Chooser, variant: Variant) -> VectorPlan:
     _draw_sharing(choose, plan)
     _fit_in_ub(plan)
     draw_operands(choose, plan)
-    _draw_state(choose, plan)
+    draw_state(choose, plan)
     return plan
 
 
@@ -84,7 +86,11 @@ def _near_multiple(choose: Chooser, unit: int, most: int) -> int:
 
 
 def _draw_count(choose: Chooser, width: int, most_repeats: int) -> int:
-    style = choose.weighted({"repeat": 12, "few": 22, "block edge": 10, "repeat edge": 12, "many": 7, "most": 1})
+    style = choose.weighted(
+        {"repeat": 12, "few": 22, "block edge": 10, "repeat edge": 12, "many": 7, "most": 1, "landmark": 8}
+    )
+    if style == "landmark":
+        return min(choose.pick(LANDMARKS), width * most_repeats)
     if style == "block edge":
         return _near_multiple(choose, width // BLOCKS_PER_REPEAT, 3 * BLOCKS_PER_REPEAT)
     if style == "repeat edge":
@@ -136,7 +142,7 @@ def _draw_strides(choose: Chooser, plan: VectorPlan) -> None:
                 repeat = min(_span(plan, name, block), repeat_limit)
             else:
                 repeat = min(max(distance, repeat), repeat_limit)
-        elif choose.one_in(3 if name != "dst" else 8):
+        elif choose.one_in(3 if name != "dst" else 5):
             repeat = choose.below(repeat)  # repeats that interleave, reread or rewrite
         plan.strides[name] = Strides(block, repeat)
 
@@ -222,6 +228,7 @@ def draw_operands(choose: Chooser, plan: VectorPlan) -> None:
         "boundary",
         "bits",
         "overflow",
+        "round",
     )
     if "scalarValue" in api.parameters:
         dtype = variant.dtype("dst")
@@ -251,7 +258,7 @@ def set_saturation(switch: str, *, on: bool) -> Call:
     return Call("SetSaturationFlag", "plain", {"enableSat": on, "mode": switch})
 
 
-def _draw_state(choose: Chooser, plan: VectorPlan) -> None:
+def draw_state(choose: Chooser, plan: VectorPlan) -> None:
     variant = plan.variant
     if variant.target.name in get_api("SetSaturationFlag").targets and choose.one_in(3):
         # Sometimes a switch that must change nothing.

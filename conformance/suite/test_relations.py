@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.judges import against_relations
+from conformance.judges import against_relations, has_relations
 from conformance.strategies.seeded import one_of_each_variant
 from specs.schema import Api
 
@@ -14,7 +14,7 @@ def applies_to(api: Api) -> bool:
 
 
 def test_relations(target: str, api: str) -> None:
-    if (api, target) == ("AddDeqRelu", "a2"):
+    if not has_relations(api, target):
         pytest.skip("what it leaves in its sources depends on the form")
     applied = 0
     for seed in range(2 if api in ("Cast", "DataCopy") else 8):

@@ -1,0 +1,1 @@
+"""Fuzz campaigns: steered trials against a backend, and the findings that they leave."""

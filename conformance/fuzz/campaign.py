@@ -1,0 +1,108 @@
+"""Hands out shares and takes their results in order, so that the state depends on neither workers nor timing."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from conformance.fuzz import folder as stored
+from conformance.fuzz.folder import Finding, State
+from conformance.fuzz.shares import Done, Settings, Share, locate, run_share, shrink
+from conformance.fuzz.shrinking import Failed
+from conformance.fuzz.steering import Trail, coverage
+from conformance.workers import Workers
+from golden.store.writer import write_goldens
+
+_SHARE_SIZES = (4, 8, 16)  # by round; the first are small, so that a short campaign is a wide one
+_SAVE_SECONDS = 2
+
+
+class Campaign:
+    def __init__(self, folder: Path, settings: Settings, workers: Workers) -> None:
+        self.state: State = stored.load(folder, settings)
+        self._folder, self._settings, self._workers = folder, settings, workers
+        self._strands = settings.strands()
+
+    def coverage(self) -> dict[str, tuple[int, int]]:
+        return coverage(self._strands, self.state.trails.values())
+
+    def path_of(self, finding: Finding) -> Path:
+        return self._folder / stored.FINDINGS / f"{finding.name}.h5"
+
+    @property
+    def avoided(self) -> tuple[str, ...]:
+        """An API that hung is not tried again, as each try would cost a timeout."""
+        return tuple(api for it in self.state.findings if it.kind == "hang" for api in it.seen_in)
+
+    def run(self, seconds: float | None, cases: int | None) -> Iterator[list[Finding]]:
+        """Goes on until a total is reached. After each share, it gives the findings that are new."""
+        state, idle, saved = self.state, 0, time.monotonic()
+        started = saved - state.seconds
+        stored.save(self._folder, state)
+        if seconds is not None and state.seconds >= seconds:
+            return
+        # No further ahead than a round: a strand's next share starts from its last one's trail.
+        for done in self._workers.in_order(self._tasks(cases), ahead=len(self._strands)):
+            if done.share.avoided != self.avoided:
+                done = self._workers.do(partial(run_share, replace(done.share, avoided=self.avoided)))
+            known = len(state.findings)
+            self._merge(done)
+            state.seconds = time.monotonic() - started
+            idle = 0 if done.counts else idle + 1
+            over = (seconds is not None and state.seconds >= seconds) or idle == len(self._strands)
+            if over or len(state.findings) > known or time.monotonic() - saved > _SAVE_SECONDS:
+                stored.save(self._folder, state)
+                saved = time.monotonic()
+            yield state.findings[known:]
+            if over:
+                return
+        stored.save(self._folder, state)
+
+    def _tasks(self, cases: int | None) -> Iterator[Callable[[], Done]]:
+        number, planned = self.state.shares, self.state.cases
+        while cases is None or planned < cases:
+            lap, strand = divmod(number, len(self._strands))
+            size = _SHARE_SIZES[min(lap, len(_SHARE_SIZES) - 1)]
+            size = size if cases is None else min(size, cases - planned)
+            trail = self.state.trails.get(self._strands[strand].name, Trail())
+            yield partial(run_share, Share(self._settings, strand, trail, size, self.avoided))
+            number, planned = number + 1, planned + size
+
+    def _merge(self, done: Done) -> None:
+        state = self.state
+        for at, failed in done.failed:
+            finding = self._group_of(failed)
+            if finding is None:
+                located = self._workers.do(partial(locate, self._settings, failed))
+                finding = self._group_of(located) or self._record(located, state.cases + at + 1)
+            finding.count += 1
+            if finding.marks:
+                finding.marks = sorted(failed.failure.marks.intersection(finding.marks)) or finding.marks
+            finding.seen_in = sorted({*finding.seen_in, failed.suspects[0]})
+        for name, count in (*done.counts.items(), ("skipped", done.share.cases - done.counts.total())):
+            state.counts[name] = state.counts.get(name, 0) + count
+        state.trails[self._strands[done.share.strand].name] = done.trail
+        state.shares += 1
+        state.cases += done.share.cases
+
+    def _group_of(self, failed: Failed) -> Finding | None:
+        """The finding about the same API whose marks lie within this failure's, or around them."""
+        failure = failed.failure
+        for it in self.state.findings:
+            same_place = it.api in failed.suspects or failed.suspects[0] in it.seen_in
+            same_marks = failure.marks.issuperset(it.marks) or failure.marks.issubset(it.marks)
+            if it.kind == failure.kind and same_marks and (same_place or it.kind in ("not-refused", "wrong-rule")):
+                return it
+        return None
+
+    def _record(self, failed: Failed, number: int) -> Finding:
+        api, failure = failed.suspects[0], failed.failure
+        name = f"{len(self.state.findings) + 1:03d}-{api}-{failure.kind}"
+        packed, detail = self._workers.do(partial(shrink, self._settings, failed, name))
+        finding = Finding(name, api, failure.kind, sorted(failure.marks), detail, number, [])
+        origin = {"target": self._settings.target, "seed": self._settings.seed, "cases": 1, "illegal": 0}
+        origin |= {"found_on": self._settings.backend, "finding": detail}
+        write_goldens(self.path_of(finding), [[packed]], origin)
+        self.state.findings.append(finding)
+        return finding

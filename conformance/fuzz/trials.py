@@ -1,0 +1,63 @@
+"""A trial: the few numbers from which a case is made again, and by which it shrinks."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec.structs import replace
+
+from conformance.strategies import sweeps
+from conformance.strategies.choices import Chooser, Script, Scripted
+from conformance.strategies.structures import breaches, draw_illegal, draw_legal
+from conformance.strategies.template import Template
+from conformance.strategies.variants import Variant, variants
+from reference_model import Case
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Something to cover. `number` is of a rule if illegal, else of a variant.
+
+    The last two kinds are plain count calls, which walk through every 16-bit value and through the counts.
+    """
+
+    target: str
+    api: str
+    kind: Literal["legal", "illegal", "values", "counts"]
+    number: int
+
+    @property
+    def variant(self) -> Variant:
+        return variants(self.api, self.target)[self.number]
+
+    @property
+    def label(self) -> str:
+        """Unlike the number, this stays the same when a release adds types or rules."""
+        if self.kind == "illegal":
+            return f"{self.api} breaking {breaches(self.api, self.target)[self.number].rule.name}"
+        return str(self.variant) if self.kind == "legal" else f"{self.variant} {self.kind}"
+
+    def draw(self, choose: Chooser) -> Template:
+        if self.kind == "illegal":
+            return draw_illegal(choose, self.api, breaches(self.api, self.target)[self.number])
+        return (draw_legal if self.kind == "legal" else sweeps.drawn_call)(choose, self.variant)
+
+
+@dataclass(frozen=True)
+class Trial:
+    cell: Cell
+    script: Script = field(default_factory=dict)
+    recipe: str = "everyday"
+    seed: int = 0
+    keep: range | None = None
+    skip: int = 0
+    copies_only: bool = False  # without the calls under test
+
+    def template(self) -> Template:
+        return self.cell.draw(Scripted(self.script))
+
+    def case(self, template: Template | None = None) -> Case:
+        case = (template or self.template()).with_data(self.recipe, self.seed, self.keep, self.skip)
+        if not self.copies_only:
+            return case
+        cores = tuple(replace(core, calls=tuple(it for it in core.calls if it.staging)) for core in case.cores)
+        return replace(case, api="DataCopy", form="staging", cores=cores)
