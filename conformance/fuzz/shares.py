@@ -68,7 +68,9 @@ def run_share(share: Share) -> Done:
             done.counts["failed" if isinstance(ruling, Failure) else ruling] += 1
             if ruling == "lacking":
                 steering.note_lacking(trial.cell)
-            elif isinstance(ruling, Failure):
+            else:
+                steering.note_run(case)
+            if isinstance(ruling, Failure):
                 done.failed.append((at, Failed.of(trial, case, ruling)))
                 if ruling.kind in ("crash", "hang"):  # each costs a new process, so the other strands go first
                     return done

@@ -131,11 +131,16 @@ class Steering:
         case = trial.case(template)
         self.trail.turns += 1
         self.trail.visits[self.labels[cell]] = visit + 1
-        for buffer in (it for it in case.buffers if it.name in template.fills and not case.broken_rule):
-            key, dtype = f"{cell.api} {buffer.dtype}", get_dtype(buffer.dtype)
+        return trial, case
+
+    def note_run(self, case: Case) -> None:
+        """The first input of a case holds an operand."""
+        for buffer in [it for it in case.buffers if it.role == "in" and it.name != "dst_before"][
+            : not case.broken_rule
+        ]:
+            key, dtype = f"{case.api} {buffer.dtype}", get_dtype(buffer.dtype)
             if (known := self.trail.classes.get(key, 0)).bit_count() < value_classes(dtype):
                 self.trail.classes[key] = known | _classes_in(buffer.data, dtype)
-        return trial, case
 
     def note_lacking(self, cell: Cell) -> None:
         self.trail.lacking[cell.label] = self.trail.lacking.get(cell.label, 0) + 1
@@ -188,7 +193,9 @@ class Steering:
         met = self.trail.classes.get(f"{cell.api} {dtype.name}", 0).bit_count()
         if met < value_classes(dtype) and "boundary" in template.recipes and self.trail.turns % 4 == 0:
             return "boundary"
-        return template.recipes[(zlib.crc32(self.labels[cell].encode()) + visit) % len(template.recipes)]
+        return template.recipes[
+            (zlib.crc32(f"{self.labels[cell]}/{self._key}".encode()) + visit) % len(template.recipes)
+        ]
 
 
 def coverage(all_strands: Sequence[Strand], trails: Collection[Trail]) -> dict[str, tuple[int, int]]:

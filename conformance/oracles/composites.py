@@ -1,6 +1,7 @@
 """Asin, Acos and Mean from MPFR, one rounded step at a time."""
 
 from fractions import Fraction
+from functools import cache
 from math import prod
 
 import gmpy2
@@ -13,6 +14,7 @@ from specs.schema import DType
 _TAYLOR = [Fraction(prod(range(1, 2 * j, 2)), prod(range(2, 2 * j + 1, 2)) * (2 * j + 1)) for j in range(8)]
 
 
+@cache
 def _constant(exact: Number, dtype: DType) -> Number:
     return round_to(round_to(WIDE.div(exact, gmpy2.mpfr(1)), get_dtype("float")), dtype)
 

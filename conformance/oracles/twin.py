@@ -99,26 +99,25 @@ class _Core:
         dst, src, per_block = args["dst"], args["src"], args["src"].dtype.elements_in(32)
         if call.overload == "slice":
             to, origin = (_slice_elements(call, args, name, per_block) for name in ("dst", "src"))
+            length = 1
         else:
-            length = args["count"] // per_block if "count" in args else args["blockLen"]
+            length = (args["count"] // per_block if "count" in args else args["blockLen"]) * per_block
             to, origin = (
-                [
-                    burst * (length + args[gap]) * per_block + at
-                    for burst in range(args["blockCount"])
-                    for at in range(length * per_block)
-                ]
+                [burst * (length + args[gap] * per_block) for burst in range(args["blockCount"])]
                 for gap in ("dstStride", "srcStride")
             )
+        for there, here in zip(to, origin, strict=True):
+            self.move(dst, there, src, here, length)
+
+    def move(self, dst: View, there: int, src: View, here: int, count: int) -> None:
         if self.atomic and any(dst.cells is it for it in self.gm.values()):
             operation, dtype = self.atomic
             assert dtype == dst.dtype, "the twin has atomics of the tensor's own type only"
-            for there, here in zip(to, origin, strict=True):
-                dst.put(
-                    there, result_of(operation, self._setting(dtype), [(dst.get(there), dtype), (src.get(here), dtype)])
-                )
-        else:
-            for there, here in zip(to, origin, strict=True):
-                dst.cells[dst.at(there)] = src.cells[src.at(here)]
+            for at in range(count):
+                operands = [(dst.get(there + at), dtype), (src.get(here + at), dtype)]
+                dst.put(there + at, result_of(operation, self._setting(dtype), operands))
+        elif count:
+            dst.cells[dst.at(there, count)] = src.cells[src.at(here, count)]
 
 
 def _slice_elements(call: Call, args: dict[str, Any], name: str, per_block: int) -> list[int]:

@@ -22,18 +22,19 @@ class View:
     size: int
     dtype: DType
 
-    def at(self, index: int) -> slice:
-        first = index * self.dtype.bits // 8
-        if not 0 <= first <= self.size - self.dtype.size_of(1):
-            raise IndexError(f"element {index} lies outside a tensor of {self.size} bytes")
-        return slice(self.start + first, self.start + first + self.dtype.size_of(1))
+    def at(self, index: int, count: int = 1) -> slice:
+        bits = self.dtype.bits
+        first, stop = index * bits >> 3, (index + count) * bits + 7 >> 3
+        if first < 0 or stop > self.size:
+            raise IndexError(f"element {index + count - 1} lies outside a tensor of {self.size} bytes")
+        return slice(self.start + first, self.start + stop)
 
     def get(self, index: int) -> int | Open:
-        cells = self.cells[self.at(index)]
-        known = [cell for cell in cells if isinstance(cell, int)]
-        if len(known) < len(cells):
-            return Open.NAN if self.dtype.is_float and set(cells) == {Open.NAN} else Open.UNDEFINED
-        bits = int.from_bytes(known, "little")
+        cells: list[Any] = self.cells[self.at(index)]
+        try:
+            bits = int.from_bytes(cells, "little")
+        except TypeError:  # some byte is open
+            return Open.NAN if self.dtype.is_float and cells.count(Open.NAN) == len(cells) else Open.UNDEFINED
         return bits >> 4 * (index % 2) & 15 if self.dtype.bits == 4 else bits
 
     def put(self, index: int, value: int | Open) -> None:

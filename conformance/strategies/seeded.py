@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conformance.strategies.choices import Chooser
+from conformance.strategies.edges import edges
 from conformance.strategies.structures import breaches, draw_illegal, draw_legal
 from conformance.strategies.template import Template
 from conformance.strategies.variants import variants, variants_by_type
@@ -59,6 +60,10 @@ def cases_per_structure(api: str) -> int:
 
 
 def default_count(api: str, target: str) -> int:
+    return _before_edges(api, target) + len(edges(api, target))
+
+
+def _before_edges(api: str, target: str) -> int:
     """Enough cases for each row of types and each mode to meet every recipe."""
     executor, share, forms = get_api(api).executor, cases_per_structure(api), len(variants(api, target))
     # The forms of a cube call differ as much as its types do.
@@ -72,7 +77,12 @@ def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: b
     groups = variants_by_type(api, target)
     key = f"{seed}/{target}/{api}/{'illegal' if illegal else 'legal'}"
     template, drawn = None, -1
+    first_edge, tour = _before_edges(api, target), () if illegal else edges(api, target)
     for index in indices:
+        if 0 <= (edge := index - first_edge) < len(tour):
+            # Everyday values: among NaNs and infinities a misplaced lane could pass.
+            yield _drawer().draw(tour[edge], f"{key}/edge/{edge}").with_data("everyday", _seed(f"{key}/data/{index}"))
+            continue
         structure, member = divmod(index, share)
         visit, row = divmod(structure, len(groups))
         if template is None or structure != drawn:
@@ -97,6 +107,9 @@ def one_of_each_variant(api: str, target: str, seed: int = 0, overload: str | No
             )
 
 
+def _seed(key: str) -> int:
+    return int.from_bytes(_entropy(key, 8), "little")
+
+
 def _with_data(template: Template, turn: int, key: str) -> Case:
-    data_seed = int.from_bytes(_entropy(key, 8), "little")
-    return template.with_data(template.recipes[turn % len(template.recipes)], data_seed)
+    return template.with_data(template.recipes[turn % len(template.recipes)], _seed(key))

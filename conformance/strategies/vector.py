@@ -29,7 +29,7 @@ def draw_plan(choose: Chooser, variant: Variant) -> VectorPlan:
     if "count" not in variant.api.arguments(variant.form.overload):
         _draw_strides(choose, plan)
     _draw_sharing(choose, plan)
-    _fit_in_ub(plan)
+    fit_in_ub(plan)
     draw_operands(choose, plan)
     draw_state(choose, plan)
     return plan
@@ -190,7 +190,7 @@ def _draw_sharing(choose: Chooser, plan: VectorPlan) -> None:
         plan.strides["dst"] = Strides(block, choose.pick((0, 0, BLOCKS_PER_REPEAT * block)))
 
 
-def _fit_in_ub(plan: VectorPlan) -> None:
+def fit_in_ub(plan: VectorPlan) -> None:
     """Shortens the call, and then its longest stride, until the operands fit below the scratch area."""
     by_count = plan.variant.form.lanes == "count" and not plan.variant.form.per_repeat
     while sum(map(guarded, plan.spaces(plan.reaches()).values())) > plan.variant.target.scratch_start:

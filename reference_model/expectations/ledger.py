@@ -76,7 +76,8 @@ class Ledger:
         return Marked(values, marks, (low, high))
 
     def expected(self, marked: Marked, dtype: DType) -> Expected:
-        distinct = np.unique(marked.marks)
+        ordered = np.sort(marked.marks, axis=None)  # several times quicker than np.unique, which hashes
+        distinct = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
         found = [self._claim(mark, dtype) for mark in distinct.tolist()]
         claims = tuple(sorted(set(found)))
         numbers = np.array([claims.index(claim) for claim in found], np.uint16)

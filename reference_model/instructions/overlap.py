@@ -68,7 +68,7 @@ def check_overlap(site: Site, dst: Stream, sources: list[Stream], lanes: Lanes) 
 
 def _rewrites_itself(dst: Stream) -> bool:
     region = dst.region
-    return not isinstance(region.index, slice) and np.unique(region.index).size < region.size
+    return not isinstance(region.index, slice) and sum(stop - start for start, stop in region.spans()) < region.size
 
 
 def _same_lanes(dst: Stream, source: Stream) -> bool:

@@ -165,7 +165,8 @@ class _Writer:
             self._on_scalar_pipe([call("GetValue", src=sources[0], index=it + patch, result=f"v{it}") for it in starts])
         self._operations(sources, result, tile)
         if patch is not None:
-            self._on_scalar_pipe([call("SetValue", dst=result, index=it, value=f"v{it}") for it in starts])
+            lane = (3 * patch + 1) % starts.step
+            self._on_scalar_pipe([call("SetValue", dst=result, index=it + lane, value=f"v{it}") for it in starts])
         if isinstance(self.output, BindChannel):
             self.calls += self.output.hand_over(at, "VECOUT", "GM") if self.computes else self.output.receive(at)
         else:

@@ -1,0 +1,91 @@
+"""Two ways to plant a defect: replace a function of the model while it runs, or rewrite the calls before it does."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from unittest.mock import patch
+
+from msgspec.structs import replace
+
+from conformance import ModelBackend
+from reference_model import RuleError
+from reference_model.instructions.elementwise import MEANINGS
+from reference_model.record import Tensor
+from specs import UsageError
+
+
+@dataclass(frozen=True)
+class Defect:
+    name: str
+    apis: tuple[str, ...]  # where to look first
+    target: str = "a2"
+    patched: Callable = nullcontext
+    rewrite: Callable | None = None
+
+
+CATALOGUE: dict[str, Defect] = {}
+
+
+class Planted(ModelBackend):
+    def __init__(self, defect: Defect) -> None:
+        self._defect = defect
+
+    def run(self, case):
+        if not case.broken_rule:
+            # A defect that would make the model refuse the case stays hidden, so only wrong bytes catch one.
+            try:
+                with self._defect.patched():
+                    return super().run(self._rewritten(case))
+            except (RuleError, UsageError):
+                pass
+        return super().run(case)
+
+    def _rewritten(self, case):
+        def changed(call, core):
+            applies = self._defect.rewrite and call.api in self._defect.apis and not call.staging
+            found = self._defect.rewrite(call, core) if applies else None
+            if not found or isinstance(found, list):
+                return [call] if found is None else found
+            # Hardware knows no tensor's size.
+            args = {
+                name: replace(it, size=None) if isinstance(it, Tensor) else it
+                for name, it in (call.args | found).items()
+            }
+            return [replace(call, args=args)]
+
+        cores = [
+            replace(core, calls=tuple(new for call in core.calls for new in changed(call, number)))
+            for number, core in enumerate(case.cores)
+        ]
+        return replace(case, cores=tuple(cores))
+
+
+def _register(apis, **fields):
+    def register(function):
+        made = {name: it(function) if callable(it) else it for name, it in fields.items()}
+        CATALOGUE[function.__name__] = Defect(function.__name__, tuple(apis.split()), **made)
+
+    return register
+
+
+def meaning(api, target="a2"):
+    """The function takes the right meaning, then that one's arguments."""
+    right = MEANINGS[api]
+    return _register(
+        api, target=target, patched=lambda wrong: lambda: patch.dict(MEANINGS, {api: lambda *it: wrong(right, *it)})
+    )
+
+
+def function(path, apis, target="a2"):
+    """The function takes the right one, then that one's arguments."""
+    path = f"reference_model.{path}"
+    right = resolve_name(path)
+    return _register(
+        apis, target=target, patched=lambda wrong: lambda: patch(path, lambda *it, **more: wrong(right, *it, **more))
+    )
+
+
+def calls(apis, target="a2"):
+    """The function takes a call and its core's number. It gives new arguments, a list of calls, or None."""
+    return _register(apis, target=target, rewrite=lambda wrong: wrong)

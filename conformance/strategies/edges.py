@@ -1,0 +1,58 @@
+"""Vector calls at the edges of their numbers, which chance would leave out of a few hundred cases."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from conformance.strategies import sweeps, vector
+from conformance.strategies.choices import Chooser
+from conformance.strategies.template import Template
+from conformance.strategies.variants import Variant, variants
+from conformance.strategies.vector_plan import VectorPlan, assemble
+from reference_model.instructions.lanes import Strides
+from specs import get_api
+
+
+def _finished(choose: Chooser, plan: VectorPlan) -> Template:
+    vector.fit_in_ub(plan)
+    vector.draw_operands(choose, plan)
+    return assemble(choose, plan)
+
+
+def _counted(choose: Chooser, variant: Variant, count: int | None) -> Template:
+    """No count means one that passes the 8-bit repeat counter, where UB allows."""
+    plan = VectorPlan(variant)
+    plan.extent = count or 256 * plan.width + 2
+    plan.extent += -plan.extent % vector.lane_step(plan)
+    return _finished(choose, plan)
+
+
+def _repeated(choose: Chooser, variant: Variant, repeats: int) -> Template:
+    """One block in each repeat, so that any number of them fits."""
+    plan = VectorPlan(variant, extent=8, repeats=repeats)
+    plan.strides = dict.fromkeys(variant.api.operands, Strides(1, 2))
+    return _finished(choose, plan)
+
+
+def _broadcast(choose: Chooser, variant: Variant, operand: str, strides: Strides) -> Template:
+    plan = VectorPlan(variant, repeats=3, strides={operand: strides})
+    plan.extent = plan.width
+    return _finished(choose, plan)
+
+
+@cache
+def edges(api: str, target: str) -> tuple[Callable[[Chooser], Template], ...]:
+    """The types take turns."""
+    spec = get_api(api)
+    if spec.executor != "vector":
+        return ()
+    counted = [it for it in variants(api, target) if sweeps.is_plain(it)]
+    masked = [it for it in variants(api, target) if it.form_name == "mask" and not VectorPlan(it).spills]
+    sources = [name for name in spec.operands if name != "dst"]
+    builds = [(counted, partial(_counted, count=it)) for it in (*vector.LANDMARKS, None)]
+    builds += [(masked, partial(_repeated, repeats=it)) for it in (128, 255)]
+    builds += [
+        (masked, partial(_broadcast, operand=name, strides=it))
+        for name in sources
+        for it in (Strides(0, 1), Strides(1, 0))
+    ]
+    return tuple(partial(build, variant=rows[at % len(rows)]) for at, (rows, build) in enumerate(builds) if rows)
