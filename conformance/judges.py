@@ -20,6 +20,11 @@ from specs import get_api
 _SHOWN = 5
 
 
+def _resting_on(expected: Expected, basis: str) -> Array:
+    lanes: Array = np.array([basis in claim.bases for claim in expected.claims])[expected.claim_index]
+    return lanes
+
+
 def _disagreements(expected: Expected, oracle: Sequence[int | Open]) -> list[tuple[int, str]]:
     """The model must have the oracle's bits, accept them, and leave open just what the oracle does."""
     dtype = expected.dtype
@@ -30,7 +35,9 @@ def _disagreements(expected: Expected, oracle: Sequence[int | Open]) -> list[tup
     agreed = np.where(nan, formats.is_nan(expected.values, dtype), same | undefined)
     agreed &= (expected.where("any-nan") == nan) & (expected.where("undefined") == undefined)
     # The twin adds in one order, and so cannot see that another would overflow.
-    agreed |= np.array([claim.bases == ("sum-overflow",) for claim in expected.claims])[expected.claim_index]
+    agreed |= _resting_on(expected, "sum-overflow")
+    # Where the sources say nothing, only the bits are compared.
+    agreed |= _resting_on(expected, "not-described") & (same | nan | undefined)
     found = []
     for at in np.flatnonzero(~agreed)[:_SHOWN].tolist():
         theirs = verdict.value if isinstance(verdict := oracle[at], Open) else value_text(values, at, dtype)
@@ -89,7 +96,11 @@ def against_rule(case: Case) -> list[str]:
 def has_relations(api: str, target: str) -> bool:
     spec = get_api(api)
     # What AddDeqRelu leaves in its sources on a2 depends on the form.
-    return spec.executor in ("vector", "move") and "count" in spec.overloads and (api, target) != ("AddDeqRelu", "a2")
+    return (
+        spec.executor in ("vector", "move")
+        and {"count"} < set(spec.overloads)
+        and (api, target) != ("AddDeqRelu", "a2")
+    )
 
 
 def against_all(case: Case) -> list[str]:
@@ -123,7 +134,14 @@ def against_oracle(
         scalar=formats.from_bits(np.array([scalars[0][0]]), scalars[0][1]) if scalars else None,
         dst_dtype=result.name, round_mode=variant.mode or None, saturate=saturate or None,
     )  # fmt: skip
-    setting = Setting(source, result, variant.mode or "CAST_RINT", saturate or target.saturates_half, saturate)
+    setting = Setting(
+        source,
+        result,
+        variant.mode or "CAST_RINT",
+        saturate or target.saturates_half,
+        saturate,
+        through_int32=target.name == "310p",
+    )
     rows = zip(
         *(formats.to_bits(arrays[name], it).tolist() for name, it in zip(names, dtypes, strict=True)),
         strict=True,

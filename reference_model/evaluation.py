@@ -15,6 +15,7 @@ from reference_model.numerics import compiled, formats
 from reference_model.numerics.alu import Alu, Saturation
 from reference_model.numerics.formats import Array, Mask
 from reference_model.numerics.literals import to_scalar
+from reference_model.numerics.quantisation import dequant_word
 from specs import UsageError, get_api, get_dtype, get_target
 from specs.catalog import DEFAULT_TARGET
 from specs.errors import unknown_name
@@ -83,10 +84,13 @@ def evaluate(
 
     `dst` is the old contents, for the APIs that read it; it gives Duplicate its length. `scalar` is
     also the deq scale. `round_mode` is a RoundMode for Cast, or "roundEn" for ShiftRight.
+    For a comparison it is the CMPMODE, and each bit comes as a uint8.
     `saturate` sets float and integer saturation; left out, the target's default holds.
     """
     spec, chip = elementwise_api(api, target), get_target(target)
     arrays = _arrays(spec, {"src0": src0, "src1": src1, "dst": dst})
+    if spec.mode_parameter == "cmpMode" and dst_dtype in (None, "bit"):
+        dst_dtype = "uint8_t"
     signature = _signature(spec, chip, arrays, dst_dtype, scalar)
     src, result = (get_dtype(signature.types[slot]) for slot in (spec.slots[0], "T"))
     operands = [(_flat(arrays[name]), formats.dtype_of(arrays[name])) for name in array_operands(spec)]
@@ -103,7 +107,7 @@ def _flat(operand: Array) -> Array:
 
 def elementwise_api(api: str, target: str) -> Api:
     spec = get_api(api, target)
-    if spec.name not in MEANINGS and spec.accuracy != "bit-copy":
+    if spec.name not in MEANINGS and (spec.accuracy != "bit-copy" or spec.executor == "irregular"):
         raise UsageError(f"{spec.name} has no elementwise result to evaluate")
     return spec
 
@@ -152,8 +156,8 @@ def supported_signature(spec: Api, chip: Target, src: str, dst: str) -> Signatur
 
 def scalar_type(spec: Api, signature: Signature) -> DType | None:
     if signature.deq_scale:
-        return get_dtype("half")
-    return get_dtype(signature.types["T"]) if "scalarValue" in spec.parameters else None
+        return get_dtype("half" if signature.types["T"] == "half" else "float")
+    return get_dtype(signature.types[it.type]) if (it := spec.parameters.get("scalarValue")) else None
 
 
 def _scalar_operands(spec: Api, signature: Signature, scalar: object) -> list[tuple[Array, DType]]:
@@ -163,6 +167,9 @@ def _scalar_operands(spec: Api, signature: Signature, scalar: object) -> list[tu
         raise UsageError(f"{spec.name} of {signature} {f'needs scalar{role}' if dtype else 'takes no scalar'}")
     if dtype is None:
         return []
+    if signature.deq_scale and dtype.name == "float":  # with an offset of 0
+        word = dequant_word(to_scalar(scalar, dtype).bits, 0, signed=signature.types["T"] == "int8_t")
+        return [(np.array([word], np.uint64), get_dtype("uint64_t"))]
     value = formats.scalar_array(to_scalar(scalar, dtype))
     for rule in spec.rules:
         if rule.max == "type-bits" and not rule.min <= value[0] <= dtype.bits:
@@ -173,12 +180,14 @@ def _scalar_operands(spec: Api, signature: Signature, scalar: object) -> list[tu
 
 def _round_mode(spec: Api, signature: Signature, asked: str | None) -> str:
     modes = ("roundEn",) if "roundEn" in spec.parameters else signature.modes
+    if asked is None and spec.mode_parameter == "cmpMode":
+        raise UsageError(f"{spec.name} needs its CMPMODE as the mode: {', '.join(modes)}")
     if asked is None:
         return "CAST_RINT"
     if not modes:
         raise UsageError(f"{spec.name} takes no rounding mode")
-    known = spec.parameters["roundMode"].choices if signature.modes else modes
-    wanted = asked.strip().removeprefix("RoundMode::").upper()
+    known = spec.parameters[spec.mode_parameter].choices if signature.modes else modes
+    wanted = asked.strip().rpartition("::")[2].upper()
     mode = next((name for name in known if name.upper() in (wanted, f"CAST_{wanted}")), None)
     if mode is None:
         raise unknown_name("rounding mode", asked, known)

@@ -1,5 +1,6 @@
 """Runs a case on the model."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -9,12 +10,13 @@ from reference_model import instructions
 from reference_model.errors import Finding, RuleError
 from reference_model.expectations.claims import Expected
 from reference_model.expectations.ledger import Ledger, Marked
-from reference_model.machine.core import Device
+from reference_model.machine.core import Core, Device
 from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Step
+from reference_model.machine.signals import Blocked, deadlock
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Bytes
-from reference_model.record import Buffer, Case
+from reference_model.record import Buffer, Call, Case
 from specs import UsageError, get_dtype, get_target
 from specs.schema import DType
 
@@ -71,10 +73,25 @@ def _issue_calls(device: Device, case: Case) -> None:
     for buffer in case.buffers:
         _load(device.add_buffer(buffer.name, buffer.size), buffer)
     cores = [device.add_core(program.kind) for program in case.cores]
-    for core, program in zip(cores, case.cores, strict=True):
-        for number, call in enumerate(program.calls):
-            instructions.execute(core, call, f"core {core.index}, call {number}")
-        instructions.finish(core)
+    left = {core: deque(enumerate(program.calls)) for core, program in zip(cores, case.cores, strict=True)}
+    while left:
+        blocked = [it for core in list(left) if (it := _go_on(core, left))]
+        if blocked and not any(it.may_go_on() for it in blocked):
+            raise deadlock(blocked)
+
+
+def _go_on(core: Core, left: dict[Core, deque[tuple[int, Call]]]) -> Blocked | None:
+    """Runs a core until it ends or must wait for another."""
+    calls = left[core]
+    while calls:
+        try:
+            instructions.execute(core, calls[0][1], f"core {core.index}, call {calls[0][0]}")
+        except Blocked as blocked:
+            return blocked
+        calls.popleft()
+    instructions.finish(core)
+    del left[core]
+    return None
 
 
 class _Checked:
@@ -98,6 +115,7 @@ class _Checked:
         for core in device.cores:
             for memory in core.memories.values():
                 memory.reset()
+        device.caches.drop_all()
         for buffer in case.buffers:
             _load(device.buffers[buffer.name], buffer)
         for step in self._steps:

@@ -48,7 +48,7 @@ def _spec(api: str, dtype: DType, target: str | None = None) -> Api:
     return spec
 
 
-def arc_minimum(api: Api, dtype: DType) -> int:
+def function_minimum(api: Api, dtype: DType) -> int:
     return api.tmp_factors[dtype.name] * _REPEAT_BYTES
 
 
@@ -84,10 +84,10 @@ def tmp_size(
     elif acc_dtype is not None:
         raise UsageError(f"{spec.name} has no accumulator type")
     else:
-        needed = least = arc_minimum(spec, element)
+        needed = least = function_minimum(spec, element)
         most = factor * max(element.size_of(count), _REPEAT_BYTES)
         host_most = factor * max(element.size_of(count) % _HOST_WORD, _REPEAT_BYTES) % _HOST_WORD
-        if element.name == "float":
+        if element.name == "float" and spec.accuracy == "arc-series":
             notes.append("The kernel divides float space by 4, not by the factor 2, so max takes two passes.")
     if host_most != most:
         notes.append(f"The vendor's 32-bit arithmetic wraps: the true maximum is {most}.")
@@ -112,7 +112,7 @@ def elements_per_pass(space: int, apis: Sequence[str], dtype: str) -> int:
         if space < least:
             wraps = "; the manual's unsigned arithmetic would wrap" * (space < 0)
             raise UsageError(f"{space} bytes is less than the minimum of {spec.name}, {least}{wraps}")
-        allowed.append(element.elements_in(max(space // spec.tmp_factors[element.name], _REPEAT_BYTES)))
+        allowed.append(element.elements_in(max(space // max(spec.tmp_factors[element.name], 1), _REPEAT_BYTES)))
     return min(allowed)
 
 

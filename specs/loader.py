@@ -10,7 +10,7 @@ import msgspec
 import yaml
 
 from specs.errors import SpecError, unknown_name
-from specs.schema import Api, Basis, DType, Entry, Row, Rule, Signature, Target
+from specs.schema import MODE_PARAMETERS, Api, Basis, DType, Entry, Row, Rule, Signature, Target
 
 _SECTIONS: dict[str, type[msgspec.Struct]] = {
     "dtypes": DType,
@@ -183,7 +183,7 @@ class _Loader:
         types = _split(row.types)
         self._require(key, "type", [*types, row.runs_as], self.records["dtypes"])
         self._require(key, "form", row.forms, entry.forms)
-        modes = entry.parameters["roundMode"].choices if "roundMode" in entry.parameters else ()
+        modes = [mode for it in MODE_PARAMETERS if it in entry.parameters for mode in entry.parameters[it].choices]
         self._require(key, "rounding mode", row.modes, modes)
         if len(types) == 1:
             types *= len(entry.slots)

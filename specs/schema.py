@@ -14,6 +14,8 @@ RuleKind = Literal[
 ]  # fmt: skip
 
 
+MODE_PARAMETERS = ("roundMode", "cmpMode")
+
 _INTEGER_LIMITS = {"bool": (0, 1)}
 for _bits in (8, 16, 32, 64):
     _INTEGER_LIMITS[f"uint{_bits}_t"] = (0, (1 << _bits) - 1)
@@ -116,6 +118,7 @@ class Operand(Record, frozen=True, kw_only=True):
     block_stride: str = ""
     repeat_stride: str = ""
     aligned_elements: int = 1  # beyond what its memory asks
+    own_alignment: int = 0  # bytes, where the API asks less than its memory does
 
 
 class Parameter(Record, frozen=True, kw_only=True):
@@ -125,6 +128,11 @@ class Parameter(Record, frozen=True, kw_only=True):
     range: tuple[int, int] | None = None  # for `field-range`; None: all that the type holds
     choices: tuple[str, ...] = ()
     compile_time: bool = False
+
+    @property
+    def is_result(self) -> bool:
+        """Whether it is a reference through which the call answers."""
+        return self.type.endswith("&")
 
     @property
     def length(self) -> int:
@@ -180,6 +188,8 @@ class Entry(Record, frozen=True, kw_only=True):
     pipe: Pipe | None = None
     accuracy: str = ""
     slots: tuple[str, ...] = ()
+    template: tuple[str, ...] = ()  # the C++ order of the template parameters, where it is not the usual one
+    returns: str = ""  # a slot
     targets: tuple[str, ...] = ()
     types: dict[str, tuple[str | Row, ...]] = {}
     operands: dict[str, Operand] = {}
@@ -226,6 +236,8 @@ class Api(Record, frozen=True, kw_only=True):
     pipe: Pipe | None
     accuracy: str
     slots: tuple[str, ...]
+    template: tuple[str, ...]
+    returns: str
     targets: tuple[str, ...]
     signatures: dict[str, tuple[Signature, ...]]  # by target
     operands: dict[str, Operand]
@@ -242,6 +254,11 @@ class Api(Record, frozen=True, kw_only=True):
     traits: Traits | None
     tmp_factors: dict[str, int]  # maxLiveNodeCount, by type
 
+    @property
+    def mode_parameter(self) -> str:
+        """The parameter whose choices depend on the row of types, if there is one."""
+        return next((it for it in MODE_PARAMETERS if it in self.parameters), "")
+
     def arguments(self, overload: str) -> tuple[str, ...]:
         """An overload's arguments, with each struct spread into its fields."""
         return tuple(field for name in self.overloads[overload] for field in self._spread(name))
@@ -253,6 +270,8 @@ class Api(Record, frozen=True, kw_only=True):
     def template_parameters(self, overload: str) -> tuple[str, ...]:
         """In the C++ order: the result's type, the other types, then the compile-time arguments."""
         fixed = [it for it in self.overloads[overload] if it in self.parameters and self.parameters[it].compile_time]
+        if self.template:
+            return tuple(it for it in self.template if it in (*self.slots, *fixed))
         return (*(slot for slot in self.slots[-1:] + self.slots[:-1] if slot not in fixed), *fixed)
 
     def forms_on(self, target: str, signature: Signature | None = None) -> dict[str, Form]:

@@ -39,7 +39,7 @@ def reached(case, api):
             }
             return (
                 tuple(types.get(slot, call.args.get(slot)) for slot in api.slots),
-                call.args.get("roundMode", ""),
+                call.args.get(api.mode_parameter, ""),
                 case.form,
             )
     raise AssertionError(f"no call of the form:\n{case!r}")
@@ -79,9 +79,8 @@ def test_every_rule_is_broken_by_an_illegal_case(target):
             "copy-repeat-stride-range",
             "int4-pairs",
             "deq-scale-set",
-            "no-mixed-overlap",
             "quant-scale",
-            *("tmp-minimum", "disjoint-operands", "mean-shape", "mean-tmp-overrun"),
+            *("tmp-minimum", "mean-shape", "mean-tmp-overrun"),
         },
     }
     assert wanted - broken == absent[target]

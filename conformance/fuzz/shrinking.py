@@ -80,7 +80,7 @@ class Shrinker:
         trial = self.best.trial
         if trial.cell.kind == "illegal" or self.best.failure.kind == "hang":
             return self.best
-        if get_api(trial.cell.api).executor in ("cube", "program", "move") or not self._attempt(
+        if get_api(trial.cell.api).executor in ("cube", "program", "move", "cores") or not self._attempt(
             replace(trial, copies_only=True)
         ):
             any(map(self._attempt, self._plain_calls()))

@@ -65,7 +65,7 @@ def strands(target: str, apis: tuple[str, ...], *, illegal: bool, walks: bool) -
     groups: dict[tuple[str, str], list[Cell]] = {}
     for api in apis:
         executor = get_api(api).executor
-        key = ("pooled", executor) if executor in ("program", "setter", "shape", "cube") else ("own", api)
+        key = ("pooled", executor) if executor in ("program", "setter", "shape", "cube", "cores") else ("own", api)
         groups.setdefault(key, []).extend(_cells(api, target, walks=walks))
         for number in range(len(breaches(api, target)) * illegal):
             groups.setdefault(("illegal", "rules"), []).append(Cell(target, api, "illegal", number))

@@ -1,5 +1,6 @@
-"""Asin, Acos and Mean from MPFR, one rounded step at a time."""
+"""Asin, Acos, Sin, Cos and Mean from MPFR, one rounded step at a time."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from math import prod
@@ -52,6 +53,39 @@ def arc(api: str, setting: Setting, operand: tuple[int, DType], *, errors: tuple
     sign = _nudged(WIDE.div(x * scale, round_to(WIDE.add(abs(x * scale), 1 / scale), own)), own, errors[2])
     angle = round_to(WIDE.mul(angle, sign), single)
     return encode(round_to(angle if api == "Asin" else -round_to(WIDE.sub(angle, quarter_turn), single), own), own)
+
+
+def sine(api: str, setting: Setting, operand: tuple[int, DType]) -> int | Open:
+    """Each line is one or two of the vendor's calls."""
+    x, single = decode(*operand), get_dtype("float")
+    if not abs(x) <= 65504:
+        return Open.UNDEFINED
+
+    def constant(text: str) -> Number:
+        return _constant(gmpy2.mpq(Fraction(text)), single)
+
+    def times(a: Number, b: Number) -> Number:
+        return round_to(WIDE.mul(a, b), single)
+
+    def plus(a: Number, b: Number) -> Number:
+        return round_to(WIDE.add(a, b), single)
+
+    k = times(x, constant("0.31830987334"))
+    k = gmpy2.rint_round(k) if api == "Sin" else gmpy2.rint(plus(k, 0.5))
+    steps = ["3.140625", "0.00096702575684", "+1.57079637051", "6.27711415291e-7", "1.21644916362e-10"]
+    steps = (
+        [it for it in steps if it[0] != "+"] if api == "Sin" else [*steps, "-1.02906232005e-13", "+-4.37113900019e-8"]
+    )
+    for text in steps:
+        x = plus(x, constant(text[1:]) if text[0] == "+" else -times(int(k), constant(text)))
+    total = constant("2.604926501e-6")
+    for text in ("-0.0001980894471", "0.008333049340", "-0.1666665792", "1"):
+        total = plus(times(total, times(x, x)), constant(text))
+    total = times(times(total, x), -1 if int(k) % 2 else 1)
+    return encode(round_to(total if api == "Sin" or abs(total) < 1 else total / abs(total), setting.dst), setting.dst)
+
+
+FUNCTIONS: dict[str, Callable[..., int | Open]] = {"Asin": arc, "Acos": arc, "Sin": sine, "Cos": sine}
 
 
 def mean(setting: Setting, row: list[int], accumulator: DType) -> int | Open:

@@ -48,6 +48,7 @@ class Setting:
     saturate_floats: bool = False
     saturate_integers: bool = False
     saturate_casts: bool = True
+    through_int32: bool = False  # how 310p rounds to a whole number
 
 
 def decode(bits: int, dtype: DType) -> Number:
@@ -172,6 +173,20 @@ def _add_relu_cast(s: Setting, a: Number, b: Number) -> Number:
     return _cast(s, _relu(exact if isinstance(a, int) else fit(exact, s.src, s)))
 
 
+def _mul_cast(s: Setting, a: Number, b: Number) -> Number:
+    exact, lowest = WIDE.mul(a, b), -128 * (s.dst.kind == "signed")
+    return _cast(s, fit(exact, s.src, s)) if s.saturate_casts or lowest <= exact <= lowest + 255 else Open.UNDEFINED
+
+
+def _to_whole(mode: str) -> Callable[[Setting, Number], Number]:
+    def whole(s: Setting, x: Number) -> Number:
+        if s.through_int32 and not abs(x) < 2**31:
+            return Open.UNDEFINED
+        return fit(gmpy2.mpfr(_whole(x, mode)) if gmpy2.is_finite(x) else x, s.dst, s)
+
+    return whole
+
+
 def deq_relu_steps(s: Setting, a: int, b: int, scale: Number) -> tuple[Number, Number, Number]:
     """The float, the half and the result."""
     scaled = _scaled(_add(s, a, b, s.src), scale)
@@ -216,6 +231,7 @@ def _of(function: Callable[..., Number]) -> Callable[..., Number]:
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "Exp": _of(WIDE.exp),
     "Ln": _of(WIDE.log),
+    "Log": _of(WIDE.log),
     "Sqrt": _of(WIDE.sqrt),
     "Div": _of(WIDE.div),
     "Abs": _of(abs),
@@ -236,6 +252,10 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "SubReluCast": lambda s, a, b: _add_relu_cast(s, a, -b),
     "AddDeqRelu": lambda s, a, b, scale: deq_relu_steps(s, a, b, scale)[-1],
     "MulAddDst": lambda s, a, b, old: _add(s, _mul(s, a, b), old),
+    "Axpy": lambda s, x, old, scalar: _add(s, _mul(s, x, scalar), old),
+    "MulCast": _mul_cast,
+    "Floor": _to_whole("CAST_FLOOR"),
+    "Trunc": _to_whole("CAST_TRUNC"),
     "FusedMulAdd": lambda s, a, b, old: _add(s, _mul(s, a, old), b),
     "FusedMulAddRelu": lambda s, a, b, old: _relu(_add(s, _mul(s, a, old), b)),
     "ShiftLeft": _shift_left,

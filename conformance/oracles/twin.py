@@ -1,6 +1,7 @@
 """A slow second model for legal cases.
 
-It runs the calls in program order and ignores every flag. It has no allocator: each tensor of a queue or a
+It runs the calls in program order and ignores every flag, but all cores reach a wait for other cores before any
+passes it. It has no allocator: each tensor of a queue or a
 TBuf gets memory of its own. So it gives the result that a kernel means, whatever its layout.
 """
 
@@ -10,6 +11,7 @@ from typing import Any
 
 from conformance.oracles import composites
 from conformance.oracles.elements import Open, Setting
+from conformance.oracles.twin_irregular import IrregularTwin
 from conformance.oracles.twin_vector import Cell, VectorTwin, View, result_of
 from reference_model.record import Call, Case, Scalar, Tensor
 from specs import get_api, get_dtype, get_target
@@ -21,10 +23,11 @@ def run(case: Case) -> dict[str, list[int | Open]]:
     memories: dict[str, list[Cell]] = {
         it.name: [Open.UNDEFINED] * it.size if it.role == "out" else list(it.data) for it in case.buffers
     }
-    for program in case.cores:
-        core = _Core(get_target(case.target), memories)
-        for call in program.calls:
-            core.execute(call)
+    cores = [(_Core(get_target(case.target), memories), deque(it.calls)) for it in case.cores]
+    while any(calls for _, calls in cores):
+        for core, calls in cores:
+            while calls and (call := calls.popleft()).api not in ("SyncAll", "CrossCoreWaitFlag"):
+                core.execute(call)
     views = {
         it.name: View(memories[it.name], 0, it.size, get_dtype(it.dtype)) for it in case.buffers if it.role != "in"
     }
@@ -39,6 +42,8 @@ class _Core:
     def __init__(self, target: Target, buffers: dict[str, list[Cell]]) -> None:
         self.vector, self.gm = VectorTwin(target), buffers
         self.tensors = buffers | dict.fromkeys(target.positions, _fresh(target.memories["UB"].size))
+        ub = self.tensors["VECIN"]
+        self.irregular = IrregularTwin(self.vector, View(ub, 0, len(ub), get_dtype("uint8_t")))
         self.sizes: dict[str, int] = {}
         self.queues: dict[str, deque[list[Cell]]] = defaultdict(deque)
         self.scalars: dict[str, int | Open] = {}
@@ -50,7 +55,9 @@ class _Core:
         return View(cells, tensor.offset, size, get_dtype(tensor.dtype))
 
     def _setting(self, dtype: DType) -> Setting:
-        return Setting(dtype, dtype, saturate_floats=self.vector.switches["FLOAT"])
+        return Setting(
+            dtype, dtype, saturate_floats=self.vector.switches["FLOAT"], through_int32=self.vector.target.name == "310p"
+        )
 
     def execute(self, call: Call) -> None:
         api = get_api(call.api)
@@ -62,7 +69,7 @@ class _Core:
             self.vector.set_register(api.name, args)
         elif api.executor == "move":
             self._copy(call, args)
-        elif api.executor == "arc":
+        elif api.executor == "function":
             dst, src = args["dst"], args["src"]
             for at in range(args["count"]):
                 dst.put(at, result_of(api.name, self._setting(dst.dtype), [(src.get(at), src.dtype)]))
@@ -73,7 +80,9 @@ class _Core:
                 dst.put(
                     row, composites.mean(self._setting(dst.dtype), terms, get_dtype(args["accType"] or dst.dtype.name))
                 )
-        elif api.executor == "program":
+        elif api.executor == "irregular":
+            self.irregular.execute(call, args)
+        elif api.executor in ("program", "cores"):
             self._framework(api.name, call.overload, args)
         else:
             raise NotImplementedError(f"the twin has no {api.name}")

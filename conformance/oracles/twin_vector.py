@@ -53,11 +53,12 @@ class VectorTwin:
     def __init__(self, target: Target) -> None:
         self.target = target
         self.mask, self.counter, self.scale = _ALL_LANES, False, Scalar("half", 0)
+        self.word: dict[str, Any] = {}
         self.switches = {"FLOAT": target.saturates_half, "INT": False, "CAST": True}
 
     def set_register(self, name: str, args: dict[str, Any]) -> None:
         if name == "SetDeqScale":
-            self.scale = args["scale"]
+            self.scale, self.word = args.get("scale", self.scale), args
         elif name == "SetSaturationFlag":
             self.switches[args["mode"]] = args["enableSat"]
         elif name in ("SetMaskCount", "SetMaskNorm"):
@@ -69,9 +70,9 @@ class VectorTwin:
         else:
             self.mask = args["maskHigh"] << 64 | args["maskLow"]
 
-    def _lanes(self, call: Call, args: dict[str, Any], width: int) -> list[list[int]]:
+    def lanes(self, call: Call, args: dict[str, Any], width: int) -> list[list[int]]:
         """The enabled lanes of each repeat."""
-        if "count" in args and args["isSetMask"]:
+        if "count" in args and args.get("isSetMask", True):
             count, self.mask, self.counter = args["count"], _ALL_LANES, False
         else:
             if args["isSetMask"]:
@@ -104,7 +105,7 @@ class VectorTwin:
         setting = Setting(src, dst, mode, *self.switches.values())
         scalar = self.scale if (src.name, dst.name) == ("int32_t", "half") else args.get("scalarValue")
         scalars = [(scalar.bits, get_dtype(scalar.dtype))] if scalar else []
-        repeats = self._lanes(call, args, width)
+        repeats = self.lanes(call, args, width)
         spills = api.name == "AddDeqRelu" and self.target.name == "a2"
         together = 32 if spills else 1
         for first in range(0, len(repeats), together):
@@ -124,7 +125,7 @@ def result_of(api: str, setting: Setting, operands: list[tuple[int | Open, DType
         return operands[0][0]
     if any(bits is Open.UNDEFINED for bits, _ in operands):
         return Open.UNDEFINED
-    function = composites.arc if api in ("Asin", "Acos") else elements.element
+    function = composites.FUNCTIONS.get(api, elements.element)
     numbers = ((bits if isinstance(bits, int) else _QUIET_NAN[dtype.bits], dtype) for bits, dtype in operands)
     return function(api, setting, *numbers)
 

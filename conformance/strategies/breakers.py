@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from msgspec.structs import replace as replace_field
 
-from conformance.strategies import high_level, moves, slices, vector, vector_plan
+from conformance.strategies import exchanges, high_level, moves, slices, vector, vector_plan
 from conformance.strategies.choices import Chooser
 from conformance.strategies.cube import mistakes as cube_mistakes
+from conformance.strategies.irregular import mistakes as irregular_mistakes
 from conformance.strategies.moves import MovePlan
 from conformance.strategies.programs import mistakes
 from conformance.strategies.template import Template
@@ -35,10 +36,9 @@ _BREAKERS: dict[tuple[str, str], Breaker] = {}
 
 def breaker_for(executor: str, rule: Rule) -> Breaker | None:
     """By the rule's id, or else by its kind."""
-    if executor == "program":
-        return Breaker(mistakes.fits, mistakes.plant)
-    if executor == "cube":
-        return Breaker(cube_mistakes.fits, cube_mistakes.plant)
+    planters = {"program": mistakes, "cube": cube_mistakes, "irregular": irregular_mistakes, "cores": exchanges}
+    if planter := planters.get(executor):
+        return Breaker(planter.fits, planter.plant)
     return _BREAKERS.get((executor, rule.name)) or _BREAKERS.get((executor, rule.kind))
 
 
@@ -65,7 +65,7 @@ def _masked(variant: Variant, rule: Rule) -> bool:
 def _is_mixed(variant: Variant) -> bool:
     """Whether the rule against all overlap takes the place of the usual ones."""
     forbids = any(rule.name == "no-mixed-overlap" for rule in variant.api.rules)
-    return forbids and variant.dtype("dst") != variant.dtype("src0")
+    return forbids and len({variant.dtype(it) for it in variant.api.operands}) > 1
 
 
 def _plain_plan(
@@ -132,14 +132,14 @@ def _unsupported_type(choose: Chooser, variant: Variant, rule: Rule) -> Template
     return _plain(choose, replace(variant, signature=Signature(types=types)))
 
 
-@_breaks("position", "vector", "move", "arc", "mean")
+@_breaks("position", "vector", "move", "function", "mean")
 def _wrong_position(choose: Chooser, variant: Variant, rule: Rule) -> Template:
     position = "A2" if variant.api.executor == "move" else choose.pick(("A1", "A2", "CO1"))
     name = _ub_operand(choose, variant)
     return _with_operand(_plain(choose, variant), name, lambda it, _: replace_field(it, base=position, offset=0))
 
 
-@_breaks("alignment", "vector", "move", "arc", "mean")
+@_breaks("alignment", "vector", "move", "function", "mean")
 def _misaligned(choose: Chooser, variant: Variant, rule: Rule) -> Template:
     name = _ub_operand(choose, variant)
     step = variant.dtype(name).size_of(1)
@@ -310,14 +310,27 @@ def _in_scratch(choose: Chooser, variant: Variant, rule: Rule) -> Template:
     return _with_operand(_plain(choose, variant), name, lambda it, _: replace_field(it, offset=start))
 
 
-@_breaks("disjoint-operands", "arc", "mean")
-def _in_place(choose: Chooser, variant: Variant, rule: Rule) -> Template:
+def _has_space(variant: Variant, rule: Rule) -> bool:
+    return bool(variant.api.tmp_factors[variant.dtype("dst").name])
+
+
+def _forbids_in_place(variant: Variant) -> bool:
+    return variant.api.accuracy in ("arc-series", "pairwise-sum")
+
+
+@_breaks(
+    "disjoint-operands", "function", "mean",
+    fits=lambda it, rule: _forbids_in_place(it) or (_has_space(it, rule) and it.form_name == "own-space"),
+)  # fmt: skip
+def _shared_space(choose: Chooser, variant: Variant, rule: Rule) -> Template:
+    moved, onto = ("dst", "src") if _forbids_in_place(variant) else ("sharedTmpBuffer", "dst")
     return _with_operand(
-        _plain(choose, variant), "dst", lambda it, others: replace_field(it, offset=others["src"].offset)
+        _plain(choose, variant), moved, lambda it, others: replace_field(it, offset=others[onto].offset)
     )
 
 
-for _name in ("tmp-minimum", "mean-tmp-overrun", "mean-shape", "count-range"):
-    _breaks(_name, "arc", "mean")(high_level.break_rule)
+_breaks("tmp-minimum", "function", "mean", fits=_has_space)(high_level.break_rule)
+for _name in ("mean-tmp-overrun", "mean-shape", "count-range"):
+    _breaks(_name, "function", "mean")(high_level.break_rule)
 for _name in ("dimensions", "bounds", "bursts", "ub-alignment", "shape-known", "gm-gap"):
     _breaks(f"slice-{_name}", "move")(slices.break_rule)

@@ -1,4 +1,4 @@
-"""Draws calls of Asin, Acos and Mean, with their own temporary space or the framework's."""
+"""Draws calls of the high-level functions and Mean, with their own temporary space or the framework's."""
 
 from dataclasses import dataclass, field, replace
 
@@ -86,6 +86,8 @@ def assemble(choose: Chooser, plan: Plan) -> Template:
         return Template(
             case, Operands(dtype, dtype), stage.fills, ("everyday", "ties", "whole", "everyday", "subnormal")
         )
+    if variant.api.accuracy != "arc-series":
+        return Template(case, Operands(dtype, dtype), stage.fills)
     branch_point = to_scalar(np.sqrt(0.5), dtype).bits
     return Template(case, Operands(dtype, dtype, branch_point, within_one=True), stage.fills)
 

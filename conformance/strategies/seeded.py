@@ -21,7 +21,7 @@ from specs import get_api
 
 _ENTROPY_BYTES = 4096
 _FEWEST_BY_DEFAULT = 160
-_FEWEST = {"program": 48, "cube": 24}  # each of these is long, and uses many APIs besides its own
+_FEWEST = {"program": 48, "cube": 24, "cores": 12, "irregular": 96}  # the first three are long, and use many APIs
 
 
 class _Drawer:

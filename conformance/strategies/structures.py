@@ -6,7 +6,7 @@ from functools import cache
 
 from msgspec.structs import replace as replace_field
 
-from conformance.strategies import cube, high_level, moves, setters, vector
+from conformance.strategies import cube, exchanges, high_level, irregular, moves, setters, vector
 from conformance.strategies.breakers import Breaker, breaker_for
 from conformance.strategies.choices import Chooser
 from conformance.strategies.programs import drawing
@@ -20,8 +20,10 @@ _BUILDERS: dict[str, Callable[[Chooser, Variant], Template]] = {
     "move": moves.draw_template,
     "setter": setters.draw_template,
     "shape": setters.draw_shaped,
-    "arc": high_level.draw_template,
+    "function": high_level.draw_template,
     "mean": high_level.draw_template,
+    "irregular": irregular.draw_template,
+    "cores": exchanges.draw_template,
     "cube": cube.draw_template,
     "program": drawing.draw_template,
 }

@@ -57,7 +57,7 @@ def exhaustive_parts(api: str, target: str) -> list[tuple[int, int]]:
     return [
         (number, first)
         for number, it in enumerate(variants(api, target))
-        if (is_plain(it) or (spec.executor, it.form_name) == ("arc", "own-space")) and source_type(it).bits <= 16
+        if (is_plain(it) or (spec.executor, it.form_name) == ("function", "own-space")) and source_type(it).bits <= 16
         for first in range(0, 1 << source_type(it).bits, LONGEST)
     ]
 
@@ -68,13 +68,13 @@ def exhaustive_case(variant: Variant, first: int) -> Case:
 
 def long_call(variant: Variant, count: int, setup: Sequence[Call] = ()) -> Template:
     """A scalar operand is the width of the type, which is the longest shift."""
-    if variant.api.executor == "arc":
+    if variant.api.executor == "function":
         arc = high_level.Plan(variant, count)
         arc.space = arc.limits()[1]
         return high_level.assemble(Simplest(), arc)
     plan, dtype = VectorPlan(variant, extent=count, setup=list(setup)), variant.dtype("dst")
     if "scalarValue" in variant.api.parameters:
-        plan.scalar = to_scalar(dtype.bits, dtype)
+        plan.scalar = to_scalar(dtype.bits, source_type(variant))
     if variant.signature and variant.signature.deq_scale:
         plan.setup.append(Call("SetDeqScale", "half", {"scale": to_scalar(_DEQ_SCALE, get_dtype("half"))}))
     return assemble(Simplest(), plan)

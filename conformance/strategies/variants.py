@@ -22,7 +22,8 @@ class Variant:
     def dtype(self, operand: str) -> DType:
         """The type that a tensor is declared with."""
         assert self.signature is not None
-        return get_dtype(self.signature.types[self.api.operands[operand].type])
+        declared = self.api.operands[operand].type
+        return get_dtype(self.signature.types.get(declared, declared))
 
     def lane_type(self, operand: str) -> DType:
         """The type that counts and masks refer to."""

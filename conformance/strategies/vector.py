@@ -50,7 +50,7 @@ def lane_step(plan: VectorPlan) -> int:
 def _draw_lanes(choose: Chooser, plan: VectorPlan) -> None:
     form, width, step = plan.variant.form, plan.width, lane_step(plan)
     if form.lanes == "count":
-        plan.extent = _draw_count(choose, width, 3 if form.per_repeat else 300)
+        plan.extent = draw_count(choose, width, 3 if form.per_repeat else 300)
     elif form.lanes == "continuous":
         style = choose.weighted({"any": 6, "all": 3, "edge": 3, "beyond": int(not plan.spills)})
         plan.extent = {
@@ -60,7 +60,7 @@ def _draw_lanes(choose: Chooser, plan: VectorPlan) -> None:
             "beyond": lambda: choose.between(width + 1, 255),
         }[style]()
     else:
-        plan.extent = _draw_bits(choose, width // step, step)
+        plan.extent = draw_bits(choose, width // step, step)
     if form.lanes != "bits":
         plan.extent += -plan.extent % step
     if form.lanes == "count" and not form.per_repeat:
@@ -85,7 +85,7 @@ def _near_multiple(choose: Chooser, unit: int, most: int) -> int:
     return unit * choose.between(1, most) + choose.pick((0, 1, -1))
 
 
-def _draw_count(choose: Chooser, width: int, most_repeats: int) -> int:
+def draw_count(choose: Chooser, width: int, most_repeats: int) -> int:
     style = choose.weighted(
         {"repeat": 12, "few": 22, "block edge": 10, "repeat edge": 12, "many": 7, "most": 1, "landmark": 8}
     )
@@ -100,7 +100,7 @@ def _draw_count(choose: Chooser, width: int, most_repeats: int) -> int:
     return choose.between(1, width * min(most_repeats, {"repeat": 1, "few": 8}.get(style, 40)))
 
 
-def _draw_bits(choose: Chooser, width: int, step: int) -> int:
+def draw_bits(choose: Chooser, width: int, step: int) -> int:
     everything = (1 << width) - 1
     style = choose.weighted({"one": 2, "random": 6, "run": 3, "all but one": 2, "alternate": 1, "all": 1})
     if style == "random":
@@ -231,7 +231,7 @@ def draw_operands(choose: Chooser, plan: VectorPlan) -> None:
         "round",
     )
     if "scalarValue" in api.parameters:
-        dtype = variant.dtype("dst")
+        dtype = variant.dtype("src" if "src" in api.operands else "dst")
         if any(rule.max == "type-bits" for rule in api.rules):
             count = choose.below(dtype.bits + 1) if choose.below(4) else choose.pick((1, 0, dtype.bits - 1, dtype.bits))
             plan.scalar = Scalar(dtype.name, count)

@@ -26,7 +26,7 @@ def _source(variant: Variant) -> DType:
 
 def _arithmetic(target: str) -> Iterator[Variant]:
     for api in list_apis(target):
-        if api.executor in ("vector", "arc") and api.accuracy != "bit-copy":
+        if api.executor in ("vector", "function") and api.accuracy != "bit-copy":
             for variant, *_ in variants_by_type(api.name, target):
                 if variant.signature and not variant.signature.runs_as:
                     yield variant
@@ -47,7 +47,9 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
             result = variant.dtype("dst")
             switches = target in get_api("SetSaturationFlag").targets
             matters = (
-                result.bits == 16 and variant.api.executor != "arc" if result.is_float else len(variant.api.slots) == 1
+                result.bits == 16 and variant.api.accuracy not in ("arc-series", "sine-series")
+                if result.is_float
+                else len(variant.api.slots) == 1
             )
             if _is_small(variant) == exhaustive:
                 chosen += [(variant, saturate) for saturate in (False, True)[: 1 + (switches and matters)]]
@@ -81,7 +83,9 @@ def test_samples_of_each_recipe(variant: Variant, saturate: bool) -> None:
             columns = list(
                 recipe(
                     words,
-                    Operands(source, result, bits % 2**64 if scalar == source else None, variant.api.executor == "arc"),
+                    Operands(
+                        source, result, bits % 2**64 if scalar == source else None, variant.api.accuracy == "arc-series"
+                    ),
                 ).T
             )
             if "dst" in names and source != result:

@@ -79,7 +79,7 @@ def test_atomics_accept_the_cores_in_reverse(chip: str, name: str, for_all: ForA
     for_all(cases(name, chip), against_other_order)
 
 
-@pytest.mark.parametrize("name", ["Asin", "Acos", "Mean"])
+@pytest.mark.parametrize("name", ["Asin", "Acos", "Sin", "Trunc", "Mean"])
 def test_temporary_size_changes_nothing(chip: str, name: str, for_all: ForAll) -> None:
     if chip not in get_api(name).targets:
         pytest.skip(f"{chip} has no {name}")

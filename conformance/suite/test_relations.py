@@ -10,7 +10,7 @@ pytestmark = pytest.mark.usefixtures("model_only")
 
 
 def applies_to(api: Api) -> bool:
-    return api.executor in ("vector", "move") and "count" in api.overloads
+    return api.executor in ("vector", "move") and {"count"} < set(api.overloads)
 
 
 def test_relations(target: str, api: str) -> None:

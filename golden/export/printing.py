@@ -10,9 +10,23 @@ from specs import UsageError, get_api, get_dtype
 from specs.schema import Api
 
 # CANN 8.1 lacks these, so their cases are built apart from the rest.
-_NEWER_APIS = ("SetSaturationFlag", "SetMMRowMajor", "SetMMColumnMajor")
+_NEWER_APIS = (
+    "SetSaturationFlag",
+    "SetMMRowMajor",
+    "SetMMColumnMajor",
+    "ReduceRepeat",
+    "ReduceDataBlock",
+    "ReducePairElem",
+)
+_OLDER_NAMES = {"CastDequant": "CastDeq", "GetReduceRepeatSumSpr": "GetAccVal"}
 _NEWER_OVERLOADS = ("in-place", "enum")
-_TYPED_STRUCTS = {"InitConstValueParams": "T", "LoadData3DParamsV1": "T", "LoadData3DParamsV2": "T", "AippParams": "U"}
+_TYPED_STRUCTS = {
+    "InitConstValueParams": "T",
+    "LoadData3DParamsV1": "T",
+    "LoadData3DParamsV2": "T",
+    "AippParams": "U",
+    "DataCopyPadExtParams": "T",
+}
 _TILINGS = {"GemmTiling": "GetGemmTiling<{U}>({m}, {k}, {n})", "Conv2dTilling": "GetConv2dTiling<{U}>(pConv2dParams)"}
 _QUERIES = ("FreeAllEvent", "HasTensorInQue", "GetTensorCountInQue", "VacantInQue", "HasIdleBuffer")
 
@@ -138,6 +152,12 @@ class _Printer:
             elif name in api.structs:
                 typed = f"<{types[_TYPED_STRUCTS[name]]}>" if name in _TYPED_STRUCTS else ""
                 setup += [f"{name}{typed} p{name};", *self._fields(api, name, f"p{name}", args)]
+            elif name in api.parameters and api.parameters[name].unit == "UB addresses":
+                # In the vendor's CPU mode an address is a pointer, and only a tensor knows it.
+                places = (f"At<uint8_t>(TPosition::VECCALC, {self._number(it)}, 32)" for it in args[name])
+                setup.append(f"uint64_t p{name}[] = {{{', '.join(f'(uint64_t){it}.GetPhyAddr()' for it in places)}}};")
+            elif name in api.parameters and api.parameters[name].is_result:
+                setup.append(f"uint64_t p{name} = 0;")
             elif isinstance(args.get(name), tuple):
                 setup.append(self._array(api.parameters[name].type.partition("[")[0], f"p{name}", args[name]))
             elif name in api.operands:
@@ -148,7 +168,7 @@ class _Printer:
                 continue
             given.append(f"p{name}")
         angled = self._template(api, template, args, slots)
-        text = f"{api.written_as or api.name}{angled}({', '.join(given)});"
+        text = f"{api.written_as or _OLDER_NAMES.get(api.name, api.name)}{angled}({', '.join(given)});"
         return f"{{ {' '.join(setup)} {text} }}" if setup else text
 
     def _template(self, api: Api, names: tuple[str, ...], args: dict[str, Any], slots: dict[str, Tensor]) -> str:
@@ -207,8 +227,8 @@ class _Printer:
         if name == "SetValue":
             place = f"{self._tensor(args['dst'])}.SetValue({number(args['index'])}"
             return f"{place}, {self._value(api, 'value', args['value'])});"
-        if name == "GetSize":
-            return f"{self._tensor(args['src'])}.GetSize();"
+        if name in ("GetSize", "GetPhyAddr"):
+            return f"{self._tensor(args['src'])}.{name}();"
         return f"{que}.{name}();" if name in _QUERIES else self._queue_call(name, overload, args, f"{que}", ends)
 
     def _queue_call(self, name: str, overload: str, args: dict[str, Any], que: str, ends: list[str]) -> str:

@@ -31,8 +31,12 @@ for _api in _shipped().apis.values():
         _FROM_SPECS |= dict.fromkeys((_api.name, *_api.aliases), _made.function(_api.name))
     _FROM_SPECS |= {name: _struct(_api, name) for name in _api.structs if name not in _FROM_SPECS}
     _FROM_SPECS |= {alias: _FROM_SPECS[name] for alias, name in _api.struct_aliases.items()}
-    if _api.executor == "cube":
-        _FROM_SPECS |= {it.type: _made.enum(_api.name, name) for name, it in _api.parameters.items() if it.choices}
+    if _api.executor in ("cube", "irregular", "cores"):
+        _FROM_SPECS |= {
+            it.type: _made.enum(_api.name, name)
+            for name, it in _api.parameters.items()
+            if it.choices and it.type != "pipe_t"
+        }
 _FROM_SPECS |= {it.value: it for it in _FROM_SPECS.pop("FixpipeConfig")}
 
 __all__ = [

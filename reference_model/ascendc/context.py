@@ -1,16 +1,19 @@
 """The core that a Python kernel is running on, and the line that each of its calls comes from."""
 
 import sys
+from collections.abc import Callable
 from contextvars import ContextVar
 from itertools import count
 from types import FrameType
 
 from reference_model import instructions
 from reference_model.machine.core import Core
+from reference_model.machine.signals import Blocked
 from reference_model.record import Call, Value
 from specs import UsageError
 
 running: ContextVar[Core] = ContextVar("running")
+waiting: ContextVar[Callable[[Blocked], None]] = ContextVar("waiting")  # returns when the core may go on
 _serials = count()
 
 
@@ -32,4 +35,9 @@ def fresh_name(kind: str) -> str:
 
 
 def issue(api: str, overload: str = "plain", /, **args: Value) -> int:
-    return instructions.execute(current_core(), Call(api, overload, args), caller()) or 0
+    call, where = Call(api, overload, args), caller()
+    while True:
+        try:
+            return instructions.execute(current_core(), call, where) or 0
+        except Blocked as blocked:
+            waiting.get()(blocked)

@@ -10,7 +10,8 @@ from reference_model.ascendc.context import caller, issue
 from reference_model.ascendc.structs import spread
 from reference_model.ascendc.templates import Template, element_type
 from reference_model.ascendc.tensors import AnyTensor, scalar_here
-from reference_model.record import Value
+from reference_model.numerics import formats
+from reference_model.record import Scalar, Value
 from specs import UsageError, get_api, get_dtype
 from specs.catalog import position_names, shipped
 from specs.schema import Api
@@ -25,7 +26,7 @@ class SliceInfo:
     shapeValue: int = 0
 
 
-def function(name: str) -> Template[int]:
+def function(name: str) -> Template[Any]:
     return Template(partial(_call, name))
 
 
@@ -67,10 +68,10 @@ def _fits(api: Api, name: str, value: Any) -> bool:
     if declared.type.endswith("]"):
         element = (SliceInfo, tuple, list) if declared.type == "SliceInfo[]" else Integral
         return isinstance(value, tuple | list) and all(isinstance(it, element) for it in value)
-    return isinstance(value, Integral) or declared.type in (*api.slots, "half")
+    return isinstance(value, Integral) or declared.type in (*api.slots, "half", "float")
 
 
-def _call(name: str, template: tuple[Any, ...], *args: Any) -> int:
+def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
     if name == "SetFixPipeConfig" and args and isinstance(args[0], AnyTensor) and args[0].is_empty:
         args = args[1:]  # the page asks for an empty reluPre
     for api, overload in _overloads(name):
@@ -83,8 +84,9 @@ def _call(name: str, template: tuple[Any, ...], *args: Any) -> int:
             and all(_fits(api, *pair) for pair in zip(ordinary, args, strict=False))
         ):
             given = dict(zip(ordinary, args, strict=False)) | dict(zip(fixed, template, strict=False))
-            return issue(api.name, overload, **_values(api, given))
-    if len(args) > 1 and all(isinstance(it, AnyTensor) for it in args) and get_api(name).executor == "arc":
+            result = issue(api.name, overload, **(values := _values(api, given)))
+            return formats.scalar_array(Scalar(str(values[api.returns]), result))[0].item() if api.returns else result
+    if len(args) > 1 and all(isinstance(it, AnyTensor) for it in args) and "isReuseSource" in get_api(name).parameters:
         return _call(name, template, *args, args[1].GetSize())  # without a count, the whole source
     forms = dict.fromkeys(f"({', '.join(_parameters(api.name, it)[1])})" for api, it in _overloads(name))
     raise UsageError(f"{caller()}: no overload of {name} takes these arguments; it has {'; '.join(forms)}")
@@ -107,7 +109,7 @@ def _values(api: Api, given: dict[str, Any]) -> dict[str, Value]:
                 raise UsageError(f"{caller()}: {name} is {element_type(value)}, but the tensor is {types[name].name}")
         elif declared in api.slots and declared not in types:
             raise UsageError(f"{caller()}: {api.name} needs its types, as in {api.name}[{', '.join(api.slots)}]")
-        elif declared in (*api.slots, "half"):
+        elif declared in (*api.slots, "half", "float"):
             values[name] = scalar_here(value, types.get(declared) or get_dtype(declared))
         elif declared == "SliceInfo[]":
             values[name] = tuple(

@@ -8,9 +8,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from reference_model import instructions
-from reference_model.ascendc.context import running
 from reference_model.ascendc.tensors import GmAddress
+from reference_model.ascendc.turns import run_in_turns
 from reference_model.errors import Finding
 from reference_model.host_arrays import bytes_of, copy_back, passed_before
 from reference_model.machine.core import Device
@@ -52,13 +51,7 @@ def launch(
         _in_gm(device, arrays, name, it) if isinstance(it, np.ndarray) else it
         for name, it in zip(names, args, strict=False)
     ]
-    for one in [device.add_core(core) for _ in range(block_dim)]:
-        token = running.set(one)
-        try:
-            kernel(*passed)
-            instructions.finish(one)
-        finally:
-            running.reset(token)
+    run_in_turns([device.add_core(core) for _ in range(block_dim)], lambda: kernel(*passed))
     copy_back(arrays, {name: it.data for name, it in device.buffers.items()})
     for finding in device.diagnostics.findings:
         warnings.warn(str(finding), KernelWarning, stacklevel=2)

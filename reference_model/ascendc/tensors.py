@@ -132,6 +132,9 @@ class LocalTensor(AnyTensor):
 
     ReinterpretCast = Template(_reinterpreted)
 
+    def GetPhyAddr(self) -> int:
+        return issue("GetPhyAddr", src=self.record())
+
     def SetSize(self, size: int) -> None:
         self._size = self.element.dtype.size_of(integer(size))
 

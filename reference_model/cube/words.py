@@ -10,7 +10,7 @@ from reference_model.numerics.literals import to_scalar
 from specs import UsageError, get_dtype
 
 SIGNED_BIT, RELU_BIT = 46, 47
-_SHIFT_BIT, _NARROW_BIT, _OFFSET_BIT = 32, 36, 37
+_SHIFT_BIT, _NARROW_BIT, OFFSET_BIT = 32, 36, 37
 
 
 def quant_word(scale: float, *, offset: int = 0, signed: bool = False, shift: int = 0) -> int:
@@ -18,7 +18,7 @@ def quant_word(scale: float, *, offset: int = 0, signed: bool = False, shift: in
     if not -256 <= offset <= 255 or not 0 <= shift <= 16:
         raise UsageError(f"offset is {offset} and shift is {shift}; allowed: -256 to 255, and 0 to 16")
     narrowing = (shift - 1) << _SHIFT_BIT | 1 << _NARROW_BIT if shift else 0
-    return to_scalar(scale, get_dtype("float")).bits | narrowing | offset % 512 << _OFFSET_BIT | signed << SIGNED_BIT
+    return to_scalar(scale, get_dtype("float")).bits | narrowing | offset % 512 << OFFSET_BIT | signed << SIGNED_BIT
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Words:
 
     @property
     def offset(self) -> Array:
-        return (self._field(_OFFSET_BIT, 9) ^ 256) - 256
+        return (self._field(OFFSET_BIT, 9) ^ 256) - 256
 
     @property
     def signed(self) -> Mask:

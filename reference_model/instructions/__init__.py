@@ -8,14 +8,22 @@ from reference_model.errors import Origin
 from reference_model.instructions import (
     allocation,
     atomics,
+    between_cores,
     cube,
     deq_relu,
+    dequant,
     events,
+    gathers,
     high_level,
     moves,
+    padded,
+    progressions,
     queues,
+    reductions,
     scalars,
+    selection,
     sync,
+    transposes,
     vector,
     vector_state,
 )
@@ -27,8 +35,20 @@ from specs import UsageError
 
 # By API name, or else by the executor that its spec names. A result is a size, an ID or an answer.
 _EXECUTORS: dict[str, Callable[[Site], int | None]] = {"vector": vector.execute, "AddDeqRelu": deq_relu.execute}
-for _family in (allocation, atomics, cube, events, high_level, moves, queues, scalars, sync, vector_state):
+for _family in (
+    allocation, atomics, between_cores, cube, dequant, events, gathers, high_level, moves, padded, progressions, queues,
+    reductions, scalars, selection, sync, transposes, vector_state,
+):  # fmt: skip
     _EXECUTORS.update(_family.EXECUTORS)
+
+
+def _is_for_the_other_kind(site: Site) -> bool:
+    """Both kinds of core run a mixed kernel's code, and the vendor's functions return at once on the wrong one."""
+    if site.api.executor in ("program", "cores"):
+        return False
+    if site.core.kind == "vector":
+        return site.has_rule("core-kind")
+    return site.api.pipe == "V" or any(it.memory.space == "UB" for it in site.places.values())
 
 
 def execute(core: Core, call: Call, where: str) -> int | None:
@@ -38,8 +58,10 @@ def execute(core: Core, call: Call, where: str) -> int | None:
     executor = _EXECUTORS.get(site.api.name) or _EXECUTORS.get(site.api.executor)
     if executor is None:
         raise UsageError(f"{where}: {site.api.name} is a type, and cannot be called")
+    if core.device.is_mixed and _is_for_the_other_kind(site):
+        return None
     check(site)
-    if site.api.executor == "cube":
+    if site.api.executor in ("cube", "irregular", "cores"):
         core.device.diagnostics.stop_after_errors()
     return executor(site)
 

@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from reference_model.alternatives import instead
-from reference_model.numerics import arcs, casts, elementary, estimates, formats
+from reference_model.numerics import arcs, casts, elementary, estimates, formats, quantisation, sines
 from reference_model.numerics.alu import Alu, clamp, relu, wrap
 from reference_model.numerics.formats import Array
-from reference_model.numerics.rounding import round_float
+from reference_model.numerics.rounding import round_float, round_integral
 from specs import get_dtype
 from specs.schema import DType
 
@@ -41,7 +41,7 @@ def _exp(alu: Alu, src: Array) -> Array:
     return alu.approximate(elementary.exp(src, alu.dst), exact=lambda: (src == 0) | (src == lowest))
 
 
-@_means("Ln")
+@_means("Ln", "Log")
 def _ln(alu: Alu, src: Array) -> Array:
     return alu.approximate(elementary.ln(src, alu.dst))
 
@@ -219,6 +219,20 @@ def _mul_add_dst(alu: Alu, src0: Array, src1: Array, dst: Array) -> Array:
     return _multiply_add(alu, src0, src1, dst)
 
 
+@_means("Axpy")
+def _axpy(alu: Alu, src: Array, dst: Array, scalar: Array) -> Array:
+    return _multiply_add(alu, src, scalar, dst)
+
+
+@_means("MulCast")
+def _mul_cast(alu: Alu, src0: Array, src1: Array) -> Array:
+    exact, product = src0 * src1, alu.mul(src0, src1, alu.src)
+    alu.note("mul-cast-product-rounded", lambda: (np.rint(exact) != np.rint(product)) & (np.abs(exact) < 512))
+    if not alu.saturation.casts:
+        alu.note("unsaturated-cast", lambda: ~(exact == clamp(exact, alu.dst)))
+    return casts.convert(alu, exact if instead("mul-cast-product-rounded") else product, alu.src, alu.dst)
+
+
 @_means("FusedMulAdd")
 def _fused_mul_add(alu: Alu, src0: Array, src1: Array, dst: Array) -> Array:
     return _multiply_add(alu, src0, dst, src1)
@@ -244,3 +258,59 @@ def _asin(alu: Alu, src: Array) -> Array:
 @_means("Acos")
 def _acos(alu: Alu, src: Array) -> Array:
     return arcs.arc(alu, src, cosine=True)
+
+
+@_means("Sin")
+def _sin(alu: Alu, src: Array) -> Array:
+    return sines.sine(alu, src, cosine=False)
+
+
+@_means("Cos")
+def _cos(alu: Alu, src: Array) -> Array:
+    return sines.sine(alu, src, cosine=True)
+
+
+def _whole(alu: Alu, src: Array, mode: str) -> Array:
+    if alu.target.has_boundary_tables:
+        return alu.finish(casts.convert(alu, src, get_dtype("float"), get_dtype("float"), mode))
+    # 310p goes through int32_t.
+    whole = alu.finish(round_integral(src, mode) + 0.0)
+    alu.note("outside-domain", lambda: ~(np.abs(src) < 2.0**31))
+    if alu.notes is not None:
+        alu.notes.add("either-zero", (whole == 0) & np.signbit(src))
+        alu.notes.bound((whole == 0) & np.signbit(src), np.full_like(whole, -0.0), whole)
+    return whole
+
+
+@_means("Floor")
+def _floor(alu: Alu, src: Array) -> Array:
+    return _whole(alu, src, "CAST_FLOOR")
+
+
+@_means("Trunc")
+def _trunc(alu: Alu, src: Array) -> Array:
+    return _whole(alu, src, "CAST_TRUNC")
+
+
+@_means("CastDequant")
+def _cast_dequant(alu: Alu, src: Array, scale: Array) -> Array:
+    return _dequantised(alu, src, scale) if alu.dst.is_float else quantisation.dequantised_bytes(alu, src, scale)
+
+
+_PREDICATES = {"LT": np.less, "GT": np.greater, "EQ": np.equal, "LE": np.less_equal, "GE": np.greater_equal}
+
+
+@_means("Compare")
+def _compare(alu: Alu, src0: Array, src1: Array) -> Array:
+    """The predicate comes as the ALU's mode, and each bit as a whole element."""
+    alu.note("comparison")
+    holds = (src0 < src1) | (src0 > src1) if alu.round_mode == "NE" else _PREDICATES[alu.round_mode](src0, src1)
+    return np.asarray(holds, np.int64)
+
+
+@_means("CompareScalar")
+def _compare_scalar(alu: Alu, src: Array, scalar: Array) -> Array:
+    if alu.round_mode == "NE" and alu.src.bits == 16 and alu.saturates_floats:
+        # The table has 1 here, and its footnote says 0.
+        alu.note("not-described", lambda: np.isnan(scalar) & ~np.isnan(src))
+    return _compare(alu, src, scalar)

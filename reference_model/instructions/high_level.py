@@ -1,4 +1,4 @@
-"""Asin, Acos and Mean: sequences of vector calls that work in temporary space."""
+"""The high-level functions and Mean: sequences of vector calls that work in temporary space."""
 
 from functools import partial
 from itertools import combinations
@@ -19,7 +19,7 @@ from reference_model.numerics import formats
 from reference_model.numerics.alu import Alu
 from reference_model.numerics.formats import float_limits
 from reference_model.numerics.means import mean
-from reference_model.tmp_space import arc_minimum, mean_sizes
+from reference_model.tmp_space import function_minimum, mean_sizes
 from specs import get_dtype
 from specs.schema import DType
 
@@ -36,14 +36,24 @@ def _temporary(site: Site, minimum: int) -> Region:
     return space
 
 
-def _issue(site: Site, work: Step, dst: Region, src: Region, space: Region) -> None:
-    for (one, ours), (other, theirs) in combinations({"dst": dst, "src": src, "the temporary space": space}.items(), 2):
+def _issue(site: Site, work: Step, dst: Region, src: Region, space: Region | None) -> None:
+    regions = {"dst": dst, "src": src} | ({"the temporary space": space} if space else {})
+    if site.api.accuracy in ("exact", "sine-series") and dst.start == src.start:
+        site.report("in-place-undocumented", "dst is src")
+        del regions["src"]
+    for (one, ours), (other, theirs) in combinations(regions.items(), 2):
         if ours.overlaps(theirs):
             site.report(
                 "disjoint-operands",
                 f"{one} is UB[{ours.start}:{ours.stop}] and {other} is UB[{theirs.start}:{theirs.stop}]",
             )
-    site.issue(partial(vector.in_turn, [work, space.forget]), (src, "read"), (dst, "write"), (space, "write"))
+    lost = [it for it in (space, src if _reuses_source(site) and "src" in regions else None) if it]
+    steps = [work, *(it.forget for it in lost)]
+    site.issue(partial(vector.in_turn, steps), (src, "read"), (dst, "write"), *((it, "write") for it in lost))
+
+
+def _reuses_source(site: Site) -> bool:
+    return site.api.accuracy == "sine-series" and site.types["T"] == "float" and bool(site.number("isReuseSource"))
 
 
 def _alu(site: Site) -> Alu:
@@ -55,9 +65,10 @@ def _alu(site: Site) -> Alu:
     return Alu(site.target, site.core.registers.saturation, dtype, dtype, site.api.accuracy)
 
 
-def _arc(site: Site) -> None:
+def _function(site: Site) -> None:
     alu, registers = _alu(site), site.core.registers
-    space = _temporary(site, arc_minimum(site.api, alu.dst))
+    minimum = function_minimum(site.api, alu.dst) - REPEAT_BYTES * _reuses_source(site)
+    space = _temporary(site, minimum) if minimum else None
     registers.mask, registers.counter_mode = FULL_MASK, None
     lanes = Lanes(np.arange(alu.dst.elements_in(REPEAT_BYTES)), max(site.number("count"), 0))
     if not lanes.total:
@@ -114,4 +125,4 @@ def _average(site: Site, alu: Alu, accumulator: DType, dst: Region, src: Region)
     dst.write(values, dtype, None if written is None else np.logical_and.reduce(written.reshape(rows, -1), axis=1))
 
 
-EXECUTORS = {"arc": _arc, "mean": _mean}
+EXECUTORS = {"function": _function, "mean": _mean}

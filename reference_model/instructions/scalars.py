@@ -3,9 +3,12 @@
 from functools import partial
 
 from reference_model.machine.memory import Memory, Region
+from reference_model.machine.pipes import Step
 from reference_model.machine.site import Place, Site
+from reference_model.numerics import formats
 from reference_model.record import Tensor
 from specs import UsageError
+from specs.catalog import get_rule
 
 
 def _element(site: Site, place: Place) -> Region:
@@ -19,27 +22,51 @@ def _element(site: Site, place: Place) -> Region:
     return place.region(slice(index * width, (index + 1) * width))
 
 
-def _get_value(site: Site) -> None:
+def _through_cache(site: Site, element: Region, step: Step, *, writes: bool) -> Step:
+    def cached() -> None:
+        step()
+        if site.core.device.caches.is_stale(site.core.index, element, own_write=writes):
+            detail = f"{element.memory.name}[{element.start}] has changed since this core's cache took its line"
+            site.core.device.diagnostics.report(get_rule("cache-stale"), detail, site.origin)
+
+    return cached if element.memory.space == "GM" else step
+
+
+def _get_value(site: Site) -> int:
     element = _element(site, site.places["src"])
     register = Memory(site.text("result"), "S", element.size, marked=site.core.device.ledger is not None)
     held = site.core.scalars[register.name] = Region(register, slice(0, element.size))
-    site.issue(partial(held.copy_from, element), (element, "read"))
+    site.issue(_through_cache(site, element, partial(held.copy_from, element), writes=False), (element, "read"))
+    return int.from_bytes(register.data.tobytes(), "little")
 
 
 def _set_value(site: Site) -> None:
-    dst, mark = site.places["dst"], site.basis_mark("bit-copy")
-    if dst.memory.space == "GM":
-        raise UsageError(
-            f"{site.origin}: SetValue on a GlobalTensor goes through the scalar cache, which is not modelled"
-        )
+    dst, mark, core = site.places["dst"], site.basis_mark("bit-copy"), site.core
     element, value = _element(site, dst), site.args["value"]
     if not isinstance(value, str):
         step = partial(element.fill, site.scalar("value"), mark)
-    elif (held := site.core.scalars.get(value)) and held.size == element.size:
+    elif (held := core.scalars.get(value)) and held.size == element.size:
         step = partial(element.copy_from, held, mark)
     else:
         raise UsageError(f"{site.origin}: '{value}' is no {dst.dtype.name} that GetValue has read")
-    site.issue(step, (element, "write"))
+    if dst.memory.space == "GM":
+        core.device.caches.write(core.index, core.pipes.heard, element, site.origin, core.device.diagnostics)
+    site.issue(_through_cache(site, element, step, writes=True), (element, "write"))
+
+
+def _dump(site: Site) -> None:
+    place = site.places["src"]
+    count = min(site.number("dumpSize"), place.dtype.elements_in(place.size))
+    region = place.region(slice(0, place.dtype.size_of(count)))
+    head = f"DumpTensor: desc={site.number('desc')}, addr={place.address:x}, data_type={place.dtype.numpy}"
+
+    def show() -> None:
+        values = formats.widen(region.read(place.dtype), place.dtype)[:count].tolist()
+        texts = ", ".join(f"{it:f}" if place.dtype.is_float else str(it) for it in values)
+        print(f"{head}, position={place.memory.space}, dump_size={count}\n[{texts}]", flush=True)
+
+    site.core.pipes.barrier("ALL", site.origin)
+    site.issue(show, pipe="S")
 
 
 def _get_size(site: Site) -> int:
@@ -54,6 +81,8 @@ EXECUTORS = {
     "GetValue": _get_value,
     "SetValue": _set_value,
     "GetSize": _get_size,
+    "GetPhyAddr": lambda site: site.places["src"].address,
+    "DumpTensor": _dump,
     "GetBlockIdx": lambda site: site.core.index,
     "GetBlockNum": lambda site: len(site.core.device.cores),
 }

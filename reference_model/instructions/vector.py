@@ -55,7 +55,7 @@ def decode(site: Site) -> VectorCall | None:
     if site.has_rule("int4-pairs") and not _in_pairs(lanes):
         site.report("int4-pairs", "the count or mask enables half of a byte")
         return None
-    streams = {name: _stream(site, place, dtypes[name], widest, lanes) for name, place in site.places.items()}
+    streams = {name: stream_of(site, place, dtypes[name], widest, lanes) for name, place in site.places.items()}
     dst = streams.pop("dst")
     sources = [*streams.values(), *([dst] if site.api.operands["dst"].access == "update" else [])]
     overlap = check_overlap(site, dst, sources, lanes)
@@ -79,12 +79,15 @@ def _in_pairs(lanes: Lanes) -> bool:
     return lanes.total % 2 == 0 and even.size == odd.size and bool(((even | 1) == odd).all())
 
 
-def _stream(site: Site, place: Place, dtype: DType, widest: DType, lanes: Lanes) -> Stream:
+def strides_of(site: Site, place: Place, dtype: DType, widest: DType) -> Strides:
     operand = site.api.operands[place.name]
     if operand.block_stride in site.args:
-        strides = Strides(max(site.number(operand.block_stride), 0), max(site.number(operand.repeat_stride), 0))
-    else:
-        strides = packed_strides(dtype, widest)
+        return Strides(max(site.number(operand.block_stride), 0), max(site.number(operand.repeat_stride), 0))
+    return packed_strides(dtype, widest)
+
+
+def stream_of(site: Site, place: Place, dtype: DType, widest: DType, lanes: Lanes) -> Stream:
+    strides = strides_of(site, place, dtype, widest)
     site.require_extent(place, lanes.reach(dtype, strides))
     if lanes.total > MAX_LANES:
         raise UsageError(f"{site.origin}: {lanes.total} lanes in one call; the model's limit is {MAX_LANES}")

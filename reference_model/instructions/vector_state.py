@@ -6,6 +6,8 @@ from reference_model.instructions.lanes import continuous_mask
 from reference_model.machine.checks import require_choice
 from reference_model.machine.core import FULL_MASK
 from reference_model.machine.site import Site
+from reference_model.numerics.quantisation import dequant_word
+from reference_model.record import Scalar
 from specs import UsageError, get_dtype
 
 
@@ -34,7 +36,12 @@ def _set_mask_norm(site: Site) -> None:
 
 
 def _set_deq_scale(site: Site) -> None:
-    site.core.registers.deq_scale = site.scalar("scale")
+    registers = site.core.registers
+    if "scale" in site.args:
+        registers.deq_scale, registers.deq_word = site.scalar("scale"), None
+    else:
+        word = dequant_word(site.scalar("floatScale").bits, site.number("offset"), signed=bool(site.number("signMode")))
+        registers.deq_scale, registers.deq_word = None, Scalar("uint64_t", word)
 
 
 def _set_saturation_flag(site: Site) -> None:

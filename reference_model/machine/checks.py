@@ -118,7 +118,7 @@ def _range(site: Site, rule: Rule) -> None:
 def _choice(site: Site, rule: Rule) -> None:
     for name in rule.parameters:
         value, choices = site.text(name), site.api.parameters[name].choices
-        if name == "roundMode" and site.signature:
+        if name == site.api.mode_parameter and site.signature:
             choices = site.signature.modes
         if value not in choices:
             site.report(rule.name, f"{name} is {value}; allowed: {', '.join(choices)}")
@@ -134,9 +134,10 @@ def _position(site: Site, rule: Rule) -> None:
 def _alignment(site: Site, rule: Rule) -> None:
     for name, place in site.places.items():
         space = place.memory.space
-        boundary = place.dtype.size_of(site.api.operands[name].aligned_elements)
+        operand = site.api.operands[name]
+        boundary = max(place.dtype.size_of(operand.aligned_elements), 1)
         if space != "GM":
-            boundary = max(boundary, site.target.memories[space].alignment)
+            boundary = max(boundary, operand.own_alignment or site.target.memories[space].alignment)
         if place.address % boundary:
             detail = f"{name} starts at byte {place.address} of {place.memory.name}"
             site.report(rule.name, f"{detail}; allowed: multiples of {boundary}")

@@ -11,6 +11,8 @@ from reference_model.machine.framework import Binding, Framework, Pool, Queue
 from reference_model.machine.hazards import History
 from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Pipes, Step
+from reference_model.machine.scalar_cache import ScalarCaches
+from reference_model.machine.signals import Signals
 from reference_model.machine.watches import Watch
 from reference_model.numerics.alu import Saturation
 from reference_model.record import Scalar
@@ -37,6 +39,10 @@ class Registers:
     counter_mode: Origin | None = None  # the call that turned it on
     saturation: Saturation = Saturation()  # noqa: RUF009 (immutable)
     deq_scale: Scalar | None = None
+    deq_word: Scalar | None = None  # the same register, as CastDequant reads it
+    pad_bits: int | None = None
+    comparison: Region | None = None
+    last_sum: Region | None = None
     atomic: AtomicMode | None = None
     cube: CubeRegisters = field(default_factory=CubeRegisters)
 
@@ -54,6 +60,9 @@ class Device:
         self.ledger = Ledger() if expectations else None
         self.diagnostics = Diagnostics(survey=survey)
         self.history = History()
+        self.signals = Signals()
+        self.caches = ScalarCaches()
+        self.is_mixed = False
         self.buffers: dict[str, Memory] = {}
         self.cores: list[Core] = []
         self.reads_data_early = False  # a check has looked at the contents of GM, so it holds for those alone
@@ -70,7 +79,14 @@ class Device:
         if sum(core.kind == kind for core in self.cores) == self.target.cores[kind]:
             raise UsageError(f"{self.target.name} has at most {self.target.cores[kind]} {kind} cores")
         self.cores.append(Core(self, len(self.cores), kind))
+        self.is_mixed |= kind != self.cores[0].kind
         return self.cores[-1]
+
+    def block_of(self, core: "Core") -> int:
+        """A block has one cube core, and an equal share of the vector cores. Without cube cores it has one of those."""
+        alike = [it for it in self.cores if it.kind == core.kind]
+        blocks = sum(it.kind == "cube" for it in self.cores) or len(alike)
+        return alike.index(core) * blocks // len(alike)
 
 
 class Core:
@@ -78,6 +94,7 @@ class Core:
         self.device = device
         self.index = index
         self.kind = kind
+        self.at_barrier = False
         self.registers = Registers()
         self.memories: dict[str, Memory] = {}
         self.watches: dict[int, Watch] = {}

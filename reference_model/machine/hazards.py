@@ -12,6 +12,7 @@ from reference_model.machine.memory import Memory, Region
 PIPES = ("S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX")
 
 Clock = tuple[int, ...]  # for each pipe, how many of its instructions are known to be finished
+Knowledge = dict[int, Clock]  # of other cores, by index
 AccessKind = Literal["read", "write", "atomic"]
 
 
@@ -44,10 +45,12 @@ class History:
     def __init__(self) -> None:
         self._trails: dict[Memory, dict[tuple[int, int, AccessKind], _Trail]] = defaultdict(dict)
 
-    def conflicts(self, core: int, after: Clock, region: Region, kind: AccessKind) -> Iterator[Conflict]:
+    def conflicts(
+        self, core: int, after: Clock, heard: Knowledge, region: Region, kind: AccessKind
+    ) -> Iterator[Conflict]:
         """Earlier accesses that clash with this one and are not known to be finished."""
         for (other_core, pipe, other_kind), trail in self._trails[region.memory].items():
-            finished = after[pipe] if other_core == core else 0
+            finished = after[pipe] if other_core == core else heard[other_core][pipe] if other_core in heard else 0
             if kind == other_kind != "write" or trail.newest <= finished:
                 continue
             if all(it.number <= finished for _, _, it in trail.ranges.overlapping(region.start, region.stop)):

@@ -8,10 +8,12 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 
 from reference_model.errors import Diagnostics, Finding, Origin, RuleError
-from reference_model.machine.hazards import PIPES, AccessKind, Clock, Conflict, History, Instruction
+from reference_model.machine.hazards import PIPES, AccessKind, Clock, Conflict, History, Instruction, Knowledge
 from reference_model.machine.memory import Region
+from reference_model.machine.signals import merged
 from specs.catalog import get_rule
 
 Step = Callable[[], None]
@@ -72,6 +74,8 @@ class Pipes:
         self._core, self._history, self._diagnostics, self._perform = core, history, diagnostics, perform
         self._auto_sync = auto_sync
         self._issued = [0] * len(PIPES)
+        self.heard: Knowledge = {}
+        self._own_ids = count(-1, -1)
         self._clocks: list[Clock] = [tuple(self._issued)] * len(PIPES)
         self._raised: dict[Flag, tuple[Clock, Origin]] = {}
         self._waiting: dict[int, tuple[Flag | _Units, Origin]] = {}
@@ -91,6 +95,37 @@ class Pipes:
         self._submit(flag.pipes[1], partial(self._lower, flag, origin))
         if _SCALAR in self._waiting:
             raise self._deadlock(origin, "scalar code stops here, so nothing can raise the flag")
+
+    def order(self, first: str, second: str, origin: Origin) -> None:
+        """What a flag of the vendor's own does inside an API. It takes none of the kernel's IDs."""
+        if first == second:
+            self.barrier(first, origin)
+        else:
+            self.set_flag(flag := Flag(f"{first}_{second}", next(self._own_ids)), origin)
+            self.wait_flag(flag, origin)
+
+    def tick(self) -> int:
+        """Counts a scalar instruction that touches no memory, and gives its number."""
+        self._issued[_SCALAR] += 1
+        return self._issued[_SCALAR]
+
+    def signal(self, pipe: str, send: Callable[[Knowledge], None]) -> None:
+        """Sends all that is known to be finished once the pipe is."""
+        index, scalar, heard = _INDEX[pipe], self._issued[_SCALAR], self.heard
+
+        def action() -> None:
+            clock = _advanced(self._clocks[index], index, self._issued[index])
+            send(heard | {self._core: _advanced(clock, _SCALAR, scalar)})
+
+        self._submit(index, action)
+
+    def hear(self, known: Knowledge) -> None:
+        self.heard = merged([self.heard, known])
+        self._learn(_SCALAR, known.get(self._core, self._clocks[_SCALAR]))
+
+    def is_current(self, region: Region) -> bool:
+        """Whether the bytes are already those that a call issued now will read."""
+        return not self._waiting and bool(region.memory.written[region.index].all())
 
     def wait_units(self, pipe: str, region: Region, origin: Origin, *, raised: bool) -> None:
         self._submit(_INDEX[pipe], partial(self._await_units, _INDEX[pipe], _Units.of(region, raised), origin))
@@ -169,7 +204,7 @@ class Pipes:
 
     def _execute(self, pipe: int, origin: Origin, accesses: Accesses, step: Step) -> None:
         for region, kind in accesses:
-            conflicts = self._history.conflicts(self._core, self._clocks[pipe], region, kind)
+            conflicts = self._history.conflicts(self._core, self._clocks[pipe], self.heard, region, kind)
             # Another pipe's first: the flag that cures that one usually orders this pipe's own work too.
             for conflict in sorted(conflicts, key=lambda it: it.earlier.pipe == pipe):
                 self._settle(conflict, pipe, origin, region, kind)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from reference_model.errors import Finding, Origin, RuleError
 from reference_model.expectations.notes import Notes
@@ -162,6 +163,12 @@ class Site:
                 if watch.trips(pipe, region, kind):
                     where = f"UB[{watch.region.start}:{watch.region.stop}]"
                     raise self.fatal("watched-access", f"a {kind} on {pipe} reaches {where}, armed by {watch.origin}")
+        device = self.core.device
+        for region, kind in accesses if device.caches.written else ():
+            for detail in islice(device.caches.unflushed(self.core.index, pipe, region, kind), 1):
+                device.diagnostics.report(
+                    get_rule("cache-not-flushed"), f"{detail}, and has not flushed it", self.origin
+                )
         self.core.pipes.issue(pipe, self.origin, accesses, step)
 
     def notes(self, *bases: str) -> Notes | None:

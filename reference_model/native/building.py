@@ -57,16 +57,27 @@ def _own_code() -> str:
 def header_flags(target: Target, folder: Path) -> list[str]:
     """Writes the generated headers into a folder, and gives the flags with which a kernel compiles."""
     for name, text in headers().items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
     chip = [f"-D__NPU_ARCH__={target.npu_arch}", f"-D__CCE_AICORE__={_CORE_VERSIONS[target.npu_arch]}"]
     return [*_FLAGS, *chip, f"-I{_HERE / 'include'}", f"-I{folder}"]
 
 
-def build(unit: str, beside: Path, target: Target, defines: Mapping[str, object], includes: Sequence[Path]) -> Path:
-    """The program for a translation unit whose quoted includes are looked for in the folder `beside`."""
+def build(
+    unit: str,
+    beside: Path,
+    target: Target,
+    defines: Mapping[str, object],
+    includes: Sequence[Path],
+    *,
+    layouts: bool = False,
+) -> Path:
+    """The program for a translation unit whose quoted includes are looked for in the folder `beside`.
+
+    With `layouts`, it has the debug information that tells how its structs are laid out.
+    """
     command, folder = compiler(), _cache_folder()
-    options = [f"-D{name}={value}" for name, value in defines.items()]
+    options = [f"-D{name}={value}" for name, value in defines.items()] + ["-g"] * layouts
     options += ["-iquote", str(beside.absolute()), *(f"-I{it.absolute()}" for it in includes)]
     tools = _digest(command, Path(command[0]).stat().st_mtime_ns, _own_code())
     key = _digest(tools, unit, options, target.name)

@@ -14,6 +14,18 @@ _MISSING = re.compile(
 )
 _UNDECLARED = re.compile(r"'(\w+)' was not declared|no arguments to '(\w+)' that depend|undeclared identifier '(\w+)'")
 _MOST_SHOWN = 8
+_SUPPLIED_BY = {
+    "TILING_KEY_VAR": "the kernel needs a tiling key; give it with --tiling-key",
+    "ASCHECK_TILING_STRUCT": (
+        "the kernel's tiling struct was not found; name it with --tiling-struct, or name the host's file that has "
+        "BEGIN_TILING_DATA_DEF with --tiling-header"
+    ),
+    "__ubuf__": "the kernel has pointers into UB (__ubuf__), which are not modelled",
+    **dict.fromkeys(
+        ("__DAV_VEC__", "__DAV_CUBE__", "__DAV_C220_VEC__", "__DAV_C220_CUBE__"),
+        "a mixed kernel that tells its cores apart with __DAV_* macros is not modelled; one with ASCEND_IS_AIV is",
+    ),
+}
 
 
 def explain(output: str, own_folders: tuple[str, ...]) -> UsageError | RuleError:
@@ -25,6 +37,8 @@ def explain(output: str, own_folders: tuple[str, ...]) -> UsageError | RuleError
         tensors = re.findall(r"(?:Local|Global)Tensor<(AscendC::TensorTrait)?", message)
         if len(set(tensors)) > 1:
             return RuleError(Finding(get_rule("trait-mixed"), _shortened(message), Origin(None, where)))
+    if needed := _needed_flags(output):
+        return UsageError("\n".join(needed))
     missing: dict[str, str] = {}
     for where, message in errors:
         if found := _MISSING.search(message):
@@ -39,6 +53,17 @@ def explain(output: str, own_folders: tuple[str, ...]) -> UsageError | RuleError
     lines = lines or [it for it in output.splitlines() if it.strip()]
     more = [f"and {len(lines) - _MOST_SHOWN} more"] * (len(lines) > _MOST_SHOWN)
     return UsageError("\n".join(["the kernel does not compile:", *lines[:_MOST_SHOWN], *more]))
+
+
+def _needed_flags(output: str) -> list[str]:
+    """What the vendor's build defines for a kernel, and here the user must."""
+    lines = (it for it in output.splitlines() if "error:" in it)
+    names = dict.fromkeys(
+        name for it in lines for name in re.findall(r"['\"](\w+)['\"]", it.partition("did you mean")[0])
+    )
+    found = [f"the kernel needs {it}; give its type, as in -D {it}=half" for it in names if it.startswith("DTYPE_")]
+    found += [f"the kernel needs {it}; -D {it[5:]}=TYPE supplies it" for it in names if it.startswith("ORIG_DTYPE_")]
+    return found + list(dict.fromkeys(text for it in names if (text := _SUPPLIED_BY.get(it))))
 
 
 def _errors(output: str, own_folders: tuple[str, ...]) -> Iterator[tuple[str, str]]:

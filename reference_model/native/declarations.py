@@ -8,8 +8,6 @@ from specs.schema import Api, Parameter
 
 _IN_THE_HEADER = ("GetBlockIdx", "GetBlockNum")
 _GLOBAL_ENUMS = {"pipe_t": "enum", "QuantMode_t": "enum class"}
-# What compiles with the vendor's header, though the model then refuses it.
-_REFUSED_CHOICES = {"pipe_t": ("PIPE_S",)}
 _FIELD_ALIASES = {"DataCopyParams": {"srcStride": "srcGap", "dstStride": "dstGap"}}
 # Template arguments that are references to structs: the declaration, and the value of the parameter.
 _LOAD_CONFIG = "const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG"
@@ -22,7 +20,17 @@ _BY_REFERENCE = {
     ("LoadData", "isSetPadding"): (_LOAD_CONFIG, 'call.Flag("isSetPadding", config.isSetPadding);'),
 }
 # Scalar code may look at GM through a raw pointer after these, so the model must have caught up.
-_WAITS = {"PipeBarrier": "pipe == PIPE_ALL", "WaitFlag": "ascheck::IsWaitedForByScalar(event)"}
+_WAITS = {"PipeBarrier": "pipe == PIPE_ALL", "WaitFlag": "ascheck::IsWaitedForByScalar(event)", "DumpTensor": "true"}
+_WAIT_FOR_OTHER_CORES = ("SyncAll", "CrossCoreWaitFlag")
+# The vendor's other headers. All that the model has of them is in kernel_operator.h.
+_OTHER_HEADERS = (
+    "ascendc/host_api/tiling/template_argument.h", "template_argument.h", "utils/tiling/template_argument.h",
+    "kernel_tiling/kernel_tiling.h", "lib/matmul_intf.h", "kernel_operator_list_tensor_intf.h", "kernel_basic_intf.h",
+    "basic_api/kernel_basic_intf.h", "basic_api/kernel_operator_list_tensor_intf.h", "kernel_vec_intf.h",
+    "kernel_cube_intf.h", "kernel_operator_intf.h", "kernel_common.h", "kernel_utils.h", "kernel_log.h",
+    "kernel_type.h", "kernel_tpipe.h", "kernel_tensor.h", "cpu_debug_launch.h",
+    "utils/debug/asc_printf.h", "utils/debug/asc_assert.h",
+)  # fmt: skip
 
 
 @cache
@@ -39,19 +47,19 @@ def headers() -> dict[str, str]:
                 functions.setdefault(head, body)
     lines = [*structs.values(), *aliases, *(f"{head} {{\n{body}\n}}" for head, body in functions.items())]
     return {
+        **dict.fromkeys(_OTHER_HEADERS, '#include "kernel_operator.h"\nnamespace matmul {}\n'),
         "ascheck/enums.h": "\n".join(["#pragma once", *_enums(apis), ""]),
         "ascheck/apis.h": "\n".join(["#pragma once", "namespace AscendC {", *lines, "}", ""]),
     }
 
 
 def _enums(apis: Iterable[Api]) -> Iterator[str]:
-    enums = {it.type: it.choices for api in apis for it in api.parameters.values() if it.choices}
+    enums: dict[str, dict[str, None]] = {}
+    for it in (it for api in apis for it in api.parameters.values() if it.choices):
+        enums.setdefault(it.type, {}).update(dict.fromkeys(it.choices))
     del enums["FixpipeConfig"]
-    for name, listed in {"TPosition": position_names(), **enums}.items():
-        choices, full = (
-            (*listed, *_REFUSED_CHOICES.get(name, ())),
-            name if name in _GLOBAL_ENUMS else f"AscendC::{name}",
-        )
+    for name, choices in {"TPosition": dict.fromkeys(position_names()), **enums}.items():
+        full = name if name in _GLOBAL_ENUMS else f"AscendC::{name}"
         declaration = f"{_GLOBAL_ENUMS.get(name, 'enum class')} {name} {{ {', '.join(choices)} }};"
         yield declaration if name in _GLOBAL_ENUMS else f"namespace AscendC {{ {declaration} }}"
         texts = ", ".join(f'"{it}"' for it in choices)
@@ -122,6 +130,8 @@ def _send(api: Api, name: str, value: str) -> Iterator[str]:
         yield _BY_REFERENCE[api.name, name][1]
     elif (parameter := api.parameters[name]).type == "typename":
         yield f'call.Text("{name}", ascheck::TypeName<{value}>());'
+    elif parameter.is_result:
+        return
     elif parameter.choices:
         yield f'call.Text("{name}", ascheck::Name({value}));'
     elif parameter.type == "SliceInfo[]":
@@ -129,7 +139,7 @@ def _send(api: Api, name: str, value: str) -> Iterator[str]:
     elif parameter.length:
         yield f'call.Array<{parameter.length}>("{name}", {value});'
     else:
-        yield f'call.{"Scalar" if parameter.type in (*api.slots, "half") else "Number"}("{name}", {value});'
+        yield f'call.{"Scalar" if parameter.type in (*api.slots, "half", "float") else "Number"}("{name}", {value});'
 
 
 def _template_parameter(api: Api, name: str) -> str:
@@ -152,6 +162,8 @@ def _parameter(api: Api, name: str, *, with_default: bool) -> str:
         slot = _element_slot(api, name)
         return f"const {name}{f'<{element(slot)}>' if slot else ''}& given{name}"
     parameter = api.parameters[name]
+    if parameter.is_result:
+        return f"{parameter.type} {name}"
     declared = f"{element(parameter.type)} {name}" if parameter.type in api.slots else _declarator(name, parameter)
     return f"const {declared}{f' = {_default(parameter)}' if with_default else ''}"
 
@@ -162,11 +174,18 @@ def _function(api: Api, overload: str, name: str) -> tuple[str, str]:
     required = [at for at, it in enumerate(ordinary) if it not in api.parameters or api.parameters[it].default is None]
     parameters = [_parameter(api, it, with_default=at > max(required, default=-1)) for at, it in enumerate(ordinary)]
     angled = ", ".join(dict.fromkeys(_template_parameter(api, it) for it in template))
-    head = f"{f'template <{angled}>' if angled else 'inline'} void {name}("
+    head = f"{f'template <{angled}>' if angled else 'inline'} {api.returns or 'void'} {name}("
     head += ", ".join([*parameters, "ascheck::Where at = ascheck::Where()"]) + ")"
     # The model tells the plain forms of DataCopy apart by their memories.
     sent_as = "DataCopy" if api.written_as and overload in ("count", "params") else api.name
     steps = [f'ascheck::Call call("{sent_as}", "{overload}", at);']
     steps += [step for it in arguments for step in _send(api, it, f"given{it}" if it in api.structs else it)]
-    steps.append(f"if ({_WAITS[api.name]}) call.Ask(); else call.Send();" if api.name in _WAITS else "call.Send();")
+    if api.name in _WAIT_FOR_OTHER_CORES:
+        steps = ["for (;; ascheck::LetOthersRun()) {", *steps, "if (!call.Ask()) return;", "}"]
+    elif results := [it for it in ordinary if it in api.parameters and api.parameters[it].is_result]:
+        steps.append(f"{results[0]} = call.Ask();")
+    elif api.returns:
+        steps.append(f"return call.AskFor<{api.returns}>();")
+    else:
+        steps.append(f"if ({_WAITS[api.name]}) call.Ask(); else call.Send();" if api.name in _WAITS else "call.Send();")
     return head, "\n".join(f"    {it}" for it in steps)

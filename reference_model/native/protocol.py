@@ -51,5 +51,13 @@ class Crash(Struct, array_like=True, tag=5):
     offset: int
 
 
-Message = Issue | Launch | CoreEnds | Allocate | Refusal | Crash
+class ReadsTiling(Struct, array_like=True, tag=6):
+    """The kernel is about to read a buffer, given by its file offset, as the struct of one tiling macro."""
+
+    buffer: int
+    site: int
+    size: int
+
+
+Message = Issue | Launch | CoreEnds | Allocate | Refusal | Crash | ReadsTiling
 decode = msgspec.msgpack.Decoder(list[Message]).decode

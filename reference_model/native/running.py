@@ -12,18 +12,22 @@ from typing import Any
 import numpy as np
 
 from reference_model.ascendc.launching import KernelWarning
-from reference_model.errors import Diagnostics, Finding
+from reference_model.errors import Diagnostics, Finding, Origin
 from reference_model.host_arrays import bytes_of, copy_back, passed_before
 from reference_model.machine.memory import POISON
+from reference_model.native import operators
 from reference_model.native.building import build
 from reference_model.native.child import serve
+from reference_model.native.layouts import layouts_in
 from reference_model.native.session import CORE_KINDS, Session, SharedBuffer
 from reference_model.native.source import read_source
+from reference_model.native.tiling import Tiling, TilingData
 from reference_model.numerics.formats import Array
 from reference_model.record import Buffer, Case, CoreProgram, Tensor
 from specs import UsageError, get_dtype, get_target
-from specs.catalog import DEFAULT_TARGET
+from specs.catalog import DEFAULT_TARGET, get_rule
 from specs.errors import unknown_name
+from specs.schema import Target
 
 DEFAULT_TIMEOUT = 60.0
 AnyPath = str | PathLike[str]
@@ -36,6 +40,7 @@ class Named:
     name: str
     array: Array
     filled: bool = True
+    expected: bool = False  # the kernel should write to it
 
 
 @dataclass(frozen=True)
@@ -81,26 +86,77 @@ def run_kernel(
     source: AnyPath, *args: Any, entry: str | None = None, target: str = DEFAULT_TARGET, block_dim: int = 1,
     core: str | None = None, auto_sync: bool = True, defines: Mapping[str, object] | None = None,
     include_dirs: Sequence[AnyPath] = (), timeout: float = DEFAULT_TIMEOUT, record: bool = False,
-    allow: Sequence[str] = (),
+    allow: Sequence[str] = (), tiling_key: int | None = None,
 ) -> NativeRun:  # fmt: skip
     """Runs one kernel. Each NumPy array becomes a GM buffer, and is updated only if the whole run ends well.
 
     `core` is "vector", "cube" or "mix"; by default what the kernel's declaration says, or else "vector".
+    A `Tiling` among the arguments becomes the kernel's tiling struct.
     """
-    text = read_source(Path(source))
-    name = text.choose_entry(entry)
+    text, includes = read_source(Path(source)), list(map(Path, include_dirs))
+    tiling = _the_tiling(args, tiling_key)
+    name = text.choose_entry(entry, tiling_key)
     with _session(target, core, auto_sync, allow, timeout) as session:
         session.calls = [] if record else None
+        header = Path(tiling.header) if tiling and tiling.header else None
+        around = operators.surroundings(text, includes, tiling_key, tiling.struct if tiling else None, header)
+        kind = CORE_KINDS[core] if core else text.kind_of(name, tiling_key)
+        macros, poison = _core_macros(kind, session.target)
+        unit = text.translation_unit(name, kind, f"{poison}\n{around.prelude}")
+        macros |= around.defines | operators.with_types(defines or {})
+        program = build(unit, text.path.parent, session.target, macros, includes, layouts=tiling is not None)
+        data = tiling and TilingData(tiling, layouts_in(program), around.struct)
         buffers: list[tuple[Named, SharedBuffer]] = []
         settings: dict[str, object] = {"BLOCKS": max(min(block_dim, 1 << 30), -1 << 30), "ARGUMENTS": len(args)}
-        settings |= {f"ARGUMENT{at}": _argument(session, buffers, at, it) for at, it in enumerate(args)}
-        unit = text.translation_unit(name, CORE_KINDS.get(core or ""))
-        program = build(unit, text.path.parent, session.target, defines or {}, list(map(Path, include_dirs)))
-        serve(program, session, settings, timeout)
+        for at, it in enumerate(args):
+            settings[f"ARGUMENT{at}"] = (
+                _tiling_argument(session, data) if data and it is tiling else _argument(session, buffers, at, it)
+            )
+        try:
+            serve(program, session, settings, timeout)
+        finally:
+            if remark := data and "; ".join(data.remarks()):
+                session.diagnostics.report(get_rule("tiling-unset"), remark, Origin(None, str(text.path)))
+        for given, shared in buffers:
+            if not given.filled and given.expected and shared.memory.size and (shared.memory.data == POISON).all():
+                session.diagnostics.report(
+                    get_rule("output-untouched"), f"nothing wrote to {given.name}", Origin(None, given.name)
+                )
+    if session.tiling:
+        buffers.append((Named("tiling", session.tiling[1].memory.data.copy()), session.tiling[1]))
     outputs = {given.name: it.memory.data.copy() for given, it in buffers}
-    case = _recorded(session, name, buffers) if record else None
+    case = _recorded(session, name.partition("<")[0], buffers) if record else None
     copy_back({given.name: given.array for given, _ in buffers}, outputs)
     return NativeRun(session.diagnostics.findings, case, outputs if record else None)
+
+
+def _the_tiling(args: Sequence[Any], key: int | None) -> Tiling | None:
+    tilings = [it for it in args if isinstance(it, Tiling)]
+    if len(tilings) > 1:
+        raise UsageError("a kernel takes one tiling argument")
+    if key is not None and not 0 <= key < 1 << 64:
+        raise UsageError(f"the tiling key is {key}; allowed: 0 to 2^64 - 1")
+    return tilings[0] if tilings else None
+
+
+def _core_macros(kind: tuple[int, int], target: Target) -> tuple[dict[str, object], str]:
+    """The vendor compiles once for each kind of core. One build cannot be both, so a mixed kernel may not ask."""
+    if not target.has_split_cores:
+        return {"ASCHECK_CORE_TYPE": "MIX"}, ""
+    names = {it: [f"__DAV_{it}__", f"__DAV_C220_{it}__"] for it in ("CUBE", "VEC")}
+    if all(kind):
+        return {}, f"#pragma GCC poison {' '.join(names['CUBE'] + names['VEC'])}"
+    return {
+        "ASCHECK_CORE_TYPE": "AIC" if kind[0] else "AIV",
+        **dict.fromkeys(names["CUBE" if kind[0] else "VEC"], 1),
+    }, ""
+
+
+def _tiling_argument(session: Session, data: TilingData) -> str:
+    shared = session.allocate("tiling", data.size, np.zeros(data.size, np.uint8))
+    session.tiling = data, shared
+    data.fill(shared.memory.data, None, data.layouts[0].size)  # for a kernel that casts the pointer itself
+    return f"@{shared.file_offset} {data.size}"
 
 
 def _argument(session: Session, buffers: list[tuple[Named, SharedBuffer]], at: int, value: Any) -> str:
@@ -108,7 +164,7 @@ def _argument(session: Session, buffers: list[tuple[Named, SharedBuffer]], at: i
         return str(int(value)) if isinstance(value, int | np.integer) else float(value).hex()
     given = Named(f"argument{at + 1}", value) if isinstance(value, np.ndarray) else value
     if not isinstance(given, Named):
-        raise UsageError(f"argument {at + 1} is {value!r}; allowed: a NumPy array or a number")
+        raise UsageError(f"argument {at + 1} is {value!r}; allowed: a NumPy array, a number or a Tiling")
     if known := passed_before({other.name: other.array for other, _ in buffers}, given.name, given.array):
         shared = next(it for other, it in buffers if other.name == known)
     else:

@@ -19,7 +19,7 @@ int64_t block_idx, block_num;
 
 namespace ascheck {
 namespace {
-enum Tag { kIssue, kLaunch, kCoreEnds, kAllocate, kRefusal, kCrash };
+enum Tag { kIssue, kLaunch, kCoreEnds, kAllocate, kRefusal, kCrash, kTiling };
 constexpr size_t kHeadBytes = 9, kBatchBytes = 16 << 10, kGuardBytes = size_t{1} << 30, kStackBytes = 8 << 20;
 constexpr int kCallsPerTurn = 64, kMostBuffers = 4096, kMostCores = 128;
 
@@ -117,7 +117,7 @@ void RunFiber() {
     running->done = true;
 }
 void CountCall() {
-    if (++callsThisTurn == kCallsPerTurn) swapcontext(&running->context, &scheduler);
+    if (++callsThisTurn == kCallsPerTurn) LetOthersRun();
 }
 
 void OnSignal(int number, siginfo_t* info, void*) {
@@ -250,6 +250,18 @@ void RunCores(int64_t blocks, int cubes, int vectors, void (*body)(void*), void*
         if (running->done) Begin(kCoreEnds, 1), Whole(at), Answer(), --left;
     }
     running = nullptr;
+}
+
+void LetOthersRun() { swapcontext(&running->context, &scheduler); }
+
+void FillTiling(const void* data, int site, size_t size) {
+    const Buffer* buffer = BufferNear(data);
+    if (buffer && buffer->start == data) Begin(kTiling, 3), Whole(buffer->number), Integer(site), Whole(size), Answer();
+}
+
+size_t BytesFrom(const void* pointer) {
+    const Buffer* buffer = BufferNear(pointer);
+    return buffer ? buffer->mapping + buffer->mapped - static_cast<const char*>(pointer) : 0;
 }
 
 void* AllocateGm(size_t size) { return Begin(kAllocate, 1), Whole(size), Map(Answer(), size); }

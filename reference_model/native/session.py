@@ -13,7 +13,9 @@ from reference_model import instructions
 from reference_model.errors import Diagnostics, Finding, Origin, RuleError
 from reference_model.machine.core import MAX_BUFFER_BYTES, Device
 from reference_model.machine.memory import POISON, Memory
+from reference_model.machine.signals import Blocked, deadlock
 from reference_model.native import protocol
+from reference_model.native.tiling import TilingData
 from reference_model.numerics.formats import Bytes
 from reference_model.record import Call, Tensor
 from specs import UsageError
@@ -46,6 +48,8 @@ class Session:
     device: Device | None = None
     unfinished: int = 0
     last_call: str = ""
+    tiling: tuple[TilingData, SharedBuffer] | None = None
+    _blocked: dict[int, Blocked] = field(default_factory=dict)  # by core
     _buffers: dict[str, SharedBuffer] = field(default_factory=dict)  # by the name that the kernel's process uses
     _places: dict[tuple[bytes, int], str] = field(default_factory=dict)
     _file_size: int = 0
@@ -80,6 +84,10 @@ class Session:
             buffer = self.allocate(f"buffer{len(self._buffers) + 1}", message.size)
             buffer.memory.written[:] = True  # the host writes through raw pointers, which the model cannot see
             return buffer.file_offset
+        if isinstance(message, protocol.ReadsTiling):
+            if self.tiling and self.tiling[1].file_offset == message.buffer:
+                self.tiling[0].fill(self.tiling[1].memory.data, message.site, message.size)
+            return 0
         raise self._refusal(message) if isinstance(message, protocol.Refusal) else self._crash(message)
 
     def _where(self, file: bytes, line: int) -> str:
@@ -94,11 +102,16 @@ class Session:
             if type(value) is Tensor and value.base in self._buffers:
                 args[name] = replace(value, base=self._buffers[value.base].memory.name)
         call, self.last_call = Call(message.api, message.overload, args), self._where(message.file, message.line)
-        result = instructions.execute(core, call, self.last_call)
+        try:
+            result = instructions.execute(core, call, self.last_call)
+        except Blocked as blocked:
+            self._blocked[core.index] = blocked
+            if len(self._blocked) == self.unfinished and not any(it.may_go_on() for it in self._blocked.values()):
+                raise deadlock(list(self._blocked.values())) from None
+            return 1  # the core asks again after the others' turns
+        self._blocked.pop(core.index, None)
         if self.calls is not None:
             self.calls[message.core].append(call)
-        if message.api == "GetValue":
-            return int.from_bytes(core.scalars["value"].memory.data.tobytes(), "little")
         return result or 0 if message.wants_answer else None
 
     def _launch(self, message: protocol.Launch) -> int:

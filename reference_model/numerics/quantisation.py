@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from reference_model.alternatives import instead
-from reference_model.cube.words import Words
+from reference_model.cube.words import OFFSET_BIT, SIGNED_BIT, Words
 from reference_model.numerics.alu import Alu, clamp, relu, wrap
 from reference_model.numerics.formats import Array, Mask, float_limits
 from reference_model.numerics.rounding import NEAREST_EVEN, round_float, round_integral
@@ -103,3 +103,23 @@ def _shifted(alu: Alu, x: Array, words: Words, lanes: Mask) -> Array:
         half = (1 << words.shift >> 1) * (other == "nearest")
         narrowed = (wrap if other == "wraps" else clamp)(x + half >> words.shift, get_dtype("int16_t"))
     return np.where(lanes, narrowed, x)
+
+
+def dequant_word(scale_bits: int, offset: int, *, signed: bool) -> int:
+    return scale_bits | (offset & 0x1FF) << OFFSET_BIT | signed << SIGNED_BIT
+
+
+def dequantised_bytes(alu: Alu, x: Array, word: Array) -> Array:
+    """CastDequant from int16_t. Its product is exact in float64."""
+    words = Words(word.astype(np.uint64))
+    scale, lowest = words.scale(FIXPIPE_DROPS), -128 * words.signed
+    product = np.nan_to_num(x * scale)
+    ours = np.clip(
+        np.rint(np.clip(round_float(product, get_dtype("float")), -256, 255)) + words.offset, lowest, lowest + 255
+    )
+    by_the_page = np.clip(np.rint(product + words.offset), lowest, lowest + 255)
+    alu.note(
+        "dequant-as-fixpipe", lambda: (ours != by_the_page) | ((product != np.rint(product)) & (np.abs(product) < 512))
+    )
+    alu.note("not-described", lambda: ~np.isfinite(x * scale) | (words.signed != (alu.dst.kind == "signed")))
+    return wrap((by_the_page if instead("dequant-as-fixpipe") else ours).astype(np.int64), alu.dst)

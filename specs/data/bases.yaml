@@ -68,13 +68,34 @@ bases:
       Asin and Acos follow the vendor's sequence of vector calls, a series up to x^15. The bounds of its
       Sqrt and Div are carried through each later step.
     source: impl/adv_api/detail/math/asin/asin_common_impl.h; acos/acos_common_impl.h
+  tree-sum:
+    evidence: documented
+    statement: Within a block or a repeat, neighbours are added, then neighbouring sums. Each sum rounds and saturates.
+    source: 归约计算/ReduceDataBlock.md; 附录/Memory矢量计算接口边界值汇总.md
+  comparison:
+    evidence: documented
+    statement: A comparison follows IEEE 754, except that NE is false when an operand is NaN.
+    source: 附录/Memory矢量计算接口边界值汇总.md
+  stepwise-progression:
+    evidence: vendor-source
+    statement: Scalar code writes the first block. Each later block, and then each repeat, adds a step to the one before.
+    source: impl/basic_api/dav_c220/kernel_operator_vec_createvecindex_impl.h; impl/adv_api/detail/index
+  sine-series:
+    evidence: vendor-source
+    statement: Sin and Cos follow the vendor's sequence in float, which takes off multiples of pi and ends in x^9.
+    source: impl/adv_api/detail/math/sin/sin_common_impl.h; cos/cos_common_impl.h
 
   # Results that the vendor leaves open
+  not-described:
+    evidence: documented
+    undefined: true
+    statement: No page or source fixes this element, or they disagree on it.
+    source: the notes on the API's reference page, and docs/numerics.md
   outside-domain:
     evidence: documented
     undefined: true
-    statement: Asin and Acos are invalid outside [-1, 1].
-    source: 数学计算/Asin接口/Asin.md
+    statement: Asin and Acos are invalid outside [-1, 1], Sin and Cos past ±65504, and on 310p Floor and Trunc past ±2^31.
+    source: 数学计算/Asin接口/Asin.md, and the pages of the others
   sum-overflow:
     evidence: documented
     undefined: true
@@ -281,3 +302,34 @@ bases:
       clamps: integers clamp
     moot: {910a: [clamps]}
     probed_by: [SetAtomicAdd]
+  disabled-lanes-add-zero:
+    evidence: assumed
+    statement: In the tree of a sum, a disabled lane keeps its place and adds nothing.
+    source: The page draws the tree for a full mask only.
+    alternatives:
+      packed: the enabled lanes close up first
+    probed_by: [WholeReduceSum]
+  sum-across-repeats:
+    evidence: assumed
+    statement: >-
+      ReduceSum adds the repeats' sums with at least the type's precision: one by one in the count form on a2, and
+      else as a tree. Whatever the pairing, the error is within the bound for that depth.
+    source: 归约计算/ReduceSum.md gives the shape, but not the accumulator's type or the place of a tail.
+    otherwise: the accumulator truncates, or is narrower
+    probed_by: [ReduceSum]
+  dequant-as-fixpipe:
+    evidence: assumed
+    targets: [310p, a2]
+    statement: CastDequant rounds the product to even and clamps it to 9 bits before it adds the offset, as Fixpipe does.
+    source: The two share the layout of their word. The page gives only cast(src * scale + offset).
+    alternatives:
+      offset-first: the offset is added before any rounding or clamping
+    probed_by: [CastDequant]
+  mul-cast-product-rounded:
+    evidence: assumed
+    targets: [310p, a2]
+    statement: MulCast rounds the product to half before it rounds it to an integer.
+    source: The page gives only cast(src0 * src1).
+    alternatives:
+      once: the exact product is rounded once
+    probed_by: [MulCast]

@@ -20,7 +20,9 @@ bases:
     source: 随路量化.md; 随路量化与随路ReLU场景组合.md; examples/.../fixpipe_l0c2gm/scripts
   either-zero:
     evidence: documented
-    statement: No page gives the sign of a zero from Mmad, or from ReLU or a scale on the way out, so both pass.
+    statement: >-
+      No page gives the sign of a zero from Mmad, from ReLU or a scale on the way out, from a reduction of zeros, or
+      from Floor and Trunc on 310p. Both pass.
     source: Mmad计算/Mmad.md; 随路ReLU.md
   l0c-to-ub-source:
     evidence: vendor-source

@@ -179,7 +179,12 @@ def _has_float_scale(variant: Variant) -> bool:
 def _wrong_mode(draft: Draft) -> None:
     name = "deqScale" if "deqScale" in draft.args else "quantPre"
     choices = draft.variant.api.parameters[name].choices
-    draft.set(**{name: choices[-1] if draft.args[name] == choices[0] or draft.args[name] == "DEQ" else choices[0]})
+    if name == "deqScale":
+        assert draft.variant.signature is not None
+        allowed = draft.variant.signature.forms
+        draft.set(deqScale=draft.choose.pick([it for it in choices if it.removeprefix("DEQ_").lower() not in allowed]))
+    else:
+        draft.set(quantPre=choices[-1] if draft.args[name] == choices[0] else choices[0])
 
 
 def _bad_stream(draft: Draft) -> None:

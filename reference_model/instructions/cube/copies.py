@@ -7,7 +7,7 @@ import numpy as np
 from reference_model.alternatives import instead
 from reference_model.cube.layouts import SIDE
 from reference_model.expectations.tracked import Tracked
-from reference_model.instructions.cube.addressing import (
+from reference_model.instructions.addressing import (
     is_empty,
     leave_open,
     order,

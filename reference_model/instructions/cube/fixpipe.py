@@ -8,7 +8,7 @@ import numpy as np
 
 from reference_model.cube.layouts import SIDE, round_up
 from reference_model.expectations.tracked import Tracked
-from reference_model.instructions.cube.addressing import pipe_of, require_disjoint, runs, span
+from reference_model.instructions.addressing import pipe_of, require_disjoint, runs, span
 from reference_model.instructions.cube.mmad import unit_flags
 from reference_model.instructions.cube.output import converter, one_word
 from reference_model.instructions.moves import move_step

@@ -8,7 +8,7 @@ from reference_model.alternatives import instead
 from reference_model.cube.layouts import FRACTAL_BYTES, SIDE, c0
 from reference_model.cube.sparse import INDICES_PER_BYTE
 from reference_model.expectations.tracked import Tracked
-from reference_model.instructions.cube.addressing import is_empty, pipe_of, require_disjoint, runs, span
+from reference_model.instructions.addressing import is_empty, pipe_of, require_disjoint, runs, span
 from reference_model.machine.memory import BLOCK_BYTES, Addresses, Region
 from reference_model.machine.site import Place, Site
 

@@ -5,7 +5,7 @@ import numpy as np
 from reference_model.alternatives import instead
 from reference_model.expectations.notes import Notes
 from reference_model.expectations.tracked import Tracked
-from reference_model.instructions.cube.addressing import runs, span, write_open
+from reference_model.instructions.addressing import runs, span, write_open
 from reference_model.machine.checks import require_choice
 from reference_model.machine.memory import BLOCK_BYTES, Addresses, Region, whole_blocks
 from reference_model.machine.site import Site

@@ -10,7 +10,7 @@ import numpy as np
 from reference_model.cube import layouts, sparse
 from reference_model.cube.layouts import SIDE, c0, round_up
 from reference_model.expectations.tracked import Tracked
-from reference_model.instructions.cube.addressing import is_empty, span
+from reference_model.instructions.addressing import is_empty, span
 from reference_model.instructions.cube.fractals import sparse_indices
 from reference_model.instructions.cube.product import Product, read_matrix, result_bytes
 from reference_model.machine.memory import Region

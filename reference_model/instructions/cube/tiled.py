@@ -7,7 +7,7 @@ import numpy as np
 
 from reference_model.cube.layouts import SIDE, c0, round_up
 from reference_model.expectations.tracked import Tracked
-from reference_model.instructions.cube.addressing import leave_open, order, span
+from reference_model.instructions.addressing import leave_open, order, span
 from reference_model.instructions.cube.product import Product, read_matrix, result_bytes
 from reference_model.instructions.cube.windows import Windows
 from reference_model.machine.cube_registers import FeatureMap

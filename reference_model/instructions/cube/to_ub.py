@@ -8,7 +8,7 @@ from reference_model.alternatives import instead
 from reference_model.cube.layouts import SIDE
 from reference_model.cube.words import RELU_BIT, SIGNED_BIT, Words
 from reference_model.expectations.tracked import Tracked
-from reference_model.instructions.cube.addressing import pipe_of, runs, write_open
+from reference_model.instructions.addressing import pipe_of, runs, write_open
 from reference_model.instructions.cube.output import ReadWords, converter, one_word
 from reference_model.machine.checks import require_choice
 from reference_model.machine.memory import BLOCK_BYTES, Region, whole_blocks

@@ -6,7 +6,7 @@ import numpy as np
 
 from reference_model.cube.zipping import ENTRY_BYTES, Entry, StreamError, decompress
 from reference_model.expectations.tracked import Tracked
-from reference_model.instructions.cube.addressing import leave_open, pipe_of, span
+from reference_model.instructions.addressing import leave_open, pipe_of, span
 from reference_model.machine.memory import Region
 from reference_model.machine.site import Site
 from specs import UsageError

@@ -7,7 +7,7 @@ import numpy as np
 from reference_model.alternatives import instead
 from reference_model.cube import layouts
 from reference_model.cube.layouts import FRACTAL_BYTES, SIDE, c0, round_up
-from reference_model.instructions.cube.addressing import leave_open, pipe_of, runs, span, write_open
+from reference_model.instructions.addressing import leave_open, pipe_of, runs, span, write_open
 from reference_model.machine.cube_registers import FeatureMap
 from reference_model.machine.memory import BLOCK_BYTES, Addresses, Region
 from reference_model.machine.site import Site

@@ -14,7 +14,9 @@
 #define GM_ADDR uint8_t*
 #define ASCEND_IS_AIC (ascheck::ThisCore().isCube)
 #define ASCEND_IS_AIV (!ascheck::ThisCore().isCube)
-#define KERNEL_TASK_TYPE_DEFAULT(type)  // the launch says which cores run
+#define __schedmode__(mode)
+#define __kfc_workspace__
+#define __forceinline__ inline
 #define ASSERT(...)  // nothing, as on a device
 #define ascendc_assert(holds, ...) \
     ((holds) ? void() : (std::fprintf(stderr, "%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #holds), std::abort()))
@@ -22,13 +24,16 @@
 
 #include "ascheck/framework.h"
 #include "ascheck/launch.h"
+#include "ascheck/scalar.h"
+#include "ascheck/tiling.h"
 
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
 namespace AscendC {
 constexpr int32_t ONE_BLK_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256, BLOCK_CUBE = 16, MAX_REPEAT_TIMES = 255;
 constexpr int32_t DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8, DEFAULT_C0_SIZE = 32;
-constexpr uint64_t MASK_PLACEHOLDER = 0, MASK_PLACEHOLDER_LIST[2] = {0, 0};
+constexpr int32_t DEFAULT_BLK_NUM = 8, HALF_DEFAULT_REPEAT_STRIDE = 4, ONE_BYTE_BIT_SIZE = 8;
+constexpr uint64_t FULL_MASK = ~uint64_t{0}, MASK_PLACEHOLDER = 0, MASK_PLACEHOLDER_LIST[2] = {0, 0};
 
 enum class CO2Layout : uint8_t { NZ, ROW_MAJOR };
 struct FixpipeConfig { CO2Layout format; };
@@ -38,23 +43,25 @@ struct IsResetLoad3dConfig {
 };
 constexpr IsResetLoad3dConfig IS_RESER_LOAD3D_DEFAULT_CONFIG = {true, true};
 
-template <typename A, typename B> using IsSameType = std::is_same<A, B>;
-namespace Std {
-using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t, std::is_same, std::is_same_v;
-}
-
-constexpr uint32_t DivCeil(uint32_t size, uint32_t step) { return (size + step - 1) / step; }
-constexpr uint32_t Ceil(uint32_t size, uint32_t step) { return DivCeil(size, step); }
-constexpr uint32_t AlignUp(uint32_t size, uint32_t step) { return DivCeil(size, step) * step; }
-constexpr int32_t CeilDivision(int32_t size, int32_t step) { return step ? (size + step - 1) / step : 0; }
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
+#ifdef ASCHECK_CORE_TYPE
+#define g_coreType AscendC::ASCHECK_CORE_TYPE
+#else
+#define g_coreType (ASCEND_IS_AIC ? AscendC::AIC : AscendC::AIV)
+#endif
 
 inline int64_t GetBlockNum() { return ascheck::ThisCore().blocks; }
 inline int64_t GetSubBlockIdx() { return ascheck::ThisCore().subBlock; }
 inline int64_t GetTaskRatio() { return ascheck::ThisCore().subBlocks; }
+inline int64_t GetSubBlockNum() { return GetTaskRatio(); }
+inline int64_t GetTaskRation() { return GetTaskRatio(); }
 inline int64_t GetBlockIdx() { return ascheck::ThisCore().block * GetTaskRatio() + GetSubBlockIdx(); }
 }  // namespace AscendC
 
-#include "ascheck/apis.h"
+inline int64_t get_block_idx() { return block_idx; }
+inline int64_t get_block_num() { return block_num; }
+
+#include "ascheck/spellings.h"
 
 namespace ascheck {
 template <typename T> auto Printable(T value) {

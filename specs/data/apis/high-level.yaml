@@ -10,20 +10,31 @@ families:
     forms: {own-space: {overload: own-space}, framework-space: {overload: framework-space}}
     rules: [api-on-target, type-supported, operand-position, operand-alignment, memory-capacity, tensor-extent,
             tmp-minimum, disjoint-operands]
-  arc:
+  function:
     family: with-temporary
-    executor: arc
-    accuracy: arc-series
+    executor: function
     slots: [T]
     types: {"310p, a2": [half, float]}
-    tmp_factors: {half: 6, float: 2}
     parameters:
       count: {type: uint32_t, unit: elements}
+      isReuseSource: {type: bool, default: false, compile_time: true}
     overloads:
-      own-space: [dst, src, sharedTmpBuffer, count]
-      framework-space: [dst, src, count]
+      own-space: [dst, src, sharedTmpBuffer, count, isReuseSource]
+      framework-space: [dst, src, count, isReuseSource]
     rules: [count-range]
+
+  arc:
+    family: function
+    accuracy: arc-series
+    tmp_factors: {half: 6, float: 2}
     notes: ["In float the series is up to 5.6e-5 from the true value, near |x| = 0.7071."]
+
+  sine:
+    family: function
+    accuracy: sine-series
+    tmp_factors: {half: 8, float: 3}
+    rules: [in-place-undocumented]
+    notes: ["With isReuseSource a float source is overwritten, and two repeats of space are enough."]
 
 apis:
   Asin:
@@ -34,6 +45,39 @@ apis:
     family: arc
     summary: dst = arccos(src)
     page: ../高阶API/数学计算/Acos接口/Acos.md
+  Sin: {family: sine, summary: dst = sin(src), page: ../高阶API/数学计算/Sin接口/Sin.md}
+  Cos: {family: sine, summary: dst = cos(src), page: ../高阶API/数学计算/Cos接口/Cos.md}
+  Floor:
+    family: function
+    summary: dst = src, rounded down to a whole number
+    page: ../高阶API/数学计算/Floor接口/Floor.md
+    accuracy: exact
+    tmp_factors: {half: 2, float: 0}
+    rules: [in-place-undocumented]
+  Trunc:
+    family: function
+    summary: dst = src, rounded toward zero to a whole number. It may work in place.
+    page: ../高阶API/数学计算/Trunc接口/Trunc.md
+    accuracy: exact
+    tmp_factors: {half: 2, float: 1}
+  Log:
+    executor: vector
+    pipe: V
+    accuracy: two-ulp
+    traits: neither
+    summary: dst = ln(src)
+    page: ../高阶API/数学计算/Log接口/Log-79.md
+    slots: [T]
+    types: {"310p, a2": [half, float]}
+    operands: {dst: {access: write}, src: {access: read}}
+    parameters:
+      count: {type: uint32_t, unit: elements}
+      isReuseSource: {type: bool, default: false, compile_time: true}
+    overloads: {count: [dst, src, count, isReuseSource]}
+    forms: {count: {overload: count, lanes: count}}
+    rules: [api-on-target, type-supported, operand-position, operand-alignment, memory-capacity, tensor-extent,
+            count-range, overlap-in-repeat, overlap-across-repeats, empty-call]
+    notes: ["The page forbids all overlap. The source is one call of Ln, whose rules are followed."]
   Mean:
     family: with-temporary
     executor: mean

@@ -44,12 +44,12 @@ apis:
     overloads: {plain: [src, index, result]}
   SetValue:
     family: element
-    summary: Writes one element of UB, on the scalar pipe.
+    summary: Writes one element, on the scalar pipe.
     page: 数据结构/LocalTensor/SetValue.md
-    operands: {dst: {access: write}}
+    operands: {dst: {access: write, memory: [UB, GM]}}
     parameters: {value: {type: T}}
     overloads: {plain: [dst, index, value]}
-    notes: [On a GlobalTensor it goes through the scalar cache, which is not modelled.]
+    notes: [On a GlobalTensor it goes through the scalar cache. See DataCacheCleanAndInvalid.]
   GetSize:
     member_of: LocalTensor
     executor: program

@@ -105,3 +105,9 @@ apis:
     aliases: [MulAddRelu]
     summary: dst = max(src0 * dst + src1, 0), with two roundings
     page: Memory矢量计算/复合计算/MulAddRelu.md
+  MulCast:
+    family: binary-converting
+    summary: dst = cast(src0 * src1)
+    page: Memory矢量计算/复合计算/MulCast.md
+    traits: newer
+    types: {"310p, a2": [half -> int8_t, half -> uint8_t]}

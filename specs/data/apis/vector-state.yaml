@@ -52,12 +52,15 @@ apis:
     targets: [310p, a2]
   SetDeqScale:
     family: setter
-    summary: Sets the scale of AddDeqRelu and of Cast from int32_t to half.
+    summary: Sets the scale from int32_t to half, or the scale, offset and sign with which CastDequant makes bytes.
     page: Memory矢量计算/类型转换/寄存器配置说明/SetDeqScale.md
     targets: [310p, a2]
     parameters:
       scale: {type: half}
-    overloads: {half: [scale]}
+      floatScale: {type: float}
+      offset: {type: int16_t}
+      signMode: {type: bool}
+    overloads: {half: [scale], word: [floatScale, offset, signMode]}
     forms: {half: {overload: half}}
     governs: [Cast, AddDeqRelu]
   SetSaturationFlag:

@@ -44,3 +44,20 @@ apis:
     page: Memory矢量计算/基础算术/LeakyRelu.md
     types: {"310p, a2": [half, float]}
     notes: [The page's formula passes -0 through. The boundary tables multiply it and are followed.]
+  Axpy:
+    family: unary
+    summary: dst = src * scalarValue + dst, with two roundings
+    page: Memory矢量计算/复合计算/Axpy.md
+    traits: newer
+    slots: [U, T]
+    types: {"910a, 310p, a2": [half, float, half -> float]}
+    operands:
+      dst: {access: update, block_stride: dstBlkStride, repeat_stride: dstRepStride}
+      src: {access: read, type: U, block_stride: srcBlkStride, repeat_stride: srcRepStride}
+    parameters:
+      scalarValue: {type: U}
+    overloads:
+      count: [dst, src, scalarValue, count]
+      mask: [dst, src, scalarValue, mask, repeatTime, UnaryRepeatParams, isSetMask]
+      bits: [dst, src, scalarValue, maskWords, repeatTime, UnaryRepeatParams, isSetMask]
+    rules: [no-mixed-overlap]

@@ -48,3 +48,42 @@ rules:
     statement: A core must not read GM bytes that another core writes, as nothing orders the two.
     evidence: documented
     source: 同步控制/核间同步/SyncAll.md
+  sync-space:
+    kind: capacity
+    statement: Each workspace of SyncAll has 32 bytes for each core that takes part, and those cores exist.
+    evidence: documented
+    source: 核间同步/SyncAll.md
+  cross-flag-mode:
+    kind: state
+    targets: [a2]
+    statement: A cross-core flag has mode 0, 1 or 2, and is set on one pipe other than the scalar one.
+    evidence: documented
+    source: 核间同步/CrossCoreSetFlag(ISASI).md
+  cross-flag-count:
+    kind: sync
+    targets: [a2]
+    statement: A cross-core flag counts to 15. So a signal must follow the wait that took the one 15 before it.
+    evidence: documented
+    source: 核间同步/CrossCoreSetFlag(ISASI).md
+  cache-line-shared:
+    kind: sync
+    targets: [310p, a2]
+    statement: >-
+      Scalar code writes GM through its core's cache, in lines of 64 bytes. Of two cores that write in one line, the
+      later write-back undoes the other's, unless the first has flushed and the second has waited for that.
+    evidence: documented
+    source: 缓存控制/DataCacheCleanAndInvalid.md
+  cache-not-flushed:
+    kind: sync
+    targets: [310p, a2]
+    statement: >-
+      Until DataCacheCleanAndInvalid, copies and other cores may not see what scalar code wrote to GM, and its
+      line's write-back may undo a copy.
+    evidence: documented
+    source: 缓存控制/DataCacheCleanAndInvalid.md
+  cache-stale:
+    kind: sync
+    severity: warning
+    statement: Scalar code may read an old value from its cache, until DataCacheCleanAndInvalid drops the line.
+    evidence: documented
+    source: 缓存控制/DataCacheCleanAndInvalid.md

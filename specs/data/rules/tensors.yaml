@@ -49,3 +49,15 @@ rules:
     statement: The source, the destination and the temporary space do not overlap.
     evidence: documented
     source: the API's page
+  tiling-unset:
+    kind: state
+    severity: warning
+    statement: On a device the host's tiling function sets each field. Here one that is not given is 0.
+    evidence: documented
+    source: Kernel-Tiling/GET_TILING_DATA.md
+  output-untouched:
+    kind: state
+    severity: warning
+    statement: An output that no core writes usually means a wrong tiling key, a length of 0 or the wrong kind of core.
+    evidence: documented
+    source: Kernel-Tiling/TILING_KEY_IS.md

@@ -55,6 +55,12 @@ public:
         else if constexpr (std::is_signed_v<T>) return Signed(name, value);
         else return Unsigned(name, value);
     }
+    template <typename T> T AskFor() {
+        const uint64_t bits = Ask();
+        T value;
+        std::memcpy(&value, &bits, sizeof value);
+        return value;
+    }
     template <typename T> Call& Scalar(const char* name, T value) {
         uint64_t bits = 0;
         std::memcpy(&bits, &value, sizeof value);
@@ -76,6 +82,9 @@ private:
 
 // Each block has `cubes` cube cores and `vectors` vector cores. With neither, the command line decides.
 void RunCores(int64_t blocks, int cubes, int vectors, void (*body)(void*), void* closure);
+void LetOthersRun();
+void FillTiling(const void* data, int site, size_t size);
+size_t BytesFrom(const void* pointer);  // to the end of its GM buffer
 void* AllocateGm(size_t size);
 void FreeGm(void* pointer);
 }  // namespace ascheck

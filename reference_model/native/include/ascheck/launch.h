@@ -2,7 +2,7 @@
 #pragma once
 #include <utility>
 
-#include "ascheck/bridge.h"
+#include "ascheck/tiling.h"
 
 namespace ascheck {
 template <typename Body> void Run(int64_t blocks, int cubes, int vectors, Body body) {
@@ -21,7 +21,12 @@ void* BufferArgument(int index);
 long double NumberArgument(int index, const char* type, long double lowest, long double highest, bool whole);
 
 template <typename T> T Argument(int index) {
-    if constexpr (std::is_pointer_v<T>) {
+    using Pointee = std::remove_cv_t<std::remove_pointer_t<T>>;
+    if constexpr (std::is_class_v<Pointee> && !std::is_convertible_v<double, Pointee>) {
+        Pointee& data = Tiling<-1, Pointee>(BufferArgument(index));
+        if constexpr (std::is_pointer_v<T>) return &data;
+        else return data;
+    } else if constexpr (std::is_pointer_v<T>) {
         return static_cast<T>(BufferArgument(index));
     } else if constexpr (std::is_integral_v<T>) {
         const long double half = std::is_same_v<T, bool> ? 1 : uint64_t{1} << (8 * sizeof(T) - 1);

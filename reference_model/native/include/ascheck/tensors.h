@@ -7,6 +7,7 @@ namespace AscendC {
 template <typename T> using PrimT = ascheck::Prim<T>;
 using QuePosition = TPosition;
 enum class Hardware { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF };
+enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT };
 enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
 constexpr int K_MAX_DIM = ascheck::kMostDimensions, K_MAX_SHAPE_DIM = K_MAX_DIM;
 
@@ -44,10 +45,8 @@ public:
     Window window;
 
     PrimType GetValue(uint64_t index, Where at = Where()) const {
-        const uint64_t bits = Put(Call("GetValue", "plain", at), "src").Number("index", index).Text("result", "value").Ask();
-        PrimType value;
-        std::memcpy(&value, &bits, sizeof value);
-        return value;
+        Call call = Put(Call("GetValue", "plain", at), "src");
+        return call.Number("index", index).Text("result", "value").template AskFor<PrimType>();
     }
     void SetValue(uint64_t index, PrimType value, Where at = Where()) const {
         Put(Call("SetValue", "plain", at), "dst").Number("index", index).Scalar("value", value).Send();
@@ -115,6 +114,9 @@ public:
         other.window = this->window;
         return other;
     }
+    uint64_t GetPhyAddr(uint32_t offset = 0, ascheck::Where at = ascheck::Where()) const {
+        return (*this)[offset].Put(ascheck::Call("GetPhyAddr", "plain", at), "src").Ask();
+    }
     void SetSize(uint32_t count) { this->window.size = (count * ascheck::kBits<T> + 7) / 8; }
     uint32_t GetLength() const { return this->window.size < 0 ? 0 : this->window.size; }
     void SetAddr(const TBuffAddr& address) {
@@ -137,6 +139,7 @@ public:
         rest.Skip(offset);
         return rest;
     }
+    template <auto...> void SetL2CacheHint(CacheMode) {}  // the model has no L2
     PrimT<T>* GetPhyAddr(uint64_t offset = 0) const {
         return (PrimT<T>*)(this->window.pointer + this->window.offset + offset * ascheck::kBits<T> / 8);
     }

@@ -1,6 +1,6 @@
-"""Routes and regions, as every cube instruction needs them."""
+"""Routes and regions, as the cube and the irregular vector instructions need them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -9,6 +9,8 @@ from reference_model.instructions.events import take_flag, wait_and_release
 from reference_model.machine.memory import Addresses, Region
 from reference_model.machine.site import Place, Site
 from specs.schema import Form
+
+_SCRATCH_USED = 128  # bytes that Select writes, of the 8 KiB that its page reserves
 
 
 def pipe_of(site: Site) -> str:
@@ -48,6 +50,25 @@ def runs(site: Site, place: Place, starts: Addresses, length: int) -> Region:
 def require_disjoint(site: Site, region: Region) -> None:
     if (distinct := sum(stop - start for start, stop in region.spans())) < region.size:
         raise site.fatal("writes-overlap", f"its {region.size} bytes fall on {distinct} addresses")
+
+
+def require_apart(site: Site, to: Region, origin: Region) -> None:
+    if to.overlaps(origin):
+        detail = f"dst is UB[{to.start}:{to.stop}] and src is UB[{origin.start}:{origin.stop}]"
+        raise site.fatal("disjoint-operands", detail)
+
+
+def take_scratch(site: Site, operands: Sequence[Region]) -> Region:
+    start = site.target.scratch_start
+    if (end := max(it.stop for it in operands)) > start:
+        raise site.fatal("select-scratch", f"an operand reaches byte {end} of UB; the scratch starts at {start}")
+    return Region(site.core.memory("UB"), slice(start, start + _SCRATCH_USED))
+
+
+def claim_nothing(site: Site, region: Region) -> None:
+    """Keeps the model's bytes, and makes them undefined in a golden."""
+    if (ledger := site.core.device.ledger) and region.memory.marks is not None:
+        region.memory.marks[region.index] |= np.uint64(ledger.bit("not-described"))
 
 
 def is_empty(site: Site, *names: str) -> bool:

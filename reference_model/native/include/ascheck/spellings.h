@@ -1,0 +1,77 @@
+// Other ways to write the calls that the specs declare.
+#pragma once
+#include "ascheck/apis.h"
+
+namespace AscendC {
+
+// Without a count, these take the whole source.
+#define ASCHECK_WHOLE(name)                                                                                          \
+    template <typename T, bool isReuseSource = false>                                                                \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascheck::Where at = ascheck::Where()) {           \
+        name<T, isReuseSource>(dst, src, src.GetSize(), at);                                                         \
+    }
+#define ASCHECK_WHOLE_WITH_SPACE(name)                                                                               \
+    ASCHECK_WHOLE(name)                                                                                              \
+    template <typename T, bool isReuseSource = false>                                                                \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& space,                \
+              ascheck::Where at = ascheck::Where()) {                                                                \
+        name<T, isReuseSource>(dst, src, space, src.GetSize(), at);                                                  \
+    }
+ASCHECK_WHOLE(Log) ASCHECK_WHOLE_WITH_SPACE(Asin) ASCHECK_WHOLE_WITH_SPACE(Acos) ASCHECK_WHOLE_WITH_SPACE(Sin)
+ASCHECK_WHOLE_WITH_SPACE(Cos) ASCHECK_WHOLE_WITH_SPACE(Trunc)
+#undef ASCHECK_WHOLE
+#undef ASCHECK_WHOLE_WITH_SPACE
+
+template <typename T>
+void Fill(const GlobalTensor<T>& dst, uint64_t size, PrimT<T> value, ascheck::Where at = ascheck::Where()) {
+    InitGlobalMemory(dst, size, value, at);
+}
+
+constexpr int NCHW_CONV_ADDR_LIST_SIZE = 16;
+
+template <typename T>
+void TransDataTo5HD(const LocalTensor<T> (&dst)[16], const LocalTensor<T> (&src)[16], const TransDataTo5HDParams& params,
+                    ascheck::Where at = ascheck::Where()) {
+    uint64_t to[16], from[16];
+    for (int it = 0; it < 16; ++it) to[it] = dst[it].GetPhyAddr(0, at), from[it] = src[it].GetPhyAddr(0, at);
+    TransDataTo5HD<T>(to, from, params, at);
+}
+
+template <typename T>
+void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t>& src, const TransDataTo5HDParams& params,
+                    ascheck::Where at = ascheck::Where()) {
+    uint64_t to[16], from[16];
+    for (int it = 0; it < 16; ++it) to[it] = dst.GetValue(it, at), from[it] = src.GetValue(it, at);
+    TransDataTo5HD<T>(to, from, params, at);
+}
+
+// The elements are printed in one row, whatever the shape.
+template <typename T> void DumpTensor(const ascheck::Tensor<T>& tensor, uint32_t desc, uint32_t count, const ShapeInfo&,
+                                      ascheck::Where at = ascheck::Where()) {
+    DumpTensor(tensor, desc, count, at);
+}
+
+// Launches run one after another in the model, so these hints to overlap them have nothing to do.
+template <auto...> void SetNextTaskStart() {}
+inline void WaitPreTaskEnd() {}
+
+}  // namespace AscendC
+
+namespace ascheck {
+inline void Flag(const char* api, pipe_t from, pipe_t to, int64_t id, Where at) {
+    char event[16];
+    std::snprintf(event, sizeof event, "%s_%s", Name(from) + 5, Name(to) + 5);
+    Call(api, "plain", at).Number("eventID", id).Text("event", event).Ask();
+}
+}  // namespace ascheck
+
+// The compiler's intrinsics for order.
+inline void pipe_barrier(pipe_t pipe, ascheck::Where at = ascheck::Where()) {
+    ascheck::Call("PipeBarrier", "plain", at).Text("pipe", ascheck::Name(pipe)).Ask();
+}
+inline void set_flag(pipe_t from, pipe_t to, int64_t id, ascheck::Where at = ascheck::Where()) {
+    ascheck::Flag("SetFlag", from, to, id, at);
+}
+inline void wait_flag(pipe_t from, pipe_t to, int64_t id, ascheck::Where at = ascheck::Where()) {
+    ascheck::Flag("WaitFlag", from, to, id, at);
+}

@@ -1,3 +1,0 @@
-// printf for kernels.
-#pragma once
-#include "kernel_operator.h"

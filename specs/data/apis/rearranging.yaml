@@ -1,0 +1,228 @@
+families:
+  gather-mask:
+    family: irregular
+    page: Memory矢量计算/比较与选择/GatherMask.md
+    operands:
+      dst: {access: write}
+      src0: {access: read, block_stride: src0BlockStride, repeat_stride: src0RepeatStride}
+    parameters:
+      reduceMode: {type: bool}
+      mask: {type: uint32_t, unit: elements}
+      src0BlockStride: {type: uint8_t, unit: blocks, default: 1}
+      repeatTimes: {type: uint16_t, unit: repeats, default: 0}
+      src0RepeatStride: {type: uint16_t, unit: blocks, default: 8}
+      src1RepeatStride: {type: uint8_t, unit: blocks, default: 8}
+      rsvdCnt: {type: uint64_t&, unit: elements, default: 0}
+    structs:
+      GatherMaskParams: [src0BlockStride, repeatTimes, src0RepeatStride, src1RepeatStride]
+    notes:
+      - With reduceMode, mask counts the elements of each repeat on a2, and of the whole call on 310p.
+      - rsvdCnt gets the number kept, which Python returns. The rest of the last block of dst is undefined.
+
+  to-blocks:
+    family: irregular
+    operands:
+      dst: {access: write, block_stride: dstBlkStride, repeat_stride: dstRepStride}
+      src: {access: read}
+    parameters:
+      repeatTime: {type: uint8_t, unit: repeats}
+      dstBlkStride: {type: uint16_t, unit: blocks, default: 1}
+      dstRepStride: {type: uint16_t, unit: blocks, default: 8}
+    forms: {plain: {overload: plain}}
+    rules: [disjoint-operands]
+
+  transposing:
+    family: irregular
+    page: Memory矢量计算/数据排布转换/Transpose.md
+    operands: {dst: {access: write}, src: {access: read}}
+    rules: [disjoint-operands]
+
+apis:
+  Gather:
+    family: irregular-masked
+    summary: dst[i] = the element at byte srcBaseAddr + srcOffset[i] of src
+    page: Memory矢量计算/离散与聚合/Gather.md
+    types: &words {"310p, a2": [half, float, int16_t, uint16_t, int32_t, uint32_t], a2: [bfloat16_t]}
+    operands:
+      dst: {access: write, repeat_stride: dstRepStride}
+      src: {access: read}
+      srcOffset: {access: read, type: uint32_t}
+    parameters:
+      srcBaseAddr: {type: uint32_t, unit: bytes}
+      dstRepStride: {type: uint16_t, unit: blocks}
+    overloads:
+      count: [dst, src, srcOffset, srcBaseAddr, count]
+      mask: [dst, src, srcOffset, srcBaseAddr, mask, repeatTime, dstRepStride]
+      bits: [dst, src, srcOffset, srcBaseAddr, maskWords, repeatTime, dstRepStride]
+    forms:
+      count: {overload: count, lanes: count}
+      mask: {overload: mask, lanes: continuous}
+      bits: {overload: bits, lanes: bits}
+    rules: [gather-offset, disjoint-operands]
+  Gatherb:
+    family: to-blocks
+    summary: Block i of dst = the block at byte srcOffset[i] of src
+    page: Memory矢量计算/离散与聚合/Gatherb(ISASI).md
+    types: {a2: [uint16_t, uint32_t]}
+    operands: {srcOffset: {access: read, type: uint32_t}}
+    parameters:
+      dstBlkStride: {type: uint8_t, unit: blocks, default: 1}
+      dstRepStride: {type: uint8_t, unit: blocks, default: 8}
+    structs: {GatherRepeatParams: [dstBlkStride, dstRepStride]}
+    overloads: {plain: [dst, src, srcOffset, repeatTime, GatherRepeatParams]}
+    rules: [gather-offset]
+    notes: [A block stride of 0 acts as 1.]
+  GatherMask:
+    family: gather-mask
+    summary: Packs the elements that a fixed pattern keeps. 1 and 2 keep one of two, 3 to 6 one of four, and 7 all.
+    types: *words
+    parameters:
+      src1Pattern: {type: uint8_t, range: [1, 7]}
+    overloads: {fixed: [dst, src0, src1Pattern, reduceMode, mask, GatherMaskParams, rsvdCnt]}
+    forms: {fixed: {overload: fixed}}
+    rules: [gather-pattern]
+  GatherMaskByTensor:
+    family: gather-mask
+    written_as: GatherMask
+    summary: Packs the elements whose bit in src1Pattern is 1.
+    slots: [U, T]
+    types:
+      "310p, a2": [uint16_t -> half, uint16_t -> int16_t, uint16_t, uint32_t -> float, uint32_t -> int32_t, uint32_t]
+      a2: [uint16_t -> bfloat16_t]
+    operands: {src1Pattern: {access: read, type: U}}
+    overloads: {tensor: [dst, src0, src1Pattern, reduceMode, mask, GatherMaskParams, rsvdCnt]}
+    forms: {tensor: {overload: tensor}}
+  Brcb:
+    family: to-blocks
+    summary: Fills block i of dst with src[i], eight to a repeat.
+    page: Memory矢量计算/数据填充/Brcb.md
+    types: *words
+    structs: {BrcbRepeatParams: [dstBlkStride, dstRepStride]}
+    overloads: {plain: [dst, src, repeatTime, BrcbRepeatParams]}
+    rules: [dst-block-stride, select-scratch]
+  Transpose:
+    family: transposing
+    summary: Transposes 16 by 16 elements of 16 bits. It may work in place.
+    types: {"910a, 310p, a2": [half, int16_t, uint16_t]}
+    overloads: {plain: [dst, src]}
+    forms: {plain: {overload: plain}}
+  TransposeLayout:
+    family: transposing
+    written_as: Transpose
+    summary: Turns NCHW into NHWC, or back.
+    types: {"310p, a2": [half, float, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t]}
+    operands: {sharedTmpBuffer: {access: scratch, type: uint8_t}}
+    parameters:
+      nSize: {type: uint16_t, default: 0}
+      cSize: {type: uint16_t, default: 0, range: [0, 4095]}
+      hSize: {type: uint16_t, default: 0, range: [0, 4095]}
+      wSize: {type: uint16_t, default: 0, range: [0, 4095]}
+      transposeType:
+        type: TransposeType
+        choices: [TRANSPOSE_ND2ND_B16, TRANSPOSE_NCHW2NHWC, TRANSPOSE_NHWC2NCHW]
+        default: TRANSPOSE_ND2ND_B16
+    structs: {TransposeParamsExt: [nSize, cSize, hSize, wSize, transposeType]}
+    overloads: {layout: [dst, src, sharedTmpBuffer, TransposeParamsExt]}
+    forms: {layout: {overload: layout}}
+    rules: [transpose-shape]
+    notes: [Its cases give sharedTmpBuffer the size that a2 needs. The model does not check that size.]
+  TransDataTo5HD:
+    family: irregular
+    summary: Block j of dstList gets element j of each of the 16 blocks of srcList.
+    page: Memory矢量计算/数据排布转换/TransDataTo5HD.md
+    types:
+      "910a, 310p, a2": [half, int8_t, uint8_t, int16_t, uint16_t]
+      "310p, a2": [float, int32_t, uint32_t]
+    parameters:
+      T: {type: typename, compile_time: true}
+      dstList: {type: "uint64_t[16]", unit: UB addresses}
+      srcList: {type: "uint64_t[16]", unit: UB addresses}
+      dstHighHalf: {type: bool, default: false}
+      srcHighHalf: {type: bool, default: false}
+      repeatTimes: {type: uint8_t, unit: repeats, default: 1}
+      dstRepStride: {type: uint16_t, unit: blocks, default: 0}
+      srcRepStride: {type: uint16_t, unit: blocks, default: 0}
+    structs: {TransDataTo5HDParams: [dstHighHalf, srcHighHalf, repeatTimes, dstRepStride, srcRepStride]}
+    overloads: {addresses: [dstList, srcList, TransDataTo5HDParams, T]}
+    forms: {addresses: {overload: addresses}}
+    notes:
+      - A lone repeat starts one stride in. Several start at the addresses given.
+      - 32-bit elements fill two blocks each, and 8-bit ones half a block. In C++ the lists may also hold tensors.
+  CreateVecIndex:
+    family: irregular-masked
+    summary: dst[i] = firstValue + i
+    page: Memory矢量计算/数据填充/CreateVecIndex.md
+    accuracy: exact
+    types: &counting {"310p, a2": [half, float, int16_t, int32_t]}
+    operands: {dst: {access: write, block_stride: dstBlkStride, repeat_stride: dstRepStride}}
+    parameters:
+      firstValue: {type: T}
+      dstBlkStride: {type: uint16_t, unit: blocks}
+      dstRepStride: {type: uint8_t, unit: blocks}
+    overloads:
+      count: [dst, firstValue, count]
+      mask: [dst, firstValue, mask, repeatTime, dstBlkStride, dstRepStride]
+      bits: [dst, firstValue, maskWords, repeatTime, dstBlkStride, dstRepStride]
+    forms:
+      count: {overload: count, lanes: count}
+      mask: {overload: mask, lanes: continuous}
+      bits: {overload: bits, lanes: bits}
+  ArithProgression:
+    family: irregular
+    aliases: [Arange]
+    summary: dst[i] = firstValue + i * diffValue
+    page: ../高阶API/索引计算/Arange-94.md
+    accuracy: exact
+    traits: neither
+    types: *counting
+    operands: {dst: {access: write}}
+    parameters:
+      firstValue: {type: T}
+      diffValue: {type: T}
+      count: {type: int32_t, unit: elements, range: [1, 2147483647]}
+    overloads: {count: [dst, firstValue, diffValue, count]}
+    forms: {count: {overload: count}}
+    notes: ["Past one block the source writes whole blocks, though the page asks only for count elements."]
+  CastDequant:
+    family: irregular-unary
+    aliases: [CastDeq]
+    summary: dst = cast(src * scale + offset), with what SetDeqScale gave
+    page: Memory矢量计算/复合计算/CastDequant.md
+    accuracy: exact
+    slots: [U, T]
+    template: [T, U, isSetMask, isVecDeq, halfBlock]
+    types:
+      "310p, a2": [{types: int16_t -> int8_t, deq_scale: true}, {types: int16_t -> uint8_t, deq_scale: true}]
+      a2: [{types: int32_t -> half, deq_scale: true}]
+    operands:
+      dst: {access: write, block_stride: dstBlkStride, repeat_stride: dstRepStride}
+      src: {access: read, type: U, block_stride: srcBlkStride, repeat_stride: srcRepStride}
+    parameters:
+      isVecDeq: {type: bool, default: true, compile_time: true}
+      halfBlock: {type: bool, default: true, compile_time: true}
+    overloads:
+      count: [dst, src, count, isVecDeq, halfBlock]
+      mask: [dst, src, mask, repeatTime, UnaryRepeatParams, isSetMask, isVecDeq, halfBlock]
+      bits: [dst, src, maskWords, repeatTime, UnaryRepeatParams, isSetMask, isVecDeq, halfBlock]
+    rules: [deq-scale-set]
+    notes:
+      - A block of int16_t gives half a block of bytes, the second half if halfBlock.
+      - A table of scales (isVecDeq with int16_t) is not modelled.
+  GetPhyAddr:
+    member_of: LocalTensor
+    executor: irregular
+    summary: A tensor's address in its memory. In UB it is a number, for TransDataTo5HD, and no pointer.
+    page: 数据结构/LocalTensor/GetPhyAddr.md
+    slots: [T]
+    operands: {src: {access: read}}
+    overloads: {plain: [src]}
+  DumpTensor:
+    executor: irregular
+    summary: Prints a tensor's first elements, after every pipe has finished.
+    page: 调试接口/上板打印/DumpTensor.md
+    targets: [310p, a2]
+    slots: [T]
+    operands: {src: {access: read, memory: [UB, L1, L0C, GM]}}
+    parameters: {desc: {type: uint32_t}, dumpSize: {type: uint32_t, unit: elements}}
+    overloads: {plain: [src, desc, dumpSize]}
+    rules: [api-on-target, operand-position]

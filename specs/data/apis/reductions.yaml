@@ -1,0 +1,144 @@
+families:
+  reduction:
+    family: irregular-masked
+    accuracy: exact
+    types: {910a: [half], "310p, a2": [half, float]}
+    parameters:
+      mask: {type: int32_t, unit: lanes, range: [0, 2147483647]}
+      srcRepStride: {type: int32_t, unit: blocks, range: [0, 65535]}
+    forms: {mask: {overload: mask, lanes: continuous}, bits: {overload: bits, lanes: bits}}
+    rules: [mask-nonzero]
+
+  by-group:
+    family: reduction
+    operands:
+      dst: {access: write, own_alignment: 1}
+      src: {access: read, block_stride: srcBlkStride, repeat_stride: srcRepStride}
+    parameters:
+      repeatTime: {type: int32_t, unit: repeats, range: [0, 255]}
+      dstRepStride: {type: int32_t, unit: results of a repeat, range: [0, 65535]}
+      srcBlkStride: {type: int32_t, unit: blocks, range: [0, 65535]}
+    overloads:
+      mask: [dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride, isSetMask]
+      bits: [dst, src, maskWords, repeatTime, dstRepStride, srcBlkStride, srcRepStride, isSetMask]
+    forms:
+      counter: {overload: mask, lanes: count, register: true, counter: true, targets: [310p, a2]}
+    rules: [result-alignment, result-stride]
+
+  repeat-extreme:
+    family: by-group
+    page: &repeat Memory矢量计算/归约计算/ReduceRepeat.md
+    parameters:
+      order:
+        type: ReduceOrder
+        choices: [ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX]
+        default: ORDER_VALUE_INDEX
+    overloads:
+      mask: [dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride, order, isSetMask]
+      bits: [dst, src, maskWords, repeatTime, dstRepStride, srcBlkStride, srcRepStride, order, isSetMask]
+    rules: [reduce-order]
+    notes: ["The index is an unsigned integer of the type's width, or of 32 bits alone. The first extreme wins."]
+
+  # The old names take repeatTime before the mask.
+  by-block:
+    family: by-group
+    page: &block Memory矢量计算/归约计算/ReduceDataBlock.md
+    overloads:
+      mask: [dst, src, repeatTime, mask, dstRepStride, srcBlkStride, srcRepStride, isSetMask]
+      bits: [dst, src, repeatTime, maskWords, dstRepStride, srcBlkStride, srcRepStride, isSetMask]
+
+  renamed-reduction:
+    family: by-group
+    slots: [U, T]
+    template: [reduceType, T, U, isSetMask]
+    operands:
+      src: &typed-src {access: read, type: U, block_stride: srcBlkStride, repeat_stride: srcRepStride}
+    parameters:
+      reduceType: &reduceType {type: ReduceType, choices: [SUM, MAX, MIN], compile_time: true}
+    overloads:
+      mask: [dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride, reduceType, isSetMask]
+      bits: [dst, src, maskWords, repeatTime, dstRepStride, srcBlkStride, srcRepStride, reduceType, isSetMask]
+
+  to-one:
+    family: reduction
+    operands:
+      dst: {access: write, own_alignment: 1}
+      src: {access: read, repeat_stride: srcRepStride}
+      sharedTmpBuffer: {access: scratch}
+    parameters:
+      count: {type: int32_t, unit: elements, range: [0, 2147483647]}
+      repeatTime: {type: int32_t, unit: repeats, range: [0, 2147483647]}
+    forms: {count: {overload: count, lanes: count}}
+    rules: [result-alignment, reduce-space]
+
+  extreme-of-all:
+    family: to-one
+    parameters:
+      calIndex: {type: bool, default: false}
+    overloads:
+      count: [dst, src, sharedTmpBuffer, count, calIndex]
+      mask: [dst, src, sharedTmpBuffer, mask, repeatTime, srcRepStride, calIndex]
+      bits: [dst, src, sharedTmpBuffer, maskWords, repeatTime, srcRepStride, calIndex]
+    notes:
+      - With calIndex, dst[1] is the element's index in src, as an unsigned integer of the type's width.
+      - Some paths of the source wait for the result on the scalar pipe. The page does not promise it, so the model
+        asks for V_S.
+
+apis:
+  WholeReduceSum: {family: by-group, summary: The sum of each repeat., page: *repeat}
+  WholeReduceMax: {family: repeat-extreme, summary: The largest element of each repeat and its lane.}
+  WholeReduceMin: {family: repeat-extreme, summary: The smallest element of each repeat and its lane.}
+  BlockReduceSum: {family: by-block, summary: The sum of each block.}
+  BlockReduceMax: {family: by-block, summary: The largest element of each block.}
+  BlockReduceMin: {family: by-block, summary: The smallest element of each block.}
+  PairReduceSum:
+    family: by-block
+    summary: The sum of each two neighbours.
+    page: &pair Memory矢量计算/归约计算/ReducePairElem.md
+  ReduceRepeat:
+    family: repeat-extreme
+    summary: The new name of WholeReduceSum, WholeReduceMax and WholeReduceMin.
+    slots: [U, T]
+    template: [reduceType, T, U, isSetMask]
+    operands: {src: *typed-src}
+    parameters: {reduceType: *reduceType}
+    overloads:
+      mask: [dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride, order, reduceType, isSetMask]
+      bits: [dst, src, maskWords, repeatTime, dstRepStride, srcBlkStride, srcRepStride, order, reduceType, isSetMask]
+  ReduceDataBlock:
+    family: renamed-reduction
+    summary: The new name of BlockReduceSum, BlockReduceMax and BlockReduceMin.
+    page: *block
+  ReducePairElem:
+    family: renamed-reduction
+    summary: The new name of PairReduceSum.
+    page: *pair
+    rules: [pair-sums-only]
+  ReduceSum:
+    family: to-one
+    summary: dst[0] = the sum of all enabled elements
+    page: Memory矢量计算/归约计算/ReduceSum.md
+    overloads:
+      count: [dst, src, sharedTmpBuffer, count, isSetMask]
+      mask: [dst, src, sharedTmpBuffer, mask, repeatTime, srcRepStride]
+      bits: [dst, src, sharedTmpBuffer, maskWords, repeatTime, srcRepStride]
+    notes: ["On a2 the count form leaves sharedTmpBuffer alone, and GetReduceRepeatSumSpr gives its result again."]
+  ReduceMax:
+    family: extreme-of-all
+    summary: dst[0] = the largest enabled element
+    page: Memory矢量计算/归约计算/ReduceMax.md
+  ReduceMin:
+    family: extreme-of-all
+    summary: dst[0] = the smallest enabled element
+    page: Memory矢量计算/归约计算/ReduceMin.md
+  GetReduceRepeatSumSpr:
+    executor: irregular
+    aliases: [GetAccVal]
+    returns: T
+    summary: The result of the last ReduceSum of a count.
+    page: Memory矢量计算/归约计算/寄存器辅助接口/GetReduceRepeatSumSpr(ISASI).md
+    slots: [T]
+    types: {a2: [half, float]}
+    parameters: {T: {type: typename, compile_time: true}}
+    overloads: {plain: [T]}
+    rules: [api-on-target, type-supported]
