@@ -31,9 +31,7 @@ _FORMS = "in:FILE, out:FILE:BYTES, inout:FILE, scratch:BYTES, tiling or a number
               help="A value for the `tiling` ARG, or a JSON file of them; may be repeated.")  # fmt: skip
 @click.option("--tiling-key", metavar="K", help="For TILING_KEY_IS, or a templated kernel's arguments.")
 @click.option("--tiling-struct", metavar="NAME", help="The tiling struct, where the source does not say.")
-@click.option(
-    "--tiling-header", type=FILE, metavar="FILE", help="The host's tiling list, if not in ../op_host."
-)
+@click.option("--tiling-header", type=FILE, metavar="FILE", help="The host's tiling header, if not in ../op_host.")
 @click.option(
     "--allow", multiple=True, metavar="RULE", help="Only warn of this race, cache or extent rule; may be repeated."
 )

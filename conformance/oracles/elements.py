@@ -255,6 +255,7 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "Axpy": lambda s, x, old, scalar: _add(s, _mul(s, x, scalar), old),
     "MulCast": _mul_cast,
     "Floor": _to_whole("CAST_FLOOR"),
+    "Ceil": _to_whole("CAST_CEIL"),
     "Trunc": _to_whole("CAST_TRUNC"),
     "FusedMulAdd": lambda s, a, b, old: _add(s, _mul(s, a, old), b),
     "FusedMulAddRelu": lambda s, a, b, old: _relu(_add(s, _mul(s, a, old), b)),

@@ -26,7 +26,7 @@ def run(case: Case) -> dict[str, list[int | Open]]:
     cores = [(_Core(get_target(case.target), memories), deque(it.calls)) for it in case.cores]
     while any(calls for _, calls in cores):
         for core, calls in cores:
-            while calls and (call := calls.popleft()).api not in ("SyncAll", "CrossCoreWaitFlag"):
+            while calls and (call := calls.popleft()).api not in ("SyncAll", "CrossCoreWaitFlag", "IBWait"):
                 core.execute(call)
     views = {
         it.name: View(memories[it.name], 0, it.size, get_dtype(it.dtype)) for it in case.buffers if it.role != "in"
@@ -101,6 +101,8 @@ class _Core:
         elif name == "SetValue":
             value = args["value"]
             args["dst"].put(args["index"], value.bits if isinstance(value, Scalar) else self.scalars[value])
+        elif name == "WriteGmByPassDCache":
+            args["address"].put(0, args["value"].bits)
         elif name.startswith("SetAtomic"):
             self.atomic = (name.removeprefix("SetAtomic"), get_dtype(args["T"])) if "T" in args else None
 

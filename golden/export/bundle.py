@@ -53,6 +53,7 @@ class _Group:
 
     name: str
     kind: str
+    meets: bool = False  # its cores wait for each other, which takes a mixed type of kernel
     shapes: dict[str, int] = field(default_factory=dict)
     plan: list[str] = field(default_factory=list)
 
@@ -185,6 +186,7 @@ class _Writer:
             letter = "x" if case.broken_rule else "k"  # run.sh takes these last, and on request
             self._open[key] = _Group(f"{letter}{self._groups:04d}_{re.sub(r'[.-]', '_', case.api)}", key[1])
         group, words = self._open[key], [golden.id, len(case.cores), len(case.buffers)]
+        group.meets |= any(it.api.startswith("CrossCore") or it.overload == "hardware" for it in case.cores[0].calls)
         for buffer in case.buffers:
             offsets[buffer.name] = end
             words += [buffer.name, buffer.role, end, buffer.size]
@@ -203,6 +205,7 @@ class _Writer:
             for text, number in group.shapes.items()
         )
         cases = (f"        case {it}: Shape{it}(data, n); break;" for it in group.shapes.values())
+        unit = "AIC" if group.kind == "cube" else "AIV"
         lines = [
             f"#define ASCHECK_CUBE {int(group.kind == 'cube')}",
             '#include "../staging.h"\n',
@@ -211,7 +214,7 @@ class _Writer:
             "}  // namespace\n",
             f'extern "C" __global__ __aicore__ void {group.name}(GM_ADDR data, GM_ADDR table, GM_ADDR done)\n{{',
             "#if __CCE_AICORE__ == 220",
-            f"    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_{'AIC' if group.kind == 'cube' else 'AIV'}_ONLY);",
+            f"    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_{f'MIX_{unit}_1_0' if group.meets else f'{unit}_ONLY'});",
             "#endif",
             f"    using namespace {group.name}_shapes;",
             "    Numbers heads = reinterpret_cast<Numbers>(table + kTokenBytes);",

@@ -16,6 +16,7 @@ _NEWER_APIS = (
     "SetMMColumnMajor",
     "ReduceRepeat",
     "ReduceDataBlock",
+    "WriteGmByPassDCache",
     "ReducePairElem",
 )
 _OLDER_NAMES = {"CastDequant": "CastDeq", "GetReduceRepeatSumSpr": "GetAccVal"}
@@ -161,7 +162,9 @@ class _Printer:
             elif isinstance(args.get(name), tuple):
                 setup.append(self._array(api.parameters[name].type.partition("[")[0], f"p{name}", args[name]))
             elif name in api.operands:
-                setup.append(f"auto p{name} = {self._tensor(args[name])};")
+                tensor = self._tensor(args[name])
+                pointer = f"(__gm__ {_element(args[name])}*){tensor}.GetPhyAddr()"
+                setup.append(f"auto p{name} = {pointer if name == 'address' else tensor};")
             else:
                 default: Any = api.parameters[name].default
                 given.append(self._value(api, name, args.get(name, default)))

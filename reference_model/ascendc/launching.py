@@ -13,6 +13,7 @@ from reference_model.ascendc.turns import run_in_turns
 from reference_model.errors import Finding
 from reference_model.host_arrays import bytes_of, copy_back, passed_before
 from reference_model.machine.core import Device
+from reference_model.machine.pipes import at_once
 from reference_model.numerics.formats import Array
 from specs import UsageError, get_target
 from specs.catalog import DEFAULT_TARGET
@@ -44,7 +45,7 @@ def launch(
         raise UsageError(f"block_dim is {block_dim}; allowed: 1 or more")
     if core not in ("vector", "cube"):
         raise UsageError(f"core is '{core}'; allowed: vector, cube")
-    device = Device(get_target(target), lambda step: step(), auto_sync=auto_sync)
+    device = Device(get_target(target), at_once, auto_sync=auto_sync)
     arrays: dict[str, Array] = {}
     names = [*inspect.signature(kernel).parameters, *(f"argument{at}" for at in range(len(args)))]
     passed = [

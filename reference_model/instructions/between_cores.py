@@ -10,6 +10,7 @@ from reference_model.machine.signals import Blocked
 from reference_model.machine.site import Site
 
 _FLAG_IDS = 16
+_ANYONE = -1
 
 
 def _indices(core: Core, kind: str, *, own_block: bool = False) -> tuple[int, ...]:
@@ -45,34 +46,74 @@ def _wait_flag(site: Site) -> None:
     _wait(site, flag, f"cross-core flag {flag}")
 
 
-def _software_members(site: Site, vectors: tuple[int, ...]) -> tuple[int, ...]:
-    count = site.number("usedCores") or len(vectors)
-    if not 0 < count <= len(vectors):
-        raise site.fatal("sync-space", f"usedCores is {count}; the launch has {len(vectors)}")
-    for name, place in site.places.items():
-        if place.size < count * BLOCK_BYTES:
-            raise site.fatal("sync-space", f"{name} has {place.size} bytes; {count} cores need {count * BLOCK_BYTES}")
-    return vectors[:count]
+def _members(site: Site) -> tuple[int, ...]:
+    """The cores that software can join: those with a vector unit."""
+    return _indices(site.core, "vector" if site.target.has_split_cores else site.core.kind)
+
+
+def _start_software(site: Site, gm_blocks: int, ub_blocks: int) -> None:
+    """Each of the vendor's routines lets every pipe finish, and overwrites its UB."""
+    for name, blocks in (("gmWorkspace", gm_blocks), ("ubWorkspace", ub_blocks)):
+        if (size := site.places[name].size) < blocks * BLOCK_BYTES:
+            raise site.fatal("sync-space", f"{name} has {size} bytes, and needs {blocks * BLOCK_BYTES}")
+    site.core.pipes.barrier("ALL", site.origin)
+    space = span(site, site.places["ubWorkspace"], ub_blocks * BLOCK_BYTES)
+    site.issue(space.forget, (space, "write"), pipe="S")
+    site.core.pipes.barrier("ALL", site.origin)
+
+
+def _mailbox(site: Site) -> None:
+    core, members, place = site.core, _members(site), site.places["gmWorkspace"]
+    if core.index not in members:
+        return
+    if min(site.number("eventID"), site.number("blockIdx")) < 0:
+        raise site.fatal("sync-space", "blockIdx or eventID is negative")
+    slot = len(members) * site.number("eventID") + site.number("blockIdx")
+    flag, signals = (place.memory, place.address + slot * BLOCK_BYTES), core.device.signals
+    wanted_full = site.api.name == "IBWait"
+    if signals.is_ready(flag, _ANYONE) != wanted_full:
+        what = (
+            f"{'IBSet' if wanted_full else 'IBWait'} of block {site.number('blockIdx')}, event {site.number('eventID')}"
+        )
+        raise Blocked(site.origin, what, lambda: signals.is_ready(flag, _ANYONE) == wanted_full)
+    _start_software(site, slot + 1, 1)
+    if wanted_full:
+        core.pipes.hear(signals.take(flag, _ANYONE, 0))
+    else:
+        _send(site, flag, "S", (core.index,), (_ANYONE,))
+
+
+def _in_turn(site: Site) -> None:
+    index, members = site.core.index, _members(site)
+    if index not in members:
+        return
+    if site.api.name == "WaitPreBlock":
+        _wait(site, "turn", "NotifyNextBlock on the core before")
+    _start_software(site, len(members), len(members) + 1)
+    if site.api.name == "NotifyNextBlock":
+        _send(site, "turn", "S", (index,), (members[(members.index(index) + 1) % len(members)],))
+    elif site.api.name != "WaitPreBlock" and index == members[0]:
+        _send(site, "turn", "S", (index,), (index,))
 
 
 def _sync_all(site: Site) -> None:
     core, split, software = site.core, site.target.has_split_cores, site.call.overload == "software"
     if not software and not split:
         raise site.fatal("api-on-target", f"{site.target.name} has only the form of SyncAll that takes workspaces")
-    members = _indices(core, "vector" if split else core.kind)
+    members = _members(site)
     if software and core.index not in members:
         return
     if software:
-        members = _software_members(site, members)
+        if not 0 <= site.number("usedCores") <= len(members):
+            raise site.fatal("sync-space", f"usedCores is {site.number('usedCores')}; the launch has {len(members)}")
+        members = members[: site.number("usedCores") or None]
     elif not site.number("isAIVOnly"):
         # Cube cores relay this one, so without any it never ends.
         members = tuple(range(len(core.device.cores) + (not _indices(core, "cube"))))
     if not core.at_barrier:
-        core.pipes.barrier("ALL", site.origin)
         if software:
-            space = span(site, site.places["ubWorkspace"], len(members) * BLOCK_BYTES)
-            site.issue(space.forget, (space, "write"), pipe="S")
-            core.pipes.barrier("ALL", site.origin)
+            _start_software(site, len(members), len(members))
+        core.pipes.barrier("ALL", site.origin)
         if core.index not in members:
             return
         _send(site, "SyncAll", "S", members, members)
@@ -92,6 +133,8 @@ def _flush(site: Site) -> None:
 
 EXECUTORS = {
     "SyncAll": _sync_all,
+    **dict.fromkeys(("IBSet", "IBWait"), _mailbox),
+    **dict.fromkeys(("InitDetermineComputeWorkspace", "WaitPreBlock", "NotifyNextBlock"), _in_turn),
     "CrossCoreSetFlag": _set_flag,
     "CrossCoreWaitFlag": _wait_flag,
     "DataCacheCleanAndInvalid": _flush,

@@ -287,6 +287,11 @@ def _floor(alu: Alu, src: Array) -> Array:
     return _whole(alu, src, "CAST_FLOOR")
 
 
+@_means("Ceil")
+def _ceil(alu: Alu, src: Array) -> Array:
+    return _whole(alu, src, "CAST_CEIL")
+
+
 @_means("Trunc")
 def _trunc(alu: Alu, src: Array) -> Array:
     return _whole(alu, src, "CAST_TRUNC")

@@ -12,7 +12,7 @@ from specs.catalog import get_rule
 
 
 def _element(site: Site, place: Place) -> Region:
-    index, width = site.number("index"), place.dtype.size_of(1)
+    index, width = site.number("index") if "index" in site.args else 0, place.dtype.size_of(1)
     if place.memory.space not in ("UB", "GM"):
         raise site.fatal("operand-position", f"{place.name} lies in {place.memory.space}; allowed: UB, GM")
     if place.dtype.bits < 8:
@@ -33,11 +33,31 @@ def _through_cache(site: Site, element: Region, step: Step, *, writes: bool) -> 
 
 
 def _get_value(site: Site) -> int:
-    element = _element(site, site.places["src"])
-    register = Memory(site.text("result"), "S", element.size, marked=site.core.device.ledger is not None)
-    held = site.core.scalars[register.name] = Region(register, slice(0, element.size))
-    site.issue(_through_cache(site, element, partial(held.copy_from, element), writes=False), (element, "read"))
+    core, bypasses = site.core, "address" in site.places
+    element, name = _element(site, site.places["address" if bypasses else "src"]), site.args.get("result", "value")
+    register = Memory(str(name), "S", element.size, marked=core.device.ledger is not None)
+    held = core.scalars[register.name] = Region(register, slice(0, element.size))
+    step: Step = partial(held.copy_from, element)
+    step = step if bypasses else _through_cache(site, element, step, writes=False)
+    posted = core.device.caches.posted.get((element.memory, element.start))
+    # A poll races with another core's scalar write on purpose.
+    if (bypasses or core.device.caches.polls(core.index, element)) and not (posted and core.pipes.knows(posted)):
+        core.pipes.hear(posted or {})
+        site.issue(step, pipe="S")
+    else:
+        site.issue(step, (element, "read"), pipe="S")
     return int.from_bytes(register.data.tobytes(), "little")
+
+
+def _post(site: Site, element: Region, step: Step) -> None:
+    site.issue(step, (element, "write"), pipe="S")
+    if element.memory.space == "GM":
+        site.core.device.caches.posted[element.memory, element.start] = site.core.pipes.known_to_scalar_code()
+
+
+def _write_past_cache(site: Site) -> None:
+    element = _element(site, site.places["address"])
+    _post(site, element, partial(element.fill, site.scalar("value"), site.basis_mark("bit-copy")))
 
 
 def _set_value(site: Site) -> None:
@@ -51,7 +71,7 @@ def _set_value(site: Site) -> None:
         raise UsageError(f"{site.origin}: '{value}' is no {dst.dtype.name} that GetValue has read")
     if dst.memory.space == "GM":
         core.device.caches.write(core.index, core.pipes.heard, element, site.origin, core.device.diagnostics)
-    site.issue(_through_cache(site, element, step, writes=True), (element, "write"))
+    _post(site, element, _through_cache(site, element, step, writes=True))
 
 
 def _dump(site: Site) -> None:
@@ -80,6 +100,9 @@ def _get_size(site: Site) -> int:
 EXECUTORS = {
     "GetValue": _get_value,
     "SetValue": _set_value,
+    "ReadGmByPassDCache": _get_value,
+    "WriteGmByPassDCache": _write_past_cache,
+    "DataSyncBarrier": lambda site: None,
     "GetSize": _get_size,
     "GetPhyAddr": lambda site: site.places["src"].address,
     "DumpTensor": _dump,

@@ -74,6 +74,8 @@ def _traits(site: Site, traits: list[Tensor]) -> None:
 def _rows_by_overload(api: str, overload: str, target: str) -> tuple[Signature, ...]:
     spec = get_api(api)
     rows = spec.signatures.get(target, ())
+    if not spec.forms:
+        return rows
     return tuple(it for it in rows if any(form.overload == overload for form in spec.forms_on(target, it).values()))
 
 

@@ -28,6 +28,11 @@ _UNIT_BYTES = 512
 _VERBS = {"read": "reads", "write": "writes", "atomic": "atomically updates"}
 
 
+def at_once(step: Step) -> None:
+    """How a kernel's steps are performed, unlike a stored case's, which are checked first and kept."""
+    step()
+
+
 @dataclass(frozen=True, slots=True)
 class Flag:
     event: str
@@ -74,6 +79,7 @@ class Pipes:
         self._core, self._history, self._diagnostics, self._perform = core, history, diagnostics, perform
         self._auto_sync = auto_sync
         self._issued = [0] * len(PIPES)
+        self.knows_data = perform is at_once
         self.heard: Knowledge = {}
         self._own_ids = count(-1, -1)
         self._clocks: list[Clock] = [tuple(self._issued)] * len(PIPES)
@@ -118,6 +124,13 @@ class Pipes:
             send(heard | {self._core: _advanced(clock, _SCALAR, scalar)})
 
         self._submit(index, action)
+
+    def known_to_scalar_code(self) -> Knowledge:
+        return self.heard | {self._core: _advanced(self._clocks[_SCALAR], _SCALAR, self._issued[_SCALAR])}
+
+    def knows(self, known: Knowledge) -> bool:
+        """Whether all that another core's scalar code had done by then precedes this core's next call."""
+        return all(core == self._core or self.heard.get(core, (0,))[0] >= it[0] for core, it in known.items())
 
     def hear(self, known: Knowledge) -> None:
         self.heard = merged([self.heard, known])
@@ -203,16 +216,29 @@ class Pipes:
             self._waiting[waiter] = flag, origin
 
     def _execute(self, pipe: int, origin: Origin, accesses: Accesses, step: Step) -> None:
+        rewritten = []
         for region, kind in accesses:
             conflicts = self._history.conflicts(self._core, self._clocks[pipe], self.heard, region, kind)
             # Another pipe's first: the flag that cures that one usually orders this pipe's own work too.
             for conflict in sorted(conflicts, key=lambda it: it.earlier.pipe == pipe):
-                self._settle(conflict, pipe, origin, region, kind)
+                if self.knows_data and conflict.earlier.core != self._core and kind == conflict.earlier_kind:
+                    rewritten.append((conflict, region, region.memory.data[conflict.start : conflict.stop].tobytes()))
+                else:
+                    self._settle(conflict, pipe, origin, region, kind)
         self._issued[pipe] += 1
         instruction = Instruction(self._core, pipe, self._issued[pipe], self._clocks[pipe], origin)
         for region, kind in accesses:
             self._history.record(instruction, region, kind)
         self._perform(step)
+        for conflict, region, before in rewritten:
+            if region.memory.data[conflict.start : conflict.stop].tobytes() != before:
+                self._settle(conflict, pipe, origin, region, "write")
+            else:
+                where = f"{region.memory.name}[{conflict.start}:{conflict.stop}]"
+                detail = (
+                    f"core {self._core} writes {where} as core {conflict.earlier.core} did in {conflict.earlier.origin}"
+                )
+                self._diagnostics.report(get_rule("cores-rewrite"), detail, origin)
 
     def _settle(self, conflict: Conflict, pipe: int, origin: Origin, region: Region, kind: AccessKind) -> None:
         earlier = conflict.earlier

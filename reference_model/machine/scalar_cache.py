@@ -35,6 +35,8 @@ class ScalarCaches:
     def __init__(self) -> None:
         self.written: dict[Memory, dict[int, _Written]] = {}
         self._dirty: dict[int, list[_Written]] = defaultdict(list)
+        self.posted: dict[tuple[Memory, int], Knowledge] = {}  # what the writer of each element knew
+        self._polling: dict[int, set[tuple[Memory, int] | None]] = defaultdict(set)
         self._seen: dict[int, dict[tuple[Memory, int], bytearray]] = defaultdict(dict)
 
     def write(self, core: int, known: Knowledge, element: Region, origin: Origin, diagnostics: Diagnostics) -> None:
@@ -75,6 +77,7 @@ class ScalarCaches:
 
     def flush(self, core: int, scalar_clock: int, at: tuple[Memory, int] | None) -> None:
         """The line with this byte, or every line."""
+        self._polling[core].add(at and (at[0], at[1] // LINE_BYTES))
         if at is None:
             lines = self._dirty.pop(core, [])
         else:
@@ -82,6 +85,10 @@ class ScalarCaches:
         for it in lines:
             if it.core == core and it.dirty:
                 it.dirty, it.flushed_at = 0, scalar_clock
+
+    def polls(self, core: int, element: Region) -> bool:
+        """Whether the core has dropped this line on purpose, as one does that waits for a flag in GM."""
+        return not self._polling[core].isdisjoint((None, (element.memory, element.start // LINE_BYTES)))
 
     def drop(self, core: int, at: tuple[Memory, int] | None) -> None:
         if at is None:

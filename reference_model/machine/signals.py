@@ -58,7 +58,8 @@ class Signals:
             counter = self._counters[receiver, flag]
             counter.ready.append(known)
             surely_taken = bisect_right(counter.taken_at, known.get(receiver, (0,))[0])
-            if (pending := len(counter.ready) + len(counter.taken_at) - surely_taken) > _MOST_PENDING:
+            pending = len(counter.ready) + len(counter.taken_at) - surely_taken
+            if pending > _MOST_PENDING and isinstance(flag, int):  # the others are kept by software
                 detail = f"core {receiver} may have {pending} signals of flag {flag} waiting; allowed: {_MOST_PENDING}"
                 raise RuleError(Finding(get_rule("cross-flag-count"), detail, origin))
 

@@ -7,7 +7,7 @@ from reference_model.errors import Finding, Origin, RuleError
 from specs import UsageError
 from specs.catalog import get_rule
 
-_LINE = re.compile(r"^(.+?):(\d+):(?:\d+:)?\s+(.*)$", re.MULTILINE)
+_LINE = re.compile(r"^(?!In file incl| +from )(.+?):(\d+):(?:\d+:)?[ \t]+(.*)$", re.MULTILINE)
 _MISSING = re.compile(
     r"'(\w+)' (?:is not a member of|in namespace) 'AscendC'|'AscendC::(\w+)' has not been declared"
     r"|named '(\w+)' in namespace 'AscendC'|AscendC::.*' has no member named '(\w+)'"

@@ -21,7 +21,8 @@ _BY_REFERENCE = {
 }
 # Scalar code may look at GM through a raw pointer after these, so the model must have caught up.
 _WAITS = {"PipeBarrier": "pipe == PIPE_ALL", "WaitFlag": "ascheck::IsWaitedForByScalar(event)", "DumpTensor": "true"}
-_WAIT_FOR_OTHER_CORES = ("SyncAll", "CrossCoreWaitFlag")
+_WAIT_FOR_OTHER_CORES = ("SyncAll", "CrossCoreWaitFlag", "IBSet", "IBWait", "WaitPreBlock")
+_MATH_HEADERS = ("asin", "acos", "sin", "cos", "floor", "ceil", "trunc", "log")
 # The vendor's other headers. All that the model has of them is in kernel_operator.h.
 _OTHER_HEADERS = (
     "ascendc/host_api/tiling/template_argument.h", "template_argument.h", "utils/tiling/template_argument.h",
@@ -29,7 +30,8 @@ _OTHER_HEADERS = (
     "basic_api/kernel_basic_intf.h", "basic_api/kernel_operator_list_tensor_intf.h", "kernel_vec_intf.h",
     "kernel_cube_intf.h", "kernel_operator_intf.h", "kernel_common.h", "kernel_utils.h", "kernel_log.h",
     "kernel_type.h", "kernel_tpipe.h", "kernel_tensor.h", "cpu_debug_launch.h",
-    "utils/debug/asc_printf.h", "utils/debug/asc_assert.h",
+    "utils/debug/asc_printf.h", "utils/debug/asc_assert.h", "graph/c_types.h",
+    *(f"{top}/math/{it}.h" for top in ("lib", "adv_api") for it in _MATH_HEADERS),
 )  # fmt: skip
 
 

@@ -90,8 +90,9 @@ def _host_code(kernel: Path, header: Path | None) -> str:
             raise UsageError(f"{header} has no BEGIN_TILING_DATA_DEF")
         return code
     folder = kernel.resolve().parent
+    host = folder.parent / "op_host"
     files = sorted(
-        it for place in (folder, folder.parent / "op_host") for it in place.glob("*") if it.suffix in _HEADERS
+        it for place in (folder, host, *host.glob("arch[23]2")) for it in place.glob("*") if it.suffix in _HEADERS
     )
     files = [it for it in files if it.is_file() and _DEFINITION.search(code_of(_text(it)))]
     # A project with several operators names each one's header after it.

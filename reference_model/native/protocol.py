@@ -32,6 +32,7 @@ class Allocate(Struct, array_like=True, tag=3):
     """The answer is the buffer's offset in the shared file."""
 
     size: int
+    on_device: bool
 
 
 class Refusal(Struct, array_like=True, tag=4):
@@ -59,5 +60,11 @@ class ReadsTiling(Struct, array_like=True, tag=6):
     size: int
 
 
-Message = Issue | Launch | CoreEnds | Allocate | Refusal | Crash | ReadsTiling
+class HostWrites(Struct, array_like=True, tag=7):
+    buffer: int
+    offset: int
+    size: int
+
+
+Message = Issue | Launch | CoreEnds | Allocate | Refusal | Crash | ReadsTiling | HostWrites
 decode = msgspec.msgpack.Decoder(list[Message]).decode

@@ -19,7 +19,7 @@ int64_t block_idx, block_num;
 
 namespace ascheck {
 namespace {
-enum Tag { kIssue, kLaunch, kCoreEnds, kAllocate, kRefusal, kCrash, kTiling };
+enum Tag { kIssue, kLaunch, kCoreEnds, kAllocate, kRefusal, kCrash, kTiling, kHostWrites };
 constexpr size_t kHeadBytes = 9, kBatchBytes = 16 << 10, kGuardBytes = size_t{1} << 30, kStackBytes = 8 << 20;
 constexpr int kCallsPerTurn = 64, kMostBuffers = 4096, kMostCores = 128;
 
@@ -264,7 +264,16 @@ size_t BytesFrom(const void* pointer) {
     return buffer ? buffer->mapping + buffer->mapped - static_cast<const char*>(pointer) : 0;
 }
 
-void* AllocateGm(size_t size) { return Begin(kAllocate, 1), Whole(size), Map(Answer(), size); }
+void* AllocateGm(size_t size, bool onDevice) {
+    return Begin(kAllocate, 2), Whole(size), Byte(0xC2 + onDevice), Map(Answer(), size);
+}
+
+void HostWrites(const void* pointer, size_t size) {
+    const Buffer* buffer = BufferNear(pointer);
+    if (!buffer || pointer < buffer->start) return;
+    Begin(kHostWrites, 3), Whole(buffer->number), Whole(static_cast<const char*>(pointer) - buffer->start), Whole(size);
+    Answer();
+}
 void FreeGm(void* pointer) {
     Buffer* buffer = BufferNear(pointer);
     if (!buffer || buffer->start != pointer) return;

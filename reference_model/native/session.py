@@ -13,6 +13,7 @@ from reference_model import instructions
 from reference_model.errors import Diagnostics, Finding, Origin, RuleError
 from reference_model.machine.core import MAX_BUFFER_BYTES, Device
 from reference_model.machine.memory import POISON, Memory
+from reference_model.machine.pipes import at_once
 from reference_model.machine.signals import Blocked, deadlock
 from reference_model.native import protocol
 from reference_model.native.tiling import TilingData
@@ -82,8 +83,15 @@ class Session:
             return 0
         if isinstance(message, protocol.Allocate):
             buffer = self.allocate(f"buffer{len(self._buffers) + 1}", message.size)
-            buffer.memory.written[:] = True  # the host writes through raw pointers, which the model cannot see
+            if message.on_device:
+                # The vendor's samples count on zeros. The bytes are still unwritten, so their use gets a warning.
+                buffer.memory.data[:] = 0
+            else:
+                buffer.memory.written[:] = True  # the host writes through raw pointers, which the model cannot see
             return buffer.file_offset
+        if isinstance(message, protocol.HostWrites):
+            self._buffers[f"GM#{message.buffer + 1}"].memory.written[message.offset :][: message.size] = True
+            return 0
         if isinstance(message, protocol.ReadsTiling):
             if self.tiling and self.tiling[1].file_offset == message.buffer:
                 self.tiling[0].fill(self.tiling[1].memory.data, message.site, message.size)
@@ -120,7 +128,7 @@ class Session:
             cubes, vectors = (0, 1) if vectors else (1, 0)  # one core has both units
         if message.blocks < 1:
             raise UsageError(f"the launch has {message.blocks} blocks; allowed: 1 or more")
-        self.device = device = Device(self.target, lambda step: step(), auto_sync=self.auto_sync)
+        self.device = device = Device(self.target, at_once, auto_sync=self.auto_sync)
         device.diagnostics, device.buffers = (
             self.diagnostics,
             {it.memory.name: it.memory for it in self._buffers.values()},

@@ -1,5 +1,6 @@
 """A user's source file, as standard C++ with the same lines."""
 
+import ctypes
 import os
 import re
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ _TEMPLATE = re.compile(r"\btemplate\s*<([^;{}]*)>\s*(?:extern\s*)?$")
 _LAUNCH = re.compile(r"<<<(.*?)>>>(?=\s*\()", re.DOTALL)
 _MAIN = re.compile(r"\b(?:int|int32_t)\s+main\s*\(")
 _DEFAULT_KIND = (0, 0)
+_RENAMED = "kernel_"
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Source:
     has_main: bool
     templates: dict[str, str]  # the template parameters of each kernel that has them
     bodies: dict[str, str]
+    renamed: set[str]
 
     def choose_entry(self, entry: str | None, key: int | None = None) -> str:
         """With its template arguments, which a tiling key can give."""
@@ -30,6 +33,7 @@ class Source:
             found = f"has the kernels {', '.join(self.entries)}" if self.entries else "has no __global__ kernel"
             raise UsageError(f"{self.path} {found}; name one with --entry")
         entry = entry or next(iter(self.entries))
+        entry = _RENAMED * (entry.partition("<")[0] in self.renamed) + entry
         parameters = [it.strip() for it in self.templates.get(entry, "").split(",") if it.strip()]
         if key is None or not parameters:
             if any("=" not in it for it in parameters):
@@ -56,7 +60,8 @@ class Source:
         quoted = "".join(f"\\{byte:03o}" for byte in os.fsencode(self.path))
         head = tail = ""
         if entry:
-            head = f'#include "kernel_operator.h"\n#line 1 "the host\'s tiling"\n{prelude}\n#define main ascheck_unused_main\n'
+            head = f'#include "kernel_operator.h"\n#include "acl/acl.h"\n#line 1 "--tiling-header"\n{prelude}\n'
+            head += "#define main ascheck_unused_main\n"
             tail = (
                 f'\n#undef main\n#line 1 "--entry"\nint main() {{ ascheck::RunEntry({entry}, {kind[0]}, {kind[1]}); }}'
             )
@@ -70,6 +75,7 @@ def read_source(path: Path) -> Source:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     if "\0" in text:
         raise UsageError(f"{path} is not a text file")
+    text, renamed = _without_clashes(text)
     code = code_of(text)
     kernels = [it for it in _ENTRY.finditer(code) if "__global__" in it[1]]
     bodies = {
@@ -86,7 +92,19 @@ def read_source(path: Path) -> Source:
         cubes, vectors = entries.get(callee.partition("<")[0].rpartition(":")[2].strip(), _DEFAULT_KIND)
         call = f"::ascheck::Launch([&](auto... arguments) {{ {callee}(arguments...); }}, {cubes}, {vectors}, "
         text = f"{text[:start]}{call}{text[launch.start(1) : launch.end(1)]}){text[launch.end() :]}"
-    return Source(path, text.replace("[aicore]", " " * 8), entries, bool(_MAIN.search(code)), templates, bodies)
+    return Source(
+        path, text.replace("[aicore]", " " * 8), entries, bool(_MAIN.search(code)), templates, bodies, renamed
+    )
+
+
+def _without_clashes(text: str) -> tuple[str, set[str]]:
+    """A device has no C library, so a kernel may be called `div` or `cos`. Here it gets another name."""
+    library = ctypes.CDLL(None)
+    names = {it[2] for it in _ENTRY.finditer(code_of(text)) if "__global__" in it[1] and hasattr(library, it[2])}
+    for name in names:
+        uses = rf"(\bvoid\s+|ICPU_RUN_KF\(\s*)(?={name}\b)|\b(?={name}\s*(?:<[^;(){{}}]*>)?\s*<<<)"
+        text = re.sub(uses, rf"\g<0>{_RENAMED}", text)
+    return text, names
 
 
 def code_of(text: str) -> str:

@@ -94,7 +94,7 @@ bases:
   outside-domain:
     evidence: documented
     undefined: true
-    statement: Asin and Acos are invalid outside [-1, 1], Sin and Cos past ±65504, and on 310p Floor and Trunc past ±2^31.
+    statement: Asin and Acos are invalid outside [-1, 1], Sin and Cos past ±65504, and on 310p Floor, Ceil and Trunc past ±2^31.
     source: 数学计算/Asin接口/Asin.md, and the pages of the others
   sum-overflow:
     evidence: documented

@@ -22,7 +22,7 @@ bases:
     evidence: documented
     statement: >-
       No page gives the sign of a zero from Mmad, from ReLU or a scale on the way out, from a reduction of zeros, or
-      from Floor and Trunc on 310p. Both pass.
+      from Floor, Ceil and Trunc on 310p. Both pass.
     source: Mmad计算/Mmad.md; 随路ReLU.md
   l0c-to-ub-source:
     evidence: vendor-source

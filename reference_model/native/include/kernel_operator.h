@@ -33,6 +33,8 @@ namespace AscendC {
 constexpr int32_t ONE_BLK_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256, BLOCK_CUBE = 16, MAX_REPEAT_TIMES = 255;
 constexpr int32_t DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8, DEFAULT_C0_SIZE = 32;
 constexpr int32_t DEFAULT_BLK_NUM = 8, HALF_DEFAULT_REPEAT_STRIDE = 4, ONE_BYTE_BIT_SIZE = 8;
+constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 2201 ? 192 : 256) << 10;
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 constexpr uint64_t FULL_MASK = ~uint64_t{0}, MASK_PLACEHOLDER = 0, MASK_PLACEHOLDER_LIST[2] = {0, 0};
 
 enum class CO2Layout : uint8_t { NZ, ROW_MAJOR };

@@ -14,14 +14,41 @@ families:
       - Mode 0 joins all cores of one kind, mode 1 a block's vector cores, and mode 2 a block's cube and vector cores.
       - Only the low 4 bits of flagId count. The kernel's type must be a mixed one, which the model does not check.
 
-apis:
-  SyncAll:
+  in-software:
     family: meeting
-    summary: Waits until every core has finished all that it issued before this call.
-    page: 同步控制/核间同步/SyncAll.md
     operands:
       gmWorkspace: {access: scratch, type: int32_t, memory: [GM]}
       ubWorkspace: {access: scratch, type: int32_t}
+    rules: [sync-space]
+
+  mailbox:
+    family: in-software
+    parameters:
+      blockIdx: {type: int32_t}
+      eventID: {type: int32_t}
+      isAIVOnly: {type: bool, default: true, compile_time: true}
+    overloads: {plain: [gmWorkspace, ubWorkspace, blockIdx, eventID, isAIVOnly]}
+    forms: {plain: {overload: plain}}
+    notes: [gmWorkspace must start as zeros. The model neither reads nor writes it.]
+
+  in-turn:
+    family: in-software
+    targets: [310p, a2]
+    overloads: {plain: [gmWorkspace, ubWorkspace]}
+    forms: {plain: {overload: plain}}
+
+  uncached:
+    executor: cores
+    slots: [T]
+    types: {a2: [int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t]}
+    rules: [api-on-target, type-supported, operand-position]
+    notes: [C++ gives a pointer. A core that reads the element learns what its writer knew to be finished.]
+
+apis:
+  SyncAll:
+    family: in-software
+    summary: Waits until every core has finished all that it issued before this call.
+    page: 同步控制/核间同步/SyncAll.md
     parameters:
       usedCores: {type: int32_t, default: 0}
       isAIVOnly: {type: bool, default: true, compile_time: true}
@@ -29,7 +56,6 @@ apis:
       hardware: [isAIVOnly]
       software: [gmWorkspace, ubWorkspace, usedCores, isAIVOnly]
     forms: {hardware: {overload: hardware, targets: [a2]}, software: {overload: software}}
-    rules: [sync-space]
     notes: [The software form needs gmWorkspace to start as zeros. The model neither reads nor writes it.]
   CrossCoreSetFlag:
     family: cross-flag
@@ -69,3 +95,49 @@ apis:
       directed: [dst, entireType, dcciDst]
     forms: {plain: {overload: plain}, directed: {overload: directed, targets: [a2]}}
     rules: [api-on-target, cache-line-shared, cache-not-flushed, cache-stale]
+    notes: ["A GetValue that follows it may poll for another core's SetValue, and learns what that core knew."]
+  IBSet:
+    family: mailbox
+    summary: Once every pipe has finished, fills the slot of blockIdx and eventID. It waits while that is full.
+    page: 同步控制/核间同步/IBSet.md
+  IBWait:
+    family: mailbox
+    summary: Waits until the slot of blockIdx and eventID is full, and empties it.
+    page: 同步控制/核间同步/IBWait.md
+  InitDetermineComputeWorkspace:
+    family: in-turn
+    summary: Gives core 0 the first turn.
+    page: 同步控制/核间同步/InitDetermineComputeWorkspace.md
+  WaitPreBlock:
+    family: in-turn
+    summary: Waits for this core's turn. Turns go round in the order of the cores.
+    page: 同步控制/核间同步/WaitPreBlock.md
+  NotifyNextBlock:
+    family: in-turn
+    summary: Once every pipe has finished, passes the turn on.
+    page: 同步控制/核间同步/NotifyNextBlock.md
+  WriteGmByPassDCache:
+    family: uncached
+    summary: Writes one element of GM, past the scalar cache.
+    page: 标量计算/WriteGmByPassDCache(ISASI).md
+    operands: {address: {access: write, memory: [GM]}}
+    parameters: {value: {type: T}}
+    overloads: {plain: [address, value]}
+    forms: {plain: {overload: plain}}
+    rules: [cores-race]
+  ReadGmByPassDCache:
+    family: uncached
+    returns: T
+    summary: Reads one element of GM, past the scalar cache.
+    page: 标量计算/ReadGmByPassDCache(ISASI).md
+    operands: {address: {access: read, memory: [GM]}}
+    overloads: {plain: [address]}
+  DataSyncBarrier:
+    executor: cores
+    summary: Finishes scalar code's earlier accesses. The model keeps those in order anyway, so it is never missed.
+    page: 同步控制/核内同步/DataSyncBarrier(ISASI).md
+    targets: [a2]
+    parameters:
+      memory: {type: MemDsbT, choices: [ALL, DDR, UB, SEQ], compile_time: true}
+    overloads: {plain: [memory]}
+    rules: [api-on-target]

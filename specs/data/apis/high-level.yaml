@@ -54,6 +54,13 @@ apis:
     accuracy: exact
     tmp_factors: {half: 2, float: 0}
     rules: [in-place-undocumented]
+  Ceil:
+    family: function
+    summary: dst = src, rounded up to a whole number
+    page: ../高阶API/数学计算/Ceil接口/Ceil.md
+    accuracy: exact
+    tmp_factors: {half: 2, float: 1}
+    rules: [in-place-undocumented]
   Trunc:
     family: function
     summary: dst = src, rounded toward zero to a whole number. It may work in place.

@@ -50,7 +50,9 @@ rules:
     source: 同步控制/核间同步/SyncAll.md
   sync-space:
     kind: capacity
-    statement: Each workspace of SyncAll has 32 bytes for each core that takes part, and those cores exist.
+    statement: >-
+      Each workspace of a software barrier has 32 bytes for each core that takes part, and those cores exist. For
+      IBSet, GM has that for each event and UB has 32 bytes. For turns, UB has 32 bytes more.
     evidence: documented
     source: 核间同步/SyncAll.md
   cross-flag-mode:
@@ -87,3 +89,9 @@ rules:
     statement: Scalar code may read an old value from its cache, until DataCacheCleanAndInvalid drops the line.
     evidence: documented
     source: 缓存控制/DataCacheCleanAndInvalid.md
+  cores-rewrite:
+    kind: sync
+    severity: warning
+    statement: Two cores write the same values to the same bytes in no order. That is harmless while they stay the same.
+    evidence: documented
+    source: 核间同步/SyncAll.md, which has every core clear the whole workspace

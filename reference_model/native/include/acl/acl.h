@@ -32,7 +32,7 @@ inline float aclFloat16ToFloat(aclFloat16 bits) { return __builtin_bit_cast(half
 inline aclFloat16 aclFloatToFloat16(float value) { return half(value).bits; }
 
 inline aclError aclrtMalloc(void** pointer, size_t size, aclrtMemMallocPolicy) {
-    return size ? (*pointer = ascheck::AllocateGm(size), ACL_SUCCESS) : ACL_ERROR_INVALID_PARAM;
+    return size ? (*pointer = ascheck::AllocateGm(size, true), ACL_SUCCESS) : ACL_ERROR_INVALID_PARAM;
 }
 inline aclError aclrtFree(void* pointer) { return ascheck::FreeGm(pointer), ACL_SUCCESS; }
 inline aclError aclrtMallocHost(void** pointer, size_t size) {
@@ -40,8 +40,8 @@ inline aclError aclrtMallocHost(void** pointer, size_t size) {
 }
 inline aclError aclrtFreeHost(void* pointer) { return std::free(pointer), ACL_SUCCESS; }
 inline aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t size, aclrtMemcpyKind) {
-    return size <= room ? (std::memmove(to, from, size), ACL_SUCCESS) : ACL_ERROR_INVALID_PARAM;
+    return size <= room ? (ascheck::HostWrites(to, size), std::memmove(to, from, size), ACL_SUCCESS) : ACL_ERROR_INVALID_PARAM;
 }
 inline aclError aclrtMemset(void* to, size_t room, int32_t value, size_t size) {
-    return size <= room ? (std::memset(to, value, size), ACL_SUCCESS) : ACL_ERROR_INVALID_PARAM;
+    return size <= room ? (ascheck::HostWrites(to, size), std::memset(to, value, size), ACL_SUCCESS) : ACL_ERROR_INVALID_PARAM;
 }

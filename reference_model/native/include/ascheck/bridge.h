@@ -85,6 +85,8 @@ void RunCores(int64_t blocks, int cubes, int vectors, void (*body)(void*), void*
 void LetOthersRun();
 void FillTiling(const void* data, int site, size_t size);
 size_t BytesFrom(const void* pointer);  // to the end of its GM buffer
-void* AllocateGm(size_t size);
+// Only acl's calls reach device memory, and they tell the model what they write.
+void* AllocateGm(size_t size, bool onDevice = false);
+void HostWrites(const void* pointer, size_t size);
 void FreeGm(void* pointer);
 }  // namespace ascheck

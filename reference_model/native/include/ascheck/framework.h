@@ -116,6 +116,9 @@ public:
         Bind(Call("Get", "whole", at), tensor, blockBytes).Send();
         return tensor;
     }
+    // The vendor's TBuf inherits these from a queue. They hand out the one block, and order nothing.
+    template <typename T> LocalTensor<T> AllocTensor(Where at = Where()) { return Get<T>(at); }
+    template <typename T> void FreeTensor(const LocalTensor<T>&) {}
     template <typename T> LocalTensor<T> Get(uint32_t count, Where at = Where()) { return GetWithOffset<T>(count, 0, at); }
     template <typename T> LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset, Where at = Where()) {
         const int64_t size = (count * ascheck::kBits<T> + 7) / 8;

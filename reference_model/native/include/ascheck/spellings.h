@@ -2,6 +2,13 @@
 #pragma once
 #include "ascheck/apis.h"
 
+namespace ascheck {
+template <typename T> AscendC::GlobalTensor<T> OnPointer(T* pointer) {
+    AscendC::GlobalTensor<T> tensor;
+    return tensor.SetGlobalBuffer(pointer), tensor;
+}
+}  // namespace ascheck
+
 namespace AscendC {
 
 // Without a count, these take the whole source.
@@ -26,6 +33,27 @@ template <typename T>
 void Fill(const GlobalTensor<T>& dst, uint64_t size, PrimT<T> value, ascheck::Where at = ascheck::Where()) {
     InitGlobalMemory(dst, size, value, at);
 }
+
+template <typename T> T ReadGmByPassDCache(T* address, ascheck::Where at = ascheck::Where()) {
+    return ReadGmByPassDCache(ascheck::OnPointer(address), at);
+}
+template <typename T> void WriteGmByPassDCache(T* address, PrimT<T> value, ascheck::Where at = ascheck::Where()) {
+    WriteGmByPassDCache(ascheck::OnPointer(address), value, at);
+}
+
+// `dst = a + b` takes all of dst, and `dst = a < b` all of a.
+#define ASCHECK_OPERATOR(op, call)                                                         \
+    template <typename T> auto operator op(const LocalTensor<T>& a, const LocalTensor<T>& b) { \
+        return ascheck::Deferred{[=](const auto& dst, ascheck::Where at) { call; }};       \
+    }
+ASCHECK_OPERATOR(+, Add(dst, a, b, dst.GetSize(), at)) ASCHECK_OPERATOR(-, Sub(dst, a, b, dst.GetSize(), at))
+ASCHECK_OPERATOR(*, Mul(dst, a, b, dst.GetSize(), at)) ASCHECK_OPERATOR(/, Div(dst, a, b, dst.GetSize(), at))
+ASCHECK_OPERATOR(&, And(dst, a, b, dst.GetSize(), at)) ASCHECK_OPERATOR(|, Or(dst, a, b, dst.GetSize(), at))
+#define ASCHECK_COMPARISON(op, mode) ASCHECK_OPERATOR(op, Compare(dst, a, b, CMPMODE::mode, a.GetSize(), at))
+ASCHECK_COMPARISON(<, LT) ASCHECK_COMPARISON(>, GT) ASCHECK_COMPARISON(==, EQ)
+ASCHECK_COMPARISON(<=, LE) ASCHECK_COMPARISON(>=, GE) ASCHECK_COMPARISON(!=, NE)
+#undef ASCHECK_COMPARISON
+#undef ASCHECK_OPERATOR
 
 constexpr int NCHW_CONV_ADDR_LIST_SIZE = 16;
 

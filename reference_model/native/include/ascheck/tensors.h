@@ -85,6 +85,13 @@ protected:
     }
 };
 
+// What an operator on two tensors gives: the call, which waits for its destination.
+template <typename Run> struct Deferred {
+    Run run;
+    Where at = Where("an operator on whole tensors", 0);
+};
+template <typename Run> Deferred(Run) -> Deferred<Run>;
+
 inline void PutSlices(Call& call, const char* name, const AscendC::SliceInfo* slices, uint32_t count) {
     uint64_t words[5 * kMostDimensions];
     int used = 0;
@@ -104,6 +111,7 @@ public:
         this->window.position = ascheck::Name(position);
         InitBuffer(address, count);
     }
+    template <typename Run> void operator=(const ascheck::Deferred<Run>& call) const { call.run(*this, call.at); }
     LocalTensor operator[](uint32_t offset) const {
         LocalTensor rest = *this;
         rest.Skip(offset);

@@ -84,7 +84,7 @@ constexpr int C_FORMAT_NCHW = 0, C_FORMAT_NHWC = 1, C_FORMAT_ND = 2, C_FORMAT_FR
 #define __tiling_data_ptr__
 #define GET_TILING_DATA_WITH_STRUCT(type, name, data) type name = ::ascheck::Tiling<__COUNTER__, type>(data);
 #define GET_TILING_DATA(name, data) GET_TILING_DATA_WITH_STRUCT(ASCHECK_TILING_STRUCT, name, data)
-#define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, data) const type* name = &::ascheck::Tiling<__COUNTER__, type>(data);
+#define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, data) type* name = &::ascheck::Tiling<__COUNTER__, type>(data);
 #define GET_TILING_DATA_MEMBER(type, member, name, data) \
     GET_TILING_DATA_WITH_STRUCT(type, name##_whole, data) auto& name = name##_whole.member;
 #define COPY_TILING_WITH_STRUCT(type, from, name) \
@@ -107,7 +107,7 @@ constexpr int C_FORMAT_NCHW = 0, C_FORMAT_NHWC = 1, C_FORMAT_ND = 2, C_FORMAT_FR
 #define ASCENDC_TPL_UI_RANGE 0
 #define ASCENDC_TPL_UI_LIST 1
 #define ASCENDC_TPL_UI_MIX 2
-#define ASCENDC_TPL_UINT_DECL(name, ...) ::ascheck::KeyField(__VA_ARGS__)
+#define ASCENDC_TPL_UINT_DECL(name, ...) ::ascheck::KeyField{__VA_ARGS__}
 #define ASCENDC_TPL_BOOL_DECL(...) ::ascheck::KeyField(1)
 #define ASCENDC_TPL_DTYPE_DECL(...) ::ascheck::KeyField(8)
 #define ASCENDC_TPL_DATATYPE_DECL(...) ::ascheck::KeyField(8)

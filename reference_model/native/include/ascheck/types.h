@@ -59,6 +59,8 @@ ASCHECK_OPERATOR(+) ASCHECK_OPERATOR(-) ASCHECK_OPERATOR(*) ASCHECK_OPERATOR(/)
 
 using half = ascheck::Float16<10>;
 using bfloat16_t = ascheck::Float16<7>;
+using float16_t = half;
+using float32_t = float;
 
 namespace AscendC {
 struct int4b_t {
