@@ -10,7 +10,15 @@ from specs import UsageError
 from specs.schema import Rule
 
 # After these errors, running the calls in program order still gives one result that the hardware could give.
-ALLOWABLE = ("pipe-race", "cores-race", "cores-overlap", "tensor-extent", "cache-line-shared", "cache-not-flushed")
+ALLOWABLE = (
+    "pipe-race",
+    "cores-race",
+    "cores-overlap",
+    "tensor-extent",
+    "overlap-in-repeat",
+    "cache-line-shared",
+    "cache-not-flushed",
+)
 
 
 @dataclass(frozen=True, slots=True)

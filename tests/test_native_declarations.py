@@ -57,7 +57,8 @@ def cxx_case(case):
         for name in api.overloads[call.overload]:
             if name in api.structs:
                 typed = {"AippParams": args.get("U")} | dict.fromkeys(
-                    ("InitConstValueParams", "LoadData3DParamsV1", "LoadData3DParamsV2"), slots.get("T")
+                    ("InitConstValueParams", "LoadData3DParamsV1", "LoadData3DParamsV2", "DataCopyPadExtParams"),
+                    slots.get("T"),
                 )
                 setup += [
                     f"{name}{f'<{typed[name]}>' if name in typed else ''} p{name};",
@@ -67,6 +68,9 @@ def cxx_case(case):
             elif isinstance(args.get(name), tuple):
                 element, numbers = api.parameters[name].type.partition("[")[0], map("{}ull".format, args[name])
                 setup.append(f"{element} {name}[] = {{{', '.join(numbers)}}};")
+                given.append(name)
+            elif name in api.parameters and api.parameters[name].is_result:
+                setup.append(f"uint64_t {name};")
                 given.append(name)
             elif name not in api.template_parameters(call.overload):
                 given.append(
@@ -80,7 +84,9 @@ def cxx_case(case):
 @pytest.mark.parametrize("target", ["310p", "a2"])
 def test_each_generated_overload_reaches_the_model_unchanged(tmp_path, target):
     cases = {}
-    for api in (it for it in list_apis(target) if it.executor in ("vector", "setter", "move", "cube")):
+    for api in (
+        it for it in list_apis(target) if it.forms and it.executor in ("vector", "setter", "move", "cube", "irregular")
+    ):
         for overload in set(api.overloads) - {"slice"}:
             if case := next(one_of_each_variant(api.name, target, overload=overload), None):
                 cases[api.name, overload] = case

@@ -16,6 +16,7 @@ from specs import UsageError, get_api, get_dtype
 
 
 def typed(values, dtype):
+    dtype = "uint8_t" if dtype == "bit" else dtype
     return parse_values(" ".join(map(str, values)), get_dtype(dtype))
 
 
@@ -32,18 +33,26 @@ def evaluate_row(row):
         operands[name] = typed([row["src1"]], row["src_dtype"])
     if row["src2"]:
         operands["dst"] = typed([row["src2"]], row["dst_dtype"])
-    return evaluate(row["api"], dst_dtype=row["dst_dtype"], saturate=row["mode"] == "saturate", **operands)
+    if row["api"] == "CastDequant":
+        operands["scalar"] = 1
+    return evaluate(
+        row["api"],
+        round_mode=row["round_mode"] or None,
+        dst_dtype=row["dst_dtype"],
+        saturate=row["mode"] == "saturate",
+        **operands,
+    )
 
 
 @pytest.fixture(scope="module")
 def boundary_rows(vendor_data):
     with (vendor_data / "boundary.csv").open(encoding="utf-8") as file:
-        return [row for row in csv.DictReader(file) if row["api"] in MEANINGS]
+        return [row for row in csv.DictReader(file) if get_api(row["api"]).name in MEANINGS]
 
 
 def test_rows_without_a_note_agree_bit_for_bit(boundary_rows):
     rows = [row for row in boundary_rows if not row["note"]]
-    assert len(rows) == 4110
+    assert len(rows) == 7254
     for row in rows:
         golden, printed = evaluate_row(row), typed([row["expected"]], row["dst_dtype"])
         assert same(golden.values, printed), row
@@ -75,12 +84,12 @@ def treatment(row):
 def test_suspect_rows_are_treated_as_the_numerics_page_says(boundary_rows):
     counts = Counter(treatment(row) for row in boundary_rows if row["note"].startswith("suspect"))
     assert counts == {
-        "followed": 22,
+        "followed": 122,
         "bounded": 4,
-        "undefined": 17,
-        "assumption": 10,
-        "outside the types": 33,
-        "misprint": 38,
+        "undefined": 21,
+        "assumption": 14,
+        "outside the types": 35,
+        "misprint": 46,
     }
 
 

@@ -32,9 +32,7 @@ _FORMS = "in:FILE, out:FILE:BYTES, inout:FILE, scratch:BYTES, tiling or a number
 @click.option("--tiling-key", metavar="K", help="For TILING_KEY_IS, or a templated kernel's arguments.")
 @click.option("--tiling-struct", metavar="NAME", help="The tiling struct, where the source does not say.")
 @click.option("--tiling-header", type=FILE, metavar="FILE", help="The host's tiling header, if not in ../op_host.")
-@click.option(
-    "--allow", multiple=True, metavar="RULE", help="Only warn of this race, cache or extent rule; may be repeated."
-)
+@click.option("--allow", multiple=True, metavar="RULE", help="Only warn of this rule, such as a race; may be repeated.")
 @click.option("--timeout", type=float, default=60, show_default=True, metavar="SECONDS", help="Stops a run after this.")
 @click.option("--assume", multiple=True, envvar="ASCHECK_ASSUME", metavar="NAME=KEY",
               help="Follow this alternative of an assumption; may be repeated.")  # fmt: skip
@@ -42,7 +40,8 @@ _FORMS = "in:FILE, out:FILE:BYTES, inout:FILE, scratch:BYTES, tiling or a number
 def run(
     kernel: Path, arguments: tuple[str, ...], entry: str | None, block_dim: int, no_auto_sync: bool,
     defines: tuple[str, ...], includes: tuple[Path, ...], save: Path | None, assume: tuple[str, ...],
-    fields: tuple[str, ...], tiling_key: str | None, tiling_struct: str | None, tiling_header: Path | None, **options: Any,
+    fields: tuple[str, ...], tiling_key: str | None, tiling_struct: str | None, tiling_header: Path | None,
+    **options: Any,
 ) -> None:  # fmt: skip
     """Run an Ascend C source on the model.
 

@@ -23,6 +23,7 @@ class Campaign:
         self.state: State = stored.load(folder, settings)
         self._folder, self._settings, self._workers = folder, settings, workers
         self._strands = settings.strands()
+        self._round = sum(not it.is_tour for it in self._strands)
 
     def coverage(self) -> dict[str, tuple[int, int]]:
         return coverage(self._strands, self.state.trails.values())
@@ -43,7 +44,7 @@ class Campaign:
         if seconds is not None and state.seconds >= seconds:
             return
         # No further ahead than a round: a strand's next share starts from its last one's trail.
-        for done in self._workers.in_order(self._tasks(cases), ahead=len(self._strands)):
+        for done in self._workers.in_order(self._tasks(cases), ahead=self._round):
             if done.share.avoided != self.avoided:
                 done = self._workers.do(partial(run_share, replace(done.share, avoided=self.avoided)))
             known = len(state.findings)
@@ -62,12 +63,18 @@ class Campaign:
     def _tasks(self, cases: int | None) -> Iterator[Callable[[], Done]]:
         number, planned = self.state.shares, self.state.cases
         while cases is None or planned < cases:
-            lap, strand = divmod(number, len(self._strands))
-            size = _SHARE_SIZES[min(lap, len(_SHARE_SIZES) - 1)]
+            strand, size = self._share(number)
             size = size if cases is None else min(size, cases - planned)
             trail = self.state.trails.get(self._strands[strand].name, Trail())
             yield partial(run_share, Share(self._settings, strand, trail, size, self.avoided))
             number, planned = number + 1, planned + size
+
+    def _share(self, number: int) -> tuple[int, int]:
+        """Its strand and size. The tours come between the first round and the second."""
+        if number >= len(self._strands):
+            lap, strand = divmod(number - len(self._strands), self._round)
+            return strand, _SHARE_SIZES[min(lap + 1, len(_SHARE_SIZES) - 1)]
+        return number, len(self._strands[number].cells) if self._strands[number].is_tour else _SHARE_SIZES[0]
 
     def _merge(self, done: Done) -> None:
         state = self.state

@@ -17,6 +17,7 @@ from msgspec import Struct, field
 from conformance.fuzz.trials import Cell, Trial
 from conformance.strategies import sweeps
 from conformance.strategies.choices import Script, Scripted
+from conformance.strategies.edges import edges
 from conformance.strategies.structures import breaches
 from conformance.strategies.template import EVERY_PATTERN, Template
 from conformance.strategies.variants import variants
@@ -38,6 +39,7 @@ _PARTS = (1 << 16) // sweeps.LONGEST
 class Strand:
     name: str
     cells: tuple[Cell, ...]
+    is_tour: bool = False  # gone through once, early on
 
 
 class Trail(Struct):
@@ -77,7 +79,13 @@ def strands(target: str, apis: tuple[str, ...], *, illegal: bool, walks: bool) -
             ranked.append((part, Strand(f"{name} {part}", tuple(share))))
     once = [strand for _, strand in sorted(ranked, key=lambda it: it[0])]  # so a short campaign meets most APIs
     copies = -(-FEWEST_STRANDS // len(once))
-    return tuple(Strand(f"{it.name}.{copy}", it.cells) for copy in range(copies) for it in once)
+    rounds = [Strand(f"{it.name}.{copy}", it.cells) for copy in range(copies) for it in once]
+    tours = [Strand(f"{api} edges", cells, is_tour=True) for api in apis if walks and (cells := _edges(api, target))]
+    return (*rounds, *tours)
+
+
+def _edges(api: str, target: str) -> tuple[Cell, ...]:
+    return tuple(Cell(target, api, "edge", number) for number in range(len(edges(api, target))))
 
 
 def value_classes(dtype: DType) -> int:
@@ -127,6 +135,8 @@ class Steering:
         if cell.kind == "values":
             walk = random.Random(f"{self._key}/{visit // _PARTS}").getrandbits(48)
             recipe, seed = EVERY_PATTERN, walk << 16 | visit % _PARTS * sweeps.LONGEST
+        elif cell.kind == "edge":
+            recipe = "everyday"  # among NaNs and infinities a misplaced lane could pass
         trial = Trial(cell, script, recipe, seed)
         case = trial.case(template)
         self.trail.turns += 1
@@ -154,7 +164,7 @@ class Steering:
         cells = [it for it in self.labels if it.kind == wanted and not self._is_spent(it)]
         if wanted == "values" and cells:
             return max(cells, key=lambda it: (self._visits(it) % _PARTS, -self._visits(it)))
-        cells = cells or [it for it in self.labels if it.kind in ("legal", "illegal")]
+        cells = cells or [it for it in self.labels if it.kind in ("legal", "illegal", "edge")]
         return min(cells, key=lambda it: self._visits(it) + 8 * self.trail.lacking.get(self.labels[it], 0))
 
     def _is_spent(self, cell: Cell) -> bool:
@@ -214,7 +224,7 @@ def coverage(all_strands: Sequence[Strand], trails: Collection[Trail]) -> dict[s
 @cache
 def _goals(all_strands: tuple[Strand, ...]) -> dict[str, dict[object, set[str]]]:
     goals: dict[str, dict[object, set[str]]] = {"APIs": {}, "types": {}, "forms": {}, "rules": {}}
-    for cell in {it for strand in all_strands for it in strand.cells}:
+    for cell in {it for strand in all_strands for it in strand.cells if not strand.is_tour}:
         keys: dict[str, object] = {"rules": cell.label}
         if cell.kind != "illegal":
             row = (cell.api, str(cell.variant.signature), cell.variant.mode)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from conformance.strategies import sweeps
 from conformance.strategies.choices import Chooser, Script, Scripted
+from conformance.strategies.edges import edges
 from conformance.strategies.structures import breaches, draw_illegal, draw_legal
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
@@ -15,14 +16,14 @@ from reference_model import Case
 
 @dataclass(frozen=True)
 class Cell:
-    """Something to cover. `number` is of a rule if illegal, else of a variant.
+    """Something to cover. `number` is of a rule if illegal, of an edge if an edge, and else of a variant.
 
-    The last two kinds are plain count calls, which walk through every 16-bit value and through the counts.
+    "values" and "counts" are plain count calls, which walk through every 16-bit value and through the counts.
     """
 
     target: str
     api: str
-    kind: Literal["legal", "illegal", "values", "counts"]
+    kind: Literal["legal", "illegal", "values", "counts", "edge"]
     number: int
 
     @property
@@ -34,11 +35,15 @@ class Cell:
         """Unlike the number, this stays the same when a release adds types or rules."""
         if self.kind == "illegal":
             return f"{self.api} breaking {breaches(self.api, self.target)[self.number].rule.name}"
+        if self.kind == "edge":
+            return f"{self.api} edge {self.number}"
         return str(self.variant) if self.kind == "legal" else f"{self.variant} {self.kind}"
 
     def draw(self, choose: Chooser) -> Template:
         if self.kind == "illegal":
             return draw_illegal(choose, self.api, breaches(self.api, self.target)[self.number])
+        if self.kind == "edge":
+            return edges(self.api, self.target)[self.number](choose)
         return (draw_legal if self.kind == "legal" else sweeps.drawn_call)(choose, self.variant)
 
 

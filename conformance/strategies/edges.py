@@ -1,9 +1,10 @@
-"""Vector calls at the edges of their numbers, which chance would leave out of a few hundred cases."""
+"""Vector calls and copies at the edges of their numbers, which chance would leave out of a few hundred cases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import product
 
-from conformance.strategies import sweeps, vector
+from conformance.strategies import moves, sweeps, vector
 from conformance.strategies.choices import Chooser
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
@@ -39,10 +40,27 @@ def _broadcast(choose: Chooser, variant: Variant, operand: str, strides: Strides
     return _finished(choose, plan)
 
 
+def _copied(choose: Chooser, variant: Variant, bursts: int, length: int, src: int, dst: int) -> Template:
+    return moves.assemble(choose, moves.MovePlan(variant, bursts, length, {"src": src, "dst": dst}))
+
+
+def _copy_edges(api: str, target: str) -> Iterator[Callable[[Chooser], Template]]:
+    """On each route, each of the four numbers goes past 7, 8 and 10 bits."""
+    routes: dict[str, list[Variant]] = {}
+    for variant in (it for it in variants(api, target) if it.form.overload == "params"):
+        routes.setdefault(variant.form_name, []).append(variant)
+    for rows in routes.values():
+        for at, (name, number) in enumerate(product(("bursts", "length", "src", "dst"), (128, 256, 257, 1025))):
+            numbers = {"bursts": 2, "length": 1, "src": 1, "dst": 0} | {name: number}
+            yield partial(_copied, variant=rows[at % len(rows)], **numbers)
+
+
 @cache
 def edges(api: str, target: str) -> tuple[Callable[[Chooser], Template], ...]:
     """The types take turns."""
     spec = get_api(api)
+    if spec.executor == "move":
+        return tuple(_copy_edges(api, target))
     if spec.executor != "vector":
         return ()
     counted = [it for it in variants(api, target) if sweeps.is_plain(it)]

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from math import prod
@@ -84,8 +85,7 @@ def _encoded(path: str, given: Any, name: str) -> bytes:
         raise UsageError(f"tiling field {path} is a pointer or a bit-field, and takes no value")
     number, dtype = _number(path, given), get_dtype("uint8_t" if name == "bool" else name)
     if dtype.is_float:
-        limit = float("inf") if dtype.bits == 64 else formats.float_limits(dtype).overflow
-        if not number.is_finite() or abs(float(number)) < limit:
+        with suppress(UsageError):  # the message below names the field
             value = formats.scalar_array(to_scalar(float("nan") if number.is_nan() else float(number), dtype))
             if not number.is_finite() or np.isfinite(formats.widen(value, dtype)[0]):
                 return value.tobytes()
@@ -131,11 +131,11 @@ class TilingData:
         layout = next((it for it in self.layouts if (it.site, it.size) == (site, size)), None)
         if layout is None or any(it.fields == layout.fields for it in self._filled):
             return
-        self._filled.append(layout)
         for path, given in self._values.items():
             if found := _find(layout, path):
                 raw = _encoded(path, given, found[0].dtype)
                 data[found[0].offset + found[1] * len(raw) :][: len(raw)] = np.frombuffer(raw, np.uint8)
+        self._filled.append(layout)
 
     def remarks(self) -> Iterator[str]:
         """On the fields that were read and not given, and the values that no struct took."""

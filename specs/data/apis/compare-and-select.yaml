@@ -124,7 +124,8 @@ apis:
     slots: [U, T]
     types:
       "910a, 310p, a2": [uint8_t -> half, uint16_t -> half, uint32_t -> half, uint64_t -> half,
-                         uint8_t -> float, uint16_t -> float, uint32_t -> float, uint64_t -> float]
+                         uint8_t -> float, uint16_t -> float, uint32_t -> float, uint64_t -> float,
+                         int8_t -> half, int8_t -> float]
     operands:
       dst: {access: write, block_stride: dstBlkStride, repeat_stride: dstRepStride}
       selMask: {access: read, type: U}
@@ -148,4 +149,5 @@ apis:
     rules: [select-mode, select-scratch, overlap-in-repeat, overlap-across-repeats, dst-block-stride, mask-nonzero]
     notes:
       - In VSEL_CMPMASK_SPR every repeat uses the first repeat's bits. In the other modes each takes the next ones.
+      - The page leaves out a selMask of int8_t. Compare writes one, and the source takes it.
       - The overloads with no mask argument, and SetCmpMask, are not modelled.
