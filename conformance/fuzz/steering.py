@@ -80,7 +80,7 @@ def strands(target: str, apis: tuple[str, ...], *, illegal: bool, walks: bool) -
     once = [strand for _, strand in sorted(ranked, key=lambda it: it[0])]  # so a short campaign meets most APIs
     copies = -(-FEWEST_STRANDS // len(once))
     rounds = [Strand(f"{it.name}.{copy}", it.cells) for copy in range(copies) for it in once]
-    tours = [Strand(f"{api} edges", cells, is_tour=True) for api in apis if walks and (cells := _edges(api, target))]
+    tours = [Strand(f"{api} edges", _edges(api, target), is_tour=True) for api in apis if walks and edges(api, target)]
     return (*rounds, *tours)
 
 

@@ -12,6 +12,8 @@ from conformance.strategies.vector_plan import VectorPlan, assemble
 from reference_model.instructions.lanes import Strides
 from specs import get_api
 
+_PLAIN_COPY = {"bursts": 2, "length": 1, "src": 1, "dst": 0}
+
 
 def _finished(choose: Chooser, plan: VectorPlan) -> Template:
     vector.fit_in_ub(plan)
@@ -40,8 +42,9 @@ def _broadcast(choose: Chooser, variant: Variant, operand: str, strides: Strides
     return _finished(choose, plan)
 
 
-def _copied(choose: Chooser, variant: Variant, bursts: int, length: int, src: int, dst: int) -> Template:
-    return moves.assemble(choose, moves.MovePlan(variant, bursts, length, {"src": src, "dst": dst}))
+def _copied(choose: Chooser, variant: Variant, numbers: dict[str, int]) -> Template:
+    gaps = {name: numbers[name] for name in ("src", "dst")}
+    return moves.assemble(choose, moves.MovePlan(variant, numbers["bursts"], numbers["length"], gaps))
 
 
 def _copy_edges(api: str, target: str) -> Iterator[Callable[[Chooser], Template]]:
@@ -50,9 +53,8 @@ def _copy_edges(api: str, target: str) -> Iterator[Callable[[Chooser], Template]
     for variant in (it for it in variants(api, target) if it.form.overload == "params"):
         routes.setdefault(variant.form_name, []).append(variant)
     for rows in routes.values():
-        for at, (name, number) in enumerate(product(("bursts", "length", "src", "dst"), (128, 256, 257, 1025))):
-            numbers = {"bursts": 2, "length": 1, "src": 1, "dst": 0} | {name: number}
-            yield partial(_copied, variant=rows[at % len(rows)], **numbers)
+        for at, (name, number) in enumerate(product(_PLAIN_COPY, (128, 256, 257, 1025))):
+            yield partial(_copied, variant=rows[at % len(rows)], numbers=_PLAIN_COPY | {name: number})
 
 
 @cache

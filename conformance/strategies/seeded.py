@@ -20,6 +20,7 @@ from reference_model import Case
 from specs import get_api
 
 _ENTROPY_BYTES = 4096
+_LATER_SHARE = 8  # past the default cases a structure meets every recipe, as it costs four times what its data does
 _FEWEST_BY_DEFAULT = 160
 _FEWEST = {"program": 48, "cube": 24, "cores": 12, "irregular": 96}  # the first three are long, and use many APIs
 
@@ -84,6 +85,9 @@ def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: b
             yield _drawer().draw(tour[edge], f"{key}/edge/{edge}").with_data("everyday", _seed(f"{key}/data/{index}"))
             continue
         structure, member = divmod(index, share)
+        if share > 1 and edge >= len(tour):
+            structure, member = divmod(edge - len(tour), _LATER_SHARE)
+            structure += first_edge
         visit, row = divmod(structure, len(groups))
         if template is None or structure != drawn:
             if illegal:
