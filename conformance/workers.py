@@ -6,9 +6,10 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
+from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, TypeVar
 
 from reference_model.numerics.formats import require_ieee_host
@@ -19,6 +20,7 @@ Task = Callable[[], Result]
 
 AHEAD_PER_WORKER = 4  # bounds the finished results that wait in memory
 _TRIES = 3
+_PROBE_SECONDS = 2
 
 
 class Workers:
@@ -63,16 +65,37 @@ def open_workers(jobs: int = 1, scheduler: str | None = None) -> closing[Workers
     return closing(Workers() if jobs == 1 else _Processes(jobs))
 
 
+class _Spawner(SpawnContext):
+    """Keeps its processes, as a pool that breaks while it starts one waits for that one forever."""
+
+    def __init__(self) -> None:
+        self.started: list[SpawnProcess] = []
+
+    def Process(self, *args: Any, **options: Any) -> SpawnProcess:  # type: ignore[override]
+        self.started.append(SpawnProcess(*args, **options))
+        return self.started[-1]
+
+
 class _Processes(Workers):
     """When a process dies, the pool is made again and the tasks that it held are redone."""
 
     def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
+        self._jobs, self._spawner = jobs, _Spawner()
         self._pool = self._new_pool()
         self._open: dict[object, tuple[Task[Any], Future[Any]]] = {}
 
     def _new_pool(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+        while self._spawner.started:
+            if (process := self._spawner.started.pop()).pid:
+                process.kill()
+        return ProcessPoolExecutor(self._jobs, self._spawner, initializer=_follow_parent)
+
+    def _is_lost(self, future: Future[Any]) -> bool:
+        """Before Python 3.12, a task that is submitted as the pool breaks is never told so."""
+        while wait([future], _PROBE_SECONDS).not_done:
+            if (probe := self._submit(int)).done() and probe.exception():
+                return True
+        return isinstance(future.exception(), BrokenProcessPool)
 
     def capacity(self) -> int:
         return self._jobs * AHEAD_PER_WORKER
@@ -80,26 +103,26 @@ class _Processes(Workers):
     def _submit(self, task: Task[Result]) -> Future[Result]:
         try:
             return self._pool.submit(perform, task)
-        except BrokenProcessPool as error:
+        except (BrokenProcessPool, OSError, ValueError) as error:  # a breaking pool closes the pipes of a new process
             lost: Future[Result] = Future()
-            lost.set_exception(error)
+            lost.set_exception(BrokenProcessPool(error))
             return lost
 
     def start(self, task: Task[Result]) -> Task[Result]:
         key = object()
         self._open[key] = task, self._submit(task)
 
-        def wait() -> Result:
+        def outcome() -> Result:
             for _ in range(_TRIES):
-                if not isinstance(self._open[key][1].exception(), BrokenProcessPool):
+                if not self._is_lost(self._open[key][1]):
                     result: Result = self._open.pop(key)[1].result()
                     return result
-                self._pool.shutdown()
+                self._pool.shutdown(wait=False)
                 self._pool = self._new_pool()
                 self._open = {name: (it, self._submit(it)) for name, (it, _) in self._open.items()}
             raise UsageError(f"a worker process died {_TRIES} times, perhaps for want of memory; try a lower -j")
 
-        return wait
+        return outcome
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)

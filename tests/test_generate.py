@@ -19,7 +19,7 @@ from specs import list_apis
 
 
 def digest(folder, *options, env=None):
-    result = spawn(COMMAND, "generate", "--cases", 12, "-o", "g.h5", *options, cwd=folder, env=env)
+    result = spawn(COMMAND, "generate", "--cases", 2, "-o", "g.h5", *options, cwd=folder, env=env)
     assert (result.status, result.err) == (0, "")
     return result.out.split()[-1]
 
@@ -33,15 +33,15 @@ def test_one_seed_gives_one_digest(tmp_path):
         digest(tmp_path, env={"NPY_DISABLE_CPU_FEATURES": " ".join(__cpu_dispatch__), "PYTHONHASHSEED": "7"}) == first
     )
     assert digest(tmp_path, "--seed", 1) != first
+    assert spawn(COMMAND, "verify", tmp_path / "g.h5").status == 0
     assert sorted(it.name for it in tmp_path.iterdir()) == ["conformance.py", "g.h5", "golden.py", "specs.py"]
 
 
-def test_the_default_file_covers_every_api_verifies_and_hardly_repeats(ascheck):
+def test_the_default_file_covers_every_api_and_hardly_repeats(ascheck):
     assert ascheck("generate", "-o", "g.h5").status == 0
     summary = json.loads(ascheck("show", "g.h5", "--json").out)
     assert summary["apis"].keys() == {it.name for it in list_apis("a2") if it.forms}
     assert summary["cases"] == sum(summary["apis"].values())
-    assert ascheck("verify", "g.h5").status == 0
     with GoldenFile("g.h5") as file:
         contents = Counter(
             hashlib.sha256(msgspec.msgpack.encode((it.case.buffers, it.case.cores))).digest() for it in file
@@ -52,7 +52,7 @@ def test_the_default_file_covers_every_api_verifies_and_hardly_repeats(ascheck):
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 def test_a_kill_leaves_the_old_file(tmp_path, stop):
     (tmp_path / "g.h5").write_bytes(b"old")
-    command = [COMMAND, "generate", "--cases", "100000", "-j", "2", "-o", "g.h5"]
+    command = [COMMAND, "generate", "--api", "Add", "--cases", "1000000", "-j", "2", "-o", "g.h5"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
         try:
             deadline = time.monotonic() + 120

@@ -73,7 +73,7 @@ def test_known_failures(tmp_path):
     (tmp_path / "broken.py").write_text("class Silent:\n    def run(self, case):\n        return {}\n")
     (tmp_path / "known.txt").write_bytes("\ufeffa2/Ab*  # driver 24.1\r\n\r\nAbss\r\n".encode())
     options = "--ascend-backend", "broken:Silent", "--ascend-known-failures=known.txt"
-    chosen = "-k", "test_default_goldens and (a2-Abs or a2-Not)"
+    chosen = "-k", "test_default_goldens and (a2-Abs or a2-Not) and not Notify"
     result = spawn(sys.executable, "-m", "pytest", "--pyargs", "conformance.suite", *options, *chosen, cwd=tmp_path)
     assert "1 failed" in result.out
     assert "1 xfailed" in result.out

@@ -53,7 +53,8 @@ def test_trait_adds():
         ac.launch(example("trait_adds"), src, dst, target=target)
         assert (dst == src + 2).all()
     assert refusal(example("trait_adds"), src, dst, target="910a").rule == "type-supported"
-    assert refusal(example("trait_adds"), src, dst, block_dim=2).rule == "cores-overlap"
+    with pytest.warns(ac.KernelWarning, match="cores-rewrite"):
+        ac.launch(example("trait_adds"), src, dst, block_dim=2)
 
 
 @pytest.mark.parametrize("target", TARGETS)

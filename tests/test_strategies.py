@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from conformance import ModelBackend, cases
 from conformance.strategies.recipes import RECIPES, Operands, random_words
-from conformance.strategies.seeded import cases_per_structure, seeded_cases
+from conformance.strategies.seeded import cases_per_structure, default_count, seeded_cases
 from conformance.strategies.structures import breaches
 from conformance.strategies.variants import variants, variants_by_type
 from reference_model import run_case
@@ -38,7 +38,7 @@ def reached(case, api):
                 if isinstance(it, Tensor) and name in api.operands
             }
             return (
-                tuple(types.get(slot, call.args.get(slot)) for slot in api.slots),
+                tuple(types.get(slot, call.args.get(slot)) for slot in api.slots if api.signatures),
                 call.args.get(api.mode_parameter, ""),
                 case.form,
             )
@@ -54,8 +54,9 @@ def test_every_api_type_and_form_is_reached(target):
             for mode in (row and row.modes) or [""]
             for form in api.forms_on(target, row)
         }
-        share, groups = cases_per_structure(api.name), variants_by_type(api.name, target)
-        indices = range(0, share * len(groups) * max(map(len, groups)), share)
+        step, groups = 8 if cases_per_structure(api.name) > 1 else 1, variants_by_type(api.name, target)
+        first = default_count(api.name, target)
+        indices = range(first, first + step * len(groups) * max(map(len, groups)), step)
         assert {reached(case, api) for case in seeded_cases(api.name, target, 1, indices)} == wanted, api.name
         assert len(variants(api.name, target)) == len(wanted)
 
