@@ -46,12 +46,14 @@ def _is_newer(call: Call, target: str) -> bool:
         "DataCopyNd2Nz": {"uint16_t", "uint32_t"} if target == "310p" else set(),
         "DataCopyL0C": {"uint8_t"},
         "Fixpipe": {"uint8_t"},
+        "CastDequant": {"int32_t"},
     }
     newly_traited = any(it.trait for it in tensors) and get_api(call.api).traits == "newer"
     return (
         call.api in _NEWER_APIS
         or call.overload in _NEWER_OVERLOADS
         or newly_traited
+        or (call.api == "MulCast" and not call.args.get("isSetMask", True))
         or bool(types & lacks.get(call.api, set()))
     )
 
