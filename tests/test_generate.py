@@ -37,11 +37,13 @@ def test_one_seed_gives_one_digest(tmp_path):
     assert sorted(it.name for it in tmp_path.iterdir()) == ["conformance.py", "g.h5", "golden.py", "specs.py"]
 
 
-def test_the_default_file_covers_every_api_and_hardly_repeats(ascheck):
+@pytest.mark.slow
+def test_the_default_file_covers_every_api_verifies_and_hardly_repeats(ascheck):
     assert ascheck("generate", "-o", "g.h5").status == 0
     summary = json.loads(ascheck("show", "g.h5", "--json").out)
     assert summary["apis"].keys() == {it.name for it in list_apis("a2") if it.forms}
     assert summary["cases"] == sum(summary["apis"].values())
+    assert ascheck("verify", "g.h5").status == 0
     with GoldenFile("g.h5") as file:
         contents = Counter(
             hashlib.sha256(msgspec.msgpack.encode((it.case.buffers, it.case.cores))).digest() for it in file

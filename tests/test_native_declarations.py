@@ -81,7 +81,7 @@ def cxx_case(case):
 
 
 @pytest.mark.filterwarnings("ignore::reference_model.ascendc.KernelWarning")
-@pytest.mark.parametrize("target", ["310p", "a2"])
+@pytest.mark.parametrize("target", [pytest.param("310p", marks=pytest.mark.slow), "a2"])
 def test_each_generated_overload_reaches_the_model_unchanged(tmp_path, target):
     cases = {}
     for api in (

@@ -124,7 +124,8 @@ bases:
     probed_by: [Fixpipe, DataCopyEnhanced]
   older-quantisation:
     evidence: assumed
-    targets: [310p]
+    targets: [910a, 310p]
+    moot: {910a: [short-scale]}
     statement: >-
       From L0C to UB the steps are those of Fixpipe, with all 32 bits of the scale. ReLU comes after the scale and
       before the offset, and a result in half rounds ties to even and saturates.
