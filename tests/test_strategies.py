@@ -15,7 +15,7 @@ from reference_model import run_case
 from reference_model.numerics import formats
 from reference_model.record import Tensor
 from reference_model.runner import broken_rules, run_cases
-from specs import UsageError, get_dtype, list_apis
+from specs import UsageError, get_api, get_dtype, list_apis
 from specs.catalog import shipped
 
 TARGETS = list(shipped().targets)
@@ -174,3 +174,9 @@ def test_the_ties_recipe_meets_the_midpoints_of_a_cast():
     assert share_of_ties(columns("ties", "float", "half", 1)[0], np.float16) > 0.3
     assert share_of_ties(columns("ties", "int32", "float", 1)[0].astype(float), np.float32) > 0.3
     assert np.mean(columns("ties", "half", "int8", 1)[0] % 1 == 0.5) > 0.3
+
+
+def test_a_row_with_one_form_meets_every_recipe():
+    drawn = seeded_cases("DataCopyEnhanced", "910a", 0, range(40))
+    rounding = {it.recipe for it in drawn if reached(it, get_api(it.api))[0] == ("float", "half")}
+    assert rounding == {"everyday", "ties", "overflow", "whole"}

@@ -96,8 +96,9 @@ def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: b
             else:
                 build = partial(draw_legal, variant=groups[row][(visit + row) % len(groups[row])])
             template, drawn = _drawer().draw(build, f"{key}/structure/{structure}"), structure
-        # With as many forms as recipes, the last term keeps a form from always meeting the same ones.
-        turn = visit * share + row + member + visit // len(groups[row])
+        # From one visit of a form to its next, the turn moves by an odd number, so the form meets every recipe.
+        lap, place = divmod(visit, len(groups[row]))
+        turn = (visit * share if share > 1 else place) + lap + row + member
         yield _with_data(template, turn, f"{key}/data/{index}")
 
 

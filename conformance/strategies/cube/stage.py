@@ -107,8 +107,8 @@ class CubeStage:
         extra: dict[str, Value] = {}
         if dtype.is_float:
             source, k = FLOAT if split else HALF, SIDE
-            # A half times this has more bits than a half holds.
-            right = data.identity(source, k, "Zn", 1 + 2**-10 if result and source != dtype else 1)
+            # A half times this has more bits than a half holds, and 3 times it is a tie that rounds down to even.
+            right = data.identity(source, k, "Zn", 1 + 3 * 2**-10 if result and source != dtype else 1)
             made = to
         else:
             unsigned = get_api("Mmad").signature(self.target.name, {"U": "uint8_t", "S": "uint8_t", "T": dtype.name})
