@@ -122,7 +122,7 @@ class Docket:
         count = -1
         while count < len(mended):
             count = len(mended)
-            for name in names:
+            for name in sorted(names, key=lambda it: -self.disagreed[it]):  # a few elements can fit by chance
                 if name not in mended and self._misses(name, mended) and (fits := self._try(name, mended)[0]):
                     mended[name] = fits[0]
         for name in list(mended):
