@@ -72,7 +72,7 @@ class BundleBackend:
         sources = b"".join(it.read_bytes() for it in sorted(fresh.glob("kernels/*")))
         folder = fresh.with_name(hashlib.sha256(sources + goldens[0].case.target.encode()).hexdigest()[:16])
         if folder.exists():
-            # The sources keep their dates, so that make finds nothing to do.
+            # The folder keeps what was built from the same sources.
             for part in ("cases", "plans"):
                 shutil.rmtree(folder / part)
                 (fresh / part).rename(folder / part)

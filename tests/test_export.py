@@ -86,11 +86,28 @@ def test_a_device_that_cannot_be_used_stops_the_run(ascheck):
         (ON_DEVICE, {"STAND_IN_UNREGISTERED": "1"}, "the copy-only test failed"),
         ((*ON_DEVICE, "-d", "3"), {}, "error 107001"),
         (("-r", "npu", "-v", "Ascend310P3"), {}, "these cases are for"),
-        (("-r", "model"), {}, "another export, mode or chip"),
+        (("-r", "model"), {}, "another export, mode, chip or CANN"),
     ):
         finished = run_sh(*arguments, **variables)
         assert (finished.returncode, message in finished.stderr) == (2, True), finished.stderr
     assert set(states(ascheck).values()) == {"missing"}
+
+
+@needs_cmake
+def test_a_kernel_is_built_under_a_plain_name_and_again_only_when_it_changes(ascheck, tmp_path):
+    exported(ascheck, "--api", "Sub", "--cases", 3)
+    (plain := tmp_path / "plain").mkdir()
+    (odd := tmp_path / "a b").mkdir()
+    builds = []
+    for case, scratch in enumerate((odd, plain, plain)):
+        if case == 2:
+            with Path("my export/kernels/k0001_Sub.cpp").open("a") as kernel:
+                kernel.write("// mended\n")
+        builds.append(run_sh(*ON_DEVICE, "-f", f"Sub-0000{case}", TMPDIR=str(scratch)).stdout.count("building"))
+    assert builds == [1, 0, 1]
+    assert str(plain) in Path("my export/results/logs/k0001_Sub.txt").read_text()
+    assert [*plain.iterdir(), *odd.iterdir()] == []
+    assert "3 untouched (run on: npu Ascend910B3 with CANN 0.0.RC1)" in ascheck("compare", "g.h5", "my export").out
 
 
 def test_export_replaces_only_its_own_work(ascheck, tmp_path):

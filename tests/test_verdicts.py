@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shutil
 import subprocess
 import tarfile
@@ -149,7 +150,8 @@ def test_junit(reports):
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
 def test_the_page_in_a_browser(reports, tmp_path):
-    flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--dump-dom"]
+    flags = ["--headless", "--dump-dom", "--no-first-run", *["--no-sandbox"] * (os.geteuid() == 0)]
+    flags += [f"--disable-{it}" for it in ("gpu", "quic", "background-networking", "component-update", "sync")]
     command = ["chromium", *flags, f"--user-data-dir={tmp_path / 'profile'}", (tmp_path / "r.html").as_uri()]
     page = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
     assert "<title>ascheck compare</title>" in page

@@ -23,6 +23,8 @@ else()
         message(FATAL_ERROR "There is no ascendc.cmake under ${ASCEND_CANN_PACKAGE_PATH}")
     endif()
     list(GET modules 0 module)
+    # The host calls the launch stub and has no <<<>>>, so the kernel needs no pass of the host compiler.
+    set(ASCEND_KERNEL_LAUNCH_ONLY ON)
     include("${module}")
     ascendc_library(kernels SHARED "${source}")
     target_link_libraries(host PRIVATE host_intf_pub kernels ascendcl)

@@ -4,7 +4,7 @@ set -u
 cd "$(dirname "$0")" || exit 2
 source ./settings.sh
 
-mode=npu soc="" device=0 filter='*' seconds=20 kinds=k jobs=$(getconf _NPROCESSORS_ONLN)
+mode=npu soc="" version="" device=0 filter='*' seconds=20 kinds=k jobs=$(getconf _NPROCESSORS_ONLN)
 refuse() { echo "run.sh: $1" >&2; exit 2; }
 while getopts "r:v:d:f:t:j:i" option; do
     case $option in
@@ -23,6 +23,9 @@ case $mode in
         cann=${ASCEND_HOME_PATH:-${ASCEND_INSTALL_PATH:-/usr/local/Ascend/ascend-toolkit/latest}}
         [[ -d $cann ]] || refuse "CANN is not at $cann; source its set_env.sh, or set ASCEND_HOME_PATH"
         command -v cmake > /dev/null || refuse "cmake is not on the PATH"
+        cann=$(cd "$cann" && pwd)
+        version=$(awk -F= '/^version_dir=./ { dir = $2 } /^Version=/ { number = $2 } END { print dir ? dir : number }' \
+            "$cann/compiler/version.info" 2> /dev/null)
         libraries=$cann/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
         [[ $mode == npu ]] || libraries=$cann/tools/simulator/$soc/lib:$libraries
         [[ $mode != cpu ]] || libraries=$cann/tools/tikicpulib/lib:$cann/tools/tikicpulib/lib/$soc:$libraries
@@ -31,10 +34,10 @@ case $mode in
 esac
 
 journal=results/journal.txt
-heading="export $DIGEST $mode $soc"
+heading="export $DIGEST $mode $soc${version:+ with CANN $version}"
 mkdir -p results/logs || exit 2
 [[ -s $journal ]] || echo "$heading" > $journal
-[[ $(head -n 1 $journal) == "$heading" ]] || refuse "results/ is from another export, mode or chip; move it away first"
+[[ $(head -n 1 $journal) == "$heading" ]] || refuse "results/ is from another export, mode, chip or CANN; move it away first"
 [[ -z $(tail -c 1 $journal) ]] || echo >> $journal
 export ASCHECK_FILTER=$filter ASCHECK_SECONDS=$seconds ASCHECK_DEVICE=$device ASCHECK_SOCS=$SOCS ASCHECK_KERNEL
 
@@ -52,18 +55,31 @@ select_kernel() {
     folder=build/$mode-$soc/$ASCHECK_KERNEL log=results/logs/$ASCHECK_KERNEL.txt
 }
 
+sources() { echo CMakeLists.txt host.cpp device.h staging.h "kernels/$ASCHECK_KERNEL.cpp"; }
+stamp() { { echo "$cann $version"; cat $(sources); } | cksum; }
+
+# The vendor's scripts split a path at a space, and its compiler refuses some other signs. So each build takes place
+# under a plain name, and only the program and its library come back.
 build() {
-    rm -f "$folder/whole"
-    cmake -S . -B "$folder" -DKERNEL="$ASCHECK_KERNEL" -DRUN_MODE="$mode" -DSOC_VERSION="$soc" \
-        -DASCEND_CANN_PACKAGE_PATH="$cann" -DCMAKE_BUILD_TYPE=Release && cmake --build "$folder" && touch "$folder/whole"
+    local plain=/tmp
+    [[ ! ${TMPDIR-} =~ ^/[A-Za-z0-9_./-]*$ ]] || plain=$TMPDIR
+    rm -rf "$folder" && mkdir -p "$folder" && scratch=$(mktemp -d "$plain/ascheck-XXXXXX") || return
+    trap 'rm -rf "$scratch"' EXIT
+    cp --parents $(sources) "$scratch" &&
+        cmake -S "$scratch" -B "$scratch/build" -DKERNEL="$ASCHECK_KERNEL" -DRUN_MODE="$mode" -DSOC_VERSION="$soc" \
+            -DASCEND_CANN_PACKAGE_PATH="$cann" -DCMAKE_BUILD_TYPE=Release &&
+        LD_LIBRARY_PATH=$libraries cmake --build "$scratch/build" &&
+        cp "$scratch"/build/host "$scratch"/build/lib/*.so "$folder" && stamp > "$folder/whole"
 }
+
+is_built() { [[ $mode == model ]] || [[ -e $folder/whole && $(< "$folder/whole") == "$(stamp)" ]]; }
 
 start() {
     if [[ $mode == model ]]; then
         ascheck run model.cpp --target "$TARGET" --timeout inf --no-auto-sync \
             -D "KERNEL=$ASCHECK_KERNEL" -D "KERNEL_FILE=\"kernels/$ASCHECK_KERNEL.cpp\""
     else
-        LD_LIBRARY_PATH=$PWD/$folder/lib:$PWD/$folder:$libraries "$folder/host"
+        LD_LIBRARY_PATH=$folder:$libraries "$folder/host"
     fi
 }
 
@@ -80,7 +96,7 @@ for plan in plans/[$kinds]*.txt; do
     select_kernel "$plan"
     [[ -n $(cases_left) ]] || continue
     plans+=("$plan")
-    [[ $mode != model ]] || continue
+    ! is_built || continue
     while [[ $(jobs -rp | wc -l) -ge $jobs ]]; do sleep 0.1; done
     echo "building $ASCHECK_KERNEL"
     build >> "$log" 2>&1 &
@@ -89,7 +105,7 @@ wait
 for plan in ${plans[@]+"${plans[@]}"}; do
     select_kernel "$plan"
     echo "running $ASCHECK_KERNEL"
-    [[ $mode == model || -e $folder/whole ]] || { not_built; continue; }
+    is_built || { not_built; continue; }
     while before=$(wc -l < $journal); start >> "$log" 2>&1; status=$?; [[ $status != 0 ]]; do
         read -r state id _ < <(tail -n 1 $journal)
         if [[ $(wc -l < $journal) == "$before" ]]; then
