@@ -83,6 +83,8 @@ class Docket:
     def add(self, golden: Golden, observed: dict[str, Array], wrong: Mapping[str, Mask]) -> None:
         against: Counter[str] = Counter()
         for output, expected in golden.expected.items():
+            if not any(claim.assumptions for claim in expected.claims):
+                continue
             totals = np.bincount(expected.claim_index, minlength=len(expected.claims))
             misses = np.bincount(expected.claim_index[wrong[output]], minlength=len(expected.claims))
             for claim, total, missed in zip(expected.claims, totals.tolist(), misses.tolist(), strict=True):

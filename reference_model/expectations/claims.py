@@ -53,7 +53,10 @@ class Expected:
 
     def where(self, kind: Kind) -> Mask:
         """Which elements have this kind of expectation."""
-        lanes: Mask = np.array([claim.kind == kind for claim in self.claims], np.bool_)[self.claim_index]
+        chosen = [claim.kind == kind for claim in self.claims]
+        if all(chosen) or not any(chosen):
+            return np.full(self.claim_index.shape, any(chosen))
+        lanes: Mask = np.array(chosen).take(self.claim_index)
         return lanes
 
     def accepts(self, actual: ArrayLike) -> Mask:
@@ -64,8 +67,11 @@ class Expected:
         with np.errstate(all="ignore"):
             typed = given.astype(self.values.dtype, copy=False)
             fits = True if typed is given else _same_numbers(typed, given)
-        place, low, high = (formats.ordinals(x, self.dtype) for x in (typed, self.low, self.high))
-        inside = (low <= place) & (place <= high)
+        if self.low is self.high:
+            inside = formats.to_bits(typed, self.dtype) == formats.to_bits(self.low, self.dtype)
+        else:
+            place, low, high = (formats.ordinals(x, self.dtype) for x in (typed, self.low, self.high))
+            inside = (low <= place) & (place <= high)
         accepted = np.where(self.where("any-nan"), formats.is_nan(typed, self.dtype), inside)
         return (accepted & fits) | self.where("undefined")
 
