@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -33,23 +34,31 @@ with h5py.File("plain.h5", "w") as file, np.errstate(all="ignore"):
 """
 
 
-def measure(*command: str) -> tuple[float, float]:
-    """Seconds and peak MiB of a whole process."""
+class Cost(NamedTuple):
+    seconds: float
+    peak_mib: float
+    cpu_seconds: float
+    disk_mib: float  # read
+
+
+def measure(*command: str) -> Cost:
+    """Of a whole process."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{command[:2]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    seconds = time.perf_counter() - start
+    return Cost(seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime, usage.ru_inblock / 2048)
 
 
-def generate(total: int) -> tuple[float, float]:
+def generate(total: int) -> Cost:
     return measure(COMMAND, "generate", "--api", "Add", "--api", "Mul", "--cases", str(total // 2), "-o", "ours.h5")
 
 
 def main() -> None:
     plain_rate = PLAIN_CASES / measure(sys.executable, "-c", PLAIN_WAY)[0]
-    (long_seconds, long_peak), (seconds, peak) = generate(100_000), generate(10_000)
+    (long_seconds, long_peak, *_), (seconds, peak, *_) = generate(100_000), generate(10_000)
     with GoldenFile("ours.h5") as file:
         structures, size = set(), 0
         for golden in file:
