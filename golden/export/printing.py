@@ -43,7 +43,6 @@ def _is_newer(call: Call, target: str) -> bool:
     lacks = {
         "LoadData": {"int16_t", "uint16_t", *["int4b_t"] * (target == "310p")},
         "Mmad": {"int4b_t"} if target == "310p" else set(),
-        "DataCopyNd2Nz": {"uint16_t", "uint32_t"} if target == "310p" else set(),
         "DataCopyL0C": {"uint8_t"},
         "Fixpipe": {"uint8_t"},
         "CastDequant": {"int32_t"},

@@ -48,8 +48,8 @@ apis:
     summary: Copies row-major matrices from GM into L1 as Nz, and fills each row's last block with zeros.
     page: 矩阵数据搬入至L1-Buffer/GMToL1随路转换-ND2NZ搬运（DataCopy）.md
     types:
-      "310p, a2": [half, float, int16_t, uint16_t, int32_t, uint32_t]
-      a2: [bfloat16_t, int4b_t, int8_t, uint8_t]
+      "310p, a2": [half, float, int16_t, int32_t]
+      a2: [uint16_t, uint32_t, bfloat16_t, int4b_t, int8_t, uint8_t]
     operands:
       dst: {access: write, memory: [L1]}
       src: {access: read, memory: [GM]}
@@ -71,6 +71,8 @@ apis:
       - For int4b_t the sizes and strides count bytes.
       - On 310p this is software. It needs a TPipe, reads each row in whole blocks, overwrites the last 8 KiB of
         UB and ignores dstNzNStride, so any value but 1 leaves the result open.
+      - The manual lists uint16_t and uint32_t for 310p too. They do not compile with the headers of CANN 8.1 or 9.1,
+        where the copy goes through Adds.
 
   DataCopyToTable:
     family: cube-copy
