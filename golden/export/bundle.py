@@ -53,6 +53,7 @@ class _Group:
 
     name: str
     kind: str
+    arch: int
     meets: bool = False  # its cores wait for each other, which takes a mixed type of kernel
     shapes: dict[str, int] = field(default_factory=dict)
     plan: list[str] = field(default_factory=list)
@@ -184,7 +185,8 @@ class _Writer:
                 self._close(self._open[key])
             self._groups += 1
             letter = "x" if case.broken_rule else "k"  # run.sh takes these last, and on request
-            self._open[key] = _Group(f"{letter}{self._groups:04d}_{re.sub(r'[.-]', '_', case.api)}", key[1])
+            name = f"{letter}{self._groups:04d}_{re.sub(r'[.-]', '_', case.api)}"
+            self._open[key] = _Group(name, key[1], get_target(case.target).npu_arch)
         group, words = self._open[key], [golden.id, len(case.cores), len(case.buffers)]
         group.meets |= any(it.api.startswith("CrossCore") or it.overload == "hardware" for it in case.cores[0].calls)
         for buffer in case.buffers:
@@ -208,12 +210,13 @@ class _Writer:
         unit = "AIC" if group.kind == "cube" else "AIV"
         lines = [
             f"#define ASCHECK_CUBE {int(group.kind == 'cube')}",
+            f"#define ASCHECK_ARCH {group.arch}",  # the compiler's own macro for this differs between releases
             '#include "../staging.h"\n',
             f"namespace {group.name}_shapes {{",
             *functions,
             "}  // namespace\n",
             f'extern "C" __global__ __aicore__ void {group.name}(GM_ADDR data, GM_ADDR table, GM_ADDR done)\n{{',
-            "#if __CCE_AICORE__ == 220",
+            "#if ASCHECK_ARCH == 2201",
             f"    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_{f'MIX_{unit}_1_0' if group.meets else f'{unit}_ONLY'});",
             "#endif",
             f"    using namespace {group.name}_shapes;",

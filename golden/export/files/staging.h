@@ -59,7 +59,7 @@ __aicore__ inline void Begin()
 {
     SetAtomicNone();
 #if !ASCHECK_CUBE
-#if __CCE_AICORE__ != 100
+#if ASCHECK_ARCH != 1001
     SetMaskNorm();
 #endif
     ResetMask();
@@ -72,7 +72,7 @@ __aicore__ inline void Complete(GM_ADDR table, GM_ADDR done)
     TPipe pipe;
     PipeBarrier<PIPE_ALL>();
     SetAtomicNone();
-    auto held = At<int8_t>(ASCHECK_CUBE && __CCE_AICORE__ == 220 ? TPosition::A1 : TPosition::VECIN, 0, kTokenBytes);
+    auto held = At<int8_t>(ASCHECK_CUBE && ASCHECK_ARCH == 2201 ? TPosition::A1 : TPosition::VECIN, 0, kTokenBytes);
     DataCopy(held, Gm<int8_t>(table, kTokenBytes), kTokenBytes);
     PipeBarrier<PIPE_ALL>();
     DataCopy(Gm<int8_t>(done + kTokenBytes * GetBlockIdx(), kTokenBytes), held, kTokenBytes);
