@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from conformance.strategies.choices import Chooser
 from conformance.strategies.edges import edges
+from conformance.strategies.recipes import RECIPES
 from conformance.strategies.structures import breaches, draw_illegal, draw_legal
 from conformance.strategies.template import Template
 from conformance.strategies.variants import variants, variants_by_type
@@ -20,7 +21,8 @@ from reference_model import Case
 from specs import get_api
 
 _ENTROPY_BYTES = 4096
-_LATER_SHARE = 8  # past the default cases a structure meets every recipe, as it costs four times what its data does
+# Past the default cases a structure meets every recipe, as it costs four times what its data does.
+_LATER_SHARE = len(RECIPES)
 _FEWEST_BY_DEFAULT = 160
 _FEWEST = {"program": 48, "cube": 24, "cores": 12, "irregular": 96}  # the first three are long, and use many APIs
 
