@@ -1,7 +1,7 @@
 """Runs a case on the model."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,6 +45,12 @@ def run_cases(cases: Iterable[Case]) -> Iterator[tuple[Case, Outcome | RuleError
             yield case, checked.run(case)
         except RuleError as error:
             yield case, error
+
+
+def on_other_data(case: Case) -> Callable[[Case], Outcome]:
+    """Runs cases that differ from this one in their data alone, without checking their calls again."""
+    checked = _Checked(case, expectations=False)
+    return lambda other: checked.run(other) if checked.fits(other) else run_case(other)
 
 
 def broken_rules(case: Case, *, auto_sync: bool = True) -> set[str]:

@@ -13,11 +13,11 @@ from golden.export.bundle import why_unsupported
 from golden.store.encoding import Golden
 from golden.verdicts.results import Results
 from golden.verdicts.settling import Docket, Settlement
+from golden.verdicts.sources import Sources, find_sources
 from reference_model import Expected
 from reference_model.machine.memory import POISON
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Bytes, Mask
-from specs import get_dtype
 
 STATES = ("pass", "mismatch", "missing", "not built", "timeout", "fault", "untouched", "unsupported")
 ULP_BINS = ("0", "1", "2", "3-4", "5-16", "17-256", "more")
@@ -34,7 +34,7 @@ class Element:
     observed: str
     accepted: str
     rests_on: str
-    inputs: dict[str, str]  # of the inputs that are as long as the output, the value at the same index
+    made_from: Sources
 
 
 @dataclass(frozen=True)
@@ -183,10 +183,15 @@ def _verdict(golden: Golden, results: Results, report: Report, docket: Docket) -
     rejected = {it: report.tolerance.still_rejected(golden.expected[it], values[it], rejected[it]) for it in rejected}
     if not any(it.any() for it in rejected.values()):
         return verdict("pass")
-    found = tuple(_difference(golden, name, values[name], it) for name, it in rejected.items() if it.any())
+    guards = sum(int((it & _guards(golden.expected[name])).sum()) for name, it in rejected.items())
+    detail = (
+        f"{sum(int(it.sum()) for it in rejected.values()) - guards} wrong elements, {guards} changed guard elements"
+    )
+    if not report.details_left:
+        return verdict("mismatch", detail)
     report.details_left -= 1
-    detail = f"{sum(it.wrong for it in found)} wrong elements, {sum(it.guards for it in found)} changed guard elements"
-    return verdict("mismatch", detail, found if report.details_left >= 0 else ())
+    found = tuple(_difference(golden, name, values[name], it) for name, it in rejected.items() if it.any())
+    return verdict("mismatch", detail, found)
 
 
 def _is_as_before(role: str, data: bytes, observed: Bytes) -> bool:
@@ -204,20 +209,11 @@ def _count_ulps(report: Report, golden: Golden, expected: Expected, actual: Arra
 def _difference(golden: Golden, name: str, actual: Array, rejected: Mask) -> Difference:
     expected, places = golden.expected[name], np.flatnonzero(rejected)
     is_guard = _guards(expected)[places]
-    inputs = {
-        it.name: (formats.unpack(np.frombuffer(it.data, np.uint8), dtype), dtype)
-        for it in golden.case.buffers
-        if it.role != "out" and (dtype := get_dtype(it.dtype)).elements_in(it.size) == actual.size
-    }
     shown = [
         Element(
-            at,
-            value_text(actual, at, expected.dtype),
-            accepted_text(expected, at),
-            claim_text(expected.claim(at)),
-            {source: value_text(values, at, dtype) for source, (values, dtype) in inputs.items()},
+            at, value_text(actual, at, expected.dtype), accepted_text(expected, at), claim_text(expected.claim(at)), it
         )
-        for at in places[:_ELEMENTS_SHOWN].tolist()
+        for at, it in find_sources(golden.case, name, places[:_ELEMENTS_SHOWN].tolist()).items()
     ]
     where = np.bincount(places * MAP_CELLS // actual.size, minlength=MAP_CELLS).tolist()
     guards = int(is_guard.sum())

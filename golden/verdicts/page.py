@@ -15,7 +15,7 @@ table { border-collapse: collapse } th, td { padding: .2em .6em; border: 1px sol
 .good { background: #dcf3e1 } .bad { background: #fbd9d6 } .open { background: #fdf0c8 }
 pre { overflow-x: auto; background: #f4f5f7; padding: .6em } figure { display: inline-block; margin: .5em 1em .5em 0 }
 .map { display: flex; height: 1.1em; max-width: 50em; margin-bottom: 1em; border: 1px solid #d5d9e0 }
-.map i { flex: 1 }
+.map i { flex: 1 } .map .bad { background: #c9372c }
 svg text { font-size: 10px; text-anchor: middle }
 """
 
@@ -46,7 +46,7 @@ def _histogram(api: str, counts: list[int]) -> str:
     return f'<figure><svg width="294" height="90">{"".join(bars)}</svg><figcaption>{_text(api)}</figcaption></figure>'
 
 
-def _case(verdict: Verdict) -> str:
+def _case(verdict: Verdict, *, is_open: bool) -> str:
     head, *rest = case_lines(verdict)
     maps = (
         f"<p>Where in {_text(it.buffer)}, from element 0 to {it.elements - 1}:<div class=map>"
@@ -55,11 +55,12 @@ def _case(verdict: Verdict) -> str:
         for it in verdict.differences
     )
     lines = "\n".join(rest)
-    return f"<details><summary>{_text(head)}</summary><pre>{_text(lines)}</pre>{''.join(maps)}</details>"
+    summary = f"<details{' open' * is_open}><summary>{_text(head)}</summary>"
+    return f"{summary}<pre>{_text(lines)}</pre>{''.join(maps)}</details>"
 
 
 def as_html(report: Report) -> str:
-    apis, types = (list(dict.fromkeys(key[side] for key in report.grid)) for side in (0, 1))
+    apis, types = (sorted({key[side] for key in report.grid}) for side in (0, 1))
     grid = (f"<th>{_text(api)}{''.join(_cell(report.grid.get((api, it))) for it in types)}" for api in apis)
     assumptions = (
         f"<td>{_text(it.name)}<td class={_COLOURS[it.state]}>{it.state}"
@@ -80,6 +81,6 @@ def as_html(report: Report) -> str:
         "<h2>Assumptions</h2>"
         + _table(["Name", "State", "Elements that agree", "that differ", "What fits"], assumptions),
         f"<h2>Cases that do not pass{f' (the first {MOST_DETAILS})' * (len(failures) > MOST_DETAILS)}</h2>",
-        "".join(map(_case, failures[:MOST_DETAILS])) or "<p>None.",
+        "".join(_case(it, is_open=not at) for at, it in enumerate(failures[:MOST_DETAILS])) or "<p>None.",
     ]
     return "\n".join(parts)

@@ -23,10 +23,16 @@ def printable(text: str) -> str:
 def case_lines(verdict: Verdict) -> list[str]:
     lines = [f"{verdict.id}: {verdict.state}{f' ({verdict.detail})' if verdict.detail else ''}"]
     for it in verdict.differences:
-        rows = [["element", *(f"{name}[element]" for name in it.shown[0].inputs), "observed", "accepted", "rests on"]]
-        rows += [[str(e.index), *e.inputs.values(), e.observed, e.accepted, e.rests_on] for e in it.shown]
+        rows = [["element", "observed", "accepted", "rests on"]]
+        rows += [[str(e.index), e.observed, e.accepted, e.rests_on] for e in it.shown]
         lines.append(f"  {it.buffer}: {it.wrong + it.guards} of {it.elements} elements, from {it.first} to {it.last}")
-        lines += [f"    {line}" for line in table(rows)]
+        head, *body = table(rows)
+        lines.append(f"    {head}")
+        for line, element in zip(body, it.shown, strict=True):
+            lines.append(f"    {line}")
+            inputs = [f"{name} = {value}" for name, value in element.made_from.values.items()]
+            inputs += [f"more of {name}" for name in element.made_from.more_in]
+            lines += [f"      from {', '.join(inputs)}"] * bool(inputs)
     if verdict.state not in ("pass", "unsupported"):
         lines.append(
             f"  to run it again, with results/ moved away: ./run.sh -f {shlex.quote(verdict.id)} -r MODE -v SOC"
@@ -41,7 +47,9 @@ def conclusion(settlement: Settlement) -> str:
         "; ".join(f"{key} ({basis.alternatives[key]})" for key in keys) for keys in (settlement.fits, settlement.open)
     )
     if settlement.state in ("confirmed", "held"):
-        return "; ".join(filter(None, [fits and f"it also fits {fits}", untried and f"not ruled out: {untried}"]))
+        excused = "the differences are put down to another assumption" * bool(settlement.disagreed)
+        parts = [excused, fits and f"it also fits {fits}", untried and f"not ruled out: {untried}"]
+        return "; ".join(filter(None, parts))
     if fits:
         return f"it fits {fits}"
     return f"no modelled alternative fits{f'; there remains: {basis.otherwise}' if basis.otherwise else ''}"
