@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -150,7 +152,12 @@ def test_illegal_cases_run_on_request_and_last(ascheck):
 def test_the_exported_sources_on_a_switched_model(ascheck):
     exported(ascheck, "--api", "Mul", "--cases", 8)
     assert run_sh("-r", "model", ASCHECK_ASSUME="nearest-even=toward-zero").returncode == 0
-    assert "nearest-even is refuted: it fits toward-zero" in ascheck("compare", "g.h5", "my export").out
+    text = ascheck("compare", "g.h5", "my export").out
+    assert "nearest-even is refuted: it fits toward-zero" in text
+    _, *again = shlex.split(re.search("to run it again: (.*)", text)[1])
+    assert run_sh(*again).returncode == 0
+    assert "1 pass, 7 missing" in ascheck("compare", "g.h5", again[-1]).out
+    assert ascheck("compare", "g.h5", "my export").out == text
 
 
 def test_the_bundle_as_a_backend():

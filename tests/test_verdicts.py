@@ -56,7 +56,7 @@ def test_a_flipped_bit_is_shown_with_its_inputs_and_its_assumption(ascheck, gold
     assert [it["name"] for it in report["assumptions"] if it["state"] == "in doubt"] == ["nearest-even"]
     text = ascheck("compare", "g.h5", "results").out
     assert all(
-        it in text for it in ("from src0[", "(0x", "assumption nearest-even is in doubt", "./run.sh -f Mul-00000")
+        it in text for it in ("from src0[", "(0x", "assumption nearest-even is in doubt", "-v Ascend910B3 -f Mul-00000")
     )
 
 

@@ -46,8 +46,8 @@ def _histogram(api: str, counts: list[int]) -> str:
     return f'<figure><svg width="294" height="90">{"".join(bars)}</svg><figcaption>{_text(api)}</figcaption></figure>'
 
 
-def _case(verdict: Verdict, *, is_open: bool) -> str:
-    head, *rest = case_lines(verdict)
+def _case(verdict: Verdict, ran_on: str, *, is_open: bool) -> str:
+    head, *rest = case_lines(verdict, ran_on)
     maps = (
         f"<p>Where in {_text(it.buffer)}, from element 0 to {it.elements - 1}:<div class=map>"
         + "".join(f"<i class={'bad' if count else 'good'} title={count}></i>" for count in it.where)
@@ -81,6 +81,7 @@ def as_html(report: Report) -> str:
         "<h2>Assumptions</h2>"
         + _table(["Name", "State", "Elements that agree", "that differ", "What fits"], assumptions),
         f"<h2>Cases that do not pass{f' (the first {MOST_DETAILS})' * (len(failures) > MOST_DETAILS)}</h2>",
-        "".join(_case(it, is_open=not at) for at, it in enumerate(failures[:MOST_DETAILS])) or "<p>None.",
+        "".join(_case(it, report.ran_on, is_open=not at) for at, it in enumerate(failures[:MOST_DETAILS]))
+        or "<p>None.",
     ]
     return "\n".join(parts)

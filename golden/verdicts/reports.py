@@ -20,7 +20,13 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", text)
 
 
-def case_lines(verdict: Verdict) -> list[str]:
+def _rerun_command(case: str, ran_on: str) -> str:
+    mode, soc = [*ran_on.split()[:2], "", ""][:2]
+    chip = [] if mode == "model" else ["-v", soc or "SOC"]
+    return shlex.join(["./run.sh", "-r", mode or "npu", *chip, "-f", case, "-o", f"again-{case}"])
+
+
+def case_lines(verdict: Verdict, ran_on: str) -> list[str]:
     lines = [f"{verdict.id}: {verdict.state}{f' ({verdict.detail})' if verdict.detail else ''}"]
     for it in verdict.differences:
         rows = [["element", "observed", "accepted", "rests on"]]
@@ -34,9 +40,7 @@ def case_lines(verdict: Verdict) -> list[str]:
             inputs += [f"more of {name}" for name in element.made_from.more_in]
             lines += [f"      from {', '.join(inputs)}"] * bool(inputs)
     if verdict.state not in ("pass", "unsupported"):
-        lines.append(
-            f"  to run it again, with results/ moved away: ./run.sh -f {shlex.quote(verdict.id)} -r MODE -v SOC"
-        )
+        lines.append(f"  to run it again: {_rerun_command(verdict.id, ran_on)}")
     return list(map(printable, lines))
 
 
@@ -60,7 +64,7 @@ def as_text(report: Report) -> str:
     for state in ("mismatch", "fault", "timeout", "untouched", "not built", "missing"):
         found = [it for it in report.verdicts if it.state == state]
         shown = found[: _CASES_SHOWN if state == "mismatch" else 2]
-        lines += [line for it in shown for line in case_lines(it)]
+        lines += [line for it in shown for line in case_lines(it, report.ran_on)]
         lines += [f"and {len(found) - len(shown)} more: {state}"] * (len(found) > len(shown))
     for it in report.assumptions:
         if it.state in ("refuted", "in doubt"):
@@ -100,7 +104,9 @@ def as_junit(report: Report, *, allow_missing: bool) -> bytes:
     for verdict in report.verdicts:
         case = ElementTree.SubElement(suite, "testcase", classname=printable(verdict.api), name=printable(verdict.id))
         if tag := tags.get(verdict.state, "error"):
-            ElementTree.SubElement(case, tag, message=verdict.state).text = "\n".join(case_lines(verdict))
+            ElementTree.SubElement(case, tag, message=verdict.state).text = "\n".join(
+                case_lines(verdict, report.ran_on)
+            )
     for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
     return bytes(ElementTree.tostring(suite, encoding="utf-8", xml_declaration=True))

@@ -46,6 +46,8 @@ std::string Setting(const char* name)
     return value ? value : "";
 }
 
+std::string InResults(const std::string& name) { return Setting("ASCHECK_RESULTS") + "/" + name; }
+
 [[noreturn]] void GiveUp(const std::string& why)
 {
     fprintf(stderr, "%s\n", why.c_str());
@@ -67,7 +69,7 @@ void OnAlarm(int)
 std::vector<Case> CasesLeft()
 {
     std::set<std::string> settled;
-    std::ifstream lines("results/journal.txt"), plan("plans/" + Setting("ASCHECK_KERNEL") + ".txt");
+    std::ifstream lines(InResults("journal.txt")), plan("plans/" + Setting("ASCHECK_KERNEL") + ".txt");
     std::string line, state, id;
     while (std::getline(lines, line)) {
         std::istringstream words(line);
@@ -121,10 +123,10 @@ std::string Launch(Device& device, const Case& it, Bytes& data, int seconds)
 
 void Store(const Case& it, const Bytes& data)
 {
-    mkdir(("results/" + it.id).c_str(), 0777);
+    mkdir(InResults(it.id).c_str(), 0777);
     for (const Buffer& buffer : it.buffers) {
         if (buffer.role != "in") {
-            std::ofstream file("results/" + it.id + "/" + buffer.name + ".bin", std::ios::binary);
+            std::ofstream file(InResults(it.id + "/" + buffer.name + ".bin"), std::ios::binary);
             if (!file.write(reinterpret_cast<const char*>(data.data() + buffer.offset), buffer.size).flush()) {
                 GiveUp("cannot write the results of " + it.id);
             }
@@ -152,7 +154,7 @@ int main()
     if (cases.empty()) {
         return 0;
     }
-    journal = open("results/journal.txt", O_WRONLY | O_APPEND);
+    journal = open(InResults("journal.txt").c_str(), O_WRONLY | O_APPEND);
     signal(SIGALRM, OnAlarm);
     const int seconds = atoi(Setting("ASCHECK_SECONDS").c_str());
     size_t mostData = 1, mostTable = 2;

@@ -1,16 +1,17 @@
 #!/usr/bin/env bash
 # Builds and runs every case that has no result yet. README.md has the options.
 set -u
+caller=$PWD
 cd "$(dirname "$0")" || exit 2
 source ./settings.sh
 
-mode=npu soc="" version="" device=0 filter='*' seconds=20 kinds=k jobs=$(getconf _NPROCESSORS_ONLN)
+mode=npu soc="" version="" device=0 filter='*' results=$PWD/results seconds=20 kinds=k jobs=$(getconf _NPROCESSORS_ONLN)
 refuse() { echo "run.sh: $1" >&2; exit 2; }
-while getopts "r:v:d:f:t:j:i" option; do
+while getopts "r:v:d:f:t:j:o:i" option; do
     case $option in
         r) mode=$OPTARG ;; v) soc=$OPTARG ;; d) device=$OPTARG ;; f) filter=$OPTARG ;; t) seconds=$OPTARG ;;
-        j) jobs=$OPTARG ;; i) kinds=kx ;;
-        *) refuse "usage: run.sh -r npu|sim|cpu|model [-v SOC] [-d DEVICE] [-f PATTERN] [-t SECONDS] [-j BUILDS] [-i]" ;;
+        j) jobs=$OPTARG ;; o) results=$OPTARG ;; i) kinds=kx ;;
+        *) refuse "usage: run.sh -r npu|sim|cpu|model [-v SOC] [-d DEVICE] [-f PATTERN] [-t SECONDS] [-j BUILDS] [-o DIR] [-i]" ;;
     esac
 done
 [[ $OPTIND -gt $# ]] || refuse "unexpected argument ${!OPTIND}"
@@ -33,26 +34,28 @@ case $mode in
     *) refuse "-r is $mode; allowed: npu, sim, cpu, model" ;;
 esac
 
-journal=results/journal.txt
+[[ $results == /* ]] || results=$caller/$results
+journal=$results/journal.txt
 heading="export $DIGEST $mode $soc${version:+ with CANN $version}"
-mkdir -p results/logs || exit 2
-[[ -s $journal ]] || echo "$heading" > $journal
-[[ $(head -n 1 $journal) == "$heading" ]] || refuse "results/ is from another export, mode, chip or CANN; move it away first"
-[[ -z $(tail -c 1 $journal) ]] || echo >> $journal
-export ASCHECK_FILTER=$filter ASCHECK_SECONDS=$seconds ASCHECK_DEVICE=$device ASCHECK_SOCS=$SOCS ASCHECK_KERNEL
+mkdir -p "$results/logs" || exit 2
+[[ -s $journal ]] || echo "$heading" > "$journal"
+[[ $(head -n 1 "$journal") == "$heading" ]] || refuse "$results is from another export, mode, chip or CANN; give another folder with -o"
+[[ -z $(tail -c 1 "$journal") ]] || echo >> "$journal"
+export ASCHECK_FILTER=$filter ASCHECK_SECONDS=$seconds ASCHECK_DEVICE=$device ASCHECK_SOCS=$SOCS
+export ASCHECK_RESULTS=$results ASCHECK_KERNEL
 
 # The cases of this kernel that match the filter and have no final state.
 cases_left() {
     local id
     awk 'NR == FNR { if ($1 != "start" && $1 != "not-built") settled[$2]; next } !($1 in settled) { print $1 }' \
-        $journal "plans/$ASCHECK_KERNEL.txt" | while read -r id; do
+        "$journal" "plans/$ASCHECK_KERNEL.txt" | while read -r id; do
         [[ $id != $filter ]] || echo "$id"
     done
 }
 
 select_kernel() {
     ASCHECK_KERNEL=$(basename "$1" .txt)
-    folder=build/$mode-$soc/$ASCHECK_KERNEL log=results/logs/$ASCHECK_KERNEL.txt
+    folder=build/$mode-$soc/$ASCHECK_KERNEL log=$results/logs/$ASCHECK_KERNEL.txt
 }
 
 sources() { echo CMakeLists.txt host.cpp device.h staging.h "kernels/$ASCHECK_KERNEL.cpp"; }
@@ -85,8 +88,8 @@ start() {
 
 not_built() {
     echo "$ASCHECK_KERNEL did not build; see $log" >&2
-    cases_left | sed 's/^/not-built /' > results/logs/lost.txt
-    cat results/logs/lost.txt >> $journal
+    cases_left | sed 's/^/not-built /' > "$results/logs/lost.txt"
+    cat "$results/logs/lost.txt" >> "$journal"
 }
 
 trap 'kill $(jobs -p) 2> /dev/null; exit 130' INT TERM
@@ -106,15 +109,15 @@ for plan in ${plans[@]+"${plans[@]}"}; do
     select_kernel "$plan"
     echo "running $ASCHECK_KERNEL"
     is_built || { not_built; continue; }
-    while before=$(wc -l < $journal); start >> "$log" 2>&1; status=$?; [[ $status != 0 ]]; do
-        read -r state id _ < <(tail -n 1 $journal)
-        if [[ $(wc -l < $journal) == "$before" ]]; then
+    while before=$(wc -l < "$journal"); start >> "$log" 2>&1; status=$?; [[ $status != 0 ]]; do
+        read -r state id _ < <(tail -n 1 "$journal")
+        if [[ $(wc -l < "$journal") == "$before" ]]; then
             [[ $mode == model && $status == 2 ]] && { not_built; break; }
             tail -n 3 "$log" >&2
             refuse "no case could be started; see $log"
         fi
-        [[ $state != start ]] || echo "fault $id process-status-$status" >> $journal
+        [[ $state != start ]] || echo "fault $id process-status-$status" >> "$journal"
     done
 done
-awk 'NR > 1 && $1 != "start" { state[$2] = $1 } END { for (id in state) n[state[id]]++; for (s in n) print s ": " n[s] }' $journal
-echo "Now: ascheck compare FILE.h5 results"
+awk 'NR > 1 && $1 != "start" { state[$2] = $1 } END { for (id in state) n[state[id]]++; for (s in n) print s ": " n[s] }' "$journal"
+printf 'Now: ascheck compare FILE.h5 %q\n' "$results"
