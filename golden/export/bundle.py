@@ -210,7 +210,7 @@ class _Writer:
         unit = "AIC" if group.kind == "cube" else "AIV"
         lines = [
             f"#define ASCHECK_CUBE {int(group.kind == 'cube')}",
-            f"#define ASCHECK_ARCH {group.arch}",  # the compiler's own macro for this differs between releases
+            f"#define ASCHECK_ARCH {group.arch}",  # the vendor's macro for this differs between releases
             '#include "../staging.h"\n',
             f"namespace {group.name}_shapes {{",
             *functions,
