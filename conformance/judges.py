@@ -12,6 +12,7 @@ from conformance.strategies.variants import Variant
 from golden.describe import accepted_text, mismatches, value_text
 from reference_model import Case, Expected, RuleError, evaluate, run_case
 from reference_model.evaluation import array_operands, scalar_type
+from reference_model.expectations.claims import claimed
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
 from reference_model.runner import broken_rules
@@ -21,8 +22,7 @@ _SHOWN = 5
 
 
 def _resting_on(expected: Expected, basis: str) -> Array:
-    lanes: Array = np.array([basis in claim.bases for claim in expected.claims])[expected.claim_index]
-    return lanes
+    return claimed(expected, lambda claim: basis in claim.bases)
 
 
 def _disagreements(expected: Expected, oracle: Sequence[int | Open]) -> list[tuple[int, str]]:

@@ -15,6 +15,7 @@ from golden.verdicts.results import Results
 from golden.verdicts.settling import Docket, Settlement
 from golden.verdicts.sources import Sources, find_sources
 from reference_model import Expected
+from reference_model.expectations.claims import claimed
 from reference_model.machine.memory import POISON
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Bytes, Mask
@@ -125,8 +126,7 @@ def judge(
 
 def _guards(expected: Expected) -> Mask:
     """The elements that the call must leave alone."""
-    lanes: Mask = np.array([not it.bases for it in expected.claims])[expected.claim_index]
-    return lanes
+    return claimed(expected, lambda claim: not claim.bases)
 
 
 def _take(results: Results, case: str, name: str, expected: Expected) -> Bytes | str | None:

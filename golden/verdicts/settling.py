@@ -8,6 +8,7 @@ import numpy as np
 
 from golden.store.encoding import Golden
 from reference_model import Case, Expected, RuleError, assuming, run_case
+from reference_model.expectations.claims import claimed
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Mask
 from specs.catalog import shipped
@@ -17,8 +18,7 @@ _KEPT = {False: 2, True: 8}  # cases besides the probes that agree with an assum
 
 
 def resting_on(expected: Expected, assumption: str) -> Mask:
-    lanes: Mask = np.array([assumption in it.assumptions for it in expected.claims])[expected.claim_index]
-    return lanes
+    return claimed(expected, lambda claim: assumption in claim.assumptions)
 
 
 def expected_under(case: Case, chosen: Mapping[str, str]) -> dict[str, Expected] | None:

@@ -1,5 +1,6 @@
 """An array of results, each with what a device may return in its place."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal, get_args
@@ -53,11 +54,7 @@ class Expected:
 
     def where(self, kind: Kind) -> Mask:
         """Which elements have this kind of expectation."""
-        chosen = [claim.kind == kind for claim in self.claims]
-        if all(chosen) or not any(chosen):
-            return np.full(self.claim_index.shape, any(chosen))
-        lanes: Mask = np.array(chosen).take(self.claim_index)
-        return lanes
+        return claimed(self, lambda claim: claim.kind == kind)
 
     def accepts(self, actual: ArrayLike) -> Mask:
         """One bool for each element. A value that the result's type cannot hold is never accepted."""
@@ -96,3 +93,12 @@ def _same_numbers(typed: Array, given: Array) -> Mask:
     # The round trip catches what float64 blurs, and the float64 comparison catches wrapping.
     same: Mask = (typed.astype(given.dtype) == given) & (wide == given_wide)
     return same | (np.isnan(wide) & np.isnan(given_wide))
+
+
+def claimed(expected: Expected, test: Callable[[Claim], bool]) -> Mask:
+    """The elements whose claim passes the test."""
+    chosen = [test(claim) for claim in expected.claims]
+    if all(chosen) or not any(chosen):
+        return np.full(expected.claim_index.shape, any(chosen))
+    lanes: Mask = np.array(chosen).take(expected.claim_index)
+    return lanes
