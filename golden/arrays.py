@@ -1,122 +1,113 @@
-"""Arrays as users hand them over: .bin and .npy files, and typed lists of values."""
+"""Arrays in files. The suffix gives the format, for every command, in reading and in writing."""
 
 import io
-import re
-import unicodedata
-from decimal import Decimal, InvalidOperation
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
-from golden.files import replacing, write_all
+from golden.files import write_file
+from golden.value_lists import list_text, parse_values
 from reference_model.numerics import formats
-from reference_model.numerics.formats import Array
-from reference_model.numerics.literals import Number, to_scalar
-from specs import UsageError
+from reference_model.numerics.formats import Array, Bytes
+from reference_model.text import decoded
+from specs import UsageError, get_dtype
 from specs.schema import DType
 
+Format = Literal["raw", "npy", "text"]
+FORMATS: dict[str, Format] = {".bin": "raw", ".npy": "npy", ".txt": "text", ".csv": "text", ".tsv": "text"}
 MAX_FILE_BYTES = 1 << 30
 MAX_TEXT_BYTES = 1 << 24
-_TEXT_SUFFIXES = (".txt", ".csv")
 _NPY_MAGIC = b"\x93NUMPY"
 
 
+def format_of(name: Path | str) -> Format:
+    """A file with an unknown suffix is raw: headerless and little-endian."""
+    return FORMATS.get(Path(name).suffix.lower(), "raw")
+
+
 def read_array(path: Path, dtype: DType) -> Array:
-    """The elements of a .npy file, of a text list, or else of headerless little-endian bytes."""
-    is_text = path.suffix.lower() in _TEXT_SUFFIXES
+    return decode_array(_contents(path), path, dtype)
+
+
+def read_buffer(path: Path) -> tuple[Bytes, DType]:
+    """The bytes of a file's elements where no type is asked for, and their type. That of a raw file is uint8."""
+    data = _contents(path)
+    if format_of(path) == "text":
+        raise UsageError(f"{path} is text, and the type of its values is not known here; give a .bin or .npy file")
+    values = _stored(data, path)
+    if values.dtype.kind not in "biufcV" or values.dtype.names:
+        raise UsageError(f"{path} holds {values.dtype}, not numbers")
     try:
-        size, limit = path.stat().st_size, MAX_TEXT_BYTES if is_text else MAX_FILE_BYTES
-        if not path.is_file():
-            raise UsageError(f"{path} is not a regular file")
-        if not 0 < size <= limit:
-            raise UsageError(f"{path} has {size} bytes; the limit is {limit}" if size else f"{path} is empty")
-        if is_text:
-            return _read_text(path, dtype)
-        with path.open("rb") as file:
-            is_npy = file.read(len(_NPY_MAGIC)) == _NPY_MAGIC or path.suffix.lower() == ".npy"
-        return _read_npy(path, dtype) if is_npy else _elements(np.fromfile(path, np.uint8), dtype, path)
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+        dtype = formats.dtype_of(values)
+    except UsageError:
+        dtype = get_dtype("uint8_t")
+    return values.view(np.uint8).copy(), dtype
 
 
-def _elements(data: Array, dtype: DType, path: Path) -> Array:
-    if data.size % dtype.size_of(1):
-        raise UsageError(f"{path} has {data.size} bytes, which is no whole number of {dtype.name} elements")
-    return formats.unpack(data, dtype)
-
-
-def _read_text(path: Path, dtype: DType) -> Array:
-    data = path.read_bytes()
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    try:
-        return parse_values(data.decode(encoding), dtype)
-    except (UnicodeDecodeError, UsageError) as error:
-        raise UsageError(f"{path}: {error}") from None
-
-
-def _read_npy(path: Path, dtype: DType) -> Array:
-    try:
-        # Mapped, so that a header which promises more than the file holds takes no memory.
-        stored = np.lib.format.open_memmap(path, mode="r")
-    except Exception as error:  # NumPy's header parser lets several kinds through
-        raise UsageError(f"{path} is not a usable .npy file: {error}") from None
-    if not stored.size:
-        raise UsageError(f"{path} is empty")
-    values = np.array(stored, stored.dtype.newbyteorder("="), order="C").reshape(-1)
-    wanted = formats.numpy_type(dtype)
+def decode_array(data: bytes, name: Path | str, dtype: DType) -> Array:
+    """The elements of a file with this name and these contents, flat and in the host's byte order."""
+    if format_of(name) == "text":
+        try:
+            return parse_values(decoded(data), dtype, in_file=True)
+        except UsageError as error:
+            raise UsageError(f"{name}: {error}") from None
+    values, wanted = _stored(data, name), formats.numpy_type(dtype)
     # NumPy saves the types of ml_dtypes as untyped bytes, and people keep them in integers too.
     as_bits = wanted.kind == "V" and values.itemsize == wanted.itemsize and values.dtype.names is None
     if values.dtype == wanted or (as_bits and (values.dtype.kind == "V" or values.dtype == np.uint16)):
         return values.view(wanted)
     if values.dtype == np.uint8:
-        return _elements(values, dtype, path)
+        if values.size % dtype.size_of(1):
+            raise UsageError(f"{name} has {values.size} bytes, which is no whole number of {dtype.name} elements")
+        return formats.unpack(values, dtype)
     if dtype.bits == 4 and values.dtype == np.int8 and -8 <= values.min() <= values.max() <= 7:
         return values.astype(wanted)
-    raise UsageError(f"{path} holds {values.dtype}, not {dtype.name}")
+    raise UsageError(f"{name} holds {values.dtype}, not {dtype.name}")
+
+
+def encode_array(values: Array, name: Path | str, dtype: DType) -> bytes:
+    """The contents of a file with this name. Reading them gives the same values."""
+    if format_of(name) == "text":
+        return list_text(values, dtype).encode()
+    if format_of(name) == "raw":
+        return formats.pack(values, dtype).tobytes()
+    stream = io.BytesIO()
+    np.save(stream, values.astype(np.int8) if dtype.bits == 4 else values)
+    return stream.getvalue()
 
 
 def write_array(path: Path, values: Array, dtype: DType) -> None:
-    data = formats.pack(values, dtype).tobytes()
-    if path.suffix.lower() == ".npy":
-        stream = io.BytesIO()
-        np.save(stream, values.astype(np.int8) if dtype.bits == 4 else values)
-        data = stream.getvalue()
-    with replacing(path) as file:
-        write_all(file, data)
+    write_file(path, encode_array(values, path, dtype))
 
 
-def parse_values(text: str, dtype: DType) -> Array:
-    """A list parted by commas, semicolons or white space.
-
-    Hex with as many digits as the type is wide gives the bits; other hex is an integer.
-    """
-    plain = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
-    if bracketed := re.search(r"\([\d.]+\)", plain):
-        raise UsageError(f"{bracketed[0]} may be a spreadsheet's negative number; write its sign, and no brackets")
-    if grouped := re.search(r"""["'][-+]?\d+,\d[\d,.]*["']|\d+,0\d\d\b""", plain):
-        raise UsageError(f"the comma in {grouped[0]} may lie within one number; write 1000 or 1.5")
-    plain = re.sub(r"[][{}()]|^[,; \t]+\r?$", " ", plain, flags=re.MULTILINE)
-    if ";" in plain and re.search(r"\d,\d", plain):
-        raise UsageError("the list has both ';' and ',', so a comma may be a decimal point; write 1.5, not 1,5")
-    items = re.split(r"\s*[,;]\s*|\s+", plain.strip().rstrip(",;").rstrip())
-    if items == [""]:
-        raise UsageError("the list of values is empty")
-    return formats.from_bits(np.array([_bits(item.strip("\"'"), dtype) for item in items], np.uint64), dtype)
-
-
-def _bits(item: str, dtype: DType) -> int:
-    if re.fullmatch(rf"0[xX][0-9a-fA-F]{{{dtype.bits // 4}}}", item):
-        return int(item, 16)
-    return to_scalar(_number(item), dtype).bits
-
-
-def _number(item: str) -> Number:
-    if not item:
-        raise UsageError("the list has an empty value between two separators")
+def _contents(path: Path) -> bytes:
     try:
-        if re.match(r"[+-]?0[xXbB]", item):
-            return int(item, 0)
-        number = Decimal(re.sub(r"(?<=[\d.])[fF]$", "", item))
-    except (ValueError, InvalidOperation):
-        raise UsageError(f"'{item}' is not a number") from None
-    return float("nan") if number.is_nan() else number
+        size, limit = path.stat().st_size, MAX_TEXT_BYTES if format_of(path) == "text" else MAX_FILE_BYTES
+        if not path.is_file():
+            raise UsageError(f"{path} is not a regular file")
+        if not 0 < size <= limit:
+            raise UsageError(f"{path} has {size} bytes; the limit is {limit}" if size else f"{path} is empty")
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except MemoryError:
+        raise UsageError(f"cannot read {path}: the host is out of memory") from None
+
+
+def _stored(data: bytes, name: Path | str) -> Array:
+    """The elements of a .npy file, whatever it is called, or else the bytes. They share the memory of `data`."""
+    if format_of(name) == "raw" and not data.startswith(_NPY_MAGIC):
+        return np.frombuffer(data, np.uint8)
+    stream = io.BytesIO(data)
+    try:
+        # np.load would first allocate whatever a damaged header promises.
+        is_first = np.lib.format.read_magic(stream) == (1, 0)
+        read_header = np.lib.format.read_array_header_1_0 if is_first else np.lib.format.read_array_header_2_0
+        shape, by_column, kind = read_header(stream)
+        stored = np.frombuffer(data, kind, offset=stream.tell()).reshape(shape, order="F" if by_column else "C")
+    except Exception as error:  # NumPy's header parser lets several kinds through
+        raise UsageError(f"{name} is not a usable .npy file: {error}") from None
+    if not stored.size:
+        raise UsageError(f"{name} is empty")
+    return np.ascontiguousarray(stored, stored.dtype.newbyteorder("=")).reshape(-1)

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from helpers import array, bits
 
-from golden.arrays import parse_values, read_array
+from golden.arrays import read_array
+from golden.value_lists import parse_values
 from specs import UsageError, get_dtype
 
 

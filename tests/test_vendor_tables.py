@@ -8,7 +8,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from golden.arrays import parse_values
+from golden.value_lists import parse_values
 from reference_model import evaluate
 from reference_model.instructions.elementwise import MEANINGS
 from reference_model.numerics import formats

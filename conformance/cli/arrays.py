@@ -83,7 +83,8 @@ def _assignments(arguments: tuple[str, ...]) -> dict[str, str]:
 
 
 def _read_values(name: str, text: str, dtype: DType) -> "Array":
-    from golden.arrays import parse_values, read_array
+    from golden.arrays import read_array
+    from golden.value_lists import parse_values
 
     try:
         if re.search(r"\.(bin|npy|txt|csv)$", text, re.IGNORECASE):
