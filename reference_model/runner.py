@@ -118,9 +118,8 @@ class _Checked:
 
     def run(self, case: Case) -> Outcome:
         device = self._device
-        for core in device.cores:
-            for memory in core.memories.values():
-                memory.reset()
+        for memory in device.local_memories:
+            memory.reset()
         device.caches.drop_all()
         for buffer in case.buffers:
             _load(device.buffers[buffer.name], buffer)

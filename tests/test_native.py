@@ -259,7 +259,7 @@ def test_a_failed_run_leaves_the_arrays(kernel):
         ("k.cpp in:x.bin out:y.bin:many 1", "whole number of bytes"),
         ("k.cpp in:x.bin out:no/y.bin:256 1", "cannot write no/y.bin"),
         ("k.cpp out:y.bin:8 out:y.bin:8 1", "written over"),
-        ("k.cpp in:x.bin scratch:256 1 --block-dim 49", "at most 48 vector cores"),
+        ("k.cpp in:x.bin scratch:256 1 --block-dim 65536", "at most 65535 blocks"),
         ("k.cpp in:x.bin scratch:256 1 --entry other", "'other' was not declared"),
         ("k.cpp in:x.bin scratch:256 1 --timeout nan", "time limit"),
     ],

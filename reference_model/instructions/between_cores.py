@@ -4,7 +4,6 @@ from functools import partial
 
 from reference_model.instructions.addressing import span
 from reference_model.machine.checks import require_choice
-from reference_model.machine.core import Core
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.machine.signals import Blocked
 from reference_model.machine.site import Site
@@ -13,10 +12,13 @@ _FLAG_IDS = 16
 _ANYONE = -1
 
 
-def _indices(core: Core, kind: str, *, own_block: bool = False) -> tuple[int, ...]:
-    device = core.device
-    chosen = (it for it in device.cores if it.kind == kind)
-    return tuple(it.index for it in chosen if not own_block or device.block_of(it) == device.block_of(core))
+def _indices(site: Site, kind: str, *, own_block: bool = False) -> tuple[int, ...]:
+    device = site.core.device
+    if not own_block and device.blocks > device.blocks_at_once:
+        detail = f"the launch has {device.blocks} blocks; {site.target.name} runs {device.blocks_at_once} at once"
+        raise site.fatal("blocks-at-once", detail)
+    chosen = device.cores_of(device.block_of(site.core), kind) if own_block else device.by_kind[kind]
+    return tuple(it.index for it in chosen)
 
 
 def _send(site: Site, flag: object, pipe: str, senders: tuple[int, ...], receivers: tuple[int, ...]) -> None:
@@ -35,9 +37,9 @@ def _set_flag(site: Site) -> None:
     core, mode, pipe = site.core, site.number("modeId"), site.text("pipe")
     if mode > 2 or pipe not in site.api.parameters["pipe"].choices:
         raise site.fatal("cross-flag-mode", f"modeId is {mode} and pipe is {pipe}")
-    senders = receivers = _indices(core, core.kind, own_block=mode != 0)
+    senders = receivers = _indices(site, core.kind, own_block=mode != 0)
     if mode == 2:
-        receivers = _indices(core, "cube" if core.kind == "vector" else "vector", own_block=True)
+        receivers = _indices(site, "cube" if core.kind == "vector" else "vector", own_block=True)
     _send(site, site.number("flagId") % _FLAG_IDS, pipe.removeprefix("PIPE_"), senders, receivers)
 
 
@@ -48,7 +50,7 @@ def _wait_flag(site: Site) -> None:
 
 def _members(site: Site) -> tuple[int, ...]:
     """The cores that software can join: those with a vector unit."""
-    return _indices(site.core, "vector" if site.target.has_split_cores else site.core.kind)
+    return _indices(site, "vector" if site.target.has_split_cores else site.core.kind)
 
 
 def _start_software(site: Site, gm_blocks: int, ub_blocks: int) -> None:
@@ -109,7 +111,7 @@ def _sync_all(site: Site) -> None:
         members = members[: site.number("usedCores") or None]
     elif not site.number("isAIVOnly"):
         # Cube cores relay this one, so without any it never ends.
-        members = tuple(range(len(core.device.cores) + (not _indices(core, "cube"))))
+        members = tuple(range(len(core.device.cores) + (not _indices(site, "cube"))))
     if not core.at_barrier:
         if software:
             _start_software(site, len(members), len(members))

@@ -15,6 +15,8 @@ Clock = tuple[int, ...]  # for each pipe, how many of its instructions are known
 Knowledge = dict[int, Clock]  # of other cores, by index
 AccessKind = Literal["read", "write", "atomic"]
 
+_RETIRED = -1  # stands for the cores of all blocks that have made way for later ones
+
 
 @dataclass(frozen=True, slots=True)
 class Instruction:
@@ -44,6 +46,7 @@ class _Trail:
 class History:
     def __init__(self) -> None:
         self._trails: dict[Memory, dict[tuple[int, int, AccessKind], _Trail]] = defaultdict(dict)
+        self._of_core: dict[int, list[tuple[Memory, int, AccessKind]]] = defaultdict(list)
 
     def conflicts(
         self, core: int, after: Clock, heard: Knowledge, region: Region, kind: AccessKind
@@ -57,15 +60,28 @@ class History:
                 continue
             for span in region.spans():
                 for start, stop, earlier in trail.ranges.overlapping(*span):
+                    if other_core == _RETIRED:
+                        finished = heard[earlier.core][pipe] if earlier.core in heard else 0
                     if earlier.number > finished:
                         yield Conflict(earlier, other_kind, start, stop)
 
     def record(self, instruction: Instruction, region: Region, kind: AccessKind) -> None:
         trails, key = self._trails[region.memory], (instruction.core, instruction.pipe, kind)
-        trail = trails.get(key) or trails.setdefault(key, _Trail())
+        if (trail := trails.get(key)) is None:
+            trail = trails[key] = _Trail()
+            self._of_core[instruction.core].append((region.memory, instruction.pipe, kind))
         trail.newest = instruction.number
         for start, stop in region.spans():
             trail.ranges.assign(start, stop, instruction)
+
+    def retire(self, core: int) -> None:
+        """Merges an ended core's accesses to GM with those of the others, so that checks do not grow with blocks."""
+        for memory, pipe, kind in self._of_core.pop(core, ()):
+            trail = self._trails[memory].pop((core, pipe, kind))
+            if memory.space == "GM":
+                merged = self._trails[memory].setdefault((_RETIRED, pipe, kind), _Trail(newest=1))
+                for start, stop, instruction in trail.ranges.overlapping(0, memory.size):
+                    merged.ranges.assign(start, stop, instruction)
 
     def size(self) -> int:
         """Ranges remembered."""

@@ -4,7 +4,7 @@ Order is a vector clock for each pipe, so a race is found whichever way the run 
 for a flag not yet raised holds its later work back, as the hardware does.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -86,7 +86,10 @@ class Pipes:
         self._raised: dict[Flag, tuple[Clock, Origin]] = {}
         self._waiting: dict[int, tuple[Flag | _Units, Origin]] = {}
         self._units: dict[int, tuple[bool, Clock]] = {}
-        self._held: dict[int, deque[_Held]] = {pipe: deque() for pipe in range(len(PIPES))}
+        self._held: dict[int, deque[_Held]] = defaultdict(deque)
+        self.records_orders = False
+        # The orders that the compiler supplied: the call that waits, the pipe that it waits for, and its own pipe.
+        self.added_orders: list[tuple[Origin, str, str]] = []
 
     def issue(self, pipe: str, origin: Origin, accesses: Accesses, step: Step) -> None:
         index = _INDEX[pipe]
@@ -249,6 +252,9 @@ class Pipes:
             return
         elif self._auto_sync and (earlier.pipe, pipe) in _COMPILER_ORDERS:
             self._learn(pipe, _advanced(earlier.after, earlier.pipe, earlier.number))
+            order = origin, PIPES[earlier.pipe], PIPES[pipe]
+            if self.records_orders and not any(it[0] is origin and it == order for it in self.added_orders[-4:]):
+                self.added_orders.append(order)
             return
         else:
             rule, ours, theirs = "pipe-race", PIPES[pipe], PIPES[earlier.pipe]

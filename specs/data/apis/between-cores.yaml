@@ -1,7 +1,7 @@
 families:
   meeting:
     executor: cores
-    rules: [api-on-target, deadlock, cores-race]
+    rules: [api-on-target, deadlock, cores-race, blocks-at-once]
 
   cross-flag:
     family: meeting

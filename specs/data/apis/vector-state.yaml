@@ -31,7 +31,7 @@ apis:
       register-bits: {overload: words}
       counter: {overload: len, targets: [310p, a2]}
       counter-words: {overload: words, targets: [310p, a2]}
-    rules: [count-range]
+    rules: [count-range, register-not-set]
     notes:
       - The high word comes first here, but last in an API's own mask array.
   ResetMask:

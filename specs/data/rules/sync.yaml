@@ -48,6 +48,21 @@ rules:
     statement: A core must not read GM bytes that another core writes, as nothing orders the two.
     evidence: documented
     source: 同步控制/核间同步/SyncAll.md
+  blocks-at-once:
+    kind: sync
+    statement: >-
+      A barrier or signal between blocks needs them all to run at once. With more blocks than cores, the later ones
+      cannot start until the earlier ones end, and the kernel hangs.
+    evidence: documented
+    source: 核间同步/SyncAll.md
+  register-not-set:
+    kind: state
+    severity: warning
+    statement: >-
+      Registers outlast a kernel, so it must set each one that it uses. InitSocState, which TPipe calls, turns atomics
+      off. On a2 it also sets normal mode, the full mask, and the boundary and padding of LoadData.
+    evidence: documented
+    source: InitSocState.md; InitSocStateImpl in impl/basic_api/kernel_utils_base.h
   sync-space:
     kind: capacity
     statement: >-
