@@ -20,7 +20,7 @@ _SECTIONS: dict[str, type[msgspec.Struct]] = {
     "families": Entry,
     "apis": Entry,
 }
-_ADDED_TO_THE_FAMILY = ("rules", "notes")
+_ADDED_TO_THE_FAMILY = ("rules", "cpu_checks", "notes")
 
 
 @dataclass

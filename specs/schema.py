@@ -111,6 +111,18 @@ class Rule(Record, frozen=True, kw_only=True):
     npu_check: str = ""
 
 
+class CpuCheck(Record, frozen=True, kw_only=True):
+    """What the vendor's CPU mode asks of a call beyond its page. A case that fails it is for a card alone."""
+
+    kind: Literal["whole-blocks", "holds-count", "within-repeat", "zero", "multiple"]
+    names: tuple[str, ...]  # operands for the first two kinds, else parameters
+    source: str
+    overloads: tuple[str, ...] = ()  # empty: all, and so for the next two
+    types: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    bytes: int = 0  # of `multiple`: so many bytes of the call's elements
+
+
 class Operand(Record, frozen=True, kw_only=True):
     access: Literal["read", "write", "update", "scratch"]
     type: str = "T"  # a slot, or one fixed type
@@ -201,6 +213,7 @@ class Entry(Record, frozen=True, kw_only=True):
     overloads: dict[str, tuple[str, ...]] = {}
     forms: dict[str, Form] = {}
     rules: tuple[str, ...] = ()
+    cpu_checks: tuple[CpuCheck, ...] = ()
     accumulates: tuple[str, ...] = ()
     governs: tuple[str, ...] = ()
     traits: Traits | None = None
@@ -249,6 +262,7 @@ class Api(Record, frozen=True, kw_only=True):
     overloads: dict[str, tuple[str, ...]]
     forms: dict[str, Form]
     rules: tuple[Rule, ...]
+    cpu_checks: tuple[CpuCheck, ...]
     accumulates: tuple[str, ...]
     governs: tuple[str, ...]
     traits: Traits | None

@@ -129,6 +129,13 @@ apis:
       pro-b: {overload: pro, route: *b, targets: *newer, types: *turned}
     rules: [load-transpose, load-ignored-field, window-shape, window-multiple, register-set, boundary-range,
             empty-call]
+    cpu_checks:
+      - kind: multiple
+        names: [kExtension]
+        bytes: 32
+        overloads: [v2]
+        types: [half, float, int4b_t, int8_t, uint8_t, int32_t, uint32_t]
+        source: impl/basic_api/kernel_operator_mm_check.h
     notes:
       - srcStride runs from start to start, so its default of 0 loads one fractal again and again. dstGap is a gap.
       - To L0B, 3Dv2 always transposes. The pages do not say what 3Dv1 puts there, or what cSize does to it.

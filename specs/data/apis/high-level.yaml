@@ -105,4 +105,5 @@ apis:
       own-space: [dst, src, sharedTmpBuffer, MeanParams, accType]
       framework-space: [dst, src, MeanParams, accType]
     rules: [mean-shape, mean-tmp-overrun]
+    cpu_checks: [{kind: whole-blocks, names: [dst], source: mean_check_common.h in impl/adv_api}]
     notes: ["In the types, half -> float is half with a float accumulator; the result is half."]

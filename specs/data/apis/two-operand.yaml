@@ -11,6 +11,8 @@ families:
         - {types: int32_t, runs_as: int16_t, forms: [count]}
         - {types: uint32_t, runs_as: uint16_t, forms: [count]}
     rules: [wide-bitwise-count]
+    cpu_checks:
+      - {kind: holds-count, names: [dst, src0, src1], source: "asc-tools, api_check/kernel_vec_binary_check.cpp"}
   sum-relu:
     family: binary
     types: {"310p, a2": [half, float, int16_t]}

@@ -1,0 +1,76 @@
+"""Which cases the vendor's CPU mode would abort on. Its checks ask more of a call than a card does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from reference_model.instructions.lanes import REPEAT_BYTES
+from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.record import Call, Case, Tensor
+from specs import get_api, get_dtype, get_target
+from specs.schema import CpuCheck, DType
+
+
+@dataclass(frozen=True)
+class _Checked:
+    call: Call
+    check: CpuCheck
+    widest: DType
+    in_ub: dict[str, int]  # the size of each tensor there
+
+    def number(self, name: str) -> int:
+        value = self.call.args.get(name, 0)
+        return value if isinstance(value, int) else 0
+
+
+def refusal(case: Case) -> str:
+    """Why the CPU mode cannot run a legal case; empty if it can."""
+    return next((why for core in case.cores for call in core.calls if (why := _refusal(call, case.target))), "")
+
+
+def _refusal(call: Call, target: str) -> str:
+    checks = get_api(call.api).cpu_checks
+    tensors = {name: it for name, it in call.args.items() if isinstance(it, Tensor)} if checks else {}
+    if not tensors:
+        return ""
+    positions = get_target(target).positions
+    widest = max((get_dtype(it.dtype) for it in tensors.values()), key=lambda it: it.bits)
+    in_ub = {name: it.size for name, it in tensors.items() if positions.get(it.base) == "UB" and it.size is not None}
+    for check in checks:
+        limits = ((call.overload, check.overloads), (widest.name, check.types), (target, check.targets))
+        if all(value in allowed for value, allowed in limits if allowed):
+            for name in check.names:
+                if why := _KINDS[check.kind](_Checked(call, check, widest, in_ub), name):
+                    return f"the vendor's CPU mode refuses {call.api} where {name} {why}"
+    return ""
+
+
+def _whole_blocks(it: _Checked, name: str) -> str:
+    return "is not whole blocks" * bool(it.in_ub.get(name, 0) % BLOCK_BYTES)
+
+
+def _holds_count(it: _Checked, name: str) -> str:
+    return "has fewer than count elements" * (
+        name in it.in_ub and it.in_ub[name] < it.widest.size_of(it.number("count"))
+    )
+
+
+def _within_repeat(it: _Checked, name: str) -> str:
+    return "is above the lanes of a repeat" * (it.number(name) > it.widest.elements_in(REPEAT_BYTES))
+
+
+def _zero(it: _Checked, name: str) -> str:
+    return "is not 0" * bool(it.number(name))
+
+
+def _multiple(it: _Checked, name: str) -> str:
+    step = it.widest.elements_in(it.check.bytes)
+    return f"is no multiple of {step}" * bool(it.number(name) % step)
+
+
+_KINDS: dict[str, Callable[[_Checked, str], str]] = {
+    "whole-blocks": _whole_blocks,
+    "holds-count": _holds_count,
+    "within-repeat": _within_repeat,
+    "zero": _zero,
+    "multiple": _multiple,
+}
