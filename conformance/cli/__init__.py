@@ -2,11 +2,13 @@
 
 import io
 import os
-import signal
 import sys
-import threading
+import tempfile
+import traceback
 from collections.abc import Sequence
-from typing import NoReturn
+from contextlib import suppress
+from errno import EDQUOT, EFBIG, ENOSPC
+from signal import SIGINT, SIGPIPE
 
 import click
 
@@ -17,6 +19,7 @@ from conformance.cli.hardware import export
 from conformance.cli.options import EXIT_FINDING, EXIT_UNUSABLE
 from conformance.cli.run import run
 from conformance.cli.specs import show_specs
+from conformance.cli.stopping import stoppable
 from conformance.cli.tmp_size import tmp_size
 from specs import UsageError
 
@@ -29,43 +32,69 @@ from specs import UsageError
 def ascheck() -> None:
     """Golden data and conformance checks for Ascend C, from a reference model.
 
-    Exit status: 0 all is well; 1 a mismatch, a broken rule or a finding; 2 unusable input.
+    Exit status: 0 all is well; 1 a mismatch, a broken rule or a finding; 2 unusable input, or a failure of the host.
     """
 
 
-def _stop(number: int, _: object) -> NoReturn:
-    raise SystemExit(128 + number)  # unwinds, so that a partial file is removed
-
-
-def _repeat_lost_stop(lost: "sys.UnraisableHookArgs") -> None:
-    """Python drops an exception that a signal raises inside a finaliser, so the signal is sent again."""
-    if not isinstance(lost.exc_value, KeyboardInterrupt | SystemExit):
-        sys.__unraisablehook__(lost)
-        return
-    number = signal.SIGINT if isinstance(lost.exc_value, KeyboardInterrupt) else signal.SIGTERM
-    threading.Timer(0.01, os.kill, (os.getpid(), number)).start()
-
-
 def main(args: Sequence[str] | None = None) -> None:
-    signal.signal(signal.SIGTERM, _stop)
-    sys.unraisablehook = _repeat_lost_stop
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # the manual's page names are Chinese
+            stream.reconfigure(errors="backslashreplace")  # for the manual's Chinese, and for undecodable names
     try:
-        sys.exit(ascheck.main(args, prog_name="ascheck", standalone_mode=False))
+        with stoppable():
+            status = ascheck.main(args, prog_name="ascheck", standalone_mode=False)
     except click.ClickException as error:
         error.show()
-        sys.exit(EXIT_UNUSABLE)
-    except click.Abort:
-        sys.exit(128 + signal.SIGINT)
-    except (UsageError, OSError) as error:
-        click.echo(f"ascheck: {error}", err=True)
-        sys.exit(EXIT_UNUSABLE)
+        status = EXIT_UNUSABLE
+    except (click.Abort, KeyboardInterrupt):
+        status = 128 + SIGINT
+    except SystemExit as stop:  # Click gives 1 when a reader such as `head` has had enough, but 1 means a finding
+        status = 128 + SIGPIPE if isinstance(stop.__context__, BrokenPipeError) else stop.code
     except Exception as error:
-        from reference_model import RuleError
+        # With the model not loaded there is no broken rule, and a host that is short of memory could not load it now.
+        model = sys.modules.get("reference_model.errors")
+        is_finding = model and isinstance(error, model.RuleError)
+        with suppress(OSError):
+            click.echo(error if is_finding else f"ascheck: {_lost_output() or _cause(error)}", err=True)
+        status = EXIT_FINDING if is_finding else EXIT_UNUSABLE
+    sys.exit(status)
 
-        if not isinstance(error, RuleError):
-            raise
-        click.echo(error, err=True)
-        sys.exit(EXIT_FINDING)
+
+def _lost_output() -> str:
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it ends
+        return f"cannot write standard output: {error.strerror}"
+    return ""
+
+
+def _cause(error: Exception) -> str:
+    """Code that knows the file at fault raises UsageError. This words whatever else a host or an input can cause."""
+    match error:
+        case UsageError():
+            return str(error)
+        case OSError(filename=str() | bytes() | os.PathLike()):
+            return f"{os.fsdecode(error.filename)}: {error.strerror}"
+        case OSError() if error.errno in (ENOSPC, EDQUOT, EFBIG):
+            return f"the host has no room for the output, or in {tempfile.tempdir or 'TMPDIR'}: {error.strerror}"
+        case OSError():
+            return f"the host failed: {error.strerror or error}"
+        case MemoryError():
+            return f"the host is out of memory (see `ulimit -v`). {error}".strip()
+        case ImportError():
+            return f"the host cannot load a library: {str(error).strip().rpartition(chr(10))[2]}"
+        case RecursionError():
+            return "an input is nested too deeply"
+        case OverflowError():
+            return f"a number is too large for the host: {error}"
+        case UnicodeError():
+            return f"a name or a text cannot be put in this host's encoding: {error}"
+        case RuntimeError() if "home directory" in str(error):
+            return "the host has no home folder for this user; set HOME"
+        case RuntimeError() if "can't start new thread" in str(error):
+            return "the host cannot start a thread (see `ulimit -u` and `ulimit -v`)"
+    if sys.flags.dev_mode:
+        raise error
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"internal error at {place.filename}:{place.lineno}: {error!r}. PYTHONDEVMODE=1 shows more"
