@@ -16,6 +16,8 @@ from specs.schema import DType
 
 Format = Literal["raw", "npy", "text"]
 FORMATS: dict[str, Format] = {".bin": "raw", ".npy": "npy", ".txt": "text", ".csv": "text", ".tsv": "text"}
+# Taken as raw, their headers would pass for elements.
+_CONTAINERS = (".npz", ".pt", ".pth", ".pkl", ".safetensors", ".mat", ".h5", ".xlsx", ".xls", ".json", ".zip", ".gz")
 MAX_FILE_BYTES = 1 << 30
 MAX_TEXT_BYTES = 1 << 24
 _NPY_MAGIC = b"\x93NUMPY"
@@ -49,7 +51,7 @@ def decode_array(data: bytes, name: Path | str, dtype: DType) -> Array:
     """The elements of a file with this name and these contents, flat and in the host's byte order."""
     if format_of(name) == "text":
         try:
-            return parse_values(decoded(data), dtype, in_file=True)
+            return parse_values(decoded(data), dtype)
         except UsageError as error:
             raise UsageError(f"{name}: {error}") from None
     values, wanted = _stored(data, name), formats.numpy_type(dtype)
@@ -71,6 +73,7 @@ def encode_array(values: Array, name: Path | str, dtype: DType) -> bytes:
     if format_of(name) == "text":
         return list_text(values, dtype).encode()
     if format_of(name) == "raw":
+        _require_raw(name)
         return formats.pack(values, dtype).tobytes()
     stream = io.BytesIO()
     np.save(stream, values.astype(np.int8) if dtype.bits == 4 else values)
@@ -79,6 +82,11 @@ def encode_array(values: Array, name: Path | str, dtype: DType) -> bytes:
 
 def write_array(path: Path, values: Array, dtype: DType) -> None:
     write_file(path, encode_array(values, path, dtype))
+
+
+def _require_raw(name: Path | str) -> None:
+    if (suffix := Path(name).suffix.lower()) in _CONTAINERS:
+        raise UsageError(f"{name}: {suffix} is not a format for arrays here; use one of {', '.join(FORMATS)}")
 
 
 def _contents(path: Path) -> bytes:
@@ -98,6 +106,7 @@ def _contents(path: Path) -> bytes:
 def _stored(data: bytes, name: Path | str) -> Array:
     """The elements of a .npy file, whatever it is called, or else the bytes. They share the memory of `data`."""
     if format_of(name) == "raw" and not data.startswith(_NPY_MAGIC):
+        _require_raw(name)
         return np.frombuffer(data, np.uint8)
     stream = io.BytesIO(data)
     try:

@@ -1,11 +1,10 @@
 """Decides whether a path may be written, and writes a file so that it is whole or absent."""
 
-import errno
 import io
 import os
 import secrets
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from specs import UsageError
@@ -44,12 +43,12 @@ def require_writable(
 
 
 def _destination(path: Path) -> Path:
-    final = Path(os.path.realpath(path))
     try:
-        final.stat()
+        final = Path(os.path.realpath(path))
+        with suppress(FileNotFoundError):
+            final.stat()  # fails on a loop of links, or on too long a name
     except OSError as error:
-        if error.errno != errno.ENOENT:
-            raise UsageError(f"cannot write {path}: {error.strerror}") from None
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
     return final
 
 

@@ -29,7 +29,7 @@ _MISMATCHES_SHOWN = 10
 @click.option("--round-mode", metavar="M", help="A RoundMode for Cast, or roundEn for ShiftRight.")
 @click.option("--saturate", is_flag=True, help="Turn on float and integer saturation.")
 @click.argument("operands", nargs=-1, metavar="NAME=VALUES...")
-@click.option("-o", "--output", type=FILE, metavar="FILE", help="Write the result as .bin, or as .npy.")
+@click.option("-o", "--output", type=FILE, metavar="FILE", help="Write the result as .bin, .npy, .txt or .csv.")
 def evaluate(
     api: str, target: str, dtype: str, round_mode: str | None, saturate: bool, operands: tuple[str, ...],
     output: Path | None,
@@ -56,8 +56,10 @@ def evaluate(
         scalar=arrays.get("scalar"), dst_dtype=result.name, round_mode=round_mode, saturate=saturate or None,
     )  # fmt: skip
     if output:
-        write_array(output, golden.values, result)
-        click.echo(f"{output}: {golden.values.size} elements of {result.name}")
+        write_array(output, golden.values, result)  # it may replace an operand, as an instruction does
+        undefined = int(golden.expected.where("undefined").sum())
+        remark = f"; {undefined} are undefined, so a device may give anything there" if undefined else ""
+        click.echo(f"{output}: {golden.values.size} elements of {result.name}{remark}")
     else:
         _print_results(golden, {name: (values, types[name]) for name, values in arrays.items()})
 
@@ -83,18 +85,19 @@ def _assignments(arguments: tuple[str, ...]) -> dict[str, str]:
 
 
 def _read_values(name: str, text: str, dtype: DType) -> "Array":
-    from golden.arrays import read_array
+    from golden.arrays import FORMATS, read_array
+    from golden.files import user_path
     from golden.value_lists import parse_values
 
     try:
-        if re.search(r"\.(bin|npy|txt|csv)$", text, re.IGNORECASE):
-            return read_array(Path(text).expanduser(), dtype)
+        if (path := user_path(text)).suffix.lower() in FORMATS:
+            return read_array(path, dtype)
         try:
             return parse_values(text, dtype)
         except UsageError:
-            if not os.path.exists(text):  # noqa: PTH110 (Path.exists raises on a name as long as a list can be)
+            if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name as long as a list can be)
                 raise
-        return read_array(Path(text), dtype)
+        return read_array(path, dtype)
     except UsageError as error:
         raise UsageError(f"{name}: {error}") from None
 
@@ -130,7 +133,9 @@ def compare(
     expected: Path, actual: Path, dtype: str | None, expected_dtype: str | None, ulp: int, **reporting: Any
 ) -> int:
     """Judge a run's RESULTS, a folder or an archive, by a golden file. With --dtype, compare two arrays."""
-    if dtype is None and not (expected_dtype or ulp or expected.suffix in (".bin", ".npy", ".txt", ".csv")):
+    from golden.arrays import FORMATS
+
+    if dtype is None and not (expected_dtype or ulp or expected.suffix.lower() in FORMATS):
         return compare_results(expected, actual, **reporting)
     if dtype is None:
         raise UsageError("comparing two arrays needs --dtype")

@@ -8,6 +8,8 @@ import click
 from conformance.cli.options import json_option, print_json, target_option
 from specs import UsageError
 
+_TIMES = "[xX*\N{MULTIPLICATION SIGN}]"
+
 
 @click.command("tmp-size")
 @click.argument("apis", nargs=-1, required=True, metavar="API...")
@@ -26,8 +28,9 @@ def tmp_size(
     """
     from reference_model import tmp_space
 
-    dimensions = re.split(r"\s*[xX*,\N{MULTIPLICATION SIGN}]\s*|\s+", shape.strip().strip("[]()").strip().rstrip(","))
-    if not all(it.isdecimal() and len(it) < 20 for it in dimensions):
+    dimensions = re.split(rf"\s*(?:{_TIMES}|,)\s*|\s+", shape.strip().strip("[]()").strip().rstrip(","))
+    may_mark_thousands = re.search(r"\d[,\s]0\d", shape) or (re.search(r"\d,\d{3}", shape) and re.search(_TIMES, shape))
+    if may_mark_thousands or not all(it.isdecimal() and len(it) < 20 for it in dimensions):
         raise UsageError(f"the shape '{shape}' is not of the form 128x128")
     sizes = [
         tmp_space.tmp_size(it, list(map(int, dimensions)), dtype, acc_dtype=acc_dtype, target=target) for it in apis
