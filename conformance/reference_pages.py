@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 from specs.catalog import shipped
-from specs.schema import Api, Basis, Rule, Signature
+from specs.schema import Api, Basis, Effect, Rule, Signature
 
 _GENERATED = "<!-- Generated from specs/data by `python -m conformance.reference_pages docs`. Do not edit. -->"
 _TRAIT_LISTS = {"both": "yes", "older": "on the CANN 8 list only", "newer": "on today's list only", "neither": "no"}
@@ -36,6 +36,12 @@ def _overloads(api: Api) -> list[str]:
     return lines
 
 
+def _effect(effect: Effect) -> str:
+    calls = [" or ".join(effect.overloads), " or ".join(effect.targets), effect.within and f"up to one {effect.within}"]
+    left = [f"mask {effect.mask}", f"counter mode {effect.counter_mode}", *(f"{it} lost" for it in effect.spoils)]
+    return f"{', '.join(filter(None, calls)) or 'any call'}: {', '.join(left)}"
+
+
 def _facts(api: Api) -> dict[str, str]:
     operands = (f"{name} ({it.access}, {' or '.join(it.memory)})" for name, it in api.operands.items())
     forms = (f"{name} ({', '.join(it.targets)})" if it.targets else name for name, it in api.forms.items())
@@ -50,6 +56,8 @@ def _facts(api: Api) -> dict[str, str]:
             f"{name} {it.range[0]} to {it.range[1]}" for name, it in api.parameters.items() if it.range
         ),
         "Call forms": ", ".join(forms),
+        "Leaves": "; else ".join(map(_effect, api.effects)),
+        "Not modelled": "; ".join(f"on {target} {', '.join(it)}" for target, it in api.unmodelled.items()),
         "Accuracy": api.accuracy,
         "TensorTrait": _TRAIT_LISTS.get(api.traits or "", ""),
         "Shown through": ", ".join(api.governs),

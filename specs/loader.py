@@ -114,7 +114,9 @@ class _Loader:
     def _check_names(self, key: str, entry: Entry) -> None:
         records = self.records
         targets = [*entry.targets, *(name for group in entry.types for name in _split(group))]
-        targets += [name for form in entry.forms.values() for name in form.targets]
+        targets += [name for it in (*entry.forms.values(), *entry.effects) for name in it.targets]
+        targets += [name for it in entry.parameters.values() for name in (*it.ignored_on, *it.kept_bits)]
+        targets += entry.unmodelled
         memories = {"GM", *(name for target in records["targets"].values() for name in target.memories)}
         self._require(key, "family", [entry.family], records["families"])
         self._require(key, "target", targets, records["targets"])
@@ -124,6 +126,8 @@ class _Loader:
         self._require(key, "type", [*entry.accumulates, *entry.tmp_factors], records["dtypes"])
         for operand in entry.operands.values():
             self._require(key, "memory", operand.memory, memories)
+        for routes in entry.unmodelled.values():
+            self._require(key, "memory", (name for it in routes for name in _split(it)), memories)
         for form in entry.forms.values():
             self._require(key, "type", form.types, records["dtypes"])
             self._require(key, "memory", (form.route.src, form.route.dst) if form.route else (), memories)
@@ -177,6 +181,7 @@ class _Loader:
             self._require(key, "slot", [operand.type], [*entry.slots, *self.records["dtypes"]])
             self._require(key, "parameter", [operand.block_stride, operand.repeat_stride], entry.parameters)
         self._require(key, "overload", (form.overload for form in entry.forms.values()), entry.overloads)
+        self._require(key, "overload", (name for it in entry.effects for name in it.overloads), entry.overloads)
 
     def _signature(self, key: str, entry: Entry, written: str | Row) -> Signature:
         row = Row(types=written) if isinstance(written, str) else written

@@ -140,6 +140,8 @@ class Parameter(Record, frozen=True, kw_only=True):
     range: tuple[int, int] | None = None  # for `field-range`; None: all that the type holds
     choices: tuple[str, ...] = ()
     compile_time: bool = False
+    ignored_on: tuple[str, ...] = ()  # targets whose source acts as if it had its default
+    kept_bits: dict[str, int] = {}  # by target, where the source drops the higher ones
 
     @property
     def is_result(self) -> bool:
@@ -174,6 +176,25 @@ class Form(Record, frozen=True, kw_only=True):
     route: Route | None = None
     types: tuple[str, ...] = ()  # empty: every type of the API
     targets: tuple[str, ...] = ()
+
+
+class Effect(Record, frozen=True, kw_only=True):
+    """What the vendor's source does to the core, beside the call's result. Of an API's rows, the first that fits holds.
+
+    With no row, and with isSetMask false, a call has the defaults.
+    """
+
+    overloads: tuple[str, ...] = ()  # empty: every overload
+    targets: tuple[str, ...] = ()  # empty: every target
+    within: Literal["", "block", "repeat"] = ""  # only calls whose count, or repeatTime, asks for no more than one
+    # The mask that it leaves. "given": its mask argument, the lanes of a count's last repeat, or else the mask before.
+    # "last-step": that of the last call in its sequence, which its executor works out.
+    mask: Literal["given", "unchanged", "full", "last-step", "unknown"] = "given"
+    counter_mode: Literal["kept", "ended", "unsupported"] = "kept"
+    spoils: tuple[Literal["comparison", "last_sum"], ...] = ()  # other registers
+
+    def covers(self, overload: str, target: str) -> bool:
+        return (not self.overloads or overload in self.overloads) and (not self.targets or target in self.targets)
 
 
 class Row(Record, frozen=True, kw_only=True):
@@ -212,6 +233,8 @@ class Entry(Record, frozen=True, kw_only=True):
     struct_aliases: dict[str, str] = {}
     overloads: dict[str, tuple[str, ...]] = {}
     forms: dict[str, Form] = {}
+    effects: tuple[Effect, ...] = ()
+    unmodelled: dict[str, tuple[str, ...]] = {}  # by target, routes such as "UB -> L1" that only the device has
     rules: tuple[str, ...] = ()
     cpu_checks: tuple[CpuCheck, ...] = ()
     accumulates: tuple[str, ...] = ()
@@ -261,6 +284,8 @@ class Api(Record, frozen=True, kw_only=True):
     struct_aliases: dict[str, str]
     overloads: dict[str, tuple[str, ...]]
     forms: dict[str, Form]
+    effects: tuple[Effect, ...]
+    unmodelled: dict[str, tuple[str, ...]]
     rules: tuple[Rule, ...]
     cpu_checks: tuple[CpuCheck, ...]
     accumulates: tuple[str, ...]

@@ -27,6 +27,7 @@ from reference_model.instructions import (
     vector,
     vector_state,
 )
+from reference_model.instructions.effects import with_effects
 from reference_model.machine.checks import check
 from reference_model.machine.core import Core
 from reference_model.machine.site import Site
@@ -58,12 +59,13 @@ def execute(core: Core, call: Call, where: str) -> int | None:
     executor = _EXECUTORS.get(site.api.name) or _EXECUTORS.get(site.api.executor)
     if executor is None:
         raise UsageError(f"{where}: {site.api.name} is a type, and cannot be called")
+    moves.require_modelled(site)
     if core.device.is_mixed and _is_for_the_other_kind(site):
         return None
     check(site)
     if site.api.executor in ("cube", "irregular", "cores"):
         core.device.diagnostics.stop_after_errors()
-    return executor(site)
+    return with_effects(site, executor)
 
 
 def finish(core: Core) -> None:

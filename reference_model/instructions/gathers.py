@@ -7,7 +7,6 @@ import numpy as np
 from reference_model.expectations.tracked import Tracked
 from reference_model.instructions.addressing import claim_nothing, is_empty, require_apart, runs, span
 from reference_model.instructions.lanes import BLOCKS_PER_REPEAT, MAX_LANES, REPEAT_BYTES, Lanes, Strides, decode_lanes
-from reference_model.machine.core import FULL_MASK
 from reference_model.machine.memory import BLOCK_BYTES, Addresses, Region
 from reference_model.machine.site import Site
 from reference_model.numerics.formats import Mask
@@ -86,7 +85,6 @@ def _candidates(site: Site) -> Lanes:
 
 def _gather_by_mask(site: Site) -> int:
     dst, src, core, lanes = site.places["dst"], site.places["src0"], site.core, _candidates(site)
-    core.registers.mask, core.registers.counter_mode = FULL_MASK, None
     if site.args["src1Pattern"] == 7:
         site.report("gather-pattern", "src1Pattern is 7")
     if not lanes.total:

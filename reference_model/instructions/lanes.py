@@ -76,22 +76,31 @@ def continuous_mask(length: int, dtype: DType) -> int:
     return (1 << max(length, 0)) - 1
 
 
+def sets_mask(site: Site) -> bool:
+    return bool(site.args.get("isSetMask", True)) or site.target.name in site.api.parameters["isSetMask"].ignored_on
+
+
 def decode_lanes(site: Site, widest: DType) -> Lanes:
     """The lanes of a call. Like the call, this changes the mask register."""
     registers, width = site.core.registers, widest.elements_in(REPEAT_BYTES)
-    sets_mask = site.args.get("isSetMask", True)
-    if "count" in site.args and sets_mask:
-        return _count_form(site, widest)
+    own_mask = sets_mask(site)
+    if "count" in site.args and own_mask:
+        if count := max(site.number("count"), 0):
+            registers.mask = continuous_mask(count % width or width, widest)
+        return Lanes(np.arange(width), count)
     if "count" in site.args and not site.target.has_counter_mode:
         raise UsageError(f"{site.origin}: a count with isSetMask false is not modelled on {site.target.name}")
-    if sets_mask and "mask" in site.args:
+    if own_mask and "mask" in site.args:
         registers.mask = continuous_mask(site.number("mask"), widest)
         if registers.counter_mode:
             count = registers.mask & _COUNT_BITS
             site.report("continuous-mask-as-count", f"mask {site.number('mask')} counts {count} elements")
-    elif sets_mask:
+    elif own_mask:
         low, high = (*site.words("maskWords"), 0, 0)[:2]
         registers.mask = high << 64 | low
+    elif "mask" in registers.unknown:
+        site.core.rely_on("mask", site.origin)
+        site.lanes_in_doubt = True
     repeats = max(site.number("repeatTime"), 0) if "repeatTime" in site.args else 1
     if registers.counter_mode:
         count = registers.mask & _COUNT_BITS
@@ -100,20 +109,6 @@ def decode_lanes(site: Site, widest: DType) -> Lanes:
         return Lanes(np.arange(width), count)
     bits = np.unpackbits(np.frombuffer(registers.mask.to_bytes(16, "little"), np.uint8), bitorder="little")
     enabled = np.flatnonzero(bits[:width])
-    if not enabled.size:
+    if not enabled.size and not site.lanes_in_doubt:
         site.report("mask-nonzero", f"the mask {registers.mask:#x} enables none of the {width} lanes")
     return Lanes(enabled, enabled.size * repeats)
-
-
-def _count_form(site: Site, widest: DType) -> Lanes:
-    registers, width, count = (
-        site.core.registers,
-        widest.elements_in(REPEAT_BYTES),
-        max(site.number("count"), 0),
-    )
-    if site.target.has_counter_mode:
-        registers.mask, registers.counter_mode = FULL_MASK, None
-    elif count:
-        # Without a counter the vendor issues whole repeats and then a masked tail, whose mask remains.
-        registers.mask = continuous_mask(count % width or width, widest)
-    return Lanes(np.arange(width), count)

@@ -53,13 +53,21 @@ def cube_overloads(site: Site) -> str | None:
     return None if site.call.overload == "slice" else _CUBE_ROUTES.get(spaces)
 
 
+def require_modelled(site: Site) -> None:
+    """Refuses a route that the device has and the model lacks, before any rule can be blamed for it."""
+    if routes := site.api.unmodelled.get(site.target.name):
+        origin, to = (site.places[it].memory.space for it in ("src", "dst"))
+        if f"{origin} -> {to}" in routes:
+            raise UsageError(
+                f"{site.origin}: {site.target.name} has this copy from {origin} to {to}; it is not modelled"
+            )
+
+
 def _route(site: Site, src: Place, dst: Place) -> Route | None:
     routes = {(it.src, it.dst): it for form in site.api.forms_on(site.target.name).values() if (it := form.route)}
     spaces = (src.memory.space, dst.memory.space)
     if spaces not in routes:
         allowed = ", ".join(f"{origin} to {to}" for origin, to in routes)
-        if {*spaces} == {"UB", "L1"} or spaces == ("UB", "L0C"):
-            raise UsageError(f"{site.origin}: {spaces[0]} to {spaces[1]} is not modelled; these are: {allowed}")
         site.report("operand-position", f"this form has no {spaces[0]} to {spaces[1]}; allowed: {allowed}")
     return routes.get(spaces)
 

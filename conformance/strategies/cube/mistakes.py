@@ -89,8 +89,8 @@ def _wrong_type(draft: Draft) -> None:
 
 
 def _wrong_position(draft: Draft) -> None:
-    name = draft.operand()
-    draft.change(name, base="A2" if "UB" in draft.variant.api.operands[name].memory else "VECIN", offset=0)
+    name, api = draft.operand(), draft.variant.api
+    draft.change(name, base="A2" if "UB" in api.operands[name].memory or api.unmodelled else "VECIN", offset=0)
 
 
 def _misaligned(draft: Draft) -> None:

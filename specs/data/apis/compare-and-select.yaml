@@ -72,7 +72,7 @@ apis:
     forms: *three-forms
     rules: [compare-mode, compare-rounds-down]
     notes: &compare-notes
-      - The mask has no effect, and the bits of the repeats lie end to end whatever the strides of dst.
+      - The mask has no effect and is not stored, and the bits of the repeats lie end to end whatever the strides of dst.
       - NE is false when an operand is NaN, unlike IEEE 754.
   CompareScalar:
     family: irregular-unary
@@ -133,6 +133,7 @@ apis:
       src1: {<<: *src1, type: T}
     parameters:
       scalarValue: {type: T}
+      isSetMask: {type: bool, default: true, compile_time: true, ignored_on: [910a, 310p, a2]}
       selMode: {type: SELMODE, choices: [VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE]}
     overloads:
       count: [dst, selMask, src0, src1, selMode, count]
@@ -146,6 +147,9 @@ apis:
       scalar-count: {overload: scalar-count, lanes: count, targets: [310p, a2]}
       scalar-mask: {overload: scalar-mask, lanes: continuous, targets: [310p, a2]}
       scalar-bits: {overload: scalar-bits, lanes: bits, targets: [310p, a2]}
+    effects:
+      - {overloads: [count, scalar-count], targets: [310p, a2], mask: full, counter_mode: ended, spoils: [comparison]}
+      - {spoils: [comparison]}
     rules: [select-mode, select-scratch, overlap-in-repeat, overlap-across-repeats, dst-block-stride, mask-nonzero]
     notes:
       - In VSEL_CMPMASK_SPR every repeat uses the first repeat's bits. In the other modes each takes the next ones.

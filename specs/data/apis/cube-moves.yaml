@@ -66,6 +66,7 @@ apis:
       Nd2NzParams: [ndNum, nValue, dValue, srcNdMatrixStride, srcDValue, dstNzC0Stride, dstNzNStride, dstNzMatrixStride]
     overloads: {plain: [dst, src, Nd2NzParams]}
     forms: {plain: {overload: plain, route: *in}}
+    unmodelled: {910a: [GM -> UB], 310p: [GM -> UB], a2: [GM -> UB, UB -> L1]}
     rules: [writes-overlap, nd2nz-whole-blocks]
     notes:
       - For int4b_t the sizes and strides count bytes.

@@ -186,5 +186,9 @@ apis:
       vdeq8: *to-ub
       deq16: *to-ub
       vdeq16: *to-ub
+    unmodelled:
+      910a: &older [GM -> UB, GM -> L1, UB -> GM, UB -> UB, UB -> L1, UB -> L0C, L1 -> UB]
+      310p: *older
+      a2: [GM -> UB, GM -> L1, UB -> GM, UB -> UB, UB -> L1, L1 -> GM, L1 -> L0C]
     rules: [quant-mode, quant-scale, block-mode, relu-word]
     notes: [The page is for 310p alone. For 910a only the vendor source's unscaled copies are modelled.]

@@ -29,6 +29,7 @@ families:
       register-bits: {overload: mask, lanes: bits, register: true}
       counter: {overload: mask, lanes: count, register: true, counter: true, targets: [310p, a2]}
       counter-bits: {overload: bits, lanes: count, counter: true, targets: [310p, a2]}
+    effects: [{overloads: [count], targets: [310p, a2], mask: full, counter_mode: ended}]
     rules: [count-range, repeat-stride-range]
 
   unary:

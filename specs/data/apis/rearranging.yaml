@@ -15,6 +15,7 @@ families:
       rsvdCnt: {type: uint64_t&, unit: elements, default: 0}
     structs:
       GatherMaskParams: [src0BlockStride, repeatTimes, src0RepeatStride, src1RepeatStride]
+    effects: [{mask: unknown, counter_mode: ended}]  # the device keeps the number `mask`, and the CPU mode may not
     notes:
       - With reduceMode, mask counts the elements of each repeat on a2, and of the whole call on 310p.
       - rsvdCnt gets the number kept, which Python returns. The rest of the last block of dst is undefined.
@@ -58,6 +59,7 @@ apis:
       count: {overload: count, lanes: count}
       mask: {overload: mask, lanes: continuous}
       bits: {overload: bits, lanes: bits}
+    effects: [{overloads: [count], counter_mode: unsupported}]
     rules: [gather-offset, disjoint-operands]
   Gatherb:
     family: to-blocks
@@ -70,6 +72,7 @@ apis:
       dstRepStride: {type: uint8_t, unit: blocks, default: 8}
     structs: {GatherRepeatParams: [dstBlkStride, dstRepStride]}
     overloads: {plain: [dst, src, srcOffset, repeatTime, GatherRepeatParams]}
+    effects: [{mask: full}]
     rules: [gather-offset]
     notes: [A block stride of 0 acts as 1.]
   GatherMask:
@@ -99,6 +102,7 @@ apis:
     types: *words
     structs: {BrcbRepeatParams: [dstBlkStride, dstRepStride]}
     overloads: {plain: [dst, src, repeatTime, BrcbRepeatParams]}
+    effects: [{targets: [310p], mask: full, counter_mode: ended}, {mask: full}]
     rules: [dst-block-stride, select-scratch]
   Transpose:
     family: transposing
@@ -167,6 +171,12 @@ apis:
       count: {overload: count, lanes: count}
       mask: {overload: mask, lanes: continuous}
       bits: {overload: bits, lanes: bits}
+    effects:
+      - {overloads: [count], within: block, mask: unchanged}
+      - {overloads: [count], mask: unknown, counter_mode: unsupported}
+      - {overloads: [bits], within: repeat, mask: unchanged}
+      - {overloads: [mask], within: repeat, mask: unknown, counter_mode: unsupported}
+      - {counter_mode: unsupported}
   ArithProgression:
     family: irregular
     aliases: [Arange]
@@ -182,6 +192,7 @@ apis:
       count: {type: int32_t, unit: elements, range: [1, 2147483647]}
     overloads: {count: [dst, firstValue, diffValue, count]}
     forms: {count: {overload: count}}
+    effects: [{within: block, mask: unchanged}, {mask: last-step, counter_mode: unsupported}]
     notes: ["Past one block the source writes whole blocks, though the page asks only for count elements."]
   CastDequant:
     family: irregular-unary
@@ -204,6 +215,7 @@ apis:
       count: [dst, src, count, isVecDeq, halfBlock]
       mask: [dst, src, mask, repeatTime, UnaryRepeatParams, isSetMask, isVecDeq, halfBlock]
       bits: [dst, src, maskWords, repeatTime, UnaryRepeatParams, isSetMask, isVecDeq, halfBlock]
+    effects: [{overloads: [count], mask: full, counter_mode: ended}]
     rules: [deq-scale-set]
     notes:
       - A block of int16_t gives half a block of bytes, the second half if halfBlock.

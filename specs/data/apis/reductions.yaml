@@ -69,6 +69,9 @@ families:
       count: {type: int32_t, unit: elements, range: [0, 2147483647]}
       repeatTime: {type: int32_t, unit: repeats, range: [0, 2147483647]}
     forms: {count: {overload: count, lanes: count}}
+    effects:
+      - &one-round {within: repeat, counter_mode: unsupported}
+      - &rounds {mask: unknown, counter_mode: unsupported}
     rules: [result-alignment, reduce-space]
 
   extreme-of-all:
@@ -118,6 +121,8 @@ apis:
     family: to-one
     summary: dst[0] = the sum of all enabled elements
     page: Memory矢量计算/归约计算/ReduceSum.md
+    parameters: {isSetMask: {type: bool, default: true, compile_time: true, ignored_on: [910a, 310p]}}
+    effects: [{overloads: [count], targets: [a2], mask: full, counter_mode: ended}, *one-round, *rounds]
     overloads:
       count: [dst, src, sharedTmpBuffer, count, isSetMask]
       mask: [dst, src, sharedTmpBuffer, mask, repeatTime, srcRepStride]

@@ -114,6 +114,14 @@ rules:
       count. Pass the count as mask[0], or through SetVectorMask.
     evidence: vendor-source
     source: SetMask in impl/basic_api/kernel_utils_base.h
+  needs-normal-mode:
+    kind: state
+    severity: warning
+    statement: >-
+      The vendor builds some calls from steps that each set a mask of lanes. In counter mode those masks are taken as
+      counts, and the result is undefined.
+    evidence: vendor-source
+    source: the sources of Gather, CreateVecIndex, ArithProgression, ReduceSum, ReduceMax and ReduceMin
   wide-bitwise-count:
     kind: type
     severity: warning
