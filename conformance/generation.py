@@ -1,7 +1,7 @@
 """Makes golden files, and recomputes them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import tee
 from os import PathLike
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import structs
 
 from conformance.probes import assumptions, probes
 from conformance.strategies.seeded import default_count, seeded_cases
@@ -19,7 +20,7 @@ from golden import Golden, GoldenFile
 from golden.describe import mismatches
 from golden.store.encoding import Packed, pack
 from golden.store.writer import write_goldens
-from reference_model import RuleError
+from reference_model import Expected, RuleError
 from reference_model.numerics.formats import require_ieee_host
 from reference_model.runner import Outcome, run_case, run_cases
 from specs import UsageError
@@ -136,13 +137,21 @@ def recompute(file: GoldenFile) -> Iterator[tuple[Golden, list[str]]]:
         yield golden, _differences(golden, outcome)
 
 
+def _agrees(stored: Expected, today: Expected) -> bool:
+    """What was assumed when the file was written may since have been seen on a device."""
+    index = {structs.replace(it, evidence="assumed"): at for at, it in enumerate(today.claims)}
+    index |= {it: at for at, it in enumerate(today.claims)}
+    now = np.array([index.get(it, len(today.claims)) for it in stored.claims], np.uint16)
+    return replace(stored, claims=today.claims, claim_index=now[stored.claim_index]) == today
+
+
 def _differences(golden: Golden, outcome: Outcome | RuleError) -> list[str]:
     if _verdict(outcome) != golden.case.broken_rule:
         stored = f"breaking {golden.case.broken_rule}" if golden.case.broken_rule else "legal"
         return [f"stored as {stored}, but the model says: {outcome if _verdict(outcome) else 'legal'}"]
     if isinstance(outcome, RuleError):
         return []
-    changed = [name for name, stored in golden.expected.items() if stored != outcome.expected[name]]
+    changed = [name for name, stored in golden.expected.items() if not _agrees(stored, outcome.expected[name])]
     if not changed:
         return []
     rejected = mismatches(golden.expected, outcome.outputs)

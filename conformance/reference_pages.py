@@ -136,11 +136,16 @@ def _bases_page() -> list[str]:
         return ((f"`{it.name}`", it.statement, f"{it.evidence}: {it.source}") for it in bases)
 
     def alternatives(basis: Basis) -> list[str]:
-        keyed = (f"`{key}`{' (narrower)' * (key in basis.narrower)}: {it}" for key, it in basis.alternatives.items())
+        marks = dict.fromkeys(basis.narrower, " (narrower)")
+        marks |= dict.fromkeys(basis.refuted, f" (refuted on {', '.join(basis.observed_on)})")
+        keyed = (f"`{key}`{marks.get(key, '')}: {it}" for key, it in basis.alternatives.items())
         return [*keyed, *filter(None, [basis.otherwise])]
 
+    def why(basis: Basis) -> str:
+        return f"observed on {', '.join(basis.observed_on)}: " * bool(basis.observed_on) + basis.source
+
     bases = shipped().bases.values()
-    assumed = [it for it in bases if it.evidence == "assumed"]
+    assumed = [it for it in bases if it.is_assumption]
     return [
         "Every golden element names the entries of this page that it rests on. None was checked on a device by this",
         "project. A mismatch that rests on an assumption may be the model's error. The model can be switched to each",
@@ -150,7 +155,7 @@ def _bases_page() -> list[str]:
         "",
         *_table(
             ("Name", "Assumed", "Why", "Alternatives"),
-            ((f"`{it.name}`", it.statement, it.source, "; ".join(alternatives(it))) for it in assumed),
+            ((f"`{it.name}`", it.statement, why(it), "; ".join(alternatives(it))) for it in assumed),
         ),
         "## Known rules",
         "",

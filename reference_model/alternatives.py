@@ -26,8 +26,8 @@ def assuming(chosen: Mapping[str, str]) -> Iterator[None]:
     """Within the block, the model follows these alternatives, given as {assumption: key}."""
     bases = shipped().bases
     for name, key in chosen.items():
-        if name not in bases or bases[name].evidence != "assumed":
-            raise unknown_name("assumption", name, (it.name for it in bases.values() if it.evidence == "assumed"))
+        if name not in bases or not bases[name].is_assumption:
+            raise unknown_name("assumption", name, (it.name for it in bases.values() if it.is_assumption))
         if not bases[name].alternatives:
             raise UsageError(f"no alternative of {name} is known well enough to be modelled")
         if key not in bases[name].alternatives:

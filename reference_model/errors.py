@@ -18,6 +18,8 @@ ALLOWABLE = (
     "overlap-in-repeat",
     "cache-line-shared",
     "cache-not-flushed",
+    "cache-stale-store",
+    "unit-flag-left-set",
 )
 
 

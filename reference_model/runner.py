@@ -79,6 +79,9 @@ def _issue_calls(device: Device, case: Case) -> None:
     for buffer in case.buffers:
         _load(device.add_buffer(buffer.name, buffer.size), buffer)
     cores = [device.add_core(program.kind) for program in case.cores]
+    for core in cores:  # an exported case always has a TPipe, whether or not its calls name one
+        for register in core.spec.initialised:
+            del core.registers.unknown[register]
     left = {core: deque(enumerate(program.calls)) for core, program in zip(cores, case.cores, strict=True)}
     while left:
         blocked = [it for core in list(left) if (it := _go_on(core, left))]

@@ -104,11 +104,11 @@ class _Loader:
             self._require(f"rules.{name}", "type", rule.types, specs.dtypes)
             self._require(f"rules.{name}", "parameter", rule.parameters, parameters)
         for name, basis in specs.bases.items():
-            if basis.evidence == "assumed" and not ((basis.alternatives or basis.otherwise) and basis.probed_by):
+            if basis.is_assumption and not ((basis.alternatives or basis.otherwise) and basis.probed_by):
                 raise self._error(f"bases.{name}", "an assumption lists its alternatives, and the APIs that probe it")
-            self._require(f"bases.{name}", "target", basis.targets, specs.targets)
+            self._require(f"bases.{name}", "target", basis.targets + basis.observed_on, specs.targets)
             self._require(f"bases.{name}", "API", basis.probed_by, specs.apis)
-            self._require(f"bases.{name}", "alternative", basis.narrower, basis.alternatives)
+            self._require(f"bases.{name}", "alternative", basis.narrower + basis.refuted, basis.alternatives)
         return specs
 
     def _check_names(self, key: str, entry: Entry) -> None:

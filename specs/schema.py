@@ -53,6 +53,16 @@ class MemorySpec(Record, frozen=True, kw_only=True):
     alignment: int
 
 
+class CoreKind(Record, frozen=True, kw_only=True):
+    """What differs between the vector cores and the cube cores of a target."""
+
+    flag_pipes: tuple[Pipe, ...]  # a flag has a path between any two of these
+    dead_events: tuple[str, ...] = ()  # but for these
+    initialised: tuple[Literal["atomic", "mask", "counter_mode", "boundary", "padding"], ...]  # by InitSocState
+    primed_flags: dict[str, int] = {}  # by event, how many IDs a TPipe takes and sets
+    destroy_flushes_cache: bool = False  # the end of a TPipe does
+
+
 class Target(Record, frozen=True, kw_only=True):
     """A core generation."""
 
@@ -63,6 +73,7 @@ class Target(Record, frozen=True, kw_only=True):
     memories: dict[str, MemorySpec]
     positions: dict[str, str]
     cores: dict[str, int]  # the most of each kind that any of its chips has
+    kinds: dict[str, CoreKind]
     event_ids: int
     host_ub_size: int  # what GetCoreMemSize reports
     stack_end: int  # where the UB that the framework lends as temporary space ends
@@ -86,8 +97,18 @@ class Basis(Record, frozen=True, kw_only=True):
     moot: dict[str, tuple[str, ...]] = {}  # by target, the alternatives about types that it lacks
     otherwise: str = ""  # what else may be true, where no source gives enough to model it
     probed_by: tuple[str, ...] = ()  # the APIs whose cases can tell them apart
+    observed_on: tuple[str, ...] = ()  # the targets of the published runs that an assumption cites
+    refuted: tuple[str, ...] = ()  # the alternatives that those runs rule out, on those targets
     undefined: bool = False
     ulps: int = 0
+
+    @property
+    def is_assumption(self) -> bool:
+        """A published run covers some inputs on one chip, so what it supports is still named and probed."""
+        return self.evidence == "assumed" or bool(self.observed_on)
+
+    def evidence_on(self, target: str) -> Evidence:
+        return "assumed" if self.observed_on and target not in self.observed_on else self.evidence
 
     def alternatives_on(self, target: str) -> list[str]:
         return [key for key in self.alternatives if key not in self.moot.get(target, ())]

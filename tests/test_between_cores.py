@@ -17,7 +17,9 @@ template <typename T> void Flush(GlobalTensor<T> it) { DataCacheCleanAndInvalid<
 @pytest.fixture
 def run(tmp_path):
     def run(body, *args, **options):
-        (tmp_path / "k.cpp").write_text(f"{HEAD}__global__ void k(int32_t* gm, int choice) {{\n{body}\n}}")
+        (tmp_path / "k.cpp").write_text(
+            f"{HEAD}__global__ void k(int32_t* gm, int choice) {{\nInitSocState();\n{body}\n}}"
+        )
         return run_kernel(tmp_path / "k.cpp", *args, **options)
 
     return run
@@ -129,6 +131,7 @@ def test_every_core_may_clear_the_same_workspace(run):
 def test_fresh_device_memory_reads_as_zeros_with_a_warning(tmp_path):
     (tmp_path / "k.cpp").write_text(f"""{HEAD}#include "acl/acl.h"
         __global__ void k(int32_t* gm) {{
+            InitSocState();
             LocalTensor<int32_t> ub(TPosition::VECIN, 0, 16);
             DataCopy(ub, Gm(gm), 16); PipeBarrier<PIPE_ALL>(); DataCopy(Gm(gm)[16], ub, 16);
         }}
@@ -145,6 +148,7 @@ def test_fresh_device_memory_reads_as_zeros_with_a_warning(tmp_path):
 
 def test_python_cores_meet_too():
     def kernel(address, absent):
+        A.InitSocState()
         gm, ub, index = A.GlobalTensor["int32_t"](), A.LocalTensor["int32_t"]("VECIN", 0, 8), A.GetBlockIdx()
         gm.SetGlobalBuffer(address)
         A.DataCopy(ub, gm[8 * ((index + 1) % 3)], 8)

@@ -123,7 +123,7 @@ def test_a_setters_case_shows_its_effect(target, api):
         try:
             without = run_case(replace(case, cores=(replace(case.cores[0], calls=calls),)))
         except RuleError as error:
-            return error.rule in ("register-set", "deadlock")
+            return error.rule in ("register-set", "deadlock", "unit-flag-left-set")
         return bool(mismatches(run_case(case, expectations=True).expected, without.outputs)) or (
             api == "SetHF32TransMode" and (without.outputs["dst"] != run_case(case).outputs["dst"]).any()
         )

@@ -106,9 +106,11 @@ def two_products(flags, side=16, between=lambda: None):
         multiply(a, b, "float", side, side, 16, unitFlag=flags[0])
         between()
         product = multiply(a, b, "float", side, side, 16, unitFlag=flags[1], cmatrixInitVal=False)
-        ac.Fixpipe(in_gm(result, float), product, ac.FixpipeParamsV220(side, side, side, side, unitFlag=flags[2]))
+        for turn, flag in enumerate(flags[2:]):
+            to = in_gm(result, float)[turn * side * side]
+            ac.Fixpipe(to, product, ac.FixpipeParamsV220(side, side, side, side, unitFlag=flag))
 
-    return kernel, np.zeros(side * side, np.float32)
+    return kernel, np.zeros((len(flags) - 2, side * side), np.float32)
 
 
 @pytest.mark.parametrize(("side", "between"), [(16, ac.PipeBarrier[ac.PIPE_M]), (64, lambda: None)])
@@ -119,9 +121,9 @@ def test_unit_flags_order_mmad_and_fixpipe(side, between):
 
 
 def test_a_waiting_mmad_goes_on_when_fixpipe_clears_the_flags():
-    kernel, out = two_products((3, 3, 3), 64)
+    kernel, out = two_products((3, 3, 3, 3), 64)
     ac.launch(kernel, out, core="cube")
-    assert (out == 16).all()
+    assert (out == [[16], [32]]).all()
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,7 @@ def test_the_race_in_the_atomic_kernel_in_a_loop():
 
 def test_a_count_that_is_not_whole_blocks_loses_its_tail():
     def relu(x, y, count):
+        ac.InitSocState()
         tensor = local(ac.half, 0, 128)
         ac.DataCopy(tensor, on_gm(x, ac.half), count)
         sync(ac.HardEvent.MTE2_V)
@@ -106,6 +107,7 @@ def test_a_count_that_is_not_whole_blocks_loses_its_tail():
 
 def test_256_repeats():
     def subtract(y, runs):
+        ac.InitSocState()
         a, b = local(float, 0, 16384), local(float, 65536, 16384)
         ac.Duplicate(a, 5, 16384)
         ac.Duplicate(b, 3, 16384)
@@ -133,6 +135,7 @@ def test_scratch_past_the_end_of_ub():
 
 def test_dependent_vector_calls_without_the_compilers_help():
     def accumulate(y, barrier):
+        ac.InitSocState()
         total, weight, t, h = local(float, 0, 8), local(float, 32, 8), local(float, 64, 8), local(ac.half, 96, 8)
         for tensor, value in ((total, 0), (weight, 2), (h, 3)):
             ac.Duplicate(tensor, value, 8)
@@ -196,6 +199,7 @@ def test_a_scalar_read_needs_a_flag_unless_the_compiler_adds_it():
 
 def test_a_wait_may_come_before_its_set():
     def early(x, y):
+        ac.InitSocState()
         tensor = local(ac.half, 0, 16)
         ac.WaitFlag[ac.HardEvent.MTE2_MTE3](1)
         ac.DataCopy(on_gm(y, ac.half), tensor, 16)
@@ -222,6 +226,7 @@ def test_a_deadlock_says_who_waits_for_what():
 @pytest.mark.parametrize(("second_start", "races"), [(16, False), (15, True)])
 def test_races_are_found_to_the_byte(second_start, races):
     def interleave():
+        ac.InitSocState()
         tensor = local(ac.half, 0, 128)
         ac.Duplicate(tensor, 1, [0xFFFF, 0], 1, 1, 8)
         ac.Duplicate(tensor, 2, [1 << second_start, 0], 1, 1, 8)
@@ -234,6 +239,7 @@ def test_races_are_found_to_the_byte(second_start, races):
 
 def test_reading_back_from_gm_needs_its_own_flag():
     def round_trip(x, event):
+        ac.InitSocState()
         tensor = local(ac.half, 0, 32)
         ac.Duplicate(tensor, 1, 16)
         sync(ac.HardEvent.V_MTE3)
@@ -323,6 +329,7 @@ def test_traits():
 @pytest.mark.parametrize("by_shape", [False, True])
 def test_the_manuals_slice(by_shape):
     def cut(x, y, dtype):
+        ac.InitSocState()
         source, tensor = on_gm(x, dtype), local(dtype, 0, 96)
         if by_shape and dtype is float:
             source.SetShapeInfo(ac.ShapeInfo(2, [87, 3]))

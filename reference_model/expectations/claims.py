@@ -28,13 +28,13 @@ class Claim(Struct, frozen=True, order=True):
 
 
 @cache
-def make_claim(kind: Kind, names: frozenset[str]) -> Claim:
+def make_claim(kind: Kind, names: frozenset[str], target: str = "") -> Claim:
     bases = [get_basis(name) for name in sorted(names)]
     if reasons := [basis for basis in bases if basis.undefined]:
         kind, bases = "undefined", reasons
     strongest_first = get_args(Evidence)
-    evidence = strongest_first[max((strongest_first.index(basis.evidence) for basis in bases), default=0)]
-    assumptions = tuple(basis.name for basis in bases if basis.evidence == "assumed")
+    evidence = strongest_first[max((strongest_first.index(it.evidence_on(target)) for it in bases), default=0)]
+    assumptions = tuple(basis.name for basis in bases if basis.is_assumption)
     return Claim(kind, evidence, tuple(basis.name for basis in bases), assumptions)
 
 

@@ -31,7 +31,8 @@ class Marked:
 class Ledger:
     """Gives a bit to each basis that one run meets, and to each type that holds an inexact result."""
 
-    def __init__(self) -> None:
+    def __init__(self, target: str = "") -> None:
+        self._target = target
         self._bits: dict[str, int] = {}
         self._type_bits = 0
         self._claims: dict[tuple[int, str], Claim] = {}
@@ -96,5 +97,5 @@ class Ledger:
             if mark & self._type_bits & ~self._bits.get(_TYPE_PREFIX + dtype.name, 0):
                 names.add("follows-inexact")
             kind: Kind = "bounded" if mark & BOUNDED else "any-nan" if mark & ANY_NAN else "exact"
-            self._claims[key] = make_claim(kind, frozenset(names))
+            self._claims[key] = make_claim(kind, frozenset(names), self._target)
         return self._claims[key]

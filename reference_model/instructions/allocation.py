@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from reference_model.errors import Finding, Origin, RuleError
 from reference_model.instructions.events import framework_of, space_of, take_flag
 from reference_model.instructions.queues import declared_queue, make_fresh
-from reference_model.machine.core import FULL_MASK, Core
+from reference_model.machine.core import Core
 from reference_model.machine.framework import Block, Framework, Lease, Pool
 from reference_model.machine.memory import whole_blocks
+from reference_model.machine.pipes import Flag
 from reference_model.machine.site import Site
 from specs import UsageError
 from specs.catalog import get_rule
@@ -15,15 +16,20 @@ from specs.catalog import get_rule
 
 def _start(core: Core) -> None:
     core.framework = Framework()
-    core.registers.atomic = None
-    if core.device.target.name == "a2":
-        core.registers.mask, core.registers.counter_mode = FULL_MASK, None
+    core.init_soc_state()
+
+
+def _primed(core: Core) -> list[Flag]:
+    """The flags that a TPipe sets for the vendor's Matmul, and waits for at its end."""
+    return [Flag(event, it) for event, count in core.spec.primed_flags.items() for it in range(count)]
 
 
 def _tpipe(site: Site) -> None:
     if site.core.framework is not None:
         raise site.fatal("one-pipe", "a TPipe is already alive")
     _start(site.core)
+    for flag in _primed(site.core):
+        site.core.pipes.set_flag(take_flag(site, flag.event), site.origin)
 
 
 def _settle(core: Core, blocks: Iterable[Block], origin: Origin) -> None:
@@ -53,7 +59,11 @@ def _empty_pipe(core: Core, origin: Origin) -> None:
 def destroy_pipe(core: Core, origin: Origin) -> None:
     if core.framework is not None:
         _empty_pipe(core, origin)
+        for flag in _primed(core):
+            core.pipes.wait_flag(flag, origin)
         core.pipes.barrier("ALL", origin)
+        if core.spec.destroy_flushes_cache:
+            core.flush_cache(origin)
         core.framework = None
 
 
@@ -164,6 +174,7 @@ def _init_buf_pool(site: Site) -> None:
 
 
 EXECUTORS = {
+    "InitSocState": lambda site: site.core.init_soc_state(),
     "TPipe": _tpipe,
     "Destroy": _destroy,
     "Reset": _reset,

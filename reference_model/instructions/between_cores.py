@@ -129,8 +129,7 @@ def _flush(site: Site) -> None:
     if "dcciDst" in site.args and require_choice(site, "dcciDst") not in ("CACHELINE_ALL", "CACHELINE_OUT"):
         return  # scalar code reaches UB with no cache in the model
     at = None if require_choice(site, "entireType") == "ENTIRE_DATA_CACHE" else (place.memory, place.address)
-    core.device.caches.flush(core.index, core.pipes.tick(), at)
-    site.issue(partial(core.device.caches.drop, core.index, at), pipe="S")
+    core.flush_cache(site.origin, at)
 
 
 EXECUTORS = {

@@ -215,6 +215,7 @@ def _to_one(site: Site) -> None:
 def _last_sum(site: Site) -> int:
     if (register := site.core.registers.last_sum) is None:
         raise UsageError(f"{site.origin}: no ReduceSum of a count has run, and nothing else that sets this is modelled")
+    site.issue(lambda: site.core.require_written(register, site.origin), pipe="S")
     return int.from_bytes(register.memory.data[register.index].tobytes(), "little")
 
 

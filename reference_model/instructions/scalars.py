@@ -3,12 +3,10 @@
 from functools import partial
 
 from reference_model.machine.memory import Memory, Region
-from reference_model.machine.pipes import Step
 from reference_model.machine.site import Place, Site
 from reference_model.numerics import formats
 from reference_model.record import Tensor
 from specs import UsageError
-from specs.catalog import get_rule
 
 
 def _element(site: Site, place: Place) -> Region:
@@ -22,42 +20,21 @@ def _element(site: Site, place: Place) -> Region:
     return place.region(slice(index * width, (index + 1) * width))
 
 
-def _through_cache(site: Site, element: Region, step: Step, *, writes: bool) -> Step:
-    def cached() -> None:
-        step()
-        if site.core.device.caches.is_stale(site.core.index, element, own_write=writes):
-            detail = f"{element.memory.name}[{element.start}] has changed since this core's cache took its line"
-            site.core.device.diagnostics.report(get_rule("cache-stale"), detail, site.origin)
-
-    return cached if element.memory.space == "GM" else step
-
-
 def _get_value(site: Site) -> int:
     core, bypasses = site.core, "address" in site.places
     element, name = _element(site, site.places["address" if bypasses else "src"]), site.args.get("result", "value")
     register = Memory(str(name), "S", element.size, marked=core.device.ledger is not None)
     held = core.scalars[register.name] = Region(register, slice(0, element.size))
-    step: Step = partial(held.copy_from, element)
-    step = step if bypasses else _through_cache(site, element, step, writes=False)
-    posted = core.device.caches.posted.get((element.memory, element.start))
-    # A poll races with another core's scalar write on purpose.
-    if (bypasses or core.device.caches.polls(core.index, element)) and not (posted and core.pipes.knows(posted)):
-        core.pipes.hear(posted or {})
-        site.issue(step, pipe="S")
-    else:
-        site.issue(step, (element, "read"), pipe="S")
+    core.load(
+        element, site.origin, partial(held.copy_from, element), cached=element.memory.space == "GM" and not bypasses
+    )
     return int.from_bytes(register.data.tobytes(), "little")
-
-
-def _post(site: Site, element: Region, step: Step) -> None:
-    site.issue(step, (element, "write"), pipe="S")
-    if element.memory.space == "GM":
-        site.core.device.caches.posted[element.memory, element.start] = site.core.pipes.known_to_scalar_code()
 
 
 def _write_past_cache(site: Site) -> None:
     element = _element(site, site.places["address"])
-    _post(site, element, partial(element.fill, site.scalar("value"), site.basis_mark("bit-copy")))
+    step = partial(element.fill, site.scalar("value"), site.basis_mark("bit-copy"))
+    site.core.store(element, site.origin, step, cached=False)
 
 
 def _set_value(site: Site) -> None:
@@ -69,9 +46,7 @@ def _set_value(site: Site) -> None:
         step = partial(element.copy_from, held, mark)
     else:
         raise UsageError(f"{site.origin}: '{value}' is no {dst.dtype.name} that GetValue has read")
-    if dst.memory.space == "GM":
-        core.device.caches.write(core.index, core.pipes.heard, element, site.origin, core.device.diagnostics)
-    _post(site, element, _through_cache(site, element, step, writes=True))
+    core.store(element, site.origin, step, cached=dst.memory.space == "GM")
 
 
 def _dump(site: Site) -> None:

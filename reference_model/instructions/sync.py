@@ -10,6 +10,9 @@ def _flag(site: Site) -> Flag:
 
 
 def _set_flag(site: Site) -> None:
+    if not site.core.has_path(event := require_choice(site, "event")):
+        core = f"a {site.core.kind} core of " * site.target.has_split_cores + site.target.name
+        site.report("flag-path", f"{core} has no path for {event}")
     site.core.pipes.set_flag(_flag(site), site.origin)
 
 

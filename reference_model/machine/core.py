@@ -6,26 +6,37 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
-from reference_model.errors import Diagnostics, Origin
+from reference_model.errors import Diagnostics, Finding, Origin, RuleError
 from reference_model.expectations.ledger import Ledger
 from reference_model.machine.cube_registers import CubeRegisters
 from reference_model.machine.framework import Binding, Framework, Pool, Queue
 from reference_model.machine.hazards import History
 from reference_model.machine.memory import Memory, Region
-from reference_model.machine.pipes import Pipes, Step
+from reference_model.machine.pipes import Accesses, Pipes, Step
 from reference_model.machine.register_file import RegisterFile
-from reference_model.machine.scalar_cache import ScalarCaches
+from reference_model.machine.scalar_cache import ScalarCaches, line_of
 from reference_model.machine.signals import Signals
 from reference_model.machine.watches import Watch
 from reference_model.numerics.alu import Saturation
 from reference_model.record import Scalar
-from specs import UsageError
+from specs import UsageError, get_api
 from specs.catalog import get_rule
 from specs.schema import DType, Target
 
 FULL_MASK = (1 << 128) - 1
 MAX_BUFFER_BYTES = 1 << 30
 MAX_BLOCKS = 65535
+
+# The registers that a kernel inherits: each one's name in a message, and the value that InitSocState may give it.
+_INHERITED = {
+    "mask": ("mask", FULL_MASK),
+    "counter_mode": ("mask mode", None),
+    "atomic": ("atomic mode", None),
+    "boundary": ("boundary of LoadData", 0),
+    "padding": ("padding of LoadData", Scalar("uint16_t", 0)),
+}
+# A call with one of these arguments uses the register.
+_USED_WITH = {"counter_mode": {"mask", "maskWords"}, "boundary": {"filterW", "filterConfig"}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +61,9 @@ class Registers(RegisterFile):
     atomic: AtomicMode | None = None
     cube: CubeRegisters = field(default_factory=CubeRegisters)
 
+    def __post_init__(self) -> None:
+        self.cube.unknown = self.unknown
+
 
 class Device:
     """`perform` decides when the data work of a checked call is done: at once, later, or never."""
@@ -62,11 +76,10 @@ class Device:
         self.perform = perform
         self.auto_sync = auto_sync
         self.records_orders = records_orders  # whether each core keeps `Pipes.added_orders`
-        self.ledger = Ledger() if expectations else None
-        self.diagnostics = Diagnostics(survey=survey)
+        self.ledger = Ledger(target.name) if expectations else None
         self.history = History()
         self.signals = Signals()
-        self.caches = ScalarCaches()
+        self.caches = ScalarCaches(Diagnostics(survey=survey))
         self.is_mixed = False
         self.buffers: dict[str, Memory] = {}
         self.cores: list[Core] = []  # one for each part of each block, though a chip may have fewer
@@ -74,6 +87,15 @@ class Device:
         self.local_memories: list[Memory] = []
         self.spare_memories: dict[str, list[Memory]] = defaultdict(list)  # from blocks that have ended
         self.reads_data_early = False  # a check has looked at the contents of GM, so it holds for those alone
+
+    @property
+    def diagnostics(self) -> Diagnostics:
+        return self.caches.diagnostics
+
+    @diagnostics.setter
+    def diagnostics(self, shared: Diagnostics) -> None:
+        """The launches of one program share theirs."""
+        self.caches.diagnostics = shared
 
     def add_buffer(self, name: str, size: int) -> Memory:
         if not 0 <= size <= MAX_BUFFER_BYTES:
@@ -119,7 +141,9 @@ class Core:
         self.rank = len(device.by_kind[kind])  # among the cores of its kind
         self.at_barrier = False
         self.registers = Registers()
-        self.registers.forget("mask")
+        self.spec = device.target.kinds[kind]
+        for register in ("mask", *self.spec.initialised):
+            self.registers.forget(register)
         self.memories: dict[str, Memory] = {}
         self.watches: dict[int, Watch] = {}
         self.framework: Framework | None = None
@@ -136,8 +160,93 @@ class Core:
         """Warns if a call uses a register, such as "mask", whose value this kernel does not know."""
         if register in self.registers.unknown:
             left_by = self.registers.unknown[register] or "the kernel before"
-            detail = f"this call uses the {register} as {left_by} left it"
+            detail = f"this call uses the {_INHERITED[register][0]} as {left_by} left it"
             self.device.diagnostics.report(get_rule("register-not-set"), detail, origin)
+
+    def has_path(self, event: str) -> bool:
+        """Both kinds of core run a mixed kernel's code, so a flag of the other kind's own unit is no fault."""
+        pipes, other = set(event.split("_")), self.device.target.kinds["cube" if self.kind == "vector" else "vector"]
+        lacking = pipes.difference(self.spec.flag_pipes)
+        if self.device.is_mixed and lacking - {"S"} and pipes.issubset(other.flag_pipes):
+            return True
+        return not lacking and event not in self.spec.dead_events
+
+    def init_soc_state(self) -> None:
+        for name in self.spec.initialised:
+            setattr(self.registers if hasattr(self.registers, name) else self.registers.cube, name, _INHERITED[name][1])
+
+    def issue(self, pipe: str, origin: Origin, accesses: Accesses, step: Step) -> None:
+        """Hands a call's work to a pipe. Its accesses to GM go past the scalar cache."""
+        if (call := origin.call) and (unknown := self.registers.unknown.keys() & _USED_WITH.keys()):
+            for register in unknown:
+                if not _USED_WITH[register].isdisjoint(get_api(call.api).arguments(call.overload)):
+                    self.rely_on(register, origin)
+        for region, kind in accesses:
+            for watch in self.watches.values():
+                if watch.trips(pipe, region, kind):
+                    where = f"UB[{watch.region.start}:{watch.region.stop}]"
+                    detail = f"a {kind} on {pipe} reaches {where}, armed by {watch.origin}"
+                    raise RuleError(Finding(get_rule("watched-access"), detail, origin))
+            if region.memory.space == "GM":
+                self.device.caches.access(self.index, self.pipes.heard, region, kind, origin, cached=False)
+                if kind != "read" and pipe != "S":
+                    self.rely_on("atomic", origin)
+        self.pipes.issue(pipe, origin, accesses, step)
+
+    def load(self, element: Region, origin: Origin, step: Step, *, cached: bool) -> None:
+        """Scalar code reads an element. `cached` is for GM alone."""
+        caches = self.device.caches
+
+        def checked() -> None:
+            step()
+            self.require_written(element, origin)
+            if cached and caches.is_stale(self.index, element, own_write=False):
+                detail = f"{element.memory.name}[{element.start}] has changed since this core's cache took its line"
+                self.device.diagnostics.report(get_rule("cache-stale"), detail, origin)
+
+        posted = caches.posted.get((element.memory, element.start))
+        may_poll = element.memory.space == "GM" and (not cached or caches.polls(self.index, element))
+        if may_poll and not (posted and self.pipes.knows(posted)):  # a poll races with a scalar write on purpose
+            self.pipes.hear(posted or {})
+            self.issue("S", origin, [], checked)
+        elif cached:
+            caches.access(self.index, self.pipes.heard, element, "read", origin, cached=True)
+            self.pipes.issue("S", origin, [(element, "read")], checked)
+        else:
+            self.issue("S", origin, [(element, "read")], checked)
+        if cached and not caches.holds(self.index, element):
+            caches.fetch(self.index, element, self.pipes.writes_under_way(line_of(element)))
+
+    def store(self, element: Region, origin: Origin, step: Step, *, cached: bool) -> None:
+        """Scalar code writes an element. `cached` is for GM alone."""
+        caches = self.device.caches
+
+        def seen() -> None:
+            step()
+            caches.is_stale(self.index, element, own_write=True)
+
+        if not cached:
+            self.issue("S", origin, [(element, "write")], step)
+        else:
+            if not caches.holds(self.index, element):
+                caches.fetch(self.index, element, ())
+            caches.store(self.index, self.pipes.heard, element, origin)
+            self.pipes.issue("S", origin, [(element, "write")], seen)
+            # The compiler orders only what touches the same bytes, but the cache writes the whole line.
+            for other, _, _ in self.pipes.writes_under_way(line_of(element))[:1]:
+                caches.store_beside(self.index, element, origin, other)
+        if element.memory.space == "GM":
+            caches.posted[element.memory, element.start] = self.pipes.known_to_scalar_code()
+
+    def require_written(self, element: Region, origin: Origin) -> None:
+        if not element.memory.written[element.index].all():
+            detail = f"{element.memory.name}[{element.start}:{element.stop}] holds nothing that was written"
+            self.device.diagnostics.report(get_rule("uninitialised-scalar"), detail, origin)
+
+    def flush_cache(self, origin: Origin, at: tuple[Memory, int] | None = None) -> None:
+        """The line with this byte, or every line."""
+        self.device.caches.flush(self.index, self.pipes.tick(), at)
+        self.pipes.issue("S", origin, [], partial(self.device.caches.drop, self.index, at))
 
     def memory(self, space: str) -> Memory:
         if space not in self.memories:
@@ -150,6 +259,7 @@ class Core:
 
     def finish(self) -> None:
         self.pipes.finish()
+        self.device.caches.give_up(self.index)
         if mode := self.registers.atomic:
             detail = f"the kernel ends with atomic {mode.operation} on"
             self.device.diagnostics.report(get_rule("atomic-left-on"), detail, mode.origin)

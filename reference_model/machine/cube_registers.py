@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from reference_model.machine.register_file import RegisterFile
 from reference_model.record import Scalar
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Matrices:
 
 
 @dataclass
-class CubeRegisters:
+class CubeRegisters(RegisterFile):
     """None until the kernel sets it."""
 
     feature_map: FeatureMap | None = None

@@ -14,6 +14,7 @@ from reference_model.errors import Diagnostics, Finding, Origin, RuleError
 from reference_model.machine.hazards import PIPES, AccessKind, Clock, Conflict, History, Instruction, Knowledge
 from reference_model.machine.memory import Region
 from reference_model.machine.signals import merged
+from reference_model.record import Scalar
 from specs.catalog import get_rule
 
 Step = Callable[[], None]
@@ -69,6 +70,7 @@ class _Held:
     action: Step
     scalar_clock: Clock
     accesses: Accesses
+    origin: Origin | None
 
 
 class Pipes:
@@ -86,6 +88,7 @@ class Pipes:
         self._raised: dict[Flag, tuple[Clock, Origin]] = {}
         self._waiting: dict[int, tuple[Flag | _Units, Origin]] = {}
         self._units: dict[int, tuple[bool, Clock]] = {}
+        self._units_set_by: dict[int, Origin] = {}
         self._held: dict[int, deque[_Held]] = defaultdict(deque)
         self.records_orders = False
         # The orders that the compiler supplied: the call that waits, the pipe that it waits for, and its own pipe.
@@ -95,7 +98,7 @@ class Pipes:
         index = _INDEX[pipe]
         if index == _SCALAR and self._auto_sync and self._depends_on_held_work(accesses):
             raise self._deadlock(origin, "scalar code needs the result of a stalled pipe")
-        self._submit(index, partial(self._execute, index, origin, accesses, step), accesses)
+        self._submit(index, partial(self._execute, index, origin, accesses, step), accesses, origin)
 
     def set_flag(self, flag: Flag, origin: Origin) -> None:
         self._submit(flag.pipes[0], partial(self._raise, flag, origin))
@@ -143,11 +146,25 @@ class Pipes:
         """Whether the bytes are already those that a call issued now will read."""
         return not self._waiting and bool(region.memory.written[region.index].all())
 
+    def writes_under_way(self, region: Region) -> list[tuple[Origin, int, int]]:
+        """The writes there, by any pipe or core, that scalar code has not waited for. Each has its start and stop."""
+        known = self.known_to_scalar_code()[self._core]
+        issued = self._history.conflicts(self._core, known, self.heard, region, "read")
+        found = [(it.earlier.origin, it.start, it.stop) for it in issued]
+        for work in (it for pipe in self._waiting for it in self._held[pipe]):
+            for held, kind in work.accesses:
+                if work.origin and kind != "read" and held.overlaps(region):
+                    found.append((work.origin, max(held.start, region.start), min(held.stop, region.stop)))
+        return found
+
     def wait_units(self, pipe: str, region: Region, origin: Origin, *, raised: bool) -> None:
         self._submit(_INDEX[pipe], partial(self._await_units, _INDEX[pipe], _Units.of(region, raised), origin))
 
-    def set_units(self, pipe: str, region: Region, *, raised: bool) -> None:
-        self._submit(_INDEX[pipe], partial(self._flip_units, _INDEX[pipe], _Units.of(region, raised)))
+    def set_units(self, pipe: str, region: Region, *, raised: bool, origin: Origin | None = None) -> None:
+        units = _Units.of(region, raised)
+        if raised and origin:
+            self._units_set_by.update(dict.fromkeys(units.numbers, origin))
+        self._submit(_INDEX[pipe], partial(self._flip_units, _INDEX[pipe], units))
 
     def barrier(self, pipe: str, origin: Origin) -> None:
         if pipe != "ALL":
@@ -162,11 +179,14 @@ class Pipes:
             raise self._deadlock(origin, "the kernel ends with a pipe still waiting")
         for flag, (_, origin) in self._raised.items():
             self._diagnostics.report(get_rule("unpaired-flag"), f"nothing waits for {flag}", origin)
+        if left := sorted(number for number, (raised, _) in self._units.items() if raised):
+            detail = f"the kernel ends with {len(left)} unit flags set, from L0C[{left[0] * _UNIT_BYTES}]"
+            self._diagnostics.report(get_rule("unit-flag-left-set"), detail, self._units_set_by[left[0]])
 
-    def _submit(self, pipe: int, action: Step, accesses: Accesses = ()) -> None:
+    def _submit(self, pipe: int, action: Step, accesses: Accesses = (), origin: Origin | None = None) -> None:
         # Scalar code issues every instruction, so what it has waited for precedes them all.
         if pipe in self._waiting:
-            self._held[pipe].append(_Held(action, self._clocks[_SCALAR], accesses))
+            self._held[pipe].append(_Held(action, self._clocks[_SCALAR], accesses, origin))
         else:
             self._learn(pipe, self._clocks[_SCALAR])
             action()
@@ -256,6 +276,14 @@ class Pipes:
             if self.records_orders and not any(it[0] is origin and it == order for it in self.added_orders[-4:]):
                 self.added_orders.append(order)
             return
+        elif earlier.pipe == _SCALAR and conflict.earlier_kind == "read" and (scalars := _scalars_of(origin)):
+            # A call that takes the value cannot be issued before the read. We see only whether the bits are the same.
+            read = int.from_bytes(region.memory.data[conflict.start : conflict.stop].tobytes(), "little")
+            if self.knows_data and read in scalars:
+                self._learn(pipe, _advanced(earlier.after, _SCALAR, earlier.number))
+                return
+            rule, ours, theirs = "scalar-read-unordered", PIPES[pipe], "S"
+            cure = f"unless its scalar follows from that read, it needs a S_{ours} flag"
         else:
             rule, ours, theirs = "pipe-race", PIPES[pipe], PIPES[earlier.pipe]
             cure = f"it needs PipeBarrier<PIPE_{ours}>" if ours == theirs else f"it needs a {theirs}_{ours} flag"
@@ -277,6 +305,10 @@ class Pipes:
     def _deadlock(self, origin: Origin, cause: str) -> RuleError:
         waits = (f"{PIPES[pipe]} waits for {flag} in {at}" for pipe, (flag, at) in self._waiting.items())
         return RuleError(Finding(get_rule("deadlock"), f"{cause}: {'; '.join(waits)}", origin))
+
+
+def _scalars_of(origin: Origin) -> list[int]:
+    return [it.bits for it in origin.call.args.values() if isinstance(it, Scalar)] if origin.call else []
 
 
 def _advanced(clock: Clock, pipe: int, number: int) -> Clock:

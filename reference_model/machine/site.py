@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 
 from reference_model.errors import Finding, Origin, RuleError
 from reference_model.expectations.notes import Notes
@@ -157,20 +156,7 @@ class Site:
             self.report("tensor-extent", detail)
 
     def issue(self, step: Step, *given: tuple[Region | None, AccessKind], pipe: str | None = None) -> None:
-        accesses = [(region, kind) for region, kind in given if region]
-        pipe = pipe or self.api.pipe or "S"
-        for watch in self.core.watches.values():
-            for region, kind in accesses:
-                if watch.trips(pipe, region, kind):
-                    where = f"UB[{watch.region.start}:{watch.region.stop}]"
-                    raise self.fatal("watched-access", f"a {kind} on {pipe} reaches {where}, armed by {watch.origin}")
-        device = self.core.device
-        for region, kind in accesses if device.caches.written else ():
-            for detail in islice(device.caches.unflushed(self.core.index, pipe, region, kind), 1):
-                device.diagnostics.report(
-                    get_rule("cache-not-flushed"), f"{detail}, and has not flushed it", self.origin
-                )
-        self.core.pipes.issue(pipe, self.origin, accesses, step)
+        self.core.issue(pipe or self.api.pipe or "S", self.origin, [(it, kind) for it, kind in given if it], step)
 
     def notes(self, *bases: str) -> Notes | None:
         """Notes that start with these bases on every lane, or None when no expectations are wanted."""

@@ -75,7 +75,9 @@ bases:
   comparison:
     evidence: documented
     statement: A comparison follows IEEE 754, except that NE is false when an operand is NaN.
-    source: 附录/Memory矢量计算接口边界值汇总.md
+    source: >-
+      附录/Memory矢量计算接口边界值汇总.md. A 910B4 agrees on 81 pairs of special values, in 6 modes, for half and float
+      (github.com/fangfangssj/kda, ordered_compare_alone_cannot_propagate_nan_prefix_state.md).
   stepwise-progression:
     evidence: vendor-source
     statement: Scalar code writes the first block. Each later block, and then each repeat, adds a step to the one before.
@@ -141,40 +143,53 @@ bases:
       toward-zero: toward zero
     probed_by: [Add, Mul]
   two-ulp:
-    evidence: assumed
+    evidence: observed
+    observed_on: [a2]
     ulps: 2
     statement: >-
       Exp, Ln, Sqrt and Div lie within 2 ulp of the correctly rounded result and have its sign.
       A true result of 0, inf or NaN is exact, as are a plain overflow and the tabulated Exp(0) and Exp(-MAX).
-    source: No bound is documented for these chips. Published A2 runs show 1 ulp for Div and Exp.
+    source: >-
+      No bound is documented. On a 910B4, float Div(1, Sqrt(x)) errs by at most 5.96e-8 on 251 inputs, where correct
+      rounding of both gives 1.19e-7 (github.com/fangfangssj/kda, rsqrt_fast_approximation_use_sqrt_reciprocal.md).
+      On a 910B3, float Div is off by 1 ulp (github.com/hicann/pypto-gym, rfc/0008-a2-family.md). No run covers Ln.
     alternatives:
       correct: correctly rounded
       one-ulp: within 1 ulp
       loose: within 16 ulp
     narrower: [correct, one-ulp]
+    refuted: [correct]
     otherwise: more than 16 ulp
     probed_by: [Exp, Ln, Sqrt, Div]
   estimate-table:
-    evidence: assumed
+    evidence: observed
+    observed_on: [a2]
     statement: Reciprocal and Rsqrt give 9 significant bits, from the tables of Arm's FRECPE and FRSQRTE.
     source: >-
       The tables reproduce all 20 values printed in the vendor's manuals and three published from A2
-      and A3 devices. Most of the 512 entries have never been seen.
+      and A3 devices. They also give every digit of a 910B4's worst errors on 251 floats
+      (github.com/fangfangssj/kda, rsqrt_fast_approximation_use_sqrt_reciprocal.md). Most of the 512 entries have
+      never been seen.
     alternatives:
       cut: the same cells with their values rounded down
       refined: an estimate refined to 2 ulp
+    refuted: [cut, refined]
     otherwise: another table
     probed_by: [Reciprocal, Rsqrt]
   subnormals-kept:
-    evidence: assumed
+    evidence: observed
+    observed_on: [a2]
     statement: Subnormal operands and results are kept.
     source: >-
       The boundary tables print subnormal results, and the 2201-to-3510 migration guide lists their
-      loss as new. Nothing covers 910a or 310p.
+      loss as new. A 910B4 keeps the smallest and the largest subnormal as operands of Sqrt and Rsqrt
+      (github.com/fangfangssj/kda, rsqrt_fast_approximation_use_sqrt_reciprocal.md). No run shows a subnormal
+      result, and nothing covers 910a or 310p.
     alternatives:
       operands: operands flushed to zero
       results: results flushed to zero
       both: both flushed
+    refuted: [operands, both]
     probed_by: [Mul, Add]
   default-inf-nan:
     evidence: assumed
@@ -213,12 +228,16 @@ bases:
       saturates: float saturates too
     probed_by: [Add, Mul]
   older-integer-wrap:
-    evidence: assumed
+    evidence: observed
+    observed_on: [310p]
     targets: [910a, 310p]
     statement: On 910a and 310p integer arithmetic wraps.
-    source: Documented for a2 alone.
+    source: >-
+      Documented for a2 alone. On a 310P3, an int16 Add of -32768 and -1 turns positive
+      (github.com/Atlas-Ascend-Fork/cannbot-knowledge, int16_rne_chain_underflow_false_carry.md).
     alternatives:
       clamps: it clamps
+    refuted: [clamps]
     probed_by: [Add, Mul]
   zero-order:
     evidence: assumed

@@ -74,6 +74,15 @@ bases:
     moot: {910a: [ascending], 310p: [ascending]}
     narrower: [ascending, fused, fours, sixteens, c-last]
     probed_by: [Mmad]
+  k-padding-ignored:
+    evidence: assumed
+    statement: An integer Mmad sums k terms, whatever fills the rest of its operands' last fractals.
+    source: >-
+      Mmad计算/Mmad.md says that the padding takes no part. github.com/tile-ai/tilelang-ascend/pull/1723 says that an
+      int8 Mmad sums it.
+    alternatives:
+      summed: k is rounded up to whole fractals
+    probed_by: [Mmad]
   bias-widening:
     evidence: assumed
     statement: A half bias widens exactly on its way to the bias table, and blockLen counts its bytes before that.
@@ -82,11 +91,16 @@ bases:
       widened: blockLen counts the widened bytes
     probed_by: [DataCopyToTable]
   hf32-width:
-    evidence: assumed
+    evidence: observed
+    observed_on: [a2]
     statement: HF32 keeps 11 fraction bits.
-    source: The matmul golden of Huawei's msit_opcheck clears 12 bits. The manual gives 10 bits, for the 950 only.
+    source: >-
+      Through PyTorch, all 256 products from a 910B4 match operands rounded to 11 bits (github.com/fangfangssj/kda,
+      hf32_mode_requires_fresh_process_numeric_fingerprint.md). The matmul golden of Huawei's msit_opcheck also
+      clears 12 bits. The manual gives 10 bits, for the 950 only.
     alternatives:
       ten: 10 fraction bits
+    refuted: [ten]
     probed_by: [SetHF32Mode]
   traversal-only:
     evidence: assumed

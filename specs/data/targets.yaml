@@ -1,5 +1,7 @@
 # Sizes are in bytes, from CANN 8.1.RC1 data/platform_config/Ascend*.ini and asc-devkit
 # impl/basic_api/utils/kernel_utils_constants.h. Positions and alignments: SIMD-API/通用说明和约束.md.
+# Kinds: 核内同步能力概述.md, and InitSocStateImpl and TPipe in impl/basic_api. The older targets have no table of flags.
+# Their source has none for FIX, and M_S did nothing on a 310P3 (see the rule flag-path).
 targets:
   910a:
     description: Atlas training series, first generation (dav_c100)
@@ -15,6 +17,9 @@ targets:
       {VECIN: UB, VECOUT: UB, VECCALC: UB, LCM: UB, A1: L1, B1: L1, TSCM: L1, A2: L0A, B2: L0B,
        CO1: L0C, C1: UB, C2: L0C, CO2: UB}
     cores: {vector: 32, cube: 32}
+    kinds:
+      vector: &first_core {flag_pipes: [S, V, M, MTE1, MTE2, MTE3], dead_events: [M_S], initialised: [atomic]}
+      cube: *first_core
     event_ids: 4
     host_ub_size: 262144
     stack_end: 262144
@@ -30,6 +35,9 @@ targets:
     memories: *first_memories
     positions: *first_positions
     cores: {vector: 10, cube: 10}
+    kinds:
+      vector: &second_core {<<: *first_core, destroy_flushes_cache: true}
+      cube: *second_core
     event_ids: 8
     host_ub_size: 262144
     stack_end: 262144
@@ -56,6 +64,12 @@ targets:
       {VECIN: UB, VECOUT: UB, VECCALC: UB, LCM: UB, A1: L1, B1: L1, TSCM: L1, A2: L0A, B2: L0B,
        CO1: L0C, C1: L1, C2: BT, C2PIPE2GM: FB}
     cores: {vector: 48, cube: 24}
+    kinds:
+      vector: {flag_pipes: [S, V, MTE2, MTE3], initialised: [atomic, counter_mode, mask]}
+      cube:
+        flag_pipes: [M, MTE1, MTE2, MTE3, FIX]
+        initialised: [atomic, counter_mode, boundary, padding]
+        primed_flags: {M_MTE1: 3}
     event_ids: 8
     host_ub_size: 196352
     stack_end: 196480

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from reference_model.alternatives import instead
 from reference_model.cube import layouts, sparse
 from reference_model.cube.layouts import SIDE, c0, round_up
 from reference_model.expectations.tracked import Tracked
@@ -34,7 +35,7 @@ def unit_flags(site: Site, pipe: str, region: Region) -> Iterator[None]:
         pipes.wait_units(pipe, region, site.origin, raised=wanted)
     yield
     if mode == 3:
-        pipes.set_units(pipe, region, raised=not wanted)
+        pipes.set_units(pipe, region, raised=not wanted, origin=site.origin)
 
 
 def _operand(site: Site, name: str, layout: str, shape: tuple[int, int], padded_k: int) -> Reader:
@@ -114,6 +115,9 @@ def _mmad(site: Site) -> None:
         raise site.fatal("int4-even-k", f"k is {k}")
     if is_empty(site, "m", "n", "k"):
         return
+    has_k_padding = not source.is_float and not is_sparse and m > 1 and k % c0(source) != 0
+    if has_k_padding and instead("k-padding-ignored"):
+        k = round_up(k, c0(source))
     padded_k = round_up(k, SIDE) if is_float and site.number("kDirectionAlign") else k
     read_a, a_regions = _one_row(site, k) if m == 1 and not is_sparse else _operand(site, "fm", "Zz", (m, k), padded_k)
     read_b, b_regions = _sparse_filter(site, k, n) if is_sparse else _operand(site, "filter", "Zn", (k, n), k)
@@ -121,6 +125,7 @@ def _mmad(site: Site) -> None:
         ties_to_even = registers.cube.hf32_ties_to_even
         read_a, read_b = (partial(_in_hf32, site, it, ties_to_even=ties_to_even) for it in (read_a, read_b))
     bases = ["traversal-only"] * registers.cube.traversal_set + ["sparse-addressing"] * (is_sparse and k % 64 != 0)
+    bases += ["k-padding-ignored"] * has_k_padding
     product = Product(site, span(site, dst, result_bytes(m, n, dst.dtype)), (m, n), registers.saturation, bases)
     start = _start(site, product)
     sources = [*a_regions, *b_regions, *(start[1] if start else ())]

@@ -73,19 +73,6 @@ template <typename T> auto Printable(T value) {
 }  // namespace ascheck
 
 namespace AscendC {
-// Puts back the registers that a kernel starts with.
-inline void InitSocState(ascheck::Where at = ascheck::Where()) {
-    SetAtomicNone(at);
-    ResetMask(at);
-#if __NPU_ARCH__ != 1001
-    SetMaskNorm(at);
-#endif
-    if (__NPU_ARCH__ == 2201 && ASCEND_IS_AIC) {
-        SetLoadDataBoundary(0, at);
-        SetLoadDataPaddingValue(uint16_t{0}, at);
-    }
-}
-
 template <typename... Values> void PRINTF(const char* format, Values... values) {
     std::printf(format, ascheck::Printable(values)...);
 }

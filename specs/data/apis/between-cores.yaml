@@ -94,7 +94,7 @@ apis:
       plain: [dst, entireType]
       directed: [dst, entireType, dcciDst]
     forms: {plain: {overload: plain}, directed: {overload: directed, targets: [a2]}}
-    rules: [api-on-target, cache-line-shared, cache-not-flushed, cache-stale]
+    rules: [api-on-target, cache-line-shared, cache-not-flushed, cache-stale, cache-stale-store]
     notes: ["A GetValue that follows it may poll for another core's SetValue, and learns what that core knew."]
   IBSet:
     family: mailbox

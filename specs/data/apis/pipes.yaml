@@ -13,7 +13,7 @@ families:
       eventID: {type: int32_t}
     overloads: {plain: [eventID, event]}
     forms: {fixed-id: {overload: plain}, allocated-id: {overload: plain}}
-    rules: [event-id-range, flag-set-twice, unpaired-flag, deadlock, pipe-race]
+    rules: [event-id-range, flag-set-twice, unpaired-flag, deadlock, pipe-race, flag-path]
   event-id:
     member_of: TPipe
     executor: program

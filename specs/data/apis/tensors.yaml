@@ -42,6 +42,7 @@ apis:
     operands: {src: {access: read, memory: [UB, GM]}}
     parameters: {result: {type: name}}
     overloads: {plain: [src, index, result]}
+    rules: [uninitialised-scalar, scalar-read-unordered]
   SetValue:
     family: element
     summary: Writes one element, on the scalar pipe.

@@ -14,7 +14,9 @@ rules:
     source: 核内同步/PipeBarrier(ISASI).md
   flag-set-twice:
     kind: sync
-    statement: A flag has one bit. Setting it again before a wait is undefined and can hang.
+    statement: >-
+      A flag has one bit. Setting it again before a wait is undefined and can hang. On a cube core of a2, a TPipe
+      sets IDs 0 to 2 of M_MTE1 itself, and waits for them at its end.
     evidence: documented
     source: 核内同步/SetFlag-WaitFlag(ISASI).md
     npu_check: ErrorSync4
@@ -24,6 +26,24 @@ rules:
     evidence: documented
     source: 核内同步/SetFlag-WaitFlag(ISASI).md
     npu_check: ErrorSync3
+  flag-path:
+    kind: sync
+    severity: warning
+    statement: >-
+      Only some pairs of pipes have a path for flags. Along any other a flag may order nothing, as M_S did on a 310P3.
+      The model goes on as if it had worked.
+    evidence: documented
+    source: >-
+      核内同步/核内同步能力概述.md; github.com/Atlas-Ascend-Fork/cannbot-knowledge,
+      fixpipe_reads_l0c_before_mmad_drain_partial.md
+  unit-flag-left-set:
+    kind: sync
+    targets: [a2]
+    statement: >-
+      The unit flags of L0C outlast a kernel, and one that stays set stalls a later kernel's Mmad. A Fixpipe with
+      unitFlag 3 clears those that it reads, and SetFixPipeConfig can clear them all.
+    evidence: observed
+    source: github.com/hw-native-sys/pypto/pull/2396; UnitFlag.md
   deadlock:
     kind: sync
     statement: A wait that nothing can end makes the kernel time out.
@@ -38,6 +58,14 @@ rules:
     evidence: documented
     source: 核内同步/关键特性说明.md
     npu_check: ErrorSync1, ErrorSync2
+  scalar-read-unordered:
+    kind: sync
+    severity: warning
+    statement: >-
+      A call may overwrite what scalar code has just read if it takes that value, as it cannot be issued sooner.
+      Otherwise it needs a flag, which the compiler's automatic sync supplies.
+    evidence: assumed
+    source: 核内同步/关键特性说明.md shows that flag, and says nothing of a call that takes the value
   cores-overlap:
     kind: sync
     statement: Two cores may write the same GM bytes only if both do so atomically.
@@ -88,8 +116,19 @@ rules:
     statement: >-
       Scalar code writes GM through its core's cache, in lines of 64 bytes. Of two cores that write in one line, the
       later write-back undoes the other's, unless the first has flushed and the second has waited for that.
+      A store also clashes with any copy that is still writing in its line, though their bytes differ.
     evidence: documented
-    source: 缓存控制/DataCacheCleanAndInvalid.md
+    source: >-
+      缓存控制/DataCacheCleanAndInvalid.md; for the copy, a 310P3 in github.com/fangfangssj/kda,
+      dav_m200_scalar_store_mte3_sector_drops_32b_block.md
+  cache-stale-store:
+    kind: sync
+    targets: [310p, a2]
+    statement: >-
+      A store makes the cache write its whole line back. So once anything else has written in a line that scalar code
+      has touched, DataCacheCleanAndInvalid must drop the line before the next store.
+    evidence: observed
+    source: an A3 in github.com/hw-native-sys/pypto/issues/2005
   cache-not-flushed:
     kind: sync
     targets: [310p, a2]

@@ -26,6 +26,13 @@ rules:
     statement: A GlobalTensor has a size only if SetGlobalBuffer was given one. GetSize then gives 0.
     evidence: documented
     source: GlobalTensor/SetGlobalBuffer.md
+  uninitialised-scalar:
+    kind: state
+    severity: warning
+    statement: Scalar code reads a value that nothing wrote, or that was computed from one. On a device it is arbitrary.
+    evidence: documented
+    source: asc-tools docs/02_npu_check_en.md
+    npu_check: ErrorRead2
   tmp-minimum:
     kind: capacity
     statement: Temporary space is at least the minimum of GetXxxMaxMinTmpSize.
