@@ -13,7 +13,7 @@ from pathlib import Path
 
 from reference_model import ascendc as ac
 from reference_model.native import run_kernel
-from reference_model.native.building import compiler, header_flags
+from reference_model.native.toolchain import Toolchain, finish
 from specs import get_target
 
 SOURCE = """#include "kernel_operator.h"
@@ -47,8 +47,9 @@ def seconds(work: Callable[[], object]) -> float:
 def main(folder: Path) -> None:
     source = folder / "k.cpp"
     source.write_text(SOURCE)
-    bare_compile = [*compiler(), *header_flags(get_target("a2"), folder), "-c", source, "-o", folder / "k.o"]
-    bare = min(seconds(lambda: subprocess.run(bare_compile, check=True)) for _ in range(3))
+    tools = Toolchain(get_target("a2"), folder, folder)
+    bare = min(seconds(lambda: finish(tools.start([*tools.header_flags, "-c", str(source)]))) for _ in range(3))
+    assert (folder / "k.o").is_file()
     command = [Path(sys.executable).with_name("ascheck"), "run", source, "1"]
     os.environ["ASCHECK_CACHE_DIR"] = str(folder / "for the command")
     whole = seconds(lambda: subprocess.run(command, check=True))

@@ -206,11 +206,11 @@ def test_awkward_paths_and_encodings(ascheck, tmp_path, encoding):
 
 def test_a_second_run_does_not_compile(kernel, tmp_path, monkeypatch):
     wrapper = tmp_path / "cxx"
-    wrapper.write_text(f'#!/bin/sh\necho >> "{tmp_path}/calls"\nexec g++ "$@"\n')
+    wrapper.write_text(f'#!/bin/sh\ncase " $* " in *" -E "*) ;; *) echo >> "{tmp_path}/calls";; esac\nexec g++ "$@"\n')
     wrapper.chmod(0o755)
     monkeypatch.setenv("CXX", str(wrapper))
     counts = []
-    for body in (DOUBLE, DOUBLE, DOUBLE + "\n"):
+    for body in (DOUBLE, DOUBLE, "\n" + DOUBLE):
         run_kernel(kernel(body), *arrays())
         counts.append((tmp_path / "calls").stat().st_size)
     assert 0 < counts[0] == counts[1] < counts[2]
@@ -259,7 +259,7 @@ def test_a_failed_run_leaves_the_arrays(kernel):
         ("k.cpp in:x.bin out:y.bin:many 1", "whole number of bytes"),
         ("k.cpp in:x.bin out:no/y.bin:256 1", "cannot write no/y.bin"),
         ("k.cpp out:y.bin:8 out:y.bin:8 1", "written over"),
-        ("k.cpp in:x.bin scratch:256 1 --block-dim 65536", "at most 65535 blocks"),
+        ("k.cpp in:x.bin scratch:256 1 --block-dim 65536", "65536 blocks; allowed: 1 to 65535"),
         ("k.cpp in:x.bin scratch:256 1 --entry other", "'other' was not declared"),
         ("k.cpp in:x.bin scratch:256 1 --timeout nan", "time limit"),
     ],

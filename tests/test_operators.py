@@ -129,10 +129,10 @@ REGISTER_TILING_DATA_CLASS(K, Whole)
         1,
     ]
     for workspace, offset in ((64, 0), (17 << 20, 16 << 20)):
-        assert run(source, f"scratch:{workspace}", *whole).err == ""
+        assert run(source, f"scratch:{workspace}", *whole).status == 0
         assert np.fromfile("y.bin", np.int32)[0] == 121 + offset
     assert "no tiling field 'shape[0]'; there are: depth" in run(source, "scratch:0", *whole, "--tiling-key", 2).err
-    assert run(source, "scratch:0", "tiling", "-DDTYPE_Y=int32", "--tiling", "depth=7", "--tiling-key", 2).err == ""
+    assert run(source, "scratch:0", "tiling", "-DDTYPE_Y=int32", "--tiling", "depth=7", "--tiling-key", 2).status == 0
     assert np.fromfile("y.bin", np.int32)[0] == 7
     assert "the kernel has the keys 1, 2" in run(source, "scratch:0", *whole, "--tiling-key", 3).err
     missing = run(source, "scratch:0", "tiling").err

@@ -1,19 +1,15 @@
 """`ascheck run`."""
 
+import os
 import warnings
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from conformance.cli.options import EXIT_FINDING, FILE, target_option
 from specs import UsageError
-
-if TYPE_CHECKING:
-    from reference_model.native.running import Named
-
-_FORMS = "in:FILE, out:FILE:BYTES, inout:FILE, scratch:BYTES, tiling or a number"
 
 
 # Unknown options pass, so that a negative number can be an argument. Any other fails as an argument.
@@ -49,9 +45,11 @@ def run(
     A source with its own main and no ARG runs as a program in the current folder. It is native code, and
     runs with your rights.
     """
+    from conformance.cli.kernel_arguments import number_in
     from reference_model import assuming, native
     from reference_model.ascendc import KernelWarning
-    from reference_model.native.source import read_source
+    from reference_model.native.compiling import Request, has_main
+    from specs import get_target
 
     macros = {name: value if equals else "1" for name, equals, value in (it.partition("=") for it in defines)}
     options |= {"auto_sync": not no_auto_sync, "defines": macros, "include_dirs": includes}
@@ -59,97 +57,81 @@ def run(
         raise UsageError(
             "--tiling needs the word `tiling` among the ARGs, in the place of the kernel's tiling parameter"
         )
-    tiling, key = native.Tiling(_tiling_values(fields), tiling_struct, tiling_header), _number(tiling_key or "")
+    values, value_files = _tiling_values(fields)
+    tiling, key = native.Tiling(values, tiling_struct, tiling_header), number_in(tiling_key or "")
     if tiling_key is not None and not isinstance(key, int):
         raise UsageError(f"--tiling-key is '{tiling_key}'; allowed: a whole number")
     with warnings.catch_warnings(), assuming({it.partition("=")[0]: it.partition("=")[2] for it in assume}):
         warnings.simplefilter("always", KernelWarning)
         warnings.showwarning = lambda message, *_, **__: click.echo(message, err=True)
         try:
-            if arguments or entry or not read_source(kernel).has_main:
-                _run_kernel(
-                    kernel, arguments, save, tiling, entry=entry, tiling_key=key, block_dim=block_dim, **options
-                )
+            keyed = macros | ({} if key is None else {"TILING_KEY_VAR": str(key)})
+            if arguments or entry or not has_main(Request(kernel, get_target(options["target"]), keyed, includes)):
+                options |= {"entry": entry, "tiling_key": key, "block_dim": block_dim}
+                _run_kernel(kernel, arguments, save, tiling, [tiling_header, *value_files], options)
             elif save or block_dim != 1:
                 raise UsageError("--save and --block-dim are for one kernel; a program makes its own launches")
             else:
-                macros |= {} if key is None else {"TILING_KEY_VAR": str(key)}
-                native.run_program(kernel, **options)
+                native.run_program(kernel, **options | {"defines": keyed})
         except native.KernelFailure as failure:
             click.echo(f"{kernel}: {failure}", err=True)
             raise SystemExit(EXIT_FINDING) from None
 
 
-def _tiling_values(given: tuple[str, ...]) -> dict[str, object]:
-    """A later value replaces an earlier one."""
+def _tiling_values(given: tuple[str, ...]) -> tuple[dict[str, object], list[Path]]:
+    """With the files that they came from. A later value replaces an earlier one."""
     from reference_model.native.tiling import flattened, read_values
 
     values: dict[str, object] = {}
+    files = []
     for text in given:
         name, equals, value = text.partition("=")
-        if not equals and not Path(text).exists() and not text.lower().endswith(".json"):
+        if os.path.lexists(text) or (not equals and text.lower().endswith(".json")):
+            files.append(Path(text))
+            values |= flattened(read_values(Path(text)))
+        elif equals:
+            values |= flattened({name: value})
+        else:
             raise UsageError(f"--tiling is '{text}'; allowed: FIELD=VALUE, or a JSON file")
-        values |= flattened(read_values(Path(text)) if not equals or Path(text).is_file() else {name: value})
-    return values
+    return values, files
 
 
-def _run_kernel(kernel: Path, arguments: tuple[str, ...], save: Path | None, tiling: object, **options: Any) -> None:
-    from golden.files import replacing, write_all
+def _run_kernel(
+    kernel: Path, arguments: tuple[str, ...], save: Path | None, tiling: object, inputs: list[Path | None],
+    options: dict[str, Any],
+) -> None:  # fmt: skip
+    from conformance.cli.kernel_arguments import Argument, parse_argument
+    from golden.files import replacing, require_writable, write_all
     from reference_model.native import run_kernel
 
-    parsed: list[tuple[Any, Path | None]] = [
-        (tiling, None) if it == "tiling" else _parse(at, it) for at, it in enumerate(arguments)
-    ]
-    written = [it.resolve() for it in (save, *(path for _, path in parsed)) if it]
-    if repeated := [it for it in written if written.count(it) > 1 or it == kernel.resolve()]:
-        raise UsageError(f"{repeated[0]} would be written over by this run")
+    parsed = [Argument(tiling) if it == "tiling" else parse_argument(at, it) for at, it in enumerate(arguments)]
+    outputs = [save, *(it.output for it in parsed)]
+    require_writable(outputs, [kernel, *inputs, *(it.input for it in parsed)])
     # Every output is opened first and renamed last, so that a failure at any point changes no file.
     with ExitStack() as stack:
-        files = [(stack.enter_context(replacing(path)), value) for value, path in parsed if path]
-        finished = run_kernel(kernel, *(value for value, _ in parsed), record=save is not None, **options)
-        for file, value in files:
-            write_all(file, value.array.tobytes())
+        files = [(stack.enter_context(replacing(it.output)), it) for it in parsed if it.output]
+        finished = run_kernel(kernel, *(it.value for it in parsed), record=save is not None, **options)
+        require_writable(outputs, finished.sources)
+        for file, argument in files:
+            try:
+                write_all(file, argument.contents())
+            except OSError as error:
+                raise UsageError(f"cannot write {argument.output}: {error.strerror}") from None
         if save:
             from conformance.generation import save_run
 
             save_run(finished, save)
+    if save:
+        _say_what_is_judged(save)
 
 
-def _parse(at: int, text: str) -> "tuple[Named | Any, Path | None]":
-    """The argument's value, and the file that it goes to afterwards."""
-    import numpy as np
+def _say_what_is_judged(path: Path) -> None:
+    from golden import GoldenFile
 
-    from reference_model.machine.core import MAX_BUFFER_BYTES
-    from reference_model.native.running import Named
-
-    kind, _, rest = text.partition(":")
-    if kind in ("in", "inout") and rest:
-        path = Path(rest)
-        try:
-            if path.stat().st_size > MAX_BUFFER_BYTES:
-                raise UsageError(f"{path} is larger than {MAX_BUFFER_BYTES} bytes, the limit of a buffer")
-            array = np.frombuffer(bytearray(path.read_bytes()), np.uint8)
-        except OSError as error:
-            raise UsageError(f"cannot read {path}: {error.strerror}") from None
-        return Named(f"{kind}{at + 1}", array), path if kind == "inout" else None
-    name, _, size = rest.rpartition(":")
-    if (kind, bool(name)) in (("out", True), ("scratch", False)):
-        count = _number(size)
-        if not isinstance(count, int) or not 0 <= count <= MAX_BUFFER_BYTES:
-            raise UsageError(f"the size in '{text}' must be a whole number of bytes, at most {MAX_BUFFER_BYTES}")
-        return Named(f"{kind}{at + 1}", np.zeros(count, np.uint8), filled=False, expected=bool(name)), Path(
-            name
-        ) if name else None
-    if (number := _number(text)) is None:
-        raise UsageError(f"argument {at + 1} is '{text}'; allowed: {_FORMS}")
-    return number, None
-
-
-def _number(text: str) -> int | float | None:
-    for parse in (int, lambda it: int(it, 0), float):
-        try:
-            number: int | float = parse(text)
-        except ValueError:
-            continue
-        return number
-    return None
+    with GoldenFile(path) as file:
+        undefined = [it.where("undefined") for golden in file for it in golden.expected.values()]
+    total = sum(it.size for it in undefined)
+    judged = total - sum(int(it.sum()) for it in undefined)
+    click.echo(f"{path}: the golden judges {judged} of {total} output elements")
+    if not judged:
+        click.echo(f"{path}: warning: no element is judged, so no result can pass; `ascheck show` tells why", err=True)

@@ -1,6 +1,5 @@
 """Runs a compiled kernel as a child process, and serves its messages until it ends."""
 
-import math
 import os
 import select
 import signal
@@ -15,8 +14,11 @@ import msgspec
 
 from reference_model.native import protocol
 from reference_model.native.session import Session
+from specs import UsageError
 
 _GRACE_SECONDS = 0.5  # for a stopped kernel to send the calls that it still holds
+_LONGEST_POLL_SECONDS = 3600  # poll takes 32 bits of milliseconds
+_FROM_THE_HOST = (signal.SIGKILL, signal.SIGXCPU, signal.SIGXFSZ)
 
 
 class _OutOfTime(Exception):
@@ -41,12 +43,14 @@ def serve(program: Path, session: Session, settings: Mapping[str, object], timeo
         deadline = time.monotonic() + timeout
         try:
             _answer_all(inbox, outbox, session, deadline)
-            status = process.wait(None if math.isinf(timeout) else max(deadline - time.monotonic(), _GRACE_SECONDS))
+            status = process.wait(max(deadline - time.monotonic(), _GRACE_SECONDS))
         except (_OutOfTime, subprocess.TimeoutExpired):
             process.terminate()
             with suppress(_OutOfTime):
                 _answer_all(inbox, outbox, session, time.monotonic() + _GRACE_SECONDS, until_crash=True)
             raise session.failure(f"was stopped after {timeout:g} s (the time limit)") from None
+    if -status in _FROM_THE_HOST:
+        raise UsageError(f"the host stopped the run ({signal.strsignal(-status)}); check its limits and its memory")
     if status < 0:
         raise session.failure(f"was killed ({signal.strsignal(-status)})")
     if status or session.unfinished:
@@ -74,8 +78,10 @@ def _frames(inbox: int, deadline: float) -> Iterator[bytes]:
     poller.register(inbox, select.POLLIN)
 
     while True:
-        if (left := deadline - time.monotonic()) <= 0 or not poller.poll(None if math.isinf(left) else left * 1000):
+        if (left := deadline - time.monotonic()) <= 0:
             raise _OutOfTime
+        if not poller.poll(min(left, _LONGEST_POLL_SECONDS) * 1000):
+            continue
         # A frame is written in one go, so the rest of it follows at once or the process has ended.
         size = int.from_bytes(_read(inbox, 4), "big")
         if not size or len(frame := _read(inbox, size)) < size:

@@ -1,9 +1,12 @@
 """Turns a compiler's pages of errors into the few lines that name the cause."""
 
+import errno
+import os
 import re
 from collections.abc import Iterator
 
 from reference_model.errors import Finding, Origin, RuleError
+from reference_model.native.toolchain import GENERATED, OWN_FOLDER
 from specs import UsageError
 from specs.catalog import get_rule
 
@@ -14,6 +17,11 @@ _MISSING = re.compile(
 )
 _UNDECLARED = re.compile(r"'(\w+)' was not declared|no arguments to '(\w+)' that depend|undeclared identifier '(\w+)'")
 _MOST_SHOWN = 8
+_HOST_FAILURES = (
+    *map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM, errno.EACCES, errno.EIO, errno.EMFILE)),
+    "out of memory", "memory exhausted", "signal terminated program", "terminated with signal", "limit exceeded",
+    "internal compiler error",
+)  # fmt: skip
 _SUPPLIED_BY = {
     "TILING_KEY_VAR": "the kernel needs a tiling key; give it with --tiling-key",
     "ASCHECK_TILING_STRUCT": (
@@ -28,9 +36,13 @@ _SUPPLIED_BY = {
 }
 
 
-def explain(output: str, own_folders: tuple[str, ...]) -> UsageError | RuleError:
-    """`own_folders` hold our headers. An error inside them is put at the user's line that led there."""
-    errors = list(_errors(output, own_folders))
+def explain(output: str) -> UsageError | RuleError:
+    """An error inside our headers is put at the user's line that led there."""
+    errors, said = list(_errors(output)), [it for it in output.splitlines() if it and not it[0].isspace()]
+    failures = [line for line in said if any(it in line for it in _HOST_FAILURES)]
+    # The linker's errors and those in a -D have no line. Any other without one is not about the source.
+    if failures or not (errors or "undefined reference" in output or "<command" in output):
+        return UsageError("\n".join(["the compiler failed on this host:", *(failures or said)[:_MOST_SHOWN]]))
     for where, message in errors:
         if rule := re.search(r"\[(queue-form|trait-api)\] (.*)", message):
             return RuleError(Finding(get_rule(rule[1]), rule[2], Origin(None, where)))
@@ -50,7 +62,7 @@ def explain(output: str, own_folders: tuple[str, ...]) -> UsageError | RuleError
             missing.setdefault(name, f"{where}: error: {name} is not declared{hint}")
     # Once a name is missing, most other errors follow from that.
     lines = list(missing.values()) or list(dict.fromkeys(f"{where}: error: {_shortened(it)}" for where, it in errors))
-    lines = lines or [it for it in output.splitlines() if it.strip()]
+    lines = lines or said
     more = [f"and {len(lines) - _MOST_SHOWN} more"] * (len(lines) > _MOST_SHOWN)
     return UsageError("\n".join(["the kernel does not compile:", *lines[:_MOST_SHOWN], *more]))
 
@@ -66,10 +78,10 @@ def _needed_flags(output: str) -> list[str]:
     return found + list(dict.fromkeys(text for it in names if (text := _SUPPLIED_BY.get(it))))
 
 
-def _errors(output: str, own_folders: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+def _errors(output: str) -> Iterator[tuple[str, str]]:
     led_from = ""
     for file, line, text in _LINE.findall(output):
-        is_ours = file.startswith(own_folders)
+        is_ours = file.startswith((str(OWN_FOLDER), GENERATED))
         if text.startswith("In ") or "error:" not in text.partition("'")[0]:
             led_from = led_from or ("" if is_ours or not text.startswith("required from") else f"{file}:{line}")
         else:

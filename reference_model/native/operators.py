@@ -1,18 +1,19 @@
 """What the vendor's build adds to an operator's kernel: its tiling struct, its key and its types."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from reference_model.native.source import Source, code_of, decoded
+from reference_model.native.preprocessing import at_its_lines, code_of, preprocess, read_text
+from reference_model.native.source import Source
+from reference_model.native.tiling import Tiling
+from reference_model.native.toolchain import Toolchain
 from specs import UsageError, get_dtype
 
 _DEFINITION = re.compile(r"\bBEGIN_TILING_DATA_DEF\s*\(\s*(\w+)\s*\)(.*?)\bEND_TILING_DATA_DEF", re.DOTALL)
 _FIELD = re.compile(r"\bTILING_DATA_FIELD_DEF(?:_ARR|_STRUCT)?\s*\(((?:[^()]|\([^()]*\))*)\)")
-_CONSTANT = re.compile(
-    r"^(?:static +|inline +)*const(?:expr)? [\w ]+ (\w+) *=([^;{}]+);|^ *# *define +(\w+) +(.+)", re.MULTILINE
-)
+_CONSTANT = re.compile(r"\bconst(?:expr)?\s[\w\s:]+\s(\w+)\s*=([^;{}]+);")
 _REGISTERED = re.compile(r"\bREGISTER_TILING_DATA_CLASS\s*\(\s*(\w+)\s*,\s*(\w+)")
 _HEADERS = (".h", ".hpp")
 _TYPE_IDS = {"float": "FLOAT", "half": "FLOAT16", "bfloat16_t": "BF16", "double": "DOUBLE", "int4b_t": "INT4"}
@@ -20,11 +21,11 @@ _TYPE_IDS = {"float": "FLOAT", "half": "FLOAT16", "bfloat16_t": "BF16", "double"
 
 @dataclass(frozen=True)
 class Surroundings:
-    """`prelude` is C++ to go before the source."""
+    """`prelude` is C++ to go before the source, made from the host's `files`."""
 
-    defines: dict[str, object]
+    struct: str | None
     prelude: str = ""
-    struct: str | None = None
+    files: Sequence[Path] = ()
 
 
 def with_types(defines: Mapping[str, object]) -> dict[str, object]:
@@ -41,69 +42,47 @@ def with_types(defines: Mapping[str, object]) -> dict[str, object]:
 
 
 def surroundings(
-    source: Source, includes: Sequence[Path], key: int | None, struct: str | None, header: Path | None
+    tools: Toolchain, source: Source, defines: Mapping[str, object], key: int | None, tiling: Tiling
 ) -> Surroundings:
-    code = "\n".join(_with_includes(source.path, includes, set()))
-    defines: dict[str, object] = {} if key is None else {"TILING_KEY_VAR": f"{key}ULL"}
-    _check_key(code, key)
-    registered = re.search(r"\bREGISTER_TILING_DEFAULT\s*\(\s*([\w:]+)\s*\)", code)
-    own = re.findall(r"\b(?:struct|class)\s+(?:alignas\(\w+\)\s*)?(\w+)\s*(?::[^;{]*)?\{", code)
-    struct, prelude = struct or (registered[1] if registered else None), ""
-    if header or (not registered and "GET_TILING_DATA" in code):
-        host = _host_code(source.path, header)
-        prelude = _structs(host, own)
-        struct = struct or _default_struct(host, key)
-    if struct is None and len(named := {it for it in own if re.search(r"(?i)tiling(data)?$", it)}) == 1:
-        struct = named.pop()
-    return Surroundings(defines | ({"ASCHECK_TILING_STRUCT": struct} if struct else {}), prelude, struct)
+    own = re.findall(r"\b(?:struct|class)\s+(?:alignas\(\w+\)\s*)?(\w+)\s*(?::[^;{]*)?\{", source.code)
+    host = ""
+    files: list[Path] = []
+    if tiling.header or (not source.registered_struct and "::ascheck::Tiling<" in source.code):
+        for header in [Path(tiling.header)] if tiling.header else _host_headers(source.path):
+            read = preprocess(tools, at_its_lines(header), header.parent, defines, None)
+            host += code_of(read.text)
+            files += [header, *(it for it in read.headers if it.is_absolute())]
+    if tiling.header and not _DEFINITION.search(host):
+        raise UsageError(f"{tiling.header} has no BEGIN_TILING_DATA_DEF")
+    named = {it for it in own if it.lower().endswith(("tiling", "tilingdata"))}
+    struct = tiling.struct or source.registered_struct or _default_struct(host, key)
+    return Surroundings(struct or (named.pop() if len(named) == 1 else None), _structs(host, own), files)
 
 
-def _text(path: Path) -> str:
-    try:
-        return decoded(path.read_bytes()).replace("\r\n", "\n")
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+def other_keys(source: Source, key: int | None) -> list[str]:
+    """The keys that the kernel has branches for, if none of its branches takes this one."""
+    tests = list(re.finditer(rf"\({key}ULL == \(([^()]*)\)\)", source.code))  # TILING_KEY_IS, expanded
+    asked = list(dict.fromkeys(it[1].strip().rstrip("uUlL") for it in tests))
+    if not asked or not all(map(str.isdecimal, asked)) or str(key) in asked:
+        return []
+    return [] if re.search(r"\belse\b(?!\s*if)", source.code[tests[0].start() :].partition("\n}")[0]) else asked
 
 
-def _with_includes(path: Path, folders: Sequence[Path], seen: set[Path]) -> Iterator[str]:
-    seen.add(path.resolve())
-    yield code_of(text := _text(path))
-    for name in re.findall(r'^\s*#\s*include\s*"([^"\n]+)"', text, re.MULTILINE):
-        found = next((it for folder in (path.parent, *folders) if (it := folder / name).is_file()), None)
-        if found and found.resolve() not in seen:
-            yield from _with_includes(found, folders, seen)
-
-
-def _check_key(code: str, key: int | None) -> None:
-    """A key that no branch has would run nothing, in silence."""
-    asked = [it.strip().rstrip("uUlL") for it in re.findall(r"\bTILING_KEY_IS\s*\(([^()]*)\)", code)]
-    has_fallback = re.search(
-        r"\belse\b(?!\s*if)|!\s*TILING_KEY_IS", code[code.find("TILING_KEY_IS") :].partition("\n}")[0]
-    )
-    if key is not None and asked and all(map(str.isdecimal, asked)) and key not in map(int, asked) and not has_fallback:
-        raise UsageError(f"--tiling-key is {key}; the kernel has the keys {', '.join(dict.fromkeys(asked))}")
-
-
-def _host_code(kernel: Path, header: Path | None) -> str:
-    if header:
-        if not _DEFINITION.search(code := "\n".join(reversed(list(_with_includes(header, (), set()))))):
-            raise UsageError(f"{header} has no BEGIN_TILING_DATA_DEF")
-        return code
+def _host_headers(kernel: Path) -> list[Path]:
+    """Those that may define a tiling struct. The preprocessor then tells what they do define."""
     folder = kernel.resolve().parent
     host = folder.parent / "op_host"
     files = sorted(
         it for place in (folder, host, *host.glob("arch[23]2")) for it in place.glob("*") if it.suffix in _HEADERS
     )
-    files = [it for it in files if it.is_file() and _DEFINITION.search(code_of(_text(it)))]
+    files = [it for it in files if it.is_file() and "BEGIN_TILING_DATA_DEF" in read_text(it)]
     # A project with several operators names each one's header after it.
-    files = [it for it in files if it.stem in (f"{kernel.stem}_tiling", f"{kernel.stem}_tiling_data")] or files
-    seen: set[Path] = set()
-    return "\n".join(code for it in files for code in reversed(list(_with_includes(it, (), seen))))
+    return [it for it in files if it.stem in (f"{kernel.stem}_tiling", f"{kernel.stem}_tiling_data")] or files
 
 
 def _structs(host: str, own: Sequence[str]) -> str:
     """The host's lists as C++, with the constants that give their arrays' lengths."""
-    constants = {it[1] or it[3]: it[2] or it[4] for it in _CONSTANT.finditer(host)}
+    constants = dict(_CONSTANT.findall(host))
 
     def spelled_out(length: str, depth: int = 0) -> str:
         def value(name: re.Match[str]) -> str:

@@ -17,7 +17,7 @@ class Issue(Struct, array_like=True, tag=0):
 
 
 class Launch(Struct, array_like=True, tag=1):
-    """The answer is the cores of a block, as cubes << 8 | vectors."""
+    """The answer is the blocks that run at once and the cores of each, as blocks << 16 | cubes << 8 | vectors."""
 
     blocks: int
     cubes: int

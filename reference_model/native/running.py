@@ -15,19 +15,18 @@ from reference_model.ascendc.launching import KernelWarning
 from reference_model.errors import Diagnostics, Finding, Origin
 from reference_model.host_arrays import bytes_of, copy_back, passed_before
 from reference_model.machine.memory import POISON
-from reference_model.native import operators
-from reference_model.native.building import build
 from reference_model.native.child import serve
+from reference_model.native.compiling import CompiledKernel, Request, compile_kernel, compile_program
 from reference_model.native.layouts import layouts_in
+from reference_model.native.recording import with_orders
 from reference_model.native.session import CORE_KINDS, Session, SharedBuffer
-from reference_model.native.source import read_source
 from reference_model.native.tiling import Tiling, TilingData
 from reference_model.numerics.formats import Array
+from reference_model.outputs import Output, report_unwritten
 from reference_model.record import Buffer, Case, CoreProgram, Tensor
 from specs import UsageError, get_dtype, get_target
 from specs.catalog import DEFAULT_TARGET, get_rule
 from specs.errors import unknown_name
-from specs.schema import Target
 
 DEFAULT_TIMEOUT = 60.0
 AnyPath = str | PathLike[str]
@@ -45,11 +44,26 @@ class Named:
 
 @dataclass(frozen=True)
 class NativeRun:
-    """`case` is the run as plain data, if it was recorded, and `outputs` has the bytes that it left."""
+    """`case` is the run as plain data, if it was recorded, and `outputs` has the bytes that it left.
+
+    `sources` are the files that a kernel was compiled from.
+    """
 
     warnings: list[Finding]
     case: Case | None = None
     outputs: Mapping[str, Array] | None = None
+    sources: Sequence[Path] = ()
+
+
+@contextmanager
+def _host_failures() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise UsageError("the host has too little memory for this run") from None
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        raise UsageError(f"the host cannot do this run: {error.strerror or error}{place}") from None
 
 
 @contextmanager
@@ -58,7 +72,7 @@ def _session(target: str, core: str | None, auto_sync: bool, allow: Sequence[str
         raise unknown_name("core", core, CORE_KINDS)
     if not timeout > 0:
         raise UsageError(f"the time limit is {timeout}; allowed: more than 0 seconds")
-    with tempfile.TemporaryFile() as file:
+    with _host_failures(), tempfile.TemporaryFile(buffering=0) as file:
         session = Session(
             get_target(target), file, CORE_KINDS[core or "vector"], auto_sync, diagnostics=Diagnostics(allow=allow)
         )
@@ -75,10 +89,9 @@ def run_program(
     allow: Sequence[str] = (),
 ) -> NativeRun:  # fmt: skip
     """Runs a source's own main in the current folder. `core` is for the kernels that do not name theirs."""
-    text = read_source(Path(source))
     with _session(target, core, auto_sync, allow, timeout) as session:
-        unit, includes = text.translation_unit(None), list(map(Path, include_dirs))
-        serve(build(unit, text.path.parent, session.target, defines or {}, includes), session, {}, timeout)
+        request = Request(Path(source), session.target, defines or {}, list(map(Path, include_dirs)))
+        serve(compile_program(request), session, {}, timeout)
     return NativeRun(session.diagnostics.findings)
 
 
@@ -88,46 +101,52 @@ def run_kernel(
     include_dirs: Sequence[AnyPath] = (), timeout: float = DEFAULT_TIMEOUT, record: bool = False,
     allow: Sequence[str] = (), tiling_key: int | None = None,
 ) -> NativeRun:  # fmt: skip
-    """Runs one kernel. Each NumPy array becomes a GM buffer, and is updated only if the whole run ends well.
+    """Runs one kernel. Each NumPy array or `Output` becomes a GM buffer, and is updated only if the run ends well.
 
     `core` is "vector", "cube" or "mix"; by default what the kernel's declaration says, or else "vector".
     A `Tiling` among the arguments becomes the kernel's tiling struct.
     """
-    text, includes = read_source(Path(source)), list(map(Path, include_dirs))
     tiling = _the_tiling(args, tiling_key)
-    name = text.choose_entry(entry, tiling_key)
     with _session(target, core, auto_sync, allow, timeout) as session:
         session.calls = [] if record else None
-        header = Path(tiling.header) if tiling and tiling.header else None
-        around = operators.surroundings(text, includes, tiling_key, tiling.struct if tiling else None, header)
-        kind = CORE_KINDS[core] if core else text.kind_of(name, tiling_key)
-        macros, poison = _core_macros(kind, session.target)
-        unit = text.translation_unit(name, kind, f"{poison}\n{around.prelude}")
-        macros |= around.defines | operators.with_types(defines or {})
-        program = build(unit, text.path.parent, session.target, macros, includes, layouts=tiling is not None)
-        data = tiling and TilingData(tiling, layouts_in(program), around.struct)
-        buffers: list[tuple[Named, SharedBuffer]] = []
-        settings: dict[str, object] = {"BLOCKS": max(min(block_dim, 1 << 30), -1 << 30), "ARGUMENTS": len(args)}
-        for at, it in enumerate(args):
-            settings[f"ARGUMENT{at}"] = (
-                _tiling_argument(session, data) if data and it is tiling else _argument(session, buffers, at, it)
-            )
-        try:
-            serve(program, session, settings, timeout)
-        finally:
-            if remark := data and "; ".join(data.remarks()):
-                session.diagnostics.report(get_rule("tiling-unset"), remark, Origin(None, str(text.path)))
+        request = Request(Path(source), session.target, defines or {}, list(map(Path, include_dirs)))
+        kernel = compile_kernel(request, entry, CORE_KINDS[core] if core else None, tiling_key, tiling)
+        buffers = _execute(kernel, session, args, block_dim, timeout)
+        if kernel.other_keys and not session.stores.stored and all(_is_unchanged(*it) for it in buffers):
+            raise UsageError(f"--tiling-key is {tiling_key}; the kernel has the keys {', '.join(kernel.other_keys)}")
         for given, shared in buffers:
-            if not given.filled and given.expected and shared.memory.size and (shared.memory.data == POISON).all():
-                session.diagnostics.report(
-                    get_rule("output-untouched"), f"nothing wrote to {given.name}", Origin(None, given.name)
-                )
+            if given.expected and not given.filled:
+                report_unwritten(shared.memory, session.stores, session.diagnostics)
+        outputs = {given.name: it.memory.data.copy() for given, it in buffers}
+        case = _recorded(session, kernel.entry.partition("<")[0], buffers) if record else None
+        copy_back({given.name: given.array for given, _ in buffers}, outputs)
+    return NativeRun(session.diagnostics.findings, case, outputs if record else None, kernel.files)
+
+
+def _execute(
+    kernel: CompiledKernel, session: Session, args: Sequence[Any], block_dim: int, timeout: float
+) -> list[tuple[Named, SharedBuffer]]:
+    """Runs the program on a new session, answering its calls. Gives the buffers as it left them; no array changes."""
+    tiling = next((it for it in args if isinstance(it, Tiling)), None)
+    data = tiling and TilingData(tiling, layouts_in(kernel.program), kernel.struct)
+    buffers: list[tuple[Named, SharedBuffer]] = []
+    settings: dict[str, object] = {"BLOCKS": max(min(block_dim, 1 << 30), -1 << 30), "ARGUMENTS": len(args)}
+    for at, it in enumerate(args):
+        settings[f"ARGUMENT{at}"] = (
+            _tiling_argument(session, data) if data and it is tiling else _argument(session, buffers, at, it)
+        )
+    try:
+        serve(kernel.program, session, settings, timeout)
+    finally:
+        if remark := data and "; ".join(data.remarks()):
+            session.diagnostics.report(get_rule("tiling-unset"), remark, Origin(None, str(kernel.files[0])))
     if session.tiling:
         buffers.append((Named("tiling", session.tiling[1].memory.data.copy()), session.tiling[1]))
-    outputs = {given.name: it.memory.data.copy() for given, it in buffers}
-    case = _recorded(session, name.partition("<")[0], buffers) if record else None
-    copy_back({given.name: given.array for given, _ in buffers}, outputs)
-    return NativeRun(session.diagnostics.findings, case, outputs if record else None)
+    return buffers
+
+
+def _is_unchanged(given: Named, shared: SharedBuffer) -> bool:
+    return bool((shared.memory.data == (bytes_of(given.array) if given.filled else POISON)).all())
 
 
 def _the_tiling(args: Sequence[Any], key: int | None) -> Tiling | None:
@@ -137,19 +156,6 @@ def _the_tiling(args: Sequence[Any], key: int | None) -> Tiling | None:
     if key is not None and not 0 <= key < 1 << 64:
         raise UsageError(f"the tiling key is {key}; allowed: 0 to 2^64 - 1")
     return tilings[0] if tilings else None
-
-
-def _core_macros(kind: tuple[int, int], target: Target) -> tuple[dict[str, object], str]:
-    """The vendor compiles once for each kind of core. One build cannot be both, so a mixed kernel may not ask."""
-    if not target.has_split_cores:
-        return {"ASCHECK_CORE_TYPE": "MIX"}, ""
-    names = {it: [f"__DAV_{it}__", f"__DAV_C220_{it}__"] for it in ("CUBE", "VEC")}
-    if all(kind):
-        return {}, f"#pragma GCC poison {' '.join(names['CUBE'] + names['VEC'])}"
-    return {
-        "ASCHECK_CORE_TYPE": "AIC" if kind[0] else "AIV",
-        **dict.fromkeys(names["CUBE" if kind[0] else "VEC"], 1),
-    }, ""
 
 
 def _tiling_argument(session: Session, data: TilingData) -> str:
@@ -162,7 +168,9 @@ def _tiling_argument(session: Session, data: TilingData) -> str:
 def _argument(session: Session, buffers: list[tuple[Named, SharedBuffer]], at: int, value: Any) -> str:
     if isinstance(value, int | float | np.number):
         return str(int(value)) if isinstance(value, int | np.integer) else float(value).hex()
-    given = Named(f"argument{at + 1}", value) if isinstance(value, np.ndarray) else value
+    name = f"argument{at + 1}"
+    given = Named(name, value) if isinstance(value, np.ndarray) else value
+    given = Named(name, value.array, filled=False, expected=True) if isinstance(value, Output) else given
     if not isinstance(given, Named):
         raise UsageError(f"argument {at + 1} is {value!r}; allowed: a NumPy array, a number or a Tiling")
     if known := passed_before({other.name: other.array for other, _ in buffers}, given.name, given.array):
@@ -185,12 +193,14 @@ def _recorded(session: Session, entry: str, buffers: list[tuple[Named, SharedBuf
     for given, shared in buffers:
         before, dtype = bytes_of(given.array), get_dtype(types.get(given.name, "uint8_t"))
         name = dtype.name if before.size % dtype.size_of(1) == 0 else "uint8_t"
-        untouched = np.array_equal(shared.memory.data, before if given.filled else np.full_like(before, POISON))
         if not given.filled:
             records.append(Buffer(given.name, "out", name, before.size))
-        elif untouched and given.name not in destinations:
+        elif _is_unchanged(given, shared) and given.name not in destinations:
             records.append(Buffer(given.name, "in", name, before.size, before.tobytes()))
         else:
             records.append(Buffer(given.name, "inout", name, before.size, before.tobytes()))
-    cores = (CoreProgram(it.kind, tuple(calls)) for it, calls in zip(session.device.cores, session.calls, strict=True))
+    cores = (
+        CoreProgram(it.kind, tuple(with_orders(calls, it.pipes.added_orders)))
+        for it, calls in zip(session.device.cores, session.calls, strict=True)
+    )
     return Case(session.target.name, "kernel", entry, tuple(records), tuple(cores))

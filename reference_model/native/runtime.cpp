@@ -22,6 +22,7 @@ namespace {
 enum Tag { kIssue, kLaunch, kCoreEnds, kAllocate, kRefusal, kCrash, kTiling, kHostWrites };
 constexpr size_t kHeadBytes = 9, kBatchBytes = 16 << 10, kGuardBytes = size_t{1} << 30, kStackBytes = 8 << 20;
 constexpr int kCallsPerTurn = 64, kMostBuffers = 4096, kMostCores = 128;
+constexpr char kNoMemory[] = "the host is out of memory or address space; each GM buffer reserves 2 GiB of addresses";
 
 int toModel, fromModel, gmFile;
 uint8_t batch[4 * kBatchBytes];
@@ -87,7 +88,7 @@ Buffer* BufferNear(const void* pointer) {
 }
 char* Reserve(size_t size) {
     void* start = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
-    if (start == MAP_FAILED) Refuse("", "the kernel's process has run out of address space", Where("", 0));
+    if (start == MAP_FAILED) Refuse("", kNoMemory, Where("", 0));
     return static_cast<char*>(start);
 }
 char* Map(uint64_t fileOffset, size_t size) {
@@ -105,6 +106,7 @@ struct Fiber {
     Core core;
     ucontext_t context;
     char* stack;
+    int64_t number;  // among the cores of all blocks
     bool done;
 } fibers[kMostCores], *running;
 ucontext_t scheduler;
@@ -115,6 +117,19 @@ int callsThisTurn;
 void RunFiber() {
     fiberBody(fiberClosure);
     running->done = true;
+}
+void StartFiber(Fiber& fiber, int64_t block, int64_t blocks, int inBlock, int cubes, int vectors) {
+    const bool isCube = inBlock < cubes;
+    fiber.core = {block, blocks, isCube ? inBlock : inBlock - cubes, isCube ? cubes : vectors, isCube};
+    fiber.number = block * (cubes + vectors) + inBlock;
+    if (!fiber.stack) {
+        fiber.stack = Reserve(2 * kStackBytes) + kStackBytes;
+        if (mprotect(fiber.stack, kStackBytes, PROT_READ | PROT_WRITE)) Refuse("", kNoMemory, Where("", 0));
+    }
+    getcontext(&fiber.context);
+    fiber.context.uc_stack.ss_sp = fiber.stack, fiber.context.uc_stack.ss_size = kStackBytes;
+    fiber.context.uc_link = &scheduler, fiber.done = false;
+    makecontext(&fiber.context, RunFiber, 0);
 }
 void CountCall() {
     if (++callsThisTurn == kCallsPerTurn) LetOthersRun();
@@ -173,7 +188,7 @@ uint64_t FreshNumber() {
 
 Call::Call(const char* api, const char* overload, Where at) {
     if (!running) Refuse("", "an Ascend C call was made outside a kernel", at);
-    Begin(kIssue, 7), Whole(running - fibers), ascheck::Place(at), Chars(api), Chars(overload), Byte(0xDE);
+    Begin(kIssue, 7), Whole(running->number), ascheck::Place(at), Chars(api), Chars(overload), Byte(0xDE);
     countAt_ = used + 1;
     BigEndian(0, 2);
     at_ = at;
@@ -224,30 +239,24 @@ uint64_t Call::Ask() {
 void RunCores(int64_t blocks, int cubes, int vectors, void (*body)(void*), void* closure) {
     if (running) Refuse("", "a kernel cannot launch another", Where("", 0));
     Begin(kLaunch, 3), Integer(blocks), Whole(cubes), Whole(vectors);
-    const uint64_t kinds = Answer();
-    cubes = kinds >> 8, vectors = kinds & 0xFF;
+    const uint64_t answer = Answer();
+    cubes = answer >> 8 & 0xFF, vectors = answer & 0xFF;
     fiberBody = body, fiberClosure = closure;
-    const int count = blocks * (cubes + vectors);
-    for (int at = 0; at < count; ++at) {
-        Fiber& fiber = fibers[at];
-        const int inBlock = at % (cubes + vectors);
-        const bool isCube = inBlock < cubes;
-        fiber.core = {at / (cubes + vectors), blocks, isCube ? inBlock : inBlock - cubes, isCube ? cubes : vectors, isCube};
-        if (!fiber.stack) {
-            fiber.stack = Reserve(2 * kStackBytes) + kStackBytes;
-            mprotect(fiber.stack, kStackBytes, PROT_READ | PROT_WRITE);
-        }
-        getcontext(&fiber.context);
-        fiber.context.uc_stack.ss_sp = fiber.stack, fiber.context.uc_stack.ss_size = kStackBytes;
-        fiber.context.uc_link = &scheduler, fiber.done = false;
-        makecontext(&fiber.context, RunFiber, 0);
-    }
+    const int perBlock = cubes + vectors, count = (answer >> 16) * perBlock;
+    int64_t started[kMostCores] = {};  // blocks, for each core of a block
+    const auto start = [&](int at) {
+        StartFiber(fibers[at], started[at % perBlock]++, blocks, at % perBlock, cubes, vectors);
+    };
+    for (int at = 0; at < count; ++at) start(at);
     for (int left = count, at = 0; left; at = (at + 1) % count) {
         if (fibers[at].done) continue;
         running = fibers + at, callsThisTurn = 0;
         block_idx = running->core.block, block_num = blocks;
         swapcontext(&scheduler, &running->context);
-        if (running->done) Begin(kCoreEnds, 1), Whole(at), Answer(), --left;
+        if (!running->done) continue;
+        Begin(kCoreEnds, 1), Whole(running->number), Answer();
+        if (started[at % perBlock] < blocks) start(at);
+        else --left;
     }
     running = nullptr;
 }

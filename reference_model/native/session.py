@@ -3,6 +3,7 @@
 import mmap
 import os
 import signal
+import tempfile
 from dataclasses import dataclass, field
 from typing import BinaryIO, Literal
 
@@ -11,13 +12,14 @@ from msgspec.structs import replace
 
 from reference_model import instructions
 from reference_model.errors import Diagnostics, Finding, Origin, RuleError
-from reference_model.machine.core import MAX_BUFFER_BYTES, Device
+from reference_model.machine.core import MAX_BLOCKS, MAX_BUFFER_BYTES, Device
 from reference_model.machine.memory import POISON, Memory
 from reference_model.machine.pipes import at_once
 from reference_model.machine.signals import Blocked, deadlock
 from reference_model.native import protocol
 from reference_model.native.tiling import TilingData
 from reference_model.numerics.formats import Bytes
+from reference_model.outputs import Stores
 from reference_model.record import Call, Tensor
 from specs import UsageError
 from specs.catalog import get_rule
@@ -47,12 +49,14 @@ class Session:
     calls: list[list[Call]] | None = None
     diagnostics: Diagnostics = field(default_factory=Diagnostics)
     device: Device | None = None
-    unfinished: int = 0
+    stores: Stores = field(default_factory=Stores)
+    unfinished: int = 0  # of the cores that run at once
     last_call: str = ""
     tiling: tuple[TilingData, SharedBuffer] | None = None
     _blocked: dict[int, Blocked] = field(default_factory=dict)  # by core
     _buffers: dict[str, SharedBuffer] = field(default_factory=dict)  # by the name that the kernel's process uses
     _places: dict[tuple[bytes, int], str] = field(default_factory=dict)
+    _queued: list[int] = field(default_factory=list)  # blocks not yet started, for each core of a block
     _file_size: int = 0
 
     def allocate(self, name: str, size: int, contents: Bytes | None = None) -> SharedBuffer:
@@ -61,10 +65,13 @@ class Session:
             raise UsageError(f"{name} has {size} bytes; the limit is {MAX_BUFFER_BYTES}")
         offset, length = self._file_size, (size // mmap.PAGESIZE + 1) * mmap.PAGESIZE
         self._file_size += length
-        # Written, not just sized: a full disk then fails here, and not as a signal on the first access.
-        self.file.write(bytes([POISON]) * length)
-        self.file.flush()
         memory = Memory(name, "GM", size, marked=False)
+        try:
+            # Written, not just sized: a full disk then fails here, and not as a signal on the first access.
+            while (left := self._file_size - self.file.tell()) > 0:
+                self.file.write(bytes([POISON]) * min(left, 1 << 20))
+        except OSError as error:
+            raise UsageError(f"cannot keep {name} in {tempfile.gettempdir()}: {error.strerror}; set TMPDIR") from None
         memory.data = np.frombuffer(mmap.mmap(self.file.fileno(), length, offset=offset), np.uint8)[length - size :]
         if contents is not None:
             memory.data[:], memory.written[:] = contents, True
@@ -79,7 +86,11 @@ class Session:
         if isinstance(message, protocol.CoreEnds):
             assert self.device is not None
             instructions.finish(self.device.cores[message.core])
-            self.unfinished -= 1
+            part = message.core % len(self._queued)
+            if self._queued[part]:
+                self._queued[part] -= 1
+            else:
+                self.unfinished -= 1
             return 0
         if isinstance(message, protocol.Allocate):
             buffer = self.allocate(f"buffer{len(self._buffers) + 1}", message.size)
@@ -126,9 +137,13 @@ class Session:
         cubes, vectors = (message.cubes, message.vectors) if message.cubes or message.vectors else self.default_kind
         if not self.target.has_split_cores:
             cubes, vectors = (0, 1) if vectors else (1, 0)  # one core has both units
-        if message.blocks < 1:
-            raise UsageError(f"the launch has {message.blocks} blocks; allowed: 1 or more")
-        self.device = device = Device(self.target, at_once, auto_sync=self.auto_sync)
+        if not 1 <= message.blocks <= MAX_BLOCKS:
+            raise UsageError(f"the launch has {message.blocks} blocks; allowed: 1 to {MAX_BLOCKS}")
+        if cubes > 1 or vectors > 2:
+            raise UsageError(f"a block has {cubes} cube and {vectors} vector cores; allowed: at most 1 and 2")
+        recording = self.calls is not None
+        self.device = device = Device(self.target, at_once, auto_sync=self.auto_sync, records_orders=recording)
+        device.history = self.stores = Stores()
         device.diagnostics, device.buffers = (
             self.diagnostics,
             {it.memory.name: it.memory for it in self._buffers.values()},
@@ -137,10 +152,11 @@ class Session:
         for _ in range(message.blocks):
             for kind in kinds:
                 device.add_core(kind)
-        self.unfinished = len(device.cores)
-        if self.calls is not None:
+        running = min(message.blocks, *(self.target.cores[it] // kinds.count(it) for it in kinds))
+        self.unfinished, self._queued = running * len(kinds), [message.blocks - running] * len(kinds)
+        if recording:
             self.calls = [[] for _ in device.cores]
-        return cubes << 8 | vectors
+        return running << 16 | cubes << 8 | vectors
 
     def _refusal(self, message: protocol.Refusal) -> Exception:
         where = self._where(message.file, message.line) if message.line else ""

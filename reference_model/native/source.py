@@ -1,139 +1,179 @@
-"""A user's source file, as standard C++ with the same lines."""
+"""What a preprocessed source declares, and the standard C++ that it becomes, on the same lines."""
 
 import ctypes
-import os
 import re
-from dataclasses import dataclass
+from bisect import bisect
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from reference_model.native.compiler_errors import explain
+from reference_model.native.preprocessing import Preprocessed, at_its_lines, code_of, preprocess
+from reference_model.native.toolchain import Toolchain
 from specs import UsageError
 
-_NOT_CODE = re.compile(r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL)
-_ENTRY = re.compile(r"((?:\b__\w+__\s*(?:\([\d\s,]*\))?\s*|\[aicore\]\s*|\binline\s+)+)void\s+(\w+)\s*\(")
-_TEMPLATE = re.compile(r"\btemplate\s*<([^;{}]*)>\s*(?:extern\s*)?$")
-_LAUNCH = re.compile(r"<<<(.*?)>>>(?=\s*\()", re.DOTALL)
+Cores = tuple[int, int]  # the cube and vector cores of a block
+UNDECLARED: Cores = (0, 0)
+
+# Our macros leave these in the output. No C++ token has an @.
+_MARK_FACTS = {"ASCHECK_FACT(...)": "@__VA_ARGS__@"}
+_FACT = re.compile(r"@\s*ascheck_(\w+)([^@]*)@")
+_DECLARATOR = re.compile(r"([^;{}]*?)\bvoid\s+([\w\\]+)\s*\(")
+_LAUNCH = re.compile(r"(?<!operator)<<<([^;]*?)>>>(?=\s*\()")
 _MAIN = re.compile(r"\b(?:int|int32_t)\s+main\s*\(")
-_DEFAULT_KIND = (0, 0)
-_RENAMED = "kernel_"
+_ENTRY_MARKER = '# 1 "--entry"\n'
+_TASK_TYPES = {"MIX_AIC_1_1": (1, 1), "MIX_AIC_1_2": (1, 2), "_AIC_": (1, 0), "_AIV_": (0, 1)}
 
 
-@dataclass(frozen=True)
-class Source:
-    path: Path
-    text: str
-    entries: dict[str, tuple[int, int]]  # each kernel, with the cube and vector cores of a block if it names them
-    has_main: bool
-    templates: dict[str, str]  # the template parameters of each kernel that has them
-    bodies: dict[str, str]
-    renamed: set[str]
+@dataclass
+class Kernel:
+    """`cores` is by tiling key, with "" for every other key."""
 
-    def choose_entry(self, entry: str | None, key: int | None = None) -> str:
-        """With its template arguments, which a tiling key can give."""
-        if entry is None and len(self.entries) != 1:
-            found = f"has the kernels {', '.join(self.entries)}" if self.entries else "has no __global__ kernel"
-            raise UsageError(f"{self.path} {found}; name one with --entry")
-        entry = entry or next(iter(self.entries))
-        entry = _RENAMED * (entry.partition("<")[0] in self.renamed) + entry
-        parameters = [it.strip() for it in self.templates.get(entry, "").split(",") if it.strip()]
-        if key is None or not parameters:
-            if any("=" not in it for it in parameters):
-                raise UsageError(
-                    f"{entry} is a template of {', '.join(parameters)}; give --tiling-key, or --entry '{entry}<...>'"
-                )
-            return entry + "<>" * bool(parameters)
-        numbers = [f"ascheck::KeyArgument<{key}ULL, {at}>()" for at in range(len(parameters))]
-        arguments = (
-            f"ascheck::TypeOfId<{number}>::Type"
-            if it.startswith(("typename", "class"))
-            else f"({it.partition('=')[0].rsplit(None, 1)[0]}){number}"
-            for it, number in zip(parameters, numbers, strict=True)
-        )
-        return f"{entry}<{', '.join(arguments)}>"
-
-    def kind_of(self, entry: str, key: int | None) -> tuple[int, int]:
-        name = entry.partition("<")[0].strip()
-        keyed = re.search(rf"KERNEL_TASK_TYPE\s*\(\s*{key}[uUlL]*\s*,\s*(\w+)", self.bodies.get(name, ""))
-        return _task_type(keyed[1]) if keyed else self.entries.get(name, _DEFAULT_KIND)
-
-    def translation_unit(self, entry: str | None, kind: tuple[int, int] = _DEFAULT_KIND, prelude: str = "") -> str:
-        """With an entry, a main of ours runs it. Without, the source's own main does."""
-        quoted = "".join(f"\\{byte:03o}" for byte in os.fsencode(self.path))
-        head = tail = ""
-        if entry:
-            head = f'#include "kernel_operator.h"\n#include "acl/acl.h"\n#line 1 "--tiling-header"\n{prelude}\n'
-            head += "#define main ascheck_unused_main\n"
-            tail = (
-                f'\n#undef main\n#line 1 "--entry"\nint main() {{ ascheck::RunEntry({entry}, {kind[0]}, {kind[1]}); }}'
-            )
-        return f'{head}#line 1 "{quoted}"\n{self.text}\n{tail}\n'
+    is_in_main_file: bool = False
+    parameters: list[str] = field(default_factory=list)  # of its template
+    cores: dict[str, Cores] = field(default_factory=dict)
+    named_at: list[int] = field(default_factory=list)
 
 
-def read_source(path: Path) -> Source:
-    try:
-        text = decoded(path.read_bytes()).replace("\r\n", "\n")
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    if "\0" in text:
-        raise UsageError(f"{path} is not a text file")
-    text, renamed = _without_clashes(text)
-    code = code_of(text)
-    kernels = [it for it in _ENTRY.finditer(code) if "__global__" in it[1]]
-    bodies = {
-        it[2]: code[it.end() : end]
-        for it, end in zip(kernels, [*(it.start() for it in kernels[1:]), None], strict=False)
-    }
-    entries = {it[2]: _kind(it[1], bodies[it[2]]) for it in kernels}
-    templates = {
-        it[2]: head[1] for it in kernels if (head := _TEMPLATE.search(code, max(it.start() - 2000, 0), it.start()))
-    }
-    for launch in reversed(list(_LAUNCH.finditer(code))):
-        start = _callee_start(code, launch.start())
-        callee = text[start : launch.start()]
-        cubes, vectors = entries.get(callee.partition("<")[0].rpartition(":")[2].strip(), _DEFAULT_KIND)
-        call = f"::ascheck::Launch([&](auto... arguments) {{ {callee}(arguments...); }}, {cubes}, {vectors}, "
-        text = f"{text[:start]}{call}{text[launch.start(1) : launch.end(1)]}){text[launch.end() :]}"
-    return Source(
-        path, text.replace("[aicore]", " " * 8), entries, bool(_MAIN.search(code)), templates, bodies, renamed
+def read_program(tools: Toolchain, path: Path, defines: Mapping[str, object], includes: Sequence[Path]) -> "Source":
+    return Source(path, preprocess(tools, at_its_lines(path), path.parent, {**defines, **_MARK_FACTS}, includes))
+
+
+def read_kernels(
+    tools: Toolchain, path: Path, defines: Mapping[str, object], includes: Sequence[Path], prelude: str, entry: str
+) -> "Source":
+    """For a main of ours. `prelude` goes before the source, and `entry` after it, to have its macros expanded."""
+    unit = (
+        f'#include "kernel_operator.h"\n#include "acl/acl.h"\n#line 1 "--tiling-header"\n{prelude}\n'
+        f'#define main ascheck_unused_main\n{at_its_lines(path)}#line 1 "--entry"\n{entry}\n'
     )
+    return Source(path, preprocess(tools, unit, path.parent, {**defines, **_MARK_FACTS}, includes))
 
 
-def _without_clashes(text: str) -> tuple[str, set[str]]:
+class Source:
+    """`code` is the user's file with all that it includes, and no literals."""
+
+    def __init__(self, path: Path, preprocessed: Preprocessed) -> None:
+        self.path, self.complaint = path, preprocessed.complaint
+        self.files = [path, *(it for it in preprocessed.headers if it.is_absolute())]
+        start = next((at for at, name in preprocessed.places if name == str(path)), 0)
+        self._ours, self._places = preprocessed.text[:start], [(at - start, it) for at, it in preprocessed.places]
+        self._text, _, entry = preprocessed.text[start:].partition(_ENTRY_MARKER)
+        self._entry = " ".join(it for it in entry.splitlines() if not it.startswith("#")).strip()
+        marked = code_of(self._text)
+        self._facts = list(_FACT.finditer(marked))
+        self.code = _FACT.sub(lambda it: " " * len(it[0]), marked)
+        self.kernels = self._find_kernels()
+
+    @property
+    def has_main(self) -> bool:
+        return bool(_MAIN.search(self.code))
+
+    @property
+    def registered_struct(self) -> str | None:
+        return next((it[2].strip() for it in self._facts if it[1] == "tiling"), None)
+
+    @property
+    def has_entry(self) -> bool:
+        return _bare(self._entry) in self.kernels if self._entry else bool(self.kernels)
+
+    def entry(self) -> str:
+        """The one that was asked for, or else the only one. Those of the file itself come before its headers'."""
+        found = [name for name, it in self.kernels.items() if it.is_in_main_file] or list(self.kernels)
+        if self._entry or len(found) == 1:
+            return self._entry or found[0]
+        self._require_whole()
+        problem = f"has the kernels {', '.join(found)}" if found else "has no __global__ kernel"
+        raise UsageError(f"{self.path} {problem}; name one with --entry")
+
+    def cores_of(self, callee: str, key: int | None = None) -> Cores:
+        cores = self.kernels.get(_bare(callee), Kernel()).cores
+        return cores.get(str(key), cores.get("", UNDECLARED))
+
+    def as_program(self) -> str:
+        self._require_whole()
+        pieces, done = [self._ours], 0
+        for start, end, text in sorted(self._edits(), key=lambda it: it[:2]):
+            pieces += self._text[done:start], text
+            done = end
+        return "".join([*pieces, self._text[done:]])
+
+    def with_main(self, cores: Cores, key: int | None) -> str:
+        """A tiling key can give the entry its template arguments."""
+        program, entry = self.as_program(), self.entry()
+        name, kernel = _bare(entry), self.kernels.get(_bare(entry), Kernel())
+        if kernel.parameters and "<" not in entry:
+            entry += f"<{', '.join(_template_arguments(entry, kernel.parameters, key))}>"
+        if kernel.named_at and _clashes(name):
+            entry = entry.replace(name, f"kernel_{name}", 1)
+        return f"{program}\n{_ENTRY_MARKER}int main() {{ ascheck::RunEntry({entry}, {cores[0]}, {cores[1]}); }}\n"
+
+    def _require_whole(self) -> None:
+        if self.complaint:
+            raise explain(self.complaint)
+
+    def _find_kernels(self) -> dict[str, Kernel]:
+        marks = [it.start() for it in self._facts if it[1] == "global"]
+        starts = [max(self.code.rfind(it, 0, at) for it in ";{}") + 1 for at in marks]
+        kernels: dict[str, Kernel] = {}
+        for start, end in zip(starts, [*starts[1:], len(self.code)], strict=False):
+            if not (declared := _DECLARATOR.match(self.code, start)):
+                continue
+            kernel, at = kernels.setdefault(declared[2], Kernel()), declared.start(2)
+            kernel.named_at.append(at)
+            kernel.is_in_main_file |= self._places[bisect(self._places, (at, "")) - 1][1] == str(self.path)
+            parameters = declared[1].partition("<")[2].rpartition(">")[0].split(",")
+            kernel.parameters = kernel.parameters or [it.strip() for it in parameters if it.strip()]
+            for fact in (it for it in self._facts if start <= it.start() < end):
+                first, _, second = (it.strip("() \n") for it in fact[2].partition(","))
+                if fact[1] == "cores" and fact.start() < at and (first + second).isdecimal():
+                    kernel.cores[""] = int(first), int(second)
+                elif fact[1] == "task" and (first or not all(kernel.cores.get("", UNDECLARED))):
+                    cores = next((it for name, it in _TASK_TYPES.items() if name in second), UNDECLARED)
+                    kernel.cores[first.rstrip("uUlL")] = cores
+        return kernels
+
+    def _edits(self) -> Iterator[tuple[int, int, str]]:
+        """Each is a stretch of the text, and what takes its place."""
+        named_at = {at: name for name, it in self.kernels.items() for at in it.named_at}
+        for fact in self._facts:
+            lines = self._text[fact.start() : fact.end()].split("\n")
+            yield *fact.span(), "\n".join(it if it.startswith("#") else " " for it in lines)
+            if fact[1] == "calls":
+                callee = self.code[fact.end() : self.code.find("(", fact.end())]
+                named_at[fact.end() + callee.find(_bare(callee))] = _bare(callee)
+        for launch in _LAUNCH.finditer(self.code):
+            start = _callee_start(self.code, launch.start())
+            callee = self.code[start : launch.start()]
+            cubes, vectors = self.cores_of(callee)
+            named_at[start + callee.find(_bare(callee))] = _bare(callee)
+            yield start, start, "::ascheck::Launch([&](auto... arguments) { "
+            yield launch.start(), launch.start(1), f"(arguments...); }}, {cubes}, {vectors}, "
+            yield launch.end(1), launch.end(), ")"
+        yield from ((at, at, "kernel_") for at, name in named_at.items() if name in self.kernels and _clashes(name))
+        yield from ((*it.span(), " ") for it in re.finditer(r"\[aicore\]", self.code))
+
+
+def _bare(callee: str) -> str:
+    return callee.partition("<")[0].rpartition(":")[2].strip()
+
+
+def _clashes(name: str) -> bool:
     """A device has no C library, so a kernel may be called `div` or `cos`. Here it gets another name."""
-    library = ctypes.CDLL(None)
-    names = {it[2] for it in _ENTRY.finditer(code_of(text)) if "__global__" in it[1] and hasattr(library, it[2])}
-    for name in names:
-        uses = rf"(\bvoid\s+|ICPU_RUN_KF\(\s*)(?={name}\b)|\b(?={name}\s*(?:<[^;(){{}}]*>)?\s*<<<)"
-        text = re.sub(uses, rf"\g<0>{_RENAMED}", text)
-    return text, names
+    return hasattr(ctypes.CDLL(None), name)
 
 
-def code_of(text: str) -> str:
-    """With spaces in place of comments and literals."""
-    return _NOT_CODE.sub(lambda it: re.sub(r"[^\n]", " ", it[0]), text)
-
-
-def decoded(raw: bytes) -> str:
-    # A GBK character can end in a backslash, which would join a comment to the next line.
-    for encoding in ("utf-16",) if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else ("utf-8-sig", "gb18030"):
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return raw.decode("latin-1")
-
-
-def _kind(marks: str, body: str) -> tuple[int, int]:
-    if mix := re.search(r"__mix__\s*\(\s*(\d+)\s*,\s*(\d+)", marks):
-        return int(mix[1]), int(mix[2])
-    if task := re.search(r"KERNEL_TASK_TYPE_DEFAULT\s*\(\s*(\w+)", body):
-        return _task_type(task[1])
-    return int("__cube__" in marks), int("__vector__" in marks)
-
-
-def _task_type(name: str) -> tuple[int, int]:
-    if mixed := re.search(r"MIX_AIC_1_([12])$", name):
-        return 1, int(mixed[1])
-    return int("_AIC_" in name), int("_AIV_" in name)
+def _template_arguments(entry: str, parameters: Sequence[str], key: int | None) -> Iterator[str]:
+    if key is None and any("=" not in it for it in parameters):
+        raise UsageError(
+            f"{entry} is a template of {', '.join(parameters)}; give --tiling-key, or --entry '{entry}<...>'"
+        )
+    for at, it in enumerate(() if key is None else parameters):
+        number = f"ascheck::KeyArgument<{key}ULL, {at}>()"
+        is_type = it.startswith(("typename", "class"))
+        yield (
+            f"ascheck::TypeOfId<{number}>::Type" if is_type else f"({it.partition('=')[0].rsplit(None, 1)[0]}){number}"
+        )
 
 
 def _callee_start(code: str, end: int) -> int:
@@ -143,6 +183,6 @@ def _callee_start(code: str, end: int) -> int:
         at -= 1
         depth += {">": 1, "<": -1}.get(code[at], 0)
     at = len(code[:at].rstrip())
-    while at and (code[at - 1].isalnum() or code[at - 1] in "_:"):
+    while at and (code[at - 1].isalnum() or code[at - 1] in "_:\\"):
         at -= 1
     return at

@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
+from difflib import get_close_matches
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -13,14 +15,14 @@ from typing import Any
 import numpy as np
 
 from reference_model.native.layouts import Field, Layout
-from reference_model.native.source import decoded
+from reference_model.native.preprocessing import read_text
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Bytes
 from reference_model.numerics.literals import to_scalar
 from specs import UsageError, get_dtype
-from specs.errors import unknown_name
 
 _MOST_NAMED = 12
+_DEEPEST = 32
 
 
 @dataclass(frozen=True)
@@ -38,36 +40,56 @@ class Tiling:
 
 def read_values(path: Path) -> dict[str, Any]:
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        names = [name for name, _ in pairs]
-        if repeated := [it for it in names if names.count(it) > 1]:
+        if repeated := [name for name, count in Counter(name for name, _ in pairs).items() if count > 1]:
             raise UsageError(f"{path} gives {repeated[0]} twice")
         return dict(pairs)
 
     try:
-        values = json.loads(decoded(path.read_bytes()), object_pairs_hook=without_repeats, parse_float=Decimal)
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
+        values = json.loads(read_text(path), object_pairs_hook=without_repeats, parse_float=str, parse_int=str)
+    except json.JSONDecodeError as error:
         raise UsageError(f"{path} is not JSON: {error}") from None
+    except RecursionError:
+        raise UsageError(f"{path} nests more than {_DEEPEST} deep") from None
     if not isinstance(values, dict):
         raise UsageError(f"{path} must hold one JSON object, with a value for each field")
     return values
 
 
-def flattened(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
-    """Each number under its own path. Text with commas is a list."""
-    if isinstance(value, str) and re.search(r"[,\[{]", value):
-        value = [it for it in re.split(r"[,\[\]{}\s]+", value) if it]
+def flattened(value: Any, path: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
+    """Each number under its own path. Text with commas or brackets is a list."""
+    if depth > _DEEPEST:
+        raise UsageError(f"the tiling values nest more than {_DEEPEST} deep")
+    if isinstance(value, str) and any(it in value for it in ",[{"):
+        value = _listed(path, value)
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Mapping):
         for name, inner in value.items():
-            yield from flattened(inner, ".".join(filter(None, (path, "".join(str(name).split())))))
+            yield from flattened(inner, ".".join(filter(None, (path, "".join(str(name).split())))), depth + 1)
     elif isinstance(value, list | tuple):
         for at, inner in enumerate(value):
-            yield from flattened(inner, f"{path}[{at}]")
+            yield from flattened(inner, f"{path}[{at}]", depth + 1)
     else:
         yield path, value
+
+
+def _listed(path: str, text: str) -> list[Any]:
+    """Rows stay rows, so that a short one moves no later value up."""
+    lists: list[list[Any]] = [[]]
+    tokens = re.findall(r"[][,]|[^][,\s]+", text.replace("{", "[").replace("}", "]"))
+    for before, token in zip([",", *tokens], tokens, strict=False):
+        if token == "," and before in ("[", ","):
+            raise UsageError(f"tiling field {path} has an empty value in its list")
+        if token == "[":
+            lists.append([])
+        elif token == "]" and len(lists) > 1:
+            row = lists.pop()
+            lists[-1].append(row)
+        elif token != ",":
+            lists[-1].append(token)
+    if len(lists) > 1:
+        raise UsageError(f"tiling field {path} has a list that is not closed")
+    return lists[0][0] if len(lists[0]) == 1 and tokens[0] == "[" else lists[0]
 
 
 def _number(path: str, given: Any) -> Decimal:
@@ -102,7 +124,7 @@ def _shown(it: Field) -> str:
 
 def _find(layout: Layout, path: str) -> tuple[Field, int] | None:
     """The field and the element in it. One index counts through all of an array's dimensions."""
-    name, indices = re.fullmatch(r"(.*?)((?:\[\d+\])*)", path, re.DOTALL).groups()  # type: ignore[union-attr]
+    name, indices = re.fullmatch(r"(.*?)((?:\[\d{1,20}\])*)", path, re.DOTALL).groups()  # type: ignore[union-attr]
     index = [int(it) for it in re.findall(r"\d+", indices)]
     for it in (it for it in layout.fields if it.path == name):
         shape = it.shape if len(index) > 1 else (prod(it.shape),)
@@ -122,10 +144,8 @@ class TilingData:
         self._filled: list[Layout] = []
         for path in (it for it in self._values if not any(_find(layout, it) for layout in self.layouts)):
             names = dict.fromkeys(_shown(it) for layout in self.layouts for it in layout.fields)
-            hint = re.search(r"did you mean[^?]*\?", str(unknown_name("field", path, names)), re.IGNORECASE)
-            raise UsageError(
-                f"there is no tiling field '{path}'{f' ({hint[0]})' if hint else ''}; there are: {', '.join(names)}"
-            )
+            hint = "".join(f" (did you mean {it}?)" for it in get_close_matches(path, names, n=1))
+            raise UsageError(f"there is no tiling field '{path}'{hint}; there are: {', '.join(names)}")
 
     def fill(self, data: Bytes, site: int | None, size: int) -> None:
         layout = next((it for it in self.layouts if (it.site, it.size) == (site, size)), None)
@@ -143,11 +163,11 @@ class TilingData:
         for layout in self._filled:
             found = {path: it for path in self._values if (it := _find(layout, path))}
             taken |= set(found)
-            given = [it for it, _ in set(found.values())]
+            given = Counter(it for it, _ in set(found.values()))
             unset = [
-                f"{prod(it.shape) - given.count(it)} of {_shown(it)}" if it in given else _shown(it)
+                f"{prod(it.shape) - given[it]} of {_shown(it)}" if it in given else _shown(it)
                 for it in layout.fields
-                if it.dtype and given.count(it) < prod(it.shape)
+                if it.dtype and given[it] < prod(it.shape)
             ]
             if unset:
                 yield f"these fields of {layout.name} were given no value, and are 0: {', '.join(unset)}"

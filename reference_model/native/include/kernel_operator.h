@@ -4,12 +4,17 @@
 #include <cstdio>
 #include <cstdlib>
 
+// `source.py` defines this so that each use shows in the preprocessor's output, then reads and removes them.
+#ifndef ASCHECK_FACT
+#define ASCHECK_FACT(...)
+#endif
+
 #define __aicore__
-#define __global__
+#define __global__ ASCHECK_FACT(ascheck_global)
 #define __gm__
-#define __vector__
-#define __cube__
-#define __mix__(cubes, vectors)
+#define __vector__ ASCHECK_FACT(ascheck_cores 0, 1)
+#define __cube__ ASCHECK_FACT(ascheck_cores 1, 0)
+#define __mix__(cubes, vectors) ASCHECK_FACT(ascheck_cores cubes, vectors)
 #define __inline__ inline
 #define GM_ADDR uint8_t*
 #define ASCEND_IS_AIC (ascheck::ThisCore().isCube)

@@ -18,4 +18,5 @@ inline void SetKernelMode(KernelMode mode) {
 }  // namespace AscendC
 
 #define ICPU_RUN_KF(kernel, blocks, ...) \
-    ascheck::Run(blocks, ascheck::cubesPerBlock, ascheck::vectorsPerBlock, [&] { kernel(__VA_ARGS__); })
+    ascheck::Run(blocks, ascheck::cubesPerBlock, ascheck::vectorsPerBlock, \
+                 [&] { ASCHECK_FACT(ascheck_calls) kernel(__VA_ARGS__); })

@@ -68,3 +68,9 @@ rules:
     statement: An output that no core writes usually means a wrong tiling key, a length of 0 or the wrong kind of core.
     evidence: documented
     source: Kernel-Tiling/TILING_KEY_IS.md
+  output-partly-written:
+    kind: state
+    severity: warning
+    statement: Bytes of an output that no core writes keep what GM held before. The cause is usually a lost tail or row.
+    evidence: documented
+    source: DataCopy.md

@@ -93,12 +93,11 @@ constexpr int C_FORMAT_NCHW = 0, C_FORMAT_NHWC = 1, C_FORMAT_ND = 2, C_FORMAT_FR
 #define COPY_TILING_WITH_ARRAY(type, count, from, name) const type(*name)[count] = (const type(*)[count])(from);
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 
-// The command reads these from the source's text.
-#define REGISTER_TILING_DEFAULT(...)
+#define REGISTER_TILING_DEFAULT(...) ASCHECK_FACT(ascheck_tiling __VA_ARGS__)
 #define REGISTER_TILING_FOR_TILINGKEY(...)
 #define REGISTER_NONE_TILING
-#define KERNEL_TASK_TYPE_DEFAULT(...)
-#define KERNEL_TASK_TYPE(...)
+#define KERNEL_TASK_TYPE_DEFAULT(...) KERNEL_TASK_TYPE(, __VA_ARGS__)
+#define KERNEL_TASK_TYPE(...) ASCHECK_FACT(ascheck_task __VA_ARGS__)
 
 #define ASCENDC_TPL_1_BW 1
 #define ASCENDC_TPL_2_BW 2

@@ -1,0 +1,158 @@
+"""Runs the preprocessor. Its output is all that is read of a source, and is the very text that is compiled."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from reference_model.native.toolchain import Toolchain, finish
+from reference_model.text import decoded
+from specs import UsageError
+
+_MARKER = re.compile(r'^# \d+ "(.*)"( 1)?', re.MULTILINE)
+_NOT_CODE = re.compile(r"""^#.*|\bR"([^(\s"]*)\((?s:.*?)\)\1"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.MULTILINE)
+_SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH")
+_IN_UTF8 = "ascheck-utf8"
+# Deep, so that an include which starts with ../ stays within the work folder.
+_UNIT_FOLDER = Path("ascheck-unit", *"abcdefgh")
+
+
+@dataclass(frozen=True)
+class Preprocessed:
+    """If there is a `complaint`, `text` is as far as the preprocessor came."""
+
+    text: str
+    complaint: str
+
+    @cached_property
+    def places(self) -> list[tuple[int, str]]:
+        """Where in the text each stretch of a file begins."""
+        return [(it.start(), _unescaped(it[1])) for it in _MARKER.finditer(self.text)]
+
+    @cached_property
+    def headers(self) -> list[Path]:
+        return list(
+            dict.fromkeys(Path(_unescaped(name)) for name, is_entered in _MARKER.findall(self.text) if is_entered)
+        )
+
+
+def code_of(text: str) -> str:
+    """With spaces in place of literals and of the preprocessor's own lines."""
+    return _NOT_CODE.sub(lambda it: " " * len(it[0]), text)
+
+
+def read_text(path: Path) -> str:
+    return decoded(_contents(path))
+
+
+def at_its_lines(path: Path) -> str:
+    """A file's text, marked so that messages name it as it was given."""
+    if "\0" in (text := read_text(path)):
+        raise UsageError(f"{path} is not a text file")
+    quoted = "".join(f"\\{byte:03o}" for byte in os.fsencode(path))
+    return f'#line 1 "{quoted}"\n{text}\n\n'
+
+
+def preprocess(
+    tools: Toolchain, unit: str, beside: Path, defines: Mapping[str, object], includes: Sequence[Path] | None
+) -> Preprocessed:
+    """Quoted includes are looked for in `beside`. With no `includes`, any header that is not found there is empty.
+
+    The compiler reads UTF-8 alone. If a header is in another encoding, it is run again on a view of the folders.
+    """
+    for folder in includes or ():
+        if os.path.lexists(folder) and not os.access(folder, os.X_OK):
+            raise UsageError(f"cannot read the include folder {folder}")
+    (tools.work / _UNIT_FOLDER).mkdir(parents=True, exist_ok=True)
+    (tools.work / _UNIT_FOLDER / "ascheck-unit.cpp").write_text(unit, encoding="utf-8", errors="surrogateescape")
+    converted: dict[Path, bytes] = {}
+    viewed: set[Path] = set()
+    while True:
+        result = _run(tools, beside, defines, includes, _IN_UTF8 if converted else "")
+        in_view = {Path("/", *it.parts[1:]) for it in result.headers if it.parts[:1] == (_IN_UTF8,)}
+        outside = {it for it in result.headers if it.is_absolute()}
+        found = dict(_in_utf8(it for it in in_view | outside if it.resolve() not in converted))
+        if not found and in_view <= viewed:
+            break
+        converted |= found
+        viewed |= in_view
+        _make_view(tools.work / _IN_UTF8, converted, viewed)
+    for path in (it for it in outside if converted and it.resolve() in converted):
+        # A character of GBK can end in a backslash, which joins a comment to the next line.
+        if b"\0" in (raw := _contents(path)) or raw.count(b"\\") != converted[path.resolve()].count(b"\\"):
+            raise UsageError(f"the compiler would misread {path}; save it as UTF-8, or include it through -I")
+    if not converted:
+        return result
+    return Preprocessed(result.text.replace(f'"{_IN_UTF8}/', '"/'), result.complaint.replace(f"{_IN_UTF8}/", "/"))
+
+
+def _run(
+    tools: Toolchain, beside: Path, defines: Mapping[str, object], includes: Sequence[Path] | None, view: str
+) -> Preprocessed:
+    def seen(folder: Path | str) -> str:
+        return view + os.path.realpath(folder) if view else str(Path(folder).absolute())
+
+    flags = [*(f"-D{name}={value}" for name, value in defines.items()), "-iquote", seen(beside)]
+    flags += [str(_UNIT_FOLDER / "ascheck-unit.cpp")]
+    if includes is None:
+        variables = dict.fromkeys(_SEARCH_PATHS, "")
+        flags += ["-nostdinc", f"-I{_UNIT_FOLDER / 'absent'}"]
+        _make_empty(tools.work, finish(tools.start(["-M", "-MG", *flags], variables)).output)
+    else:
+        given = {name: it.split(os.pathsep) for name in _SEARCH_PATHS if (it := os.environ.get(name))}
+        variables = {name: os.pathsep.join(map(seen, folders)) for name, folders in given.items()}
+        flags += [*tools.header_flags, *(f"-I{seen(it)}" for it in includes)]
+    ended = finish(tools.start(["-E", "-fno-working-directory", *flags], variables))
+    return Preprocessed(ended.output, ended.complaint)
+
+
+def _make_empty(work: Path, rule: str) -> None:
+    """The compiler's rule for make has each missing header as it was written, and the others by their paths."""
+    folder = work / _UNIT_FOLDER / "absent"
+    folder.mkdir(exist_ok=True)
+    for word in re.findall(r"(?:\\ |[^\s])+", rule.replace("\\\n", " "))[1:]:
+        name = word.replace("\\", "")
+        path = Path(os.path.normpath(folder / name))
+        if path.is_relative_to(work) and not name.startswith("ascheck-"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _unescaped(name: str) -> str:
+    if "\\" not in name:
+        return name
+    return os.fsdecode(os.fsencode(name).decode("unicode_escape", "replace").encode("latin-1", "replace"))
+
+
+def _in_utf8(headers: Iterable[Path]) -> Iterator[tuple[Path, bytes]]:
+    for path in filter(Path.is_file, headers):
+        if not (raw := _contents(path)).isascii() and not raw.endswith(converted := decoded(raw).encode()):
+            yield path.resolve(), converted
+
+
+def _make_view(root: Path, converted: Mapping[Path, bytes], viewed: Iterable[Path]) -> None:
+    """Copies the folders above these headers, with a link for each entry, so that every include resolves alike."""
+    inner = {*(it.parent for it in converted), *(it.parent.resolve() for it in viewed)}
+    folders = {above for it in inner for above in (it, *it.parents)}
+    shutil.rmtree(root, ignore_errors=True)
+    for folder in sorted(folders):
+        Path(f"{root}{folder}").mkdir()
+    for path, text in converted.items():
+        Path(f"{root}{path}").write_bytes(text)
+    own = folders | converted.keys()
+    for folder in folders:
+        with suppress(PermissionError):  # a folder on the way need not be one that can be listed
+            for entry in set(folder.iterdir()) - own:
+                real = Path(os.path.realpath(entry))
+                Path(f"{root}{entry}").symlink_to(f"{root}{real}" if real in own else entry)
