@@ -13,6 +13,7 @@ from reference_model.ascendc.structs import struct as _struct
 from reference_model.ascendc.templates import TensorTrait
 from reference_model.ascendc.tensors import GlobalTensor, LocalTensor, ShapeInfo
 from reference_model.ascendc.tilings import GetConv2dTiling, GetGemmTiling
+from reference_model.outputs import Output
 from specs.catalog import shipped as _shipped
 
 TPosition = QuePosition = _made.positions()
@@ -48,6 +49,7 @@ __all__ = [
     "KernelWarning",
     "LocalTensor",
     "MaskMode",
+    "Output",
     "QuePosition",
     "RoundMode",
     "SaturationMode",

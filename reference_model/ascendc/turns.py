@@ -12,7 +12,9 @@ from reference_model.machine.core import Core
 from reference_model.machine.signals import Blocked, deadlock
 
 
-def run_in_turns(cores: Sequence[Core], kernel: Callable[[], object]) -> None:
+def run_in_turns(cores: Sequence[Core], at_once: int, kernel: Callable[[], object]) -> None:
+    """No more than `at_once` of them have started and not ended."""
+
     def body(core: Core) -> None:
         running.set(core)
         waiting.set(scheduler.switch)
@@ -21,14 +23,15 @@ def run_in_turns(cores: Sequence[Core], kernel: Callable[[], object]) -> None:
 
     scheduler = getcurrent()
     blocked: deque[tuple[greenlet, Blocked]] = deque()
-    for core in cores:
-        turn = greenlet(body)
-        turn.gr_context = copy_context()
-        if why := turn.switch(core):
-            blocked.append((turn, why))
-    while blocked:
-        if not any(why.may_go_on() for _, why in blocked):
+    queued = deque(cores)
+    while queued or blocked:
+        if queued and len(blocked) < at_once:
+            turn = greenlet(body)
+            turn.gr_context = copy_context()
+            why = turn.switch(queued.popleft())
+        elif any(why.may_go_on() for _, why in blocked):
+            why = (turn := blocked.popleft()[0]).switch()
+        else:
             raise deadlock([why for _, why in blocked])
-        turn, why = blocked.popleft()
-        if why := turn.switch():
+        if why:
             blocked.append((turn, why))
