@@ -376,7 +376,7 @@ def test_what_would_not_compile_is_refused_at_its_line(kernel, message):
 def test_misuse_of_launch():
     with pytest.raises(UsageError, match="outside a kernel"):
         ac.TPipe()
-    with pytest.raises(UsageError, match="at most 65535 blocks"):
+    with pytest.raises(UsageError, match="allowed: 1 to 65535"):
         ac.launch(lambda: None, target="310p", block_dim=65536)
     with pytest.raises(AttributeError, match="unmodelled name 'MrgSort'"):
         ac.MrgSort  # noqa: B018
