@@ -39,6 +39,7 @@ def _overloads(api: Api) -> list[str]:
 def _effect(effect: Effect) -> str:
     calls = [" or ".join(effect.overloads), " or ".join(effect.targets), effect.within and f"up to one {effect.within}"]
     left = [f"mask {effect.mask}", f"counter mode {effect.counter_mode}", *(f"{it} lost" for it in effect.spoils)]
+    left += [*(f"{it} first" for it in effect.starts_with), *(f"{it} last" for it in effect.ends_with)]
     return f"{', '.join(filter(None, calls)) or 'any call'}: {', '.join(left)}"
 
 

@@ -135,8 +135,8 @@ class Rule(Record, frozen=True, kw_only=True):
 class CpuCheck(Record, frozen=True, kw_only=True):
     """What the vendor's CPU mode asks of a call beyond its page. A case that fails it is for a card alone."""
 
-    kind: Literal["whole-blocks", "holds-count", "within-repeat", "zero", "multiple"]
-    names: tuple[str, ...]  # operands for the first two kinds, else parameters
+    kind: Literal["whole-blocks", "holds-count", "within-repeat", "zero", "multiple", "unsigned"]
+    names: tuple[str, ...]  # operands for the first two kinds and the last, else parameters
     source: str
     overloads: tuple[str, ...] = ()  # empty: all, and so for the next two
     types: tuple[str, ...] = ()
@@ -152,6 +152,7 @@ class Operand(Record, frozen=True, kw_only=True):
     repeat_stride: str = ""
     aligned_elements: int = 1  # beyond what its memory asks
     own_alignment: int = 0  # bytes, where the API asks less than its memory does
+    least_bytes: int = 0  # where the page asks for more than the call fills
 
 
 class Parameter(Record, frozen=True, kw_only=True):
@@ -213,6 +214,9 @@ class Effect(Record, frozen=True, kw_only=True):
     mask: Literal["given", "unchanged", "full", "last-step", "unknown"] = "given"
     counter_mode: Literal["kept", "ended", "unsupported"] = "kept"
     spoils: tuple[Literal["comparison", "last_sum"], ...] = ()  # other registers
+    # The flags that its sequence sets and waits for, such as "V_S", before its work and after. "V_V" is a barrier.
+    starts_with: tuple[str, ...] = ()
+    ends_with: tuple[str, ...] = ()
 
     def covers(self, overload: str, target: str) -> bool:
         return (not self.overloads or overload in self.overloads) and (not self.targets or target in self.targets)

@@ -164,6 +164,8 @@ def test_few_written_elements_are_left_undefined():
                 open_ += sum(
                     count for count, claim in zip(counts, it.claims, strict=True) if "not-described" in claim.bases
                 )
+                if case.api in ("CompareToRegister", "GetCmpMask"):  # dst has 112 bytes more than the register
+                    written, open_ = (total - 112 // it.values.itemsize for total in (written, open_))
         # The comparison register is mostly read past its lanes.
         assert open_ < written * (0.9 if api in ("CompareToRegister", "GetCmpMask") else 0.25), api
 

@@ -67,10 +67,15 @@ def _multiple(it: _Checked, name: str) -> str:
     return f"is no multiple of {step}" * bool(it.number(name) % step)
 
 
+def _unsigned(it: _Checked, name: str) -> str:
+    return "is signed" * (isinstance(tensor := it.call.args[name], Tensor) and get_dtype(tensor.dtype).kind == "signed")
+
+
 _KINDS: dict[str, Callable[[_Checked, str], str]] = {
     "whole-blocks": _whole_blocks,
     "holds-count": _holds_count,
     "within-repeat": _within_repeat,
     "zero": _zero,
+    "unsigned": _unsigned,
     "multiple": _multiple,
 }

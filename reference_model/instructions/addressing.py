@@ -10,8 +10,6 @@ from reference_model.machine.memory import Addresses, Region
 from reference_model.machine.site import Place, Site
 from specs.schema import Form
 
-_SCRATCH_USED = 128  # bytes that Select writes, of the 8 KiB that its page reserves
-
 
 def pipe_of(site: Site) -> str:
     """The pipe of the call's route. A route that the target lacks, or lacks for this type, is refused."""
@@ -58,11 +56,12 @@ def require_apart(site: Site, to: Region, origin: Region) -> None:
         raise site.fatal("disjoint-operands", detail)
 
 
-def take_scratch(site: Site, operands: Sequence[Region]) -> Region:
+def take_scratch(site: Site, operands: Sequence[Region], used: range) -> Region | None:
+    """The bytes that the source writes, of the 8 KiB that the page reserves."""
     start = site.target.scratch_start
     if (end := max(it.stop for it in operands)) > start:
         raise site.fatal("select-scratch", f"an operand reaches byte {end} of UB; the scratch starts at {start}")
-    return Region(site.core.memory("UB"), slice(start, start + _SCRATCH_USED))
+    return Region(site.core.memory("UB"), slice(start + used.start, start + used.stop)) if used else None
 
 
 def claim_nothing(site: Site, region: Region) -> None:

@@ -1,6 +1,6 @@
 """What a call takes from the core's registers and leaves in them, by the `effects` of its spec."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from reference_model.instructions.addressing import claim_nothing
@@ -36,11 +36,14 @@ def with_effects(site: Site, executor: Callable[[Site], int | None]) -> int | No
     if in_wrong_mode:
         detail = f"counter mode is on, since {registers.counter_mode}"
         site.core.device.diagnostics.report(get_rule("needs-normal-mode"), detail, site.origin)
+    order(site, effect.starts_with)
     result = executor(site)
+    order(site, effect.ends_with if site.ends_with_flags else ())
     if in_wrong_mode or site.lanes_in_doubt:
         _doubt_result(site)
     for name in effect.spoils:
         setattr(registers, name, None)
+        registers.forget(name, site.origin)
     if not own_mask:
         return result
     if effect.counter_mode == "ended":
@@ -54,6 +57,12 @@ def with_effects(site: Site, executor: Callable[[Site], int | None]) -> int | No
         if "mask" in unknown:
             registers.forget("mask", unknown["mask"])
     return result
+
+
+def order(site: Site, events: Iterable[str]) -> None:
+    for event in events:
+        first, second = event.split("_")
+        site.core.pipes.order(first, second, site.origin)
 
 
 def _doubt_result(site: Site) -> None:

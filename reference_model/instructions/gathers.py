@@ -35,6 +35,11 @@ def _issue_gather(site: Site, to: Region, table: Region, base: int, size: int) -
 
     def work() -> None:
         steering, read = Tracked.read(table, word, site.core.device.ledger), origin()
+        if read.stop > src.address + src.size:
+            detail = (
+                f"the offsets, from a base of {base}, reach {read.stop - src.address} bytes into src, of {src.size}"
+            )
+            site.report("gather-outside", detail)
         require_apart(site, to, read)
         to.copy_from(read, mark)
         _depend(to, steering, size)
@@ -46,17 +51,39 @@ def _issue_gather(site: Site, to: Region, table: Region, base: int, size: int) -
     site.issue(work, (table, "read"), (read, "read"), (to, "write"))
 
 
+def _as_kept(site: Site, what: str, value: int, bits: int | None) -> int:
+    if bits and value >> bits:
+        site.report("field-truncated", f"{what} is {value}, and acts as {value % (1 << bits)}")
+    return value % (1 << bits) if bits else value
+
+
 def _gather(site: Site) -> None:
-    dst, table = site.places["dst"], site.places["srcOffset"]
+    dst, table, size = site.places["dst"], site.places["srcOffset"], site.places["dst"].dtype.size_of(1)
     lanes, width = decode_lanes(site, dst.dtype), dst.dtype.elements_in(REPEAT_BYTES)
     if not lanes.total:
         site.report("empty-call", "no lane is enabled")
         return
-    strides = Strides(1, site.number("dstRepStride") if "dstRepStride" in site.args else BLOCKS_PER_REPEAT)
-    site.require_extent(dst, lanes.reach(dst.dtype, strides))
-    entries = (np.arange(lanes.repeats)[:, None] * width + lanes.enabled).ravel()[: lanes.total]
-    to = dst.region(lanes.offsets(dst.dtype, strides))
-    _issue_gather(site, to, runs(site, table, entries * 4, 4), site.number("srcBaseAddr"), dst.dtype.size_of(1))
+    pitch, kept_bits = BLOCKS_PER_REPEAT, site.api.parameters["dstRepStride"].kept_bits.get(site.target.name)
+    if "dstRepStride" in site.args:
+        pitch = _as_kept(site, "dstRepStride", site.number("dstRepStride"), kept_bits)
+    site.require_extent(dst, lanes.reach(dst.dtype, Strides(1, pitch)))
+    repeats = np.arange(lanes.repeats)
+    if "count" in site.args:  # the whole repeats are one call, whose repeatTime is a byte, and the tail is another
+        whole = lanes.total // width
+        issued = _as_kept(site, "the number of whole repeats", whole, 8)
+        repeats, lanes = (
+            np.delete(repeats, slice(issued, whole)),
+            Lanes(lanes.enabled, issued * width + lanes.total % width),
+        )
+    if not lanes.total:
+        site.core.registers.forget("mask", site.origin)
+        return
+    entries, places = (
+        (repeats[:, None] * step + lanes.enabled).ravel()[: lanes.total]
+        for step in (width, dst.dtype.elements_in(pitch * BLOCK_BYTES))
+    )
+    to = runs(site, dst, places * size, size)
+    _issue_gather(site, to, runs(site, table, entries * 4, 4), site.number("srcBaseAddr"), size)
 
 
 def block_starts(site: Site) -> Addresses:

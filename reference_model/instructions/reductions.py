@@ -10,7 +10,7 @@ from reference_model.expectations.tracked import Tracked
 from reference_model.instructions.addressing import claim_nothing, span
 from reference_model.instructions.lanes import MAX_LANES, REPEAT_BYTES, Lanes, Strides, decode_lanes
 from reference_model.machine.checks import require_choice
-from reference_model.machine.memory import BLOCK_BYTES, Addresses, Memory, Region
+from reference_model.machine.memory import BLOCK_BYTES, Addresses, Memory, Region, whole_blocks
 from reference_model.machine.site import Site
 from reference_model.numerics import reductions
 from reference_model.numerics.alu import Alu
@@ -174,21 +174,44 @@ def _combined(first: _Results, groups: _Groups, pitch: int, ledger: Ledger | Non
     return _Results(Tracked(value, np.array([parts.written.all()]), marks), alu, index, doubtful)
 
 
+def _work_space(site: Site, repeats: int, width: int, *, is_sum: bool) -> int:
+    """Bytes. A repeat leaves a sum, or an extreme and its index. calIndex keeps each round, from a new block."""
+    dtype = site.places["dst"].dtype
+    if "count" in site.args and site.number("count") > width:
+        repeats = site.number("count") // width  # the tail, and then the two results, reuse the space
+        if repeats == 1:
+            return dtype.size_of(2)
+    size = dtype.size_of(repeats if is_sum else 2 * repeats)
+    while site.args.get("calIndex") and repeats > 1:
+        repeats = -(-2 * repeats // width)
+        size = whole_blocks(size) + dtype.size_of(2 * repeats)
+    return size
+
+
 def _to_one(site: Site) -> None:
     core, place, ledger = site.core, site.places["dst"], site.core.device.ledger
     dtype, lanes, element = place.dtype, decode_lanes(site, place.dtype), place.dtype.size_of(1)
+    width, with_index = dtype.elements_in(REPEAT_BYTES), bool(site.args.get("calIndex"))
     if not lanes.total:
         site.report("empty-call", "no lane is enabled")
+        site.ends_with_flags = False
         return
-    groups, with_index = _groups(site, lanes, dtype.elements_in(REPEAT_BYTES)), bool(site.args.get("calIndex"))
+    groups = _groups(site, lanes, width)
     is_sum = groups.operation == "SUM"
     one_by_one = is_sum and "count" in site.args and site.target.name == "a2"
     _require_alignment(site, element * (1 + with_index))
-    needed, given = lanes.repeats * element * (0 if one_by_one else 1 if is_sum else 2), site.places["sharedTmpBuffer"]
-    if needed > given.size:
-        raise site.fatal(
-            "reduce-space", f"sharedTmpBuffer has {given.size} bytes; {lanes.repeats} repeats need {needed}"
-        )
+    needed = 0 if one_by_one else _work_space(site, lanes.repeats, width, is_sum=is_sum)
+    if needed > (given := site.places["sharedTmpBuffer"]).size:
+        detail = f"sharedTmpBuffer has {given.size} bytes; {lanes.repeats} repeats need {needed}"
+        raise site.fatal("reduce-space", detail)
+    if "count" not in site.args and (is_sum or with_index) and lanes.repeats > width**2 // (4 if with_index else 1):
+        site.report("reduce-rounds", f"repeatTime is {lanes.repeats}")
+        site.lanes_in_doubt = True
+    # On two paths a vector step writes dst, and no scalar code follows. The first needs no work space either.
+    if with_index and lanes.repeats == 1:
+        needed, site.ends_with_flags = 0, False
+    elif is_sum and "count" not in site.args and lanes.repeats > width:
+        site.ends_with_flags = False
     space, dst = span(site, given, needed) if needed else None, span(site, place, element * (1 + with_index))
     pitch = (site.number("srcRepStride") if "srcRepStride" in site.args else 8) * dtype.elements_in(BLOCK_BYTES)
     if one_by_one:
@@ -206,10 +229,6 @@ def _to_one(site: Site) -> None:
             register.copy_from(dst)
 
     site.issue(work, (groups.region, "read"), (space, "write"), (dst, "write"))
-    # The vendor's scalar code fetches the result and stores it, which orders the vector pipe before later work.
-    if site.target.name == "a2" and not with_index:
-        for pipe in ("S",) if is_sum else ("V", "MTE3"):
-            core.pipes.order("V", pipe, site.origin)
 
 
 def _last_sum(site: Site) -> int:

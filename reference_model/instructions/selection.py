@@ -21,6 +21,7 @@ from reference_model.numerics.reductions import any_in_row
 from specs import get_dtype
 
 _REGISTER_BYTES = 16
+_SCRATCH_LANES = 32
 
 
 def _sources(site: Site, lanes: Lanes) -> list[Stream]:
@@ -81,10 +82,16 @@ def _compare(site: Site) -> None:
 
 
 def _get_register(site: Site) -> None:
-    dst, register = span(site, site.places["dst"], _REGISTER_BYTES), site.core.registers.comparison
-    site.issue(
-        partial(dst.copy_from, register, site.basis_mark("bit-copy")) if register else dst.forget, (dst, "write")
-    )
+    place, register = site.places["dst"], site.core.registers.comparison
+    dst, least = span(site, place, _REGISTER_BYTES), site.api.operands["dst"].least_bytes
+    site.core.rely_on("comparison", site.origin)
+    if place.size < least:
+        site.report("register-space", f"dst has {place.size} bytes; the page asks for {least}")
+    steps = [
+        partial(dst.copy_from, register, site.basis_mark("bit-copy")) if register else dst.forget,
+        partial(claim_nothing, site, place.region(slice(_REGISTER_BYTES, min(place.size, least)))),
+    ]
+    site.issue(partial(in_turn, steps), (dst, "write"))
 
 
 def _select_mode(site: Site) -> str:
@@ -108,7 +115,8 @@ def _select(site: Site) -> None:
     numbers = (np.arange(lanes.repeats)[:, None] * advance + lanes.enabled).ravel()[: lanes.total]
     chooser = span(site, site.places["selMask"], int(numbers.max()) // 8 + 1)
     touched = [dst.region, chooser, *(it.region for it in sources)]
-    scratch = take_scratch(site, touched) if advance else None
+    spilled = dtype.size_of(1) if "scalarValue" in site.args else 4  # the scalar, or else the address of selMask
+    scratch = take_scratch(site, touched, range(_SCRATCH_LANES * spilled)) if advance else None
     mark = site.basis_mark("bit-copy")
 
     def work() -> None:

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from reference_model.instructions.addressing import claim_nothing, is_empty, require_apart, runs, span, take_scratch
+from reference_model.instructions.effects import order
 from reference_model.instructions.gathers import block_starts
 from reference_model.instructions.vector import in_turn
 from reference_model.machine.checks import require_choice
@@ -14,6 +15,7 @@ from reference_model.machine.site import Site
 
 _SIDE = 16
 _MOST_PIXELS = 4095
+_BROADCAST_SCRATCH = {16: range(1024, 1792), 32: range(256)}  # by the bits of the type
 
 
 def _move(site: Site, to: Region, origin: Region, scratch: Region | None = None) -> None:
@@ -41,7 +43,27 @@ def _broadcast(site: Site) -> None:
     to = runs(site, dst, starts, BLOCK_BYTES)
     origin = _elements(site, np.arange(starts.size).repeat(dst.dtype.elements_in(BLOCK_BYTES)))
     require_apart(site, to, origin)
-    _move(site, to, origin, take_scratch(site, [to, origin]) if site.target.name == "310p" else None)
+    scratch = None
+    if site.target.name == "310p":
+        by_scalars = site.number("dstBlkStride") > 1
+        scratch = take_scratch(site, [to, origin], range(0) if by_scalars else _BROADCAST_SCRATCH[dst.dtype.bits])
+        order(site, ("MTE2_S", "V_S", "MTE3_S") * by_scalars)
+    _move(site, to, origin, scratch)
+
+
+def _work_space(site: Site, channels: int, *, to_nhwc: bool) -> Region | None:
+    """The source keeps squares of 16 rows there, or of 32 for bytes. One channel is a plain copy."""
+    if channels == 1 or not site.has_rule("transpose-space"):
+        return None
+    given, square = site.places["sharedTmpBuffer"], _SIDE * BLOCK_BYTES * (1 + (site.places["dst"].dtype.bits == 8))
+    needed = (channels + 2 if to_nhwc else 2 * channels + 1) * square
+    if needed > given.size:
+        detail = f"sharedTmpBuffer has {given.size} bytes; {channels} channels need {needed}"
+        raise site.fatal("transpose-space", detail)
+    if to_nhwc and channels > 255:
+        site.report("field-truncated", f"cSize {channels} becomes {channels % 256} repeats of one step")
+        site.lanes_in_doubt = True
+    return span(site, given, needed)
 
 
 def _transpose(site: Site) -> None:
@@ -53,19 +75,21 @@ def _transpose(site: Site) -> None:
         fits = height * width <= _MOST_PIXELS and dst.dtype.size_of(height * width) % BLOCK_BYTES == 0
         if not ((height, width, dst.dtype.bits) == (_SIDE, _SIDE, 16) if square else fits):
             raise site.fatal("transpose-shape", f"hSize is {height} and wSize is {width}, of {dst.dtype.name}")
+        if square and dst.dtype.name != "uint16_t":
+            site.report("transpose-type", f"the type is {dst.dtype.name}")
         if not square:
             if is_empty(site, "nSize", "cSize", "hSize", "wSize"):
                 return
-            sides = (channels, height * width) if kind == "TRANSPOSE_NCHW2NHWC" else (height * width, channels)
-            shape, given = (site.number("nSize"), *sides), site.places["sharedTmpBuffer"]
-            scratch = span(site, given, given.size) if given.size else None
+            to_nhwc = kind == "TRANSPOSE_NCHW2NHWC"
+            sides = (channels, height * width) if to_nhwc else (height * width, channels)
+            shape, scratch = (site.number("nSize"), *sides), _work_space(site, channels, to_nhwc=to_nhwc)
     count = shape[0] * shape[1] * shape[2]
     to = span(site, dst, dst.dtype.size_of(count))
     origin = _elements(site, np.arange(count).reshape(shape).transpose(0, 2, 1))
     if not square or to.start != origin.start:
         require_apart(site, to, origin)
     if scratch and (scratch.overlaps(to) or scratch.overlaps(origin)):
-        scratch = None  # only its first bytes are used, and their number is not checked
+        raise site.fatal("disjoint-operands", f"the work space, UB[{scratch.start}:{scratch.stop}], holds an operand")
     _move(site, to, origin, scratch)
 
 

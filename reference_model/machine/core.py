@@ -160,7 +160,8 @@ class Core:
         """Warns if a call uses a register, such as "mask", whose value this kernel does not know."""
         if register in self.registers.unknown:
             left_by = self.registers.unknown[register] or "the kernel before"
-            detail = f"this call uses the {_INHERITED[register][0]} as {left_by} left it"
+            name = _INHERITED[register][0] if register in _INHERITED else f"{register} register"
+            detail = f"this call uses the {name} as {left_by} left it"
             self.device.diagnostics.report(get_rule("register-not-set"), detail, origin)
 
     def has_path(self, event: str) -> bool:

@@ -58,6 +58,7 @@ class Site:
         self.rules = rules_of(self.api.name, self.target.name)
         self.args = self._bind()
         self.lanes_in_doubt = False  # whether the device may write other lanes than the model does
+        self.ends_with_flags = True  # false where the vendor's sequence takes a path without its spec's last flags
         self.places = {name: self._place(name) for name in self.api.operands if name in self.args}
         given = {self.api.operands[name].type: place.dtype.name for name, place in self.places.items()}
         given |= {slot: get_dtype(self.text(slot)).name for slot in self.api.slots if self.args.get(slot)}

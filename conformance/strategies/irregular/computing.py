@@ -6,6 +6,7 @@ import numpy as np
 
 from conformance.strategies import vector
 from conformance.strategies.irregular.sketch import Part, Sketch
+from conformance.strategies.staging import flag_pair
 from conformance.strategies.variants import variants
 from reference_model.instructions.lanes import REPEAT_BYTES, Lanes
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
@@ -48,7 +49,9 @@ def _compare_to_register(sketch: Sketch) -> None:
     for column, name in enumerate(("src0", "src1")):
         sketch.add_strided(name, Lanes(lanes.enabled, lanes.enabled.size), column)
     dtype = own.dtype("dst") if reads else get_dtype("uint8_t")
-    sketch.parts["dst"] = Part(dtype, 16, lead=16 * choose.below(2))
+    sketch.parts["dst"] = Part(
+        dtype, 16, lead=16 * choose.below(2), spare=get_api("GetCmpMask").operands["dst"].least_bytes - 16
+    )
     sketch.args["cmpMode"], sketch.variant = compared.mode, own
 
     def both(tensors: dict[str, Tensor]) -> list[Call]:
@@ -117,13 +120,17 @@ def _to_one(sketch: Sketch) -> None:
 def _progression(sketch: Sketch) -> None:
     choose, dtype = sketch.choose, sketch.variant.dtype("dst")
     quarters = 4 if dtype.is_float and choose.one_in(3) else 1
-    for name, number in (("firstValue", choose.between(-200, 200)), ("diffValue", choose.below(9))):
+    for name, number in (("firstValue", choose.between(-200, 200)), ("diffValue", choose.between(1, 8))):
         sketch.args[name] = to_scalar(number / quarters if dtype.is_float else number, dtype)
     if "diffValue" in sketch.variant.api.parameters:
         sketch.args["count"] = count = choose.between(*choose.weighted({(1, 20): 3, (21, 140): 4, (141, 700): 3}))
-        sketch.add("dst", dtype.size_of(count))
+        size = dtype.size_of(count)
+        sketch.add("dst", size, spare=-size % BLOCK_BYTES * (size > BLOCK_BYTES))
     else:
-        sketch.add_strided("dst", sketch.draw_lanes(dtype, 14))
+        sketch.add_strided("dst", sketch.draw_lanes(dtype, 14, least_mask=dtype.elements_in(BLOCK_BYTES)))
+    # Scalar code stores the first elements, and CANN 8.1 does not always order them.
+    sketch.before += flag_pair("MTE2_S", 0)
+    sketch.after += flag_pair("S_MTE3", 0)
     sketch.recipes = ("bits",)
 
 

@@ -135,6 +135,15 @@ def _no_space(sketch: Sketch) -> None:
     _change(sketch, "sharedTmpBuffer", size=0)
 
 
+@_breaks("transpose-space")
+def _no_room_to_transpose(sketch: Sketch) -> None:
+    dtype = sketch.parts["dst"].dtype
+    sketch.args |= {"nSize": 1, "cSize": 2, "hSize": 1, "wSize": 32, "transposeType": "TRANSPOSE_NCHW2NHWC"}
+    sketch.add("src", dtype.size_of(64), 0)
+    sketch.add("dst", dtype.size_of(64))
+    sketch.add("sharedTmpBuffer", (4096 if dtype.bits == 8 else 2048) - BLOCK_BYTES)
+
+
 @_breaks("gather-offset", lambda it: "srcBaseAddr" in it.api.parameters)
 def _odd_offset(sketch: Sketch) -> None:
     sketch.args["srcBaseAddr"] = sketch.choose.pick((1, 1 << 20))

@@ -69,7 +69,9 @@ def _gather(sketch: Sketch) -> None:
     choose, dtype = sketch.choose, sketch.variant.dtype("dst")
     lanes, length, base = sketch.draw_lanes(dtype, 100), choose.between(1, 600), choose.pick((0, 0, 1, 37))
     sketch.add_strided("dst", lanes)
-    sketch.add("src", dtype.size_of(base + length), 0)
+    # The CPU mode measures src as if it were the offsets, with a repeat stride of one block.
+    size = dtype.size_of(base + length)
+    sketch.add("src", size, 0, spare=max(REPEAT_BYTES + (lanes.repeats - 1) * BLOCK_BYTES - size, 0))
     last = int(lanes.enabled[(lanes.total - 1) % lanes.enabled.size])
     entries = (lanes.repeats - 1) * dtype.elements_in(REPEAT_BYTES) + last + 1
     sketch.add("srcOffset", 4 * entries, source=partial(_offsets, entries, length, dtype.size_of(1)))
@@ -119,10 +121,13 @@ def _transpose(sketch: Sketch) -> None:
         kind = choose.pick(sketch.variant.api.parameters["transposeType"].choices[1:])
         sketch.args |= {"nSize": batch, "cSize": channels, "hSize": height, "wSize": width, "transposeType": kind}
         count = batch * channels * height * width
+        space = (channels + 2 if kind == "TRANSPOSE_NCHW2NHWC" else 2 * channels + 1) * (
+            1024 if dtype.bits == 8 else 512
+        )
     sketch.add("src", dtype.size_of(count), 0)
     sketch.add("dst", dtype.size_of(count), home="src" * (square and choose.one_in(3)))
     if "sharedTmpBuffer" in sketch.variant.api.operands:
-        sketch.add("sharedTmpBuffer", 32 if square else (2 * channels + 1) * 1024)
+        sketch.add("sharedTmpBuffer", 32 if square else space)
 
 
 def _to_5hd(sketch: Sketch) -> None:
@@ -137,7 +142,7 @@ def _to_5hd(sketch: Sketch) -> None:
         firsts[side] = [(at + turn) % _LIST * apart * BLOCK_BYTES for at in range(_LIST)]
         size = max(firsts[side]) + (max(repeats - 1, 1) * stride + 1) * BLOCK_BYTES
         sketch.parts[side] = Part(dtype, size, 0 if side == "src" else None)
-        sketch.args |= {f"{side}RepStride": stride, f"{side}HighHalf": choose.one_in(2)}
+        sketch.args |= {f"{side}RepStride": stride, f"{side}HighHalf": dtype.bits == 8 and choose.one_in(2)}
     sketch.args |= {"repeatTimes": repeats, "T": dtype.name}
 
     def with_lists(tensors: dict[str, Tensor]) -> list[Call]:

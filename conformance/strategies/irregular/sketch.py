@@ -30,6 +30,7 @@ class Part:
     column: int | None = None
     source: Source | None = None
     lead: int = 0  # bytes between the start of its space and its own
+    spare: int = 0  # bytes that the tensor has past the call's reach, as a page or a check of the vendor's asks
     in_gm: bool = False
     home: str = ""  # the operand whose space it shares
 
@@ -56,7 +57,7 @@ class Sketch:
         self.parts[name] = Part(self.variant.dtype(name), size, column, **details)  # type: ignore[arg-type]
         return self.parts[name]
 
-    def draw_lanes(self, dtype: DType, most_repeats: int = 130) -> Lanes:
+    def draw_lanes(self, dtype: DType, most_repeats: int = 130, least_mask: int = 1) -> Lanes:
         choose, form, width = self.choose, self.variant.form, dtype.elements_in(REPEAT_BYTES)
         if form.lanes == "count":
             count = min(vector.draw_count(choose, width, most_repeats), width * most_repeats)
@@ -66,7 +67,7 @@ class Sketch:
                 self.after += [plain_call("SetMaskNorm"), plain_call("ResetMask")]
             return Lanes(np.arange(width), count)
         repeats = choose.between(*choose.weighted({(1, 4): 20, (5, 12): 8, (most_repeats - 2, most_repeats): 1}))
-        length = width if choose.one_in(3) else choose.between(1, width)
+        length = width if choose.one_in(3) else choose.between(least_mask, width)
         bits = vector.draw_bits(choose, width, 1) if form.lanes == "bits" else (1 << length) - 1
         self.args |= {"mask": length, "maskWords": (bits % (1 << 64), bits >> 64), "repeatTime": repeats}
         enabled = np.array([lane for lane in range(width) if bits >> lane & 1], np.intp)
@@ -103,7 +104,7 @@ class Sketch:
     def assemble(self) -> Template:
         sizes: dict[str, int] = {}
         for name, part in self.parts.items():
-            sizes[part.home or name] = max(sizes.get(part.home or name, 0), part.lead + part.size)
+            sizes[part.home or name] = max(sizes.get(part.home or name, 0), part.lead + part.size + part.spare)
         room = sum(guarded(size) for name, size in sizes.items() if not self.parts[name].in_gm)
         stage, judged = Stage(self.choose, self.variant.target, room), self.parts["dst"].home or "dst"
         tensors = {
@@ -111,7 +112,7 @@ class Sketch:
         }
         for name, part in self.parts.items():
             # A tensor's size is a whole number of its elements.
-            size, home = part.size + -part.size % part.dtype.size_of(1), tensors[part.home or name]
+            size, home = part.size + -part.size % part.dtype.size_of(1) + part.spare, tensors[part.home or name]
             tensors[name] = Tensor(home.base, part.dtype.name, home.offset, size)
         tensors |= {name: change(tensors[name], tensors) for name, change in self.changes.items()}
         body = [*self.before, *(self.finish(tensors) if self.finish else [self.call(tensors)]), *self.after]

@@ -70,7 +70,10 @@ apis:
       mask: [dst, src0, src1, cmpMode, mask, repeatTime, BinaryRepeatParams, isSetMask]
       bits: [dst, src0, src1, cmpMode, maskWords, repeatTime, BinaryRepeatParams, isSetMask]
     forms: *three-forms
+    effects: [{mask: unchanged}]
     rules: [compare-mode, compare-rounds-down]
+    cpu_checks: &whole-repeats
+      - {kind: multiple, names: [count], bytes: 256, source: impl/basic_api/kernel_operator_vec_cmpsel_intf_impl.h}
     notes: &compare-notes
       - The mask has no effect and is not stored, and the bits of the repeats lie end to end whatever the strides of dst.
       - NE is false when an operand is NaN, unlike IEEE 754.
@@ -93,7 +96,9 @@ apis:
       count: [dst, src, scalarValue, cmpMode, count]
       mask: [dst, src, scalarValue, cmpMode, mask, repeatTime, UnaryRepeatParams, isSetMask]
       bits: [dst, src, scalarValue, cmpMode, maskWords, repeatTime, UnaryRepeatParams, isSetMask]
+    effects: [{mask: unchanged}]
     rules: [compare-mode, compare-rounds-down]
+    cpu_checks: *whole-repeats
     notes: *compare-notes
   CompareToRegister:
     family: irregular-binary
@@ -114,9 +119,11 @@ apis:
     summary: Stores the 16 bytes of the comparison register.
     page: Memory矢量计算/比较与选择/GetCmpMask(ISASI).md
     types: {"310p, a2": [uint8_t, int8_t, uint16_t, int16_t, half, uint32_t, int32_t, float]}
-    operands: {dst: {access: write, own_alignment: 16}}
+    operands: {dst: {access: write, own_alignment: 16, least_bytes: 128}}
     overloads: {plain: [dst]}
     forms: {plain: {overload: plain}}
+    rules: [register-space]
+    notes: [The page asks for 128 bytes and does not say what the other 112 hold afterwards. They are undefined.]
   Select:
     family: irregular-binary
     summary: dst = src0 where the bit of selMask is 1, else src1 or scalarValue
@@ -149,9 +156,12 @@ apis:
       scalar-bits: {overload: scalar-bits, lanes: bits, targets: [310p, a2]}
     effects:
       - {overloads: [count, scalar-count], targets: [310p, a2], mask: full, counter_mode: ended, spoils: [comparison]}
+      - {overloads: [count], mask: unknown, spoils: [comparison]}
       - {spoils: [comparison]}
     rules: [select-mode, select-scratch, overlap-in-repeat, overlap-across-repeats, dst-block-stride, mask-nonzero]
+    cpu_checks: [{kind: unsigned, names: [selMask], source: VselImpl in kernel_operator_vec_cmpsel_impl.h}]
     notes:
+      - isSetMask is reserved. The call always sets the mask from its argument.
       - In VSEL_CMPMASK_SPR every repeat uses the first repeat's bits. In the other modes each takes the next ones.
       - The page leaves out a selMask of int8_t. Compare writes one, and the source takes it.
       - The overloads with no mask argument, and SetCmpMask, are not modelled.

@@ -50,7 +50,7 @@ apis:
       srcOffset: {access: read, type: uint32_t}
     parameters:
       srcBaseAddr: {type: uint32_t, unit: bytes}
-      dstRepStride: {type: uint16_t, unit: blocks}
+      dstRepStride: {type: uint16_t, unit: blocks, kept_bits: {310p: 8}}
     overloads:
       count: [dst, src, srcOffset, srcBaseAddr, count]
       mask: [dst, src, srcOffset, srcBaseAddr, mask, repeatTime, dstRepStride]
@@ -60,7 +60,7 @@ apis:
       mask: {overload: mask, lanes: continuous}
       bits: {overload: bits, lanes: bits}
     effects: [{overloads: [count], counter_mode: unsupported}]
-    rules: [gather-offset, disjoint-operands]
+    rules: [gather-offset, gather-outside, disjoint-operands, field-truncated]
   Gatherb:
     family: to-blocks
     summary: Block i of dst = the block at byte srcOffset[i] of src
@@ -73,7 +73,7 @@ apis:
     structs: {GatherRepeatParams: [dstBlkStride, dstRepStride]}
     overloads: {plain: [dst, src, srcOffset, repeatTime, GatherRepeatParams]}
     effects: [{mask: full}]
-    rules: [gather-offset]
+    rules: [gather-offset, gather-outside]
     notes: [A block stride of 0 acts as 1.]
   GatherMask:
     family: gather-mask
@@ -104,6 +104,10 @@ apis:
     overloads: {plain: [dst, src, repeatTime, BrcbRepeatParams]}
     effects: [{targets: [310p], mask: full, counter_mode: ended}, {mask: full}]
     rules: [dst-block-stride, select-scratch]
+    notes:
+      - On 310p a dstBlkStride above 1 makes scalar code read src, after MTE2_S, V_S and MTE3_S flags of its own.
+      - Otherwise a 16-bit call on 310p saves and restores the 256 bytes after each repeat. The model does not look
+        for races on them.
   Transpose:
     family: transposing
     summary: Transposes 16 by 16 elements of 16 bits. It may work in place.
@@ -128,8 +132,7 @@ apis:
     structs: {TransposeParamsExt: [nSize, cSize, hSize, wSize, transposeType]}
     overloads: {layout: [dst, src, sharedTmpBuffer, TransposeParamsExt]}
     forms: {layout: {overload: layout}}
-    rules: [transpose-shape]
-    notes: [Its cases give sharedTmpBuffer the size that a2 needs. The model does not check that size.]
+    rules: [transpose-shape, transpose-space, transpose-type, field-truncated]
   TransDataTo5HD:
     family: irregular
     summary: Block j of dstList gets element j of each of the 16 blocks of srcList.
@@ -173,10 +176,15 @@ apis:
       bits: {overload: bits, lanes: bits}
     effects:
       - {overloads: [count], within: block, mask: unchanged}
-      - {overloads: [count], mask: unknown, counter_mode: unsupported}
+      - {overloads: [count], mask: unknown, counter_mode: unsupported, ends_with: [V_V]}
       - {overloads: [bits], within: repeat, mask: unchanged}
-      - {overloads: [mask], within: repeat, mask: unknown, counter_mode: unsupported}
-      - {counter_mode: unsupported}
+      - {overloads: [mask], within: repeat, mask: unknown, counter_mode: unsupported, ends_with: [V_V]}
+      - {counter_mode: unsupported, ends_with: [V_V]}
+    rules: [index-sequence]
+    notes:
+      - Scalar code stores the first block, or with a mask of bits the first repeat. An S_V flag follows, and vector
+        steps add the rest. No barrier follows the partial last repeat of a count.
+      - CANN 8.1 fills a whole block for a smaller count, and 9.1 does not. The rest of that block is undefined.
   ArithProgression:
     family: irregular
     aliases: [Arange]
@@ -192,8 +200,14 @@ apis:
       count: {type: int32_t, unit: elements, range: [1, 2147483647]}
     overloads: {count: [dst, firstValue, diffValue, count]}
     forms: {count: {overload: count}}
-    effects: [{within: block, mask: unchanged}, {mask: last-step, counter_mode: unsupported}]
-    notes: ["Past one block the source writes whole blocks, though the page asks only for count elements."]
+    effects:
+      - {within: block, mask: unchanged, starts_with: [V_S]}
+      - {mask: last-step, counter_mode: unsupported, ends_with: [V_V]}
+    rules: [index-sequence]
+    notes:
+      - Scalar code stores the first block. An S_V flag follows, and vector steps add the rest. For one block CANN 8.1
+        sets no flag at all; the model follows 9.1, and the cases suit both.
+      - Past one block the source writes whole blocks, though the page asks only for count elements.
   CastDequant:
     family: irregular-unary
     aliases: [CastDeq]

@@ -69,10 +69,7 @@ families:
       count: {type: int32_t, unit: elements, range: [0, 2147483647]}
       repeatTime: {type: int32_t, unit: repeats, range: [0, 2147483647]}
     forms: {count: {overload: count, lanes: count}}
-    effects:
-      - &one-round {within: repeat, counter_mode: unsupported}
-      - &rounds {mask: unknown, counter_mode: unsupported}
-    rules: [result-alignment, reduce-space]
+    rules: [result-alignment, reduce-space, reduce-rounds]
 
   extreme-of-all:
     family: to-one
@@ -82,10 +79,14 @@ families:
       count: [dst, src, sharedTmpBuffer, count, calIndex]
       mask: [dst, src, sharedTmpBuffer, mask, repeatTime, srcRepStride, calIndex]
       bits: [dst, src, sharedTmpBuffer, maskWords, repeatTime, srcRepStride, calIndex]
+    effects:
+      - {within: repeat, counter_mode: unsupported, ends_with: [V_V, V_MTE3]}
+      - {mask: unknown, counter_mode: unsupported, ends_with: [V_V, V_MTE3]}
     notes:
-      - With calIndex, dst[1] is the element's index in src, as an unsigned integer of the type's width.
-      - Some paths of the source wait for the result on the scalar pipe. The page does not promise it, so the model
-        asks for V_S.
+      - With calIndex, dst[1] is the element's index in src, as an unsigned integer of the type's width. One repeat is
+        then a single vector step, which sets no flag and leaves sharedTmpBuffer alone.
+      - The other paths of the source wait for the result on the scalar pipe. The page does not promise it, so the
+        model asks for V_S before scalar code reads dst.
 
 apis:
   WholeReduceSum: {family: by-group, summary: The sum of each repeat., page: *repeat}
@@ -122,12 +123,17 @@ apis:
     summary: dst[0] = the sum of all enabled elements
     page: Memory矢量计算/归约计算/ReduceSum.md
     parameters: {isSetMask: {type: bool, default: true, compile_time: true, ignored_on: [910a, 310p]}}
-    effects: [{overloads: [count], targets: [a2], mask: full, counter_mode: ended}, *one-round, *rounds]
+    effects:
+      - {overloads: [count], targets: [a2], mask: full, counter_mode: ended, ends_with: [V_S]}
+      - {within: repeat, counter_mode: unsupported, ends_with: [V_S]}
+      - {mask: unknown, counter_mode: unsupported, ends_with: [V_S]}
     overloads:
       count: [dst, src, sharedTmpBuffer, count, isSetMask]
       mask: [dst, src, sharedTmpBuffer, mask, repeatTime, srcRepStride]
       bits: [dst, src, sharedTmpBuffer, maskWords, repeatTime, srcRepStride]
-    notes: ["On a2 the count form leaves sharedTmpBuffer alone, and GetReduceRepeatSumSpr gives its result again."]
+    notes:
+      - On a2 the count form leaves sharedTmpBuffer alone, and GetReduceRepeatSumSpr gives its result again.
+      - With a mask and more repeats than a repeat has lanes, the last step is a vector one, and no flag follows it.
   ReduceMax:
     family: extreme-of-all
     summary: dst[0] = the largest enabled element

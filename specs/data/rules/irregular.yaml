@@ -46,9 +46,19 @@ rules:
     source: 归约计算/ReduceRepeat.md
   reduce-space:
     kind: capacity
-    statement: sharedTmpBuffer holds each repeat's sum, or its extreme and index.
+    statement: >-
+      sharedTmpBuffer holds each whole repeat's sum, or its extreme and index. With calIndex it also holds the results
+      of each later round, from a new block.
     evidence: documented
     source: 归约计算/ReduceSum.md; ReduceMax.md
+  reduce-rounds:
+    kind: capacity
+    severity: warning
+    statement: >-
+      The source's last round has a wrong mask above 4096 repeats of float or 16384 of half for a sum, and above a
+      quarter of that with calIndex. The result is then undefined.
+    evidence: vendor-source
+    source: ReduceSumFinalStep and ReduceImplThirdStep in kernel_operator_vec_reduce_impl.h
   pair-sums-only:
     kind: state
     statement: Pairs can only be summed.
@@ -60,6 +70,38 @@ rules:
     statement: An offset counts bytes. It leads to a whole element, or for Gatherb a block, inside UB.
     evidence: documented
     source: 离散与聚合/Gather.md
+  gather-outside:
+    kind: capacity
+    severity: warning
+    targets: [310p, a2]
+    statement: The offsets and the base count from the start of src. The page lets them lead past it, which is rarely meant.
+    evidence: documented
+    source: 离散与聚合/Gather.md
+  field-truncated:
+    kind: capacity
+    severity: warning
+    targets: [310p, a2]
+    statement: >-
+      The source passes some numbers on in 8 bits: the whole repeats of a Gather of a count, Gather's dstRepStride on
+      310p, and on a2 the cSize of a Transpose to NHWC. The model follows it for Gather, and claims nothing for Transpose.
+    evidence: vendor-source
+    source: impl/basic_api/kernel_operator_vec_gather_intf_impl.h; dav_m200 GatherImpl; dav_c220 GetTransposeParamCal
+  index-sequence:
+    kind: state
+    severity: warning
+    targets: [310p, a2]
+    statement: >-
+      The source of a progression goes wrong for a mask below one block or above one repeat, and for an int32_t start
+      or step that float does not hold. The result is then undefined. CreateVecIndex takes a repeatTime of 0 as 1.
+    evidence: vendor-source
+    source: kernel_operator_vec_createvecindex_impl.h; arithprogression_common_impl.h of CANN 8.1
+  register-space:
+    kind: capacity
+    severity: warning
+    targets: [310p, a2]
+    statement: The dst of GetCmpMask has at least 128 bytes, though the register has 16.
+    evidence: documented
+    source: 比较与选择/GetCmpMask(ISASI).md
   gather-pattern:
     kind: state
     targets: [310p]
@@ -72,6 +114,21 @@ rules:
     statement: hSize * wSize is at most 4095, and fills whole blocks. TRANSPOSE_ND2ND_B16 takes 16 by 16 of 16 bits.
     evidence: documented
     source: 数据排布转换/Transpose.md
+  transpose-space:
+    kind: capacity
+    targets: [a2]
+    statement: >-
+      With several channels sharedTmpBuffer has (cSize + 2) * 512 bytes to NHWC, and (2 * cSize + 1) * 512 to NCHW.
+      8-bit types need twice that. 310p leaves it alone.
+    evidence: documented
+    source: 数据排布转换/Transpose.md
+  transpose-type:
+    kind: state
+    severity: warning
+    targets: [310p, a2]
+    statement: TRANSPOSE_ND2ND_B16 takes uint16_t only. The CPU mode stops on half and int16_t, and a card's build has no check.
+    evidence: documented
+    source: 数据排布转换/Transpose.md; impl/basic_api/kernel_operator_vec_transpose_intf_impl.h
   pad-length:
     kind: multiple
     targets: [a2]

@@ -88,7 +88,8 @@ rules:
     severity: warning
     statement: >-
       Registers outlast a kernel, so it must set each one that it uses. InitSocState, which TPipe calls, turns atomics
-      off. On a2 it also sets normal mode, the full mask, and the boundary and padding of LoadData.
+      off. On a2 it also sets normal mode, the full mask, and the boundary and padding of LoadData. Some calls
+      also leave a register unknown, as their reference pages say under "Leaves".
     evidence: documented
     source: InitSocState.md; InitSocStateImpl in impl/basic_api/kernel_utils_base.h
   sync-space:
