@@ -143,7 +143,7 @@ def _bases_page() -> list[str]:
         return [*keyed, *filter(None, [basis.otherwise])]
 
     def why(basis: Basis) -> str:
-        return f"observed on {', '.join(basis.observed_on)}: " * bool(basis.observed_on) + basis.source
+        return f"Observed on {', '.join(basis.observed_on)}. " * bool(basis.observed_on) + basis.source
 
     bases = shipped().bases.values()
     assumed = [it for it in bases if it.is_assumption]
@@ -153,6 +153,9 @@ def _bases_page() -> list[str]:
         "alternative that has a key; [probes](hardware.md#assumptions) tell them apart.",
         "",
         "## Assumptions",
+        "",
+        "Where a published device run supports one, its evidence is `observed` on that target and `assumed` on the",
+        "others. Such a run covers some inputs on one chip, so the assumption is still named and probed.",
         "",
         *_table(
             ("Name", "Assumed", "Why", "Alternatives"),

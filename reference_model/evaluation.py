@@ -41,7 +41,7 @@ class Evaluation:
     @cached_property
     def expected(self) -> Expected:
         """The claim, evidence and bounds of each element."""
-        ledger, dtype, shape = Ledger(), self._alu.dst, self.values.shape
+        ledger, dtype, shape = Ledger(self._alu.target.name), self._alu.dst, self.values.shape
         values, low, high = (np.empty(self.values.size, self.values.dtype) for _ in range(3))
         marks = np.empty(values.size, np.uint64)
         for chunk in self._chunks():

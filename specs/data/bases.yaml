@@ -152,7 +152,7 @@ bases:
     source: >-
       No bound is documented. On a 910B4, float Div(1, Sqrt(x)) errs by at most 5.96e-8 on 251 inputs, where correct
       rounding of both gives 1.19e-7 (github.com/fangfangssj/kda, rsqrt_fast_approximation_use_sqrt_reciprocal.md).
-      On a 910B3, float Div is off by 1 ulp (github.com/hicann/pypto-gym, rfc/0008-a2-family.md). No run covers Ln.
+      On a 910B3, float Div is off by 1 ulp (github.com/hicann/pypto-gym, rfc/0008-a2-family.md). No run covers Ln, or half.
     alternatives:
       correct: correctly rounded
       one-ulp: within 1 ulp
