@@ -11,6 +11,7 @@ from specs.schema import Api
 
 # CANN 8.1 lacks these, so their cases are built apart from the rest.
 _NEWER_APIS = (
+    "InitSocState",
     "SetSaturationFlag",
     "SetMMRowMajor",
     "SetMMColumnMajor",
@@ -62,7 +63,12 @@ def print_core(program: CoreProgram, offsets: Mapping[str, int]) -> tuple[str, l
     printer = _Printer(program, offsets)
     lines = [line for call in program.calls if (line := printer.statement(call))]
     tensors = [f"LocalTensor<{printer.types.get(name, 'uint8_t')}> {it};" for name, it in printer.tensors.items()]
-    return "\n".join(f"    {it}" for it in ["TPipe pipe;", *tensors, *lines]), printer.numbers
+    # A TPipe sets flags of M_MTE1 on a cube core, so it makes way for a kernel that had none and uses them itself.
+    has_pipe = any(it.api == "TPipe" for it in program.calls)
+    clashes = not has_pipe and any(it.args.get("event") == "M_MTE1" for it in program.calls)
+    return "\n".join(
+        f"    {it}" for it in ["TPipe pipe;" + " pipe.Destroy();" * clashes, *tensors, *lines]
+    ), printer.numbers
 
 
 def _word(text: object) -> str:

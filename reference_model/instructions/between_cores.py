@@ -3,7 +3,9 @@
 from functools import partial
 
 from reference_model.instructions.addressing import span
+from reference_model.instructions.lanes import REPEAT_BYTES, continuous_mask
 from reference_model.machine.checks import require_choice
+from reference_model.machine.core import FULL_MASK
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.machine.signals import Blocked
 from reference_model.machine.site import Site
@@ -85,6 +87,15 @@ def _mailbox(site: Site) -> None:
         _send(site, flag, "S", (core.index,), (_ANYONE,))
 
 
+def _leave_mask(site: Site, blocks: int) -> None:
+    """As the Duplicate does with which the vendor's routine fills these blocks of its UB."""
+    registers, dtype = site.core.registers, site.places["ubWorkspace"].dtype
+    if site.target.has_split_cores:
+        registers.mask, registers.counter_mode = FULL_MASK, None
+    else:
+        registers.mask = continuous_mask(dtype.elements_in(blocks * BLOCK_BYTES % REPEAT_BYTES or REPEAT_BYTES), dtype)
+
+
 def _in_turn(site: Site) -> None:
     index, members = site.core.index, _members(site)
     if index not in members:
@@ -93,8 +104,10 @@ def _in_turn(site: Site) -> None:
         _wait(site, "turn", "NotifyNextBlock on the core before")
     _start_software(site, len(members), len(members) + 1)
     if site.api.name == "NotifyNextBlock":
+        _leave_mask(site, len(members) if index == members[-1] else 1)
         _send(site, "turn", "S", (index,), (members[(members.index(index) + 1) % len(members)],))
     elif site.api.name != "WaitPreBlock" and index == members[0]:
+        _leave_mask(site, len(members))
         _send(site, "turn", "S", (index,), (index,))
 
 

@@ -20,6 +20,9 @@ families:
       gmWorkspace: {access: scratch, type: int32_t, memory: [GM]}
       ubWorkspace: {access: scratch, type: int32_t}
     rules: [sync-space]
+    notes:
+      - A form with workspaces finishes every pipe, then overwrites ubWorkspace with scalar code and copies. It borrows
+        free event IDs from the TPipe, and its copies to GM need atomics off.
 
   mailbox:
     family: in-software
@@ -56,7 +59,10 @@ apis:
       hardware: [isAIVOnly]
       software: [gmWorkspace, ubWorkspace, usedCores, isAIVOnly]
     forms: {hardware: {overload: hardware, targets: [a2]}, software: {overload: software}}
-    notes: [The software form needs gmWorkspace to start as zeros. The model neither reads nor writes it.]
+    notes:
+      - The software form needs gmWorkspace to start as zeros. The model neither reads nor writes it.
+      - The hardware form takes cross-core flag 14, or 11 to 13 with isAIVOnly false. The model does not report a
+        kernel that uses those too. Neither form changes a register or flushes the scalar cache.
   CrossCoreSetFlag:
     family: cross-flag
     summary: Signals other cores once a pipe has finished what was issued to it.
@@ -107,6 +113,10 @@ apis:
   InitDetermineComputeWorkspace:
     family: in-turn
     summary: Gives core 0 the first turn.
+    effects: [{mask: last-step}]
+    notes:
+      - Core 0 clears a block for each core with a Duplicate of a count, and leaves the mask as that does.
+      - The next block of ubWorkspace counts the rounds, so the kernel must leave it alone. The model does not check.
     page: 同步控制/核间同步/InitDetermineComputeWorkspace.md
   WaitPreBlock:
     family: in-turn
@@ -115,6 +125,8 @@ apis:
   NotifyNextBlock:
     family: in-turn
     summary: Once every pipe has finished, passes the turn on.
+    effects: [{mask: last-step}]
+    notes: ["It leaves the mask as a Duplicate of a count does: of one block, or on the last core of one for each core."]
     page: 同步控制/核间同步/NotifyNextBlock.md
   WriteGmByPassDCache:
     family: uncached

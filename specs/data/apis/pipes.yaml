@@ -14,6 +14,7 @@ families:
     overloads: {plain: [eventID, event]}
     forms: {fixed-id: {overload: plain}, allocated-id: {overload: plain}}
     rules: [event-id-range, flag-set-twice, unpaired-flag, deadlock, pipe-race, flag-path]
+    notes: [It changes no register and does not flush the scalar cache.]
   event-id:
     member_of: TPipe
     executor: program
@@ -44,6 +45,7 @@ apis:
     overloads: {plain: [pipe]}
     forms: {plain: {overload: plain}}
     rules: [barrier-pipe, pipe-race]
+    notes: [It changes no register and does not flush the scalar cache.]
   AllocEventID:
     family: event-id
     summary: Takes the lowest free ID of an event.

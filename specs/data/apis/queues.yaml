@@ -19,6 +19,7 @@ families:
     family: framework
     member_of: TQueBind
     rules: [queue-initialised]
+    notes: [It uses no register and no work space. Flags are all that it issues to the pipes.]
   queue-query:
     family: queue-call
     overloads: {plain: [que]}
@@ -26,18 +27,22 @@ families:
 apis:
   TPipe:
     family: framework
-    summary: Owns a core's memory and event IDs. Making one turns atomics off.
+    summary: Owns a core's memory and event IDs. Making one calls InitSocState.
     page: 资源管理/Pipe和Que框架/TPipe/TPipe构造函数.md
     overloads: {plain: []}
     forms: {plain: {overload: plain}}
-    rules: [one-pipe, leak]
+    rules: [one-pipe, leak, flag-set-twice]
+    notes: ["On a cube core of a2 it takes IDs 0 to 2 of M_MTE1 and sets them, for the vendor's Matmul."]
   Destroy:
     family: framework
     summary: Ends the TPipe, after every pipe has finished. The end of a kernel does the same.
     page: 资源管理/Pipe和Que框架/TPipe/Destroy.md
     overloads: {plain: []}
     forms: {plain: {overload: plain}}
-    rules: [leak, use-after-free]
+    rules: [leak, use-after-free, deadlock]
+    notes:
+      - It first waits for the flags of freed blocks, and for those that the TPipe set. On 310p it ends by flushing the
+        whole scalar cache.
   TQue:
     family: framework
     member_of: TQue
@@ -113,6 +118,7 @@ apis:
     forms: {pipe: {overload: plain}, pool: {overload: plain}}
     rules: [leak, pipe-race, pool-initialised]
     notes:
+      - The TPipe's Reset calls InitSocState, and frees every event ID. A pool's changes no register.
       - After a pool's Reset its queues still work, but InitBuffer needs a new InitBufPool. The event IDs
         stay taken until the TPipe's Reset, unless FreeAllEvent came first.
   AllocTensor:

@@ -117,7 +117,8 @@ rules:
     statement: >-
       Scalar code writes GM through its core's cache, in lines of 64 bytes. Of two cores that write in one line, the
       later write-back undoes the other's, unless the first has flushed and the second has waited for that.
-      A store also clashes with any copy that is still writing in its line, though their bytes differ.
+      A store also clashes with any copy that is still writing in its line, though their bytes differ. The model
+      takes an MTE3_S flag as the cure, as its source does, though other reports doubt it.
     evidence: documented
     source: >-
       缓存控制/DataCacheCleanAndInvalid.md; for the copy, a 310P3 in github.com/fangfangssj/kda,
