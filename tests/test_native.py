@@ -88,7 +88,7 @@ MISTAKES = {
         b.FreeTensor(t);""",
     "pool-capacity": """TPipe pipe; TBufPool<TPosition::VECCALC> pool; TBuf<> buf; pipe.InitBufPool(pool, 256);
         pool.InitBuffer(buf, 256 + BUG); // here""",
-    "cores-overlap": """LocalTensor<float> t(TPosition::VECOUT, 0, 32); Duplicate(t, GetBlockIdx(), 32);
+    "cores-overlap": """TPipe pipe; LocalTensor<float> t(TPosition::VECOUT, 0, 32); Duplicate(t, GetBlockIdx(), 32);
         PipeBarrier<PIPE_ALL>(); DataCopy(out[GetBlockIdx() * (32 - 8 * BUG)], t, 32); // here""",
     "tmp-minimum": """LocalTensor<float> t(TPosition::VECIN, 0, 64), u(TPosition::VECOUT, 256, 64); Duplicate(t, 0, 64);
         Asin(u, t, LocalTensor<uint8_t>(TPosition::VECCALC, 512, BUG ? 256 : 512), 64); // here""",

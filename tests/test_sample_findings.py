@@ -31,6 +31,7 @@ def one_load_twice(gm, wrong):
 
 
 def half_a_fractal_of_floats(gm, wrong):
+    ac.InitSocState()
     params = ac.LoadData3DParamsV2(l1H=1, l1W=16, channelSize=24, kExtension=24, mExtension=16)
     ac.LoadData(at("B2", float, 16 * (24 if wrong else 32)), at("B1", float, 16 * 24), params)
 
