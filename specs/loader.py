@@ -114,7 +114,8 @@ class _Loader:
     def _check_names(self, key: str, entry: Entry) -> None:
         records = self.records
         targets = [*entry.targets, *(name for group in entry.types for name in _split(group))]
-        targets += [name for it in (*entry.forms.values(), *entry.effects) for name in it.targets]
+        targets += [name for it in entry.forms.values() for name in it.targets]
+        targets += [name for it in entry.effects for name in it.targets]
         targets += [name for it in entry.parameters.values() for name in (*it.ignored_on, *it.kept_bits)]
         targets += entry.unmodelled
         memories = {"GM", *(name for target in records["targets"].values() for name in target.memories)}

@@ -13,6 +13,7 @@ from reference_model.instructions.overlap import Stream, check_overlap
 from reference_model.instructions.vector import in_turn, stream_of
 from reference_model.machine.checks import require_choice
 from reference_model.machine.memory import Memory, Region
+from reference_model.machine.pipes import Step
 from reference_model.machine.site import Site
 from reference_model.numerics import formats
 from reference_model.numerics.alu import Alu
@@ -87,7 +88,7 @@ def _get_register(site: Site) -> None:
     site.core.rely_on("comparison", site.origin)
     if place.size < least:
         site.report("register-space", f"dst has {place.size} bytes; the page asks for {least}")
-    steps = [
+    steps: list[Step] = [
         partial(dst.copy_from, register, site.basis_mark("bit-copy")) if register else dst.forget,
         partial(claim_nothing, site, place.region(slice(_REGISTER_BYTES, min(place.size, least)))),
     ]
