@@ -48,6 +48,7 @@ def headers() -> dict[str, str]:
                 head, body = _function(api, overload, name)
                 functions.setdefault(head, body)
     lines = [*structs.values(), *aliases, *(f"{head} {{\n{body}\n}}" for head, body in functions.items())]
+    lines += [text for api in apis for text in _addressable(api)]
     return {
         **dict.fromkeys(_OTHER_HEADERS, '#include "kernel_operator.h"\nnamespace matmul {}\n'),
         "ascheck/enums.h": "\n".join(["#pragma once", *_enums(apis), ""]),
@@ -170,6 +171,26 @@ def _parameter(api: Api, name: str, *, with_default: bool) -> str:
     return f"const {declared}{f' = {_default(parameter)}' if with_default else ''}"
 
 
+def _addressable(api: Api) -> Iterator[str]:
+    """Kernels pass the likes of Add by address, which needs the vendor's very parameters, with no place among them.
+
+    A call prefers the first of this pair, as the more special, and so keeps its line.
+    """
+    *tensors, _ = api.overloads.get("count", ("",))
+    if api.executor != "vector" or not tensors or set(tensors) - set(api.operands) or len(api.slots) > 1:
+        return
+    parameters = ", ".join([*(f"const L<T>& {it}" for it in tensors), "const int32_t& count"])
+    call = f"{api.name}({', '.join(f'(const ascheck::Tensor<T>&){it}' for it in tensors)}, count"
+    for name in (api.name, *api.aliases):
+        yield (
+            f"template <typename T> void {name}({parameters.replace('L<', 'LocalTensor<')}, "
+            f"ascheck::Where at = ascheck::Here()) {{ {call}, at); }}\n"
+            "template <typename T, template <typename> class L = LocalTensor, "
+            f"typename = std::enable_if_t<std::is_same_v<L<T>, LocalTensor<T>>>> void {name}({parameters}) "
+            f'{{ {call}, ascheck::Here("a call through a pointer", 0)); }}'
+        )
+
+
 def _function(api: Api, overload: str, name: str) -> tuple[str, str]:
     template, arguments = api.template_parameters(overload), api.overloads[overload]
     ordinary = [it for it in arguments if it not in template]
@@ -177,7 +198,7 @@ def _function(api: Api, overload: str, name: str) -> tuple[str, str]:
     parameters = [_parameter(api, it, with_default=at > max(required, default=-1)) for at, it in enumerate(ordinary)]
     angled = ", ".join(dict.fromkeys(_template_parameter(api, it) for it in template))
     head = f"{f'template <{angled}>' if angled else 'inline'} {api.returns or 'void'} {name}("
-    head += ", ".join([*parameters, "ascheck::Where at = ascheck::Where()"]) + ")"
+    head += ", ".join([*parameters, "ascheck::Where at = ascheck::Here()"]) + ")"
     # The model tells the plain forms of DataCopy apart by their memories.
     sent_as = "DataCopy" if api.written_as and overload in ("count", "params") else api.name
     steps = [f'ascheck::Call call("{sent_as}", "{overload}", at);']

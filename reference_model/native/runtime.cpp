@@ -88,15 +88,15 @@ Buffer* BufferNear(const void* pointer) {
 }
 char* Reserve(size_t size) {
     void* start = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
-    if (start == MAP_FAILED) Refuse("", kNoMemory, Where("", 0));
+    if (start == MAP_FAILED) Refuse("", kNoMemory, Here("", 0));
     return static_cast<char*>(start);
 }
 char* Map(uint64_t fileOffset, size_t size) {
-    if (bufferCount == kMostBuffers) Refuse("", "a program may hold at most 4096 GM buffers", Where("", 0));
+    if (bufferCount == kMostBuffers) Refuse("", "a program may hold at most 4096 GM buffers", Here("", 0));
     const size_t page = sysconf(_SC_PAGESIZE), mapped = (size / page + 1) * page;
     char* mapping = Reserve(mapped + 2 * kGuardBytes) + kGuardBytes;
     if (mmap(mapping, mapped, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, gmFile, fileOffset) == MAP_FAILED) {
-        Refuse("", "GM cannot be mapped into the kernel's process", Where("", 0));
+        Refuse("", "GM cannot be mapped into the kernel's process", Here("", 0));
     }
     buffers[bufferCount++] = {mapping, mapping + mapped - size, mapped, fileOffset};
     return mapping + mapped - size;
@@ -124,7 +124,7 @@ void StartFiber(Fiber& fiber, int64_t block, int64_t blocks, int inBlock, int cu
     fiber.number = block * (cubes + vectors) + inBlock;
     if (!fiber.stack) {
         fiber.stack = Reserve(2 * kStackBytes) + kStackBytes;
-        if (mprotect(fiber.stack, kStackBytes, PROT_READ | PROT_WRITE)) Refuse("", kNoMemory, Where("", 0));
+        if (mprotect(fiber.stack, kStackBytes, PROT_READ | PROT_WRITE)) Refuse("", kNoMemory, Here("", 0));
     }
     getcontext(&fiber.context);
     fiber.context.uc_stack.ss_sp = fiber.stack, fiber.context.uc_stack.ss_size = kStackBytes;
@@ -170,7 +170,7 @@ __attribute__((constructor(101))) void Connect() {
 [[noreturn]] void RefuseArgument(int index, const char* wanted) {
     char text[256];
     snprintf(text, sizeof text, "argument %d must be %s", index + 1, wanted);
-    Refuse("", text, Where("", 0));
+    Refuse("", text, Here("", 0));
 }
 }  // namespace
 
@@ -178,7 +178,7 @@ void Refuse(const char* rule, const char* detail, Where at) {
     Begin(kRefusal, 4), Place(at), Chars(rule), Chars(detail), Answer(), _exit(1);
 }
 Core& ThisCore() {
-    if (!running) Refuse("", "an Ascend C call was made outside a kernel", Where("", 0));
+    if (!running) Refuse("", "an Ascend C call was made outside a kernel", Here("", 0));
     return running->core;
 }
 uint64_t FreshNumber() {
@@ -237,7 +237,7 @@ uint64_t Call::Ask() {
 }
 
 void RunCores(int64_t blocks, int cubes, int vectors, void (*body)(void*), void* closure) {
-    if (running) Refuse("", "a kernel cannot launch another", Where("", 0));
+    if (running) Refuse("", "a kernel cannot launch another", Here("", 0));
     Begin(kLaunch, 3), Integer(blocks), Whole(cubes), Whole(vectors);
     const uint64_t answer = Answer();
     cubes = answer >> 8 & 0xFF, vectors = answer & 0xFF;
@@ -295,7 +295,7 @@ int64_t BlocksAskedFor() { return atoll(Setting("BLOCKS")); }
 void RequireArguments(int count) {
     char text[128];
     snprintf(text, sizeof text, "the kernel takes %d arguments, and was given %s", count, Setting("ARGUMENTS"));
-    if (count != atoi(Setting("ARGUMENTS"))) Refuse("", text, Where("", 0));
+    if (count != atoi(Setting("ARGUMENTS"))) Refuse("", text, Here("", 0));
 }
 void* BufferArgument(int index) {
     unsigned long long fileOffset, size;

@@ -101,12 +101,16 @@ class Source:
     def with_main(self, cores: Cores, key: int | None) -> str:
         """A tiling key can give the entry its template arguments."""
         program, entry = self.as_program(), self.entry()
-        name, kernel = _bare(entry), self.kernels.get(_bare(entry), Kernel())
+        kernel = self.kernels.get(_bare(entry), Kernel())
         if kernel.parameters and "<" not in entry:
             entry += f"<{', '.join(_template_arguments(entry, kernel.parameters, key))}>"
-        if kernel.named_at and _clashes(name):
-            entry = entry.replace(name, f"kernel_{name}", 1)
-        return f"{program}\n{_ENTRY_MARKER}int main() {{ ascheck::RunEntry({entry}, {cores[0]}, {cores[1]}); }}\n"
+        run = f"ascheck::RunEntry({self._renamed(entry)}, {cores[0]}, {cores[1]})"
+        return f"{program}\n{_ENTRY_MARKER}int main() {{ {run}; }}\n"
+
+    def _renamed(self, callee: str) -> str:
+        name = _bare(callee)
+        is_renamed = name in self.kernels and _clashes(name)
+        return re.sub(rf"\b{name}\b(?!\s*::)", f"kernel_{name}", callee, count=1) if is_renamed else callee
 
     def _require_whole(self) -> None:
         if self.complaint:
@@ -147,8 +151,9 @@ class Source:
             callee = self.code[start : launch.start()]
             cubes, vectors = self.cores_of(callee)
             named_at[start + callee.find(_bare(callee))] = _bare(callee)
-            yield start, start, "::ascheck::Launch([&](auto... arguments) { "
-            yield launch.start(), launch.start(1), f"(arguments...); }}, {cubes}, {vectors}, "
+            again = self._renamed(re.sub(r"\n(#.*)?", " ", self._text[start : launch.start()]))
+            yield start, start, "::ascheck::Launch([&](auto... arguments) -> decltype("
+            yield launch.start(), launch.start(1), f"(arguments...)) {{ {again}(arguments...); }}, {cubes}, {vectors}, "
             yield launch.end(1), launch.end(), ")"
         yield from ((at, at, "kernel_") for at, name in named_at.items() if name in self.kernels and _clashes(name))
         yield from ((*it.span(), " ") for it in re.finditer(r"\[aicore\]", self.code))

@@ -8,13 +8,18 @@
 extern int64_t block_idx, block_num;
 
 namespace ascheck {
-// As a default argument, this is the caller's place.
-struct Where {
+// The last parameter of every call. No braces of a kernel's own fit it, not even empty ones.
+class Where {
+    enum class Key {};
+    constexpr Where(Key, const char* inFile, int inLine) : file(inFile), line(inLine) {}
+
+public:
     const char* file;
     int line;
-    explicit constexpr Where(const char* inFile = __builtin_FILE(), int inLine = __builtin_LINE())
-        : file(inFile), line(inLine) {}
+    static constexpr Where At(const char* file, int line) { return {Key{}, file, line}; }
 };
+// As a default argument, this is the caller's place.
+constexpr Where Here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return Where::At(file, line); }
 
 constexpr int kMostDimensions = 8;
 
@@ -75,7 +80,7 @@ public:
 private:
     void Key(const char* name);
     size_t countAt_;
-    Where at_;
+    Where at_ = Here();
 };
 
 [[noreturn]] void Refuse(const char* rule, const char* detail, Where at);

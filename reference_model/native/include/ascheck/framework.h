@@ -41,45 +41,46 @@ public:
         Call call = Put(Call(plain_ ? "TQue" : "TQueBind", "plain", at), "name").Number("depth", Depth);
         (plain_ ? call.Text("position", kind_) : Ends<Source, Destination>(call)).Send();
     }
-    template <typename T> LocalTensor<T> AllocTensor(Where at = Where()) {
+    template <typename T> LocalTensor<T> AllocTensor(Where at = ascheck::Here()) {
         static_assert(Depth != 0, "[queue-form] a queue of depth 0 needs AllocTensor(tensor), which works in place");
         LocalTensor<T> tensor;
         Bind(Begin("AllocTensor", "returning", at), tensor, blockBytes).Send();
         return tensor;
     }
-    template <typename T> void AllocTensor(LocalTensor<T>& tensor, Where at = Where()) {
+    template <typename T> void AllocTensor(LocalTensor<T>& tensor, Where at = ascheck::Here()) {
         static_assert(Depth == 0, "[queue-form] AllocTensor(tensor) works in place, and needs a queue of depth 0");
         Bind(Begin("AllocTensor", "in-place", at), tensor, blockBytes).Send();
     }
-    template <typename T> bool EnQue(const LocalTensor<T>& tensor, Where at = Where()) {
+    template <typename T> bool EnQue(const LocalTensor<T>& tensor, Where at = ascheck::Here()) {
         return On(tensor, "EnQue", "plain", at).Send(), true;
     }
-    template <TPosition From, TPosition To, typename T> bool EnQue(const LocalTensor<T>& tensor, Where at = Where()) {
+    template <TPosition From, TPosition To, typename T>
+    bool EnQue(const LocalTensor<T>& tensor, Where at = ascheck::Here()) {
         return Ends<From, To>(On(tensor, "EnQue", "positions", at)).Send(), true;
     }
-    template <typename T> LocalTensor<T> DeQue(Where at = Where()) {
+    template <typename T> LocalTensor<T> DeQue(Where at = ascheck::Here()) {
         static_assert(Depth != 0, "[queue-form] a queue of depth 0 needs DeQue(tensor), which works in place");
         LocalTensor<T> tensor;
         Bind(Begin("DeQue", "returning", at), tensor, blockBytes).Send();
         return tensor;
     }
-    template <TPosition From, TPosition To, typename T> LocalTensor<T> DeQue(Where at = Where()) {
+    template <TPosition From, TPosition To, typename T> LocalTensor<T> DeQue(Where at = ascheck::Here()) {
         LocalTensor<T> tensor;
         Ends<From, To>(Bind(Begin("DeQue", "positions", at), tensor, blockBytes)).Send();
         return tensor;
     }
-    template <typename T> void DeQue(LocalTensor<T>& tensor, Where at = Where()) {
+    template <typename T> void DeQue(LocalTensor<T>& tensor, Where at = ascheck::Here()) {
         static_assert(Depth == 0, "[queue-form] DeQue(tensor) works in place, and needs a queue of depth 0");
         On(tensor, "DeQue", "in-place", at).Send();
     }
-    template <typename T> void FreeTensor(const LocalTensor<T>& tensor, Where at = Where()) {
+    template <typename T> void FreeTensor(const LocalTensor<T>& tensor, Where at = ascheck::Here()) {
         On(tensor, "FreeTensor", "plain", at).Send();
     }
-    void FreeAllEvent(Where at = Where()) { Query("FreeAllEvent", at); }
-    bool HasTensorInQue(Where at = Where()) { return Query("HasTensorInQue", at); }
-    int32_t GetTensorCountInQue(Where at = Where()) { return Query("GetTensorCountInQue", at); }
-    bool VacantInQue(Where at = Where()) { return Query("VacantInQue", at); }
-    bool HasIdleBuffer(Where at = Where()) { return Query("HasIdleBuffer", at); }
+    void FreeAllEvent(Where at = ascheck::Here()) { Query("FreeAllEvent", at); }
+    bool HasTensorInQue(Where at = ascheck::Here()) { return Query("HasTensorInQue", at); }
+    int32_t GetTensorCountInQue(Where at = ascheck::Here()) { return Query("GetTensorCountInQue", at); }
+    bool VacantInQue(Where at = ascheck::Here()) { return Query("VacantInQue", at); }
+    bool HasIdleBuffer(Where at = ascheck::Here()) { return Query("HasIdleBuffer", at); }
 
 protected:
     bool plain_ = false;
@@ -110,17 +111,18 @@ public:
     void Declare(Where at) {
         if (IsNew()) Put(Call("TBuf", "plain", at), "name").Text("position", ascheck::Name(Position)).Send();
     }
-    template <typename T> LocalTensor<T> Get(Where at = Where()) {
+    template <typename T> LocalTensor<T> Get(Where at = ascheck::Here()) {
         LocalTensor<T> tensor;
         Declare(at);
         Bind(Call("Get", "whole", at), tensor, blockBytes).Send();
         return tensor;
     }
     // The vendor's TBuf inherits these from a queue. They hand out the one block, and order nothing.
-    template <typename T> LocalTensor<T> AllocTensor(Where at = Where()) { return Get<T>(at); }
+    template <typename T> LocalTensor<T> AllocTensor(Where at = ascheck::Here()) { return Get<T>(at); }
     template <typename T> void FreeTensor(const LocalTensor<T>&) {}
-    template <typename T> LocalTensor<T> Get(uint32_t count, Where at = Where()) { return GetWithOffset<T>(count, 0, at); }
-    template <typename T> LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset, Where at = Where()) {
+    template <typename T>
+    LocalTensor<T> Get(uint32_t count, Where at = ascheck::Here()) { return GetWithOffset<T>(count, 0, at); }
+    template <typename T> LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset, Where at = ascheck::Here()) {
         const int64_t size = (count * ascheck::kBits<T> + 7) / 8;
         LocalTensor<T> tensor;
         Declare(at);
@@ -134,23 +136,25 @@ namespace ascheck {
 // What TPipe and TBufPool share.
 template <typename Self> class Owner : public Named {
 public:
-    template <typename Queue> bool InitBuffer(Queue& que, uint8_t num, uint32_t len, Where at = Where()) {
+    template <typename Queue> bool InitBuffer(Queue& que, uint8_t num, uint32_t len, Where at = ascheck::Here()) {
         return Give(que, "queue", len, at).Number("num", num).Send(), true;
     }
-    template <AscendC::TPosition Position> bool InitBuffer(AscendC::TBuf<Position>& buf, uint32_t len, Where at = Where()) {
+    template <AscendC::TPosition Position>
+    bool InitBuffer(AscendC::TBuf<Position>& buf, uint32_t len, Where at = ascheck::Here()) {
         return Give(buf, "buffer", len, at).Send(), true;
     }
-    template <typename Pool> bool InitBufPool(Pool& pool, uint32_t len, Where at = Where()) {
+    template <typename Pool> bool InitBufPool(Pool& pool, uint32_t len, Where at = ascheck::Here()) {
         pool.Declare(at);
         return pool.Put(Begin("InitBufPool", "own", at), "bufPool").Number("len", len).Send(), true;
     }
-    template <typename Pool, typename Other> auto InitBufPool(Pool& pool, uint32_t len, Other& shared, Where at = Where())
+    template <typename Pool, typename Other>
+    auto InitBufPool(Pool& pool, uint32_t len, Other& shared, Where at = ascheck::Here())
         -> decltype(shared.Declare(at), true) {
         pool.Declare(at), shared.Declare(at);
         Call call = pool.Put(Begin("InitBufPool", "shared", at), "bufPool");
         return shared.Put(call, "shareBuf").Number("len", len).Send(), true;
     }
-    void Reset(Where at = Where()) { Begin("Reset", "plain", at).Send(); }
+    void Reset(Where at = ascheck::Here()) { Begin("Reset", "plain", at).Send(); }
 
 protected:
     using Named::Named;
@@ -184,26 +188,28 @@ class TPipe : public ascheck::Owner<TPipe> {
     using Where = ascheck::Where;
 
 public:
-    TPipe(Where at = Where()) : Owner(""), made_(at) { Init(at); }
+    TPipe(Where at = ascheck::Here()) : Owner(""), made_(at) { Init(at); }
     TPipe(const TPipe&) = delete;
     ~TPipe() {
         if (ascheck::ThisCore().pipe == this) Destroy(made_);
     }
     void Declare(Where) {}
-    void Init(Where at = Where()) {
+    void Init(Where at = ascheck::Here()) {
         if (ascheck::ThisCore().pipe == this) return Reset(at);
         Call("TPipe", "plain", at).Send();
         ascheck::ThisCore().pipe = this;
     }
-    void Destroy(Where at = Where()) {
+    void Destroy(Where at = ascheck::Here()) {
         Call("Destroy", "plain", at).Ask();
         ascheck::ThisCore().pipe = nullptr;
     }
     // These three reach the model even through a null GetTPipePtr(), so that it can say what is wrong.
-    static TEventID FetchEventID(HardEvent event, Where at = Where()) { return Take("FetchEventID", event, at); }
-    template <HardEvent Event> static TEventID FetchEventID(Where at = Where()) { return FetchEventID(Event, at); }
-    template <HardEvent Event> static TEventID AllocEventID(Where at = Where()) { return Take("AllocEventID", Event, at); }
-    template <HardEvent Event> static void ReleaseEventID(TEventID id, Where at = Where()) {
+    static TEventID FetchEventID(HardEvent event, Where at = ascheck::Here()) { return Take("FetchEventID", event, at); }
+    template <HardEvent Event>
+    static TEventID FetchEventID(Where at = ascheck::Here()) { return FetchEventID(Event, at); }
+    template <HardEvent Event>
+    static TEventID AllocEventID(Where at = ascheck::Here()) { return Take("AllocEventID", Event, at); }
+    template <HardEvent Event> static void ReleaseEventID(TEventID id, Where at = ascheck::Here()) {
         Call("ReleaseEventID", "plain", at).Number("eventID", id).Text("event", ascheck::Name(Event)).Send();
     }
 

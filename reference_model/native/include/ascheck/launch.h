@@ -9,10 +9,25 @@ template <typename Body> void Run(int64_t blocks, int cubes, int vectors, Body b
     RunCores(blocks, cubes, vectors, [](void* closure) { (*static_cast<Body*>(closure))(); }, &body);
 }
 
+// The vendor's launch takes any pointer for a buffer, and for a struct that the kernel has by value.
+struct AnyPointer {
+    void* address;
+    template <typename T> operator T*() const { return static_cast<T*>(address); }
+    template <typename T, typename = std::enable_if_t<std::is_class_v<T>>> operator T&() const { return *(T*)address; }
+};
+template <typename T> auto Loosened(T argument) {
+    if constexpr (std::is_pointer_v<T>) return AnyPointer{(void*)argument};
+    else return argument;
+}
+
 // `kernel<<<config>>>(arguments)` is rewritten as `Launch(call, cubes, vectors, config)(arguments)`.
 template <typename Kernel, typename... Ignored>
 auto Launch(Kernel kernel, int cubes, int vectors, int64_t blocks, Ignored...) {
-    return [=](auto... arguments) { Run(blocks, cubes, vectors, [&] { kernel(arguments...); }); };
+    return [=](auto... arguments) {
+        constexpr bool fits = std::is_invocable_v<Kernel, decltype(arguments)...>;
+        if constexpr (fits) Run(blocks, cubes, vectors, [&] { kernel(arguments...); });
+        else Run(blocks, cubes, vectors, [&] { kernel(Loosened(arguments)...); });
+    };
 }
 
 void RequireArguments(int count);

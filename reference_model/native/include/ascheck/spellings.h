@@ -14,14 +14,14 @@ namespace AscendC {
 // Without a count, these take the whole source.
 #define ASCHECK_WHOLE(name)                                                                                          \
     template <typename T, bool isReuseSource = false>                                                                \
-    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascheck::Where at = ascheck::Where()) {           \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascheck::Where at = ascheck::Here()) {           \
         name<T, isReuseSource>(dst, src, src.GetSize(), at);                                                         \
     }
 #define ASCHECK_WHOLE_WITH_SPACE(name)                                                                               \
     ASCHECK_WHOLE(name)                                                                                              \
     template <typename T, bool isReuseSource = false>                                                                \
     void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& space,                \
-              ascheck::Where at = ascheck::Where()) {                                                                \
+              ascheck::Where at = ascheck::Here()) {                                                                \
         name<T, isReuseSource>(dst, src, space, src.GetSize(), at);                                                  \
     }
 ASCHECK_WHOLE(Log) ASCHECK_WHOLE_WITH_SPACE(Asin) ASCHECK_WHOLE_WITH_SPACE(Acos) ASCHECK_WHOLE_WITH_SPACE(Sin)
@@ -30,16 +30,22 @@ ASCHECK_WHOLE_WITH_SPACE(Cos) ASCHECK_WHOLE_WITH_SPACE(Trunc)
 #undef ASCHECK_WHOLE_WITH_SPACE
 
 template <typename T>
-void Fill(const GlobalTensor<T>& dst, uint64_t size, PrimT<T> value, ascheck::Where at = ascheck::Where()) {
+void Fill(const GlobalTensor<T>& dst, uint64_t size, PrimT<T> value, ascheck::Where at = ascheck::Here()) {
     InitGlobalMemory(dst, size, value, at);
 }
 
-template <typename T> T ReadGmByPassDCache(T* address, ascheck::Where at = ascheck::Where()) {
+template <typename T> T ReadGmByPassDCache(T* address, ascheck::Where at = ascheck::Here()) {
     return ReadGmByPassDCache(ascheck::OnPointer(address), at);
 }
-template <typename T> void WriteGmByPassDCache(T* address, PrimT<T> value, ascheck::Where at = ascheck::Where()) {
+template <typename T> void WriteGmByPassDCache(T* address, PrimT<T> value, ascheck::Where at = ascheck::Here()) {
     WriteGmByPassDCache(ascheck::OnPointer(address), value, at);
 }
+
+// With no type, these give the register: the sum's bits are its lowest, and the model has zeros above them.
+inline int64_t GetReduceRepeatSumSpr(ascheck::Where at = ascheck::Here()) {
+    return ascheck::Call("GetReduceRepeatSumSpr", "plain", at).Text("T", "float").Ask();
+}
+inline int64_t GetAccVal(ascheck::Where at = ascheck::Here()) { return GetReduceRepeatSumSpr(at); }
 
 // `dst = a + b` takes all of dst, and `dst = a < b` all of a.
 #define ASCHECK_OPERATOR(op, call)                                                         \
@@ -59,7 +65,7 @@ constexpr int NCHW_CONV_ADDR_LIST_SIZE = 16;
 
 template <typename T>
 void TransDataTo5HD(const LocalTensor<T> (&dst)[16], const LocalTensor<T> (&src)[16], const TransDataTo5HDParams& params,
-                    ascheck::Where at = ascheck::Where()) {
+                    ascheck::Where at = ascheck::Here()) {
     uint64_t to[16], from[16];
     for (int it = 0; it < 16; ++it) to[it] = dst[it].GetPhyAddr(0, at), from[it] = src[it].GetPhyAddr(0, at);
     TransDataTo5HD<T>(to, from, params, at);
@@ -67,7 +73,7 @@ void TransDataTo5HD(const LocalTensor<T> (&dst)[16], const LocalTensor<T> (&src)
 
 template <typename T>
 void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t>& src, const TransDataTo5HDParams& params,
-                    ascheck::Where at = ascheck::Where()) {
+                    ascheck::Where at = ascheck::Here()) {
     uint64_t to[16], from[16];
     for (int it = 0; it < 16; ++it) to[it] = dst.GetValue(it, at), from[it] = src.GetValue(it, at);
     TransDataTo5HD<T>(to, from, params, at);
@@ -75,7 +81,7 @@ void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t
 
 // The elements are printed in one row, whatever the shape.
 template <typename T> void DumpTensor(const ascheck::Tensor<T>& tensor, uint32_t desc, uint32_t count, const ShapeInfo&,
-                                      ascheck::Where at = ascheck::Where()) {
+                                      ascheck::Where at = ascheck::Here()) {
     DumpTensor(tensor, desc, count, at);
 }
 
@@ -94,12 +100,12 @@ inline void Flag(const char* api, pipe_t from, pipe_t to, int64_t id, Where at) 
 }  // namespace ascheck
 
 // The compiler's intrinsics for order.
-inline void pipe_barrier(pipe_t pipe, ascheck::Where at = ascheck::Where()) {
+inline void pipe_barrier(pipe_t pipe, ascheck::Where at = ascheck::Here()) {
     ascheck::Call("PipeBarrier", "plain", at).Text("pipe", ascheck::Name(pipe)).Ask();
 }
-inline void set_flag(pipe_t from, pipe_t to, int64_t id, ascheck::Where at = ascheck::Where()) {
+inline void set_flag(pipe_t from, pipe_t to, int64_t id, ascheck::Where at = ascheck::Here()) {
     ascheck::Flag("SetFlag", from, to, id, at);
 }
-inline void wait_flag(pipe_t from, pipe_t to, int64_t id, ascheck::Where at = ascheck::Where()) {
+inline void wait_flag(pipe_t from, pipe_t to, int64_t id, ascheck::Where at = ascheck::Here()) {
     ascheck::Flag("WaitFlag", from, to, id, at);
 }

@@ -44,14 +44,14 @@ public:
     using PrimType = Prim<T>;
     Window window;
 
-    PrimType GetValue(uint64_t index, Where at = Where()) const {
+    PrimType GetValue(uint64_t index, Where at = Here()) const {
         Call call = Put(Call("GetValue", "plain", at), "src");
         return call.Number("index", index).Text("result", "value").template AskFor<PrimType>();
     }
-    void SetValue(uint64_t index, PrimType value, Where at = Where()) const {
+    void SetValue(uint64_t index, PrimType value, Where at = Here()) const {
         Put(Call("SetValue", "plain", at), "dst").Number("index", index).Scalar("value", value).Send();
     }
-    uint32_t GetSize(Where at = Where()) const {
+    uint32_t GetSize(Where at = Here()) const {
         if (window.size >= 0 || !window.pointer) return window.size < 0 ? 0 : window.size * 8 / kBits<T>;
         return Put(Call("GetSize", "plain", at), "src").Ask();
     }
@@ -60,7 +60,7 @@ public:
         window.dimensions = info.shapeDim < kMostDimensions ? info.shapeDim : kMostDimensions;
         std::memcpy(window.shape, info.shape, sizeof window.shape);
     }
-    AscendC::ShapeInfo GetShapeInfo(Where at = Where()) const {
+    AscendC::ShapeInfo GetShapeInfo(Where at = Here()) const {
         static_assert(!Element<T>::kTrait, "[trait-api] a TensorTrait tensor has no ShapeInfo");
         if (!window.dimensions) Refuse("slice-shape-known", "this tensor has been given no ShapeInfo", at);
         return AscendC::ShapeInfo(window.dimensions, window.shape);
@@ -73,10 +73,12 @@ public:
         uint64_t index;
         Where at;
         operator PrimType() const { return tensor.GetValue(index, at); }
+        template <typename Number, typename = std::enable_if_t<std::is_class_v<PrimType> && std::is_arithmetic_v<Number>>>
+        explicit operator Number() const { return static_cast<Number>(tensor.GetValue(index, at)); }
         void operator=(PrimType value) const { tensor.SetValue(index, value, at); }
         void operator=(const Cell& other) const { *this = static_cast<PrimType>(other); }
     };
-    Cell operator()(uint64_t index, Where at = Where()) const { return {*this, index, at}; }
+    Cell operator()(uint64_t index, Where at = Here()) const { return {*this, index, at}; }
 
 protected:
     void Skip(int64_t elements) {
@@ -88,7 +90,7 @@ protected:
 // What an operator on two tensors gives: the call, which waits for its destination.
 template <typename Run> struct Deferred {
     Run run;
-    Where at = Where("an operator on whole tensors", 0);
+    Where at = Here("an operator on whole tensors", 0);
 };
 template <typename Run> Deferred(Run) -> Deferred<Run>;
 
@@ -122,7 +124,7 @@ public:
         other.window = this->window;
         return other;
     }
-    uint64_t GetPhyAddr(uint32_t offset = 0, ascheck::Where at = ascheck::Where()) const {
+    uint64_t GetPhyAddr(uint32_t offset = 0, ascheck::Where at = ascheck::Here()) const {
         return (*this)[offset].Put(ascheck::Call("GetPhyAddr", "plain", at), "src").Ask();
     }
     void SetSize(uint32_t count) { this->window.size = (count * ascheck::kBits<T> + 7) / 8; }
