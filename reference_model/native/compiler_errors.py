@@ -39,7 +39,8 @@ _SUPPLIED_BY = {
 def explain(output: str) -> UsageError | RuleError:
     """An error inside our headers is put at the user's line that led there."""
     errors, said = list(_errors(output)), [it for it in output.splitlines() if it and not it[0].isspace()]
-    failures = [line for line in said if any(it in line for it in _HOST_FAILURES)]
+    quoted = re.compile(r"#error|static.assert")  # the kernel's own words
+    failures = [line for line in said if any(it in line for it in _HOST_FAILURES) and not quoted.search(line)]
     # The linker's errors and those in a -D have no line. Any other without one is not about the source.
     if failures or not (errors or "undefined reference" in output or "<command" in output):
         return UsageError("\n".join(["the compiler failed on this host:", *(failures or said)[:_MOST_SHOWN]]))

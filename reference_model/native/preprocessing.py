@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from reference_model.native.toolchain import Toolchain, finish
+from reference_model.native.toolchain import SEARCH_PATHS, Toolchain, finish
 from reference_model.text import decoded
 from specs import UsageError
 
 _MARKER = re.compile(r'^# \d+ "(.*)"( 1)?', re.MULTILINE)
 _NOT_CODE = re.compile(r"""^#.*|\bR"([^(\s"]*)\((?s:.*?)\)\1"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.MULTILINE)
-_SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH")
 _IN_UTF8 = "ascheck-utf8"
 # Deep, so that an include which starts with ../ stays within the work folder.
 _UNIT_FOLDER = Path("ascheck-unit", *"abcdefgh")
@@ -99,11 +98,11 @@ def _run(
     flags = [*(f"-D{name}={value}" for name, value in defines.items()), "-iquote", seen(beside)]
     flags += [str(_UNIT_FOLDER / "ascheck-unit.cpp")]
     if includes is None:
-        variables = dict.fromkeys(_SEARCH_PATHS, "")
+        variables = dict.fromkeys(SEARCH_PATHS, "")
         flags += ["-nostdinc", f"-I{_UNIT_FOLDER / 'absent'}"]
         _make_empty(tools.work, finish(tools.start(["-M", "-MG", *flags], variables)).output)
     else:
-        given = {name: it.split(os.pathsep) for name in _SEARCH_PATHS if (it := os.environ.get(name))}
+        given = {name: it.split(os.pathsep) for name in SEARCH_PATHS if (it := os.environ.get(name))}
         variables = {name: os.pathsep.join(map(seen, folders)) for name, folders in given.items()}
         flags += [*tools.header_flags, *(f"-I{seen(it)}" for it in includes)]
     ended = finish(tools.start(["-E", "-fno-working-directory", *flags], variables))

@@ -17,6 +17,7 @@ from specs.schema import Target
 
 OWN_FOLDER = Path(__file__).parent
 GENERATED = "ascheck-include"  # relative, so that the preprocessor's output is the same in every run
+SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH")
 # Contraction would fuse a kernel's own scalar arithmetic on some hosts and not on others.
 _FLAGS = ("-std=gnu++17", "-w", "-Wno-narrowing", "-ffp-contract=off", "-fno-strict-aliasing", "-fsigned-char")
 _CORE_VERSIONS = {1001: 100, 2002: 200, 2201: 220}
@@ -63,7 +64,7 @@ class Toolchain:
 
     def _identity(self) -> str:
         """Asked of the compiler itself, as the command may be a launcher or a script that adds flags."""
-        ended = finish(self.start(["-v", "-E", "-x", "c++", os.devnull]))
+        ended = finish(self.start(["-v", "-E", "-x", "c++", os.devnull], dict.fromkeys(SEARCH_PATHS, "")))
         if ended.complaint:
             cause = "\n".join(ended.complaint.splitlines()[-3:])
             raise UsageError(f"the compiler {shlex.join(self._command)} does not work here: {cause}")
