@@ -3,6 +3,7 @@
 import io
 import os
 import secrets
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -78,7 +79,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 def partial_beside(final: Path) -> Path:
     """A new hidden name on the same file system, so that renaming it is one step."""
-    return final.with_name(f".{final.name[:64]}.{secrets.token_hex(4)}.partial")
+    return final.with_name(f".{final.name[:48]}.{secrets.token_hex(4)}.partial")
 
 
 @contextmanager
@@ -87,9 +88,13 @@ def replacing(path: Path) -> Iterator[io.FileIO]:
     final = _destination(path)
     if final.exists() and not final.is_file():
         raise UsageError(f"cannot write {path}: it is not a regular file")
+    if final.exists() and not os.access(final, os.W_OK):  # a rename would not heed that
+        raise UsageError(f"cannot write {path}: it is write-protected")
     partial = partial_beside(final)
     try:
         with io.FileIO(partial, "x+") as file:
+            with suppress(OSError):  # there is no old file, or the file system has no modes
+                shutil.copymode(final, partial)
             yield file
             os.fsync(file.fileno())
         partial.replace(final)

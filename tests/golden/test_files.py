@@ -55,3 +55,16 @@ def test_a_path_that_leads_nowhere_is_refused(name):
 def test_a_tilde_is_a_home_only_if_there_is_one(monkeypatch):
     monkeypatch.setenv("HOME", "/home/me")
     assert (user_path("~/x.bin"), user_path("~x.bin")) == (Path("/home/me/x.bin"), Path("~x.bin"))
+
+
+def test_a_private_file_stays_private():
+    Path("other").chmod(0o600)
+    write_file(Path("other"), b"new")
+    assert (Path("other").read_bytes(), Path("other").stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+def test_a_write_protected_file_is_kept(monkeypatch):
+    monkeypatch.setattr("os.access", lambda *_: False)  # no mode protects a file from root
+    with pytest.raises(UsageError, match="write-protected"):
+        write_file(Path("other"), b"new")
+    assert Path("other").read_text() == "other"
