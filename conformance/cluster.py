@@ -4,11 +4,11 @@ import sys
 import threading
 import time
 from concurrent.futures import CancelledError
-from importlib.metadata import version
 from typing import Any
 
 from conformance.workers import AHEAD_PER_WORKER, Result, Task, Workers, perform
 from specs import UsageError
+from specs.release import VERSION
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2
@@ -16,8 +16,8 @@ _ONE_AT_A_TIME = threading.Lock()  # a process has one backend, and more threads
 
 
 def _perform_as(release: str, task: Task[Result]) -> Result:
-    if (own := version("ascendc-conformance")) != release:
-        raise UsageError(f"a worker has ascendc-conformance {own}, and this command is {release}")
+    if release != VERSION:
+        raise UsageError(f"a worker has ascendc-conformance {VERSION}, and this command is {release}")
     with _ONE_AT_A_TIME:
         return perform(task)
 
@@ -30,7 +30,7 @@ class Cluster(Workers):
             raise UsageError("--scheduler needs Dask: pip install 'ascendc-conformance[dask]'") from None
         if not address.strip():  # Dask would start a cluster of its own
             raise UsageError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
-        self._address, self._release, self._killed = address, version("ascendc-conformance"), distributed.KilledWorker
+        self._address, self._killed = address, distributed.KilledWorker
         try:
             self._client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -45,7 +45,7 @@ class Cluster(Workers):
         return max(self._count, 1) * AHEAD_PER_WORKER
 
     def start(self, task: Task[Result]) -> Task[Result]:
-        future = self._client.submit(_perform_as, self._release, task, pure=False, key=None)
+        future = self._client.submit(_perform_as, VERSION, task, pure=False, key=None)
 
         def wait() -> Result:
             try:

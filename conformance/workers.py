@@ -1,4 +1,4 @@
-"""Runs tasks in this process, in local ones or on a Dask cluster, and gives their results in order."""
+"""Runs tasks in this process or in local ones, and gives their results in order."""
 
 import multiprocessing
 import os
@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
+from contextlib import contextmanager
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, TypeVar
 
@@ -55,14 +55,14 @@ def perform(task: Task[Result]) -> Result:
     return task()
 
 
-def open_workers(jobs: int = 1, scheduler: str | None = None) -> closing[Workers]:
-    if scheduler is not None:
-        if jobs != 1:
-            raise UsageError("give -j or --scheduler, not both: the cluster has its own workers")
-        from conformance.cluster import Cluster
-
-        return closing(Cluster(scheduler))
-    return closing(Workers() if jobs == 1 else _Processes(jobs))
+@contextmanager
+def _blocking(number: signal.Signals) -> Iterator[None]:
+    """A process started in the block never gets this signal, which a terminal sends to the whole group."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [number])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class _Spawner(SpawnContext):
@@ -76,7 +76,7 @@ class _Spawner(SpawnContext):
         return self.started[-1]
 
 
-class _Processes(Workers):
+class Processes(Workers):
     """When a process dies, the pool is made again and the tasks that it held are redone."""
 
     def __init__(self, jobs: int) -> None:
@@ -88,7 +88,8 @@ class _Processes(Workers):
         while self._spawner.started:
             if (process := self._spawner.started.pop()).pid:
                 process.kill()
-        return ProcessPoolExecutor(self._jobs, self._spawner, initializer=_follow_parent)
+        with _blocking(signal.SIGHUP):  # Python's resource tracker must outlive the pool
+            return ProcessPoolExecutor(self._jobs, self._spawner, initializer=_follow_parent)
 
     def _is_lost(self, future: Future[Any]) -> bool:
         """Before Python 3.12, a task that is submitted as the pool breaks is never told so."""
@@ -102,7 +103,8 @@ class _Processes(Workers):
 
     def _submit(self, task: Task[Result]) -> Future[Result]:
         try:
-            return self._pool.submit(perform, task)
+            with _blocking(signal.SIGINT):  # Ctrl-C is left to the parent
+                return self._pool.submit(perform, task)
         except (BrokenProcessPool, OSError, ValueError) as error:  # a breaking pool closes the pipes of a new process
             lost: Future[Result] = Future()
             lost.set_exception(BrokenProcessPool(error))
@@ -129,8 +131,7 @@ class _Processes(Workers):
 
 
 def _follow_parent() -> None:
-    """Leaves Ctrl-C to the parent, and ends this worker if the parent is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Ends this worker if the parent is killed."""
     parent = multiprocessing.parent_process()
     assert parent is not None
 

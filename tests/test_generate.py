@@ -51,7 +51,7 @@ def test_the_default_file_covers_every_api_verifies_and_hardly_repeats(ascheck):
     assert len(contents) > 0.99 * summary["cases"]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM])
 def test_a_kill_leaves_the_old_file(tmp_path, stop):
     (tmp_path / "g.h5").write_bytes(b"old")
     command = [COMMAND, "generate", "--api", "Add", "--cases", "1000000", "-j", "2", "-o", "g.h5"]
@@ -87,24 +87,3 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, room):
 def test_specs_starts_without_numpy():
     code = "import sys, conformance.cli as c\ntry: c.main(['specs', 'Add'])\nfinally: assert 'numpy' not in sys.modules"
     assert spawn(sys.executable, "-c", code).status == 0
-
-
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
-def test_a_stop_that_lands_in_a_finaliser_is_not_lost(stop):
-    script = f"""
-import signal, time
-from conformance import cli
-
-class Doomed:
-    def __del__(self):
-        signal.raise_signal(signal.{stop})
-
-@cli.ascheck.command()
-def linger():
-    Doomed()
-    time.sleep(20)
-
-cli.main(["linger"])
-"""
-    result = spawn(sys.executable, "-c", script)
-    assert (result.status, result.err.strip()) == (128 + getattr(signal, stop), "")

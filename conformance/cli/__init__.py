@@ -22,13 +22,24 @@ from conformance.cli.specs import show_specs
 from conformance.cli.stopping import stoppable
 from conformance.cli.tmp_size import tmp_size
 from specs import UsageError
+from specs.release import VERSION
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        """Tells an error before Click sees it, which takes a closed pipe for status 1 and an EOFError for Ctrl-C."""
+        try:
+            return super().invoke(ctx)
+        except (BrokenPipeError, EOFError) as error:
+            return _told(error)
 
 
 @click.group(
+    cls=_Commands,
     commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size, run, export, fuzz, replay],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.version_option(package_name="ascendc-conformance")
+@click.version_option(VERSION)
 def ascheck() -> None:
     """Golden data and conformance checks for Ascend C, from a reference model.
 
@@ -48,25 +59,24 @@ def main(args: Sequence[str] | None = None) -> None:
         status = EXIT_UNUSABLE
     except (click.Abort, KeyboardInterrupt):
         status = 128 + SIGINT
-    except SystemExit as stop:  # Click gives 1 when a reader such as `head` has had enough, but 1 means a finding
-        status = 128 + SIGPIPE if isinstance(stop.__context__, BrokenPipeError) else stop.code
     except Exception as error:
-        # With the model not loaded there is no broken rule, and a host that is short of memory could not load it now.
-        model = sys.modules.get("reference_model.errors")
-        is_finding = model and isinstance(error, model.RuleError)
-        with suppress(OSError):
-            click.echo(error if is_finding else f"ascheck: {_lost_output() or _cause(error)}", err=True)
-        status = EXIT_FINDING if is_finding else EXIT_UNUSABLE
+        status = _told(error)
     sys.exit(status)
 
 
-def _lost_output() -> str:
-    try:
-        sys.stdout.flush()
-    except OSError as error:
+def _told(error: Exception) -> int:
+    """Tells an error on standard error, and gives the exit status."""
+    # With the model not loaded there is no broken rule, and a host that is short of memory could not load it now.
+    model = sys.modules.get("reference_model.errors")
+    is_finding = model and isinstance(error, model.RuleError)
+    if isinstance(error, OSError) and traceback.extract_tb(error.__traceback__)[-1].name == "echo":
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it ends
-        return f"cannot write standard output: {error.strerror}"
-    return ""
+        if isinstance(error, BrokenPipeError):  # a reader such as `head` has had enough
+            return 128 + SIGPIPE
+        error = UsageError(f"cannot write standard output: {error.strerror}")
+    with suppress(OSError):
+        click.echo(error if is_finding else f"ascheck: {_cause(error)}", err=True)
+    return EXIT_FINDING if is_finding else EXIT_UNUSABLE
 
 
 def _cause(error: Exception) -> str:
@@ -83,9 +93,11 @@ def _cause(error: Exception) -> str:
         case MemoryError():
             return f"the host is out of memory (see `ulimit -v`). {error}".strip()
         case ImportError():
-            return f"the host cannot load a library: {str(error).strip().rpartition(chr(10))[2]}"
+            return f"the host cannot load a library: {''.join(str(error).strip().splitlines()[-1:])}"
         case RecursionError():
             return "an input is nested too deeply"
+        case EOFError():
+            return f"an input is cut short: {error}"
         case OverflowError():
             return f"a number is too large for the host: {error}"
         case UnicodeError():

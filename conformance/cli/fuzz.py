@@ -67,10 +67,9 @@ def fuzz(
     from conformance.fuzz import folder, shares
     from conformance.fuzz.campaign import Campaign
     from conformance.fuzz.referee import release_referees
-    from conformance.workers import open_workers
 
     try:
-        with folder.claimed(output), open_workers(jobs, scheduler) as workers:
+        with folder.claimed(output), options.open_workers(jobs, scheduler) as workers:
             checks_rules = workers.do(partial(shares.checks_rules, backend, timeout))
             settings = shares.Settings(
                 backend, chip, names, seed, checks_rules if illegal is None else illegal, timeout

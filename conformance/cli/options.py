@@ -1,6 +1,7 @@
 """What the subcommands share."""
 
 import json
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -11,6 +12,8 @@ from specs.catalog import DEFAULT_TARGET
 
 if TYPE_CHECKING:
     from tqdm import tqdm
+
+    from conformance.workers import Workers
 
 EXIT_FINDING = 1
 EXIT_UNUSABLE = 2
@@ -38,6 +41,17 @@ def chosen_apis(given: tuple[str, ...], target: str) -> tuple[str, ...]:
     if without := wanted - set(names):
         raise UsageError(f"{', '.join(sorted(without))} has no cases of its own")
     return names
+
+
+def open_workers(jobs: int, scheduler: str | None) -> "closing[Workers]":
+    from conformance.cluster import Cluster
+    from conformance.workers import Processes, Workers
+
+    if scheduler is None:
+        return closing(Workers() if jobs == 1 else Processes(jobs))
+    if jobs != 1:
+        raise UsageError("give -j or --scheduler, not both: the cluster has its own workers")
+    return closing(Cluster(scheduler))
 
 
 def print_json(value: object) -> None:
