@@ -1,28 +1,27 @@
-"""Makes golden files, and recomputes them."""
+"""Makes golden files."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
-from itertools import tee
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from msgspec import structs
 
 from conformance.probes import assumptions, probes
 from conformance.strategies.seeded import default_count, seeded_cases
 from conformance.strategies.sweeps import exhaustive_case, exhaustive_parts
 from conformance.strategies.variants import variants
 from conformance.workers import Task, Workers
-from golden import Golden, GoldenFile
+from golden import Golden
 from golden.describe import mismatches
 from golden.store.encoding import Packed, pack
 from golden.store.writer import write_goldens
-from reference_model import Expected, RuleError
-from reference_model.numerics.formats import require_ieee_host
-from reference_model.runner import Outcome, run_case, run_cases
+from golden.tally import tally
+from reference_model import RuleError
+from reference_model.runner import run_case, run_cases
 from specs import UsageError
 
 if TYPE_CHECKING:
@@ -57,11 +56,13 @@ class Request:
 
 def generate(
     request: Request, path: Path, workers: Workers | None = None, advance: Callable[[int], object] = int
-) -> str:
-    """Writes the file and gives its digest. `advance` hears how many cases each step adds."""
+) -> Counter[str]:
+    """Writes the file and gives its tally. `advance` hears how many cases each step adds."""
+    total = Counter[str]()
 
     def batches() -> Iterator[Sequence[Packed]]:
-        for batch in (workers or Workers()).in_order(_tasks(request)):
+        for batch, counts in (workers or Workers()).in_order(partial(_packed, it) for it in _tasks(request)):
+            total.update(counts)
             advance(len(batch))
             yield batch
 
@@ -72,7 +73,8 @@ def generate(
         "illegal": request.illegal,
         **({"exhaustive": True} if request.exhaustive else {}),
     }
-    return write_goldens(path, batches(), provenance)
+    write_goldens(path, batches(), provenance)
+    return total
 
 
 def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
@@ -95,7 +97,15 @@ def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
     return write_goldens(Path(path), [[pack(Golden("kernel-00000", run.case, outcome.expected))]], provenance)
 
 
-def _tasks(request: Request) -> Iterator[Task[list[Packed]]]:
+def _packed(make: Task[Iterable[Golden]]) -> tuple[list[Packed], Counter[str]]:
+    packed, counts = [], Counter[str]()
+    for golden in make():
+        packed.append(pack(golden))
+        counts.update(tally(golden))
+    return packed, counts
+
+
+def _tasks(request: Request) -> Iterator[Task[Iterable[Golden]]]:
     for api in request.apis:
         for illegal, count in ((False, request.count(api)), (True, request.illegal)):
             for start in range(0, count, _CASES_PER_TASK):
@@ -103,56 +113,19 @@ def _tasks(request: Request) -> Iterator[Task[list[Packed]]]:
         for index, part in enumerate(request.parts(api)):
             yield partial(_every_input, api, request.target, index, *part)
     for assumption in assumptions(request.target) if request.probes else ():
-        yield partial(_probes, assumption, request.target)
+        yield partial(probes, assumption, request.target)
 
 
-def _every_input(api: str, target: str, index: int, variant: int, first: int) -> list[Packed]:
+def _every_input(api: str, target: str, index: int, variant: int, first: int) -> Iterator[Golden]:
     case = exhaustive_case(variants(api, target)[variant], first)
-    return [pack(Golden(f"{api}-exhaustive-{index:05d}", case, run_case(case, expectations=True).expected))]
+    yield Golden(f"{api}-exhaustive-{index:05d}", case, run_case(case, expectations=True).expected)
 
 
-def _probes(assumption: str, target: str) -> list[Packed]:
-    return [pack(it) for it in probes(assumption, target)]
-
-
-def _drawn(request: Request, api: str, indices: range, illegal: bool) -> list[Packed]:
-    drawn, packed = seeded_cases(api, request.target, request.seed, indices, illegal=illegal), []
+def _drawn(request: Request, api: str, indices: range, illegal: bool) -> Iterator[Golden]:
+    drawn = seeded_cases(api, request.target, request.seed, indices, illegal=illegal)
     for index, (case, outcome) in zip(indices, run_cases(drawn), strict=True):
         name = f"{api}{'-illegal' * illegal}-{index:05d}"
-        if _verdict(outcome) != case.broken_rule:
+        rule, expected = (outcome.rule, {}) if isinstance(outcome, RuleError) else ("", outcome.expected)
+        if rule != case.broken_rule:
             raise AssertionError(f"the strategy and the model disagree on {name}:\n{case!r}\n{outcome}")
-        packed.append(pack(Golden(name, case, {} if isinstance(outcome, RuleError) else outcome.expected)))
-    return packed
-
-
-def _verdict(outcome: Outcome | RuleError) -> str:
-    return outcome.rule if isinstance(outcome, RuleError) else ""
-
-
-def recompute(file: GoldenFile) -> Iterator[tuple[Golden, list[str]]]:
-    """Each case, with how today's model differs from what is stored."""
-    require_ieee_host()
-    goldens, ahead = tee(file)
-    for golden, (_, outcome) in zip(goldens, run_cases(it.case for it in ahead), strict=True):
-        yield golden, _differences(golden, outcome)
-
-
-def _agrees(stored: Expected, today: Expected) -> bool:
-    """What was assumed when the file was written may since have been seen on a device."""
-    index = {structs.replace(it, evidence="assumed"): at for at, it in enumerate(today.claims)}
-    index |= {it: at for at, it in enumerate(today.claims)}
-    now = np.array([index.get(it, len(today.claims)) for it in stored.claims], np.uint16)
-    return replace(stored, claims=today.claims, claim_index=now[stored.claim_index]) == today
-
-
-def _differences(golden: Golden, outcome: Outcome | RuleError) -> list[str]:
-    if _verdict(outcome) != golden.case.broken_rule:
-        stored = f"breaking {golden.case.broken_rule}" if golden.case.broken_rule else "legal"
-        return [f"stored as {stored}, but the model says: {outcome if _verdict(outcome) else 'legal'}"]
-    if isinstance(outcome, RuleError):
-        return []
-    changed = [name for name, stored in golden.expected.items() if not _agrees(stored, outcome.expected[name])]
-    if not changed:
-        return []
-    rejected = mismatches(golden.expected, outcome.outputs)
-    return rejected or [f"{name}: the stored bits, bounds or evidence are not the model's" for name in changed]
+        yield Golden(name, case, expected)

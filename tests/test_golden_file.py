@@ -8,7 +8,6 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
 from conformance.generation import Request, generate
 from conformance.strategies.seeded import seeded_cases
@@ -135,19 +134,3 @@ def test_no_flipped_bit_changes_what_is_read(original, copy):
         except UsageError:
             refused += 1
     assert refused > 150
-
-
-@pytest.mark.parametrize("change", ["value", "bound", "legality"])
-def test_verify_recomputes_and_does_not_just_check_sums(ascheck, original, tmp_path, change):
-    with GoldenFile(original) as file:
-        golden = next(it for it in file if it.case.api == "Exp")
-    expected = next(it for it in golden.expected.values() if it.where("bounded").any())
-    at = np.argmax(expected.where("bounded"))
-    if change == "legality":
-        golden = Golden(golden.id, replace(golden.case, broken_rule="repeat-range"), {})
-    else:
-        (expected.values if change == "value" else expected.high).view(np.uint16)[at] += 1
-    write_goldens(tmp_path / "wrong.h5", [[pack(golden)]], {})
-    result = ascheck("verify", "wrong.h5")
-    assert result.status == 1
-    assert golden.id in result.out

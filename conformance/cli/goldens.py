@@ -1,5 +1,6 @@
 """`ascheck generate`, `show` and `verify`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ import msgspec
 from conformance.cli import options
 from conformance.cli.options import EXIT_FINDING, FILE, json_option, print_json, progress, target_option
 from specs import UsageError, get_target
+from specs.release import VERSION
 
 if TYPE_CHECKING:
     from golden import Golden
@@ -48,18 +50,19 @@ def generate(
     names = options.chosen_apis(apis, chip)
 
     from conformance import generation
-    from conformance.workers import open_workers
     from golden import GoldenFile
+    from golden.tally import tally_text
 
     if probes and (apis or cases or illegal or exhaustive):
         raise UsageError("--probes takes no --api, --cases, --illegal or --exhaustive")
     request = generation.Request(chip, () if probes else names, cases, illegal, seed, not (apis or cases), exhaustive)
     if exhaustive and not any(map(request.parts, names)):
         raise UsageError(f"--exhaustive is for APIs with one operand of at most 16 bits, unlike {', '.join(names)}")
-    with open_workers(jobs, scheduler) as workers, progress(request.total) as bar:
-        generation.generate(request, output, workers, bar.update)
+    with options.open_workers(jobs, scheduler) as workers, progress(request.total) as bar:
+        counts = generation.generate(request, output, workers, bar.update)
     with GoldenFile(output) as file:
-        click.echo(f"{output}: {len(file)} cases of {len(file.apis)} APIs for {chip}\ndigest {file.digest}")
+        click.echo(f"{output}: {len(file)} cases of {len(file.apis)} APIs for {chip}")
+        click.echo(f"{tally_text(counts)}\ndigest {file.digest}")
 
 
 @click.command()
@@ -69,17 +72,21 @@ def generate(
 def show(file: Path, case: str | None, as_json: bool) -> None:
     """Summarise a golden file, or show one case by its id or number."""
     from golden import GoldenFile
+    from golden.tally import tally, tally_text
 
     with GoldenFile(file) as goldens:
         if case is not None:
-            _show_case(goldens[int(case) if case.isdecimal() else case], as_json)
+            _show_case(goldens[int(case) if case.isdecimal() and len(case) < 20 else case], as_json)
             return
-        goldens.check()
-        summary = {"cases": len(goldens), "digest": goldens.digest, "apis": goldens.apis}
+        counts = Counter[str]()
+        for golden in goldens:
+            counts.update(tally(golden))
+        summary = {"cases": len(goldens), "digest": goldens.digest, "apis": goldens.apis, **counts}
         if as_json:
             print_json(summary | {"format_version": goldens.format_version, "provenance": goldens.provenance})
             return
         click.echo(f"{file}: {len(goldens)} cases, format version {goldens.format_version}\ndigest {goldens.digest}")
+        click.echo(tally_text(counts))
         for key, value in goldens.provenance.items():
             text = ", ".join(f"{k} {v}" for k, v in value.items()) if isinstance(value, dict) else value
             click.echo(f"{key.replace('_', ' ')}: {'default' if value is None else text}")
@@ -92,8 +99,10 @@ def _show_case(golden: "Golden", as_json: bool) -> None:
     import numpy as np
 
     from golden.describe import accepted_text, claim_text
+    from golden.tally import tally
     from reference_model.numerics.formats import pack
 
+    counts = tally(golden)
     if as_json:
         case = msgspec.to_builtins(golden.case)
         for buffer, given in zip(case["buffers"], golden.case.buffers, strict=True):
@@ -106,9 +115,11 @@ def _show_case(golden: "Golden", as_json: bool) -> None:
             }
             for name, it in golden.expected.items()
         }
-        print_json({"id": golden.id, **case, "expected": expected})
+        print_json({"id": golden.id, **case, "expected": expected, "judged": counts["judged"]})
         return
     click.echo(f"{golden.id}: {golden.case!r}")
+    if golden.expected:
+        click.echo(f"  {counts['judged']} of {counts['elements']} output elements are judged")
     for name, it in golden.expected.items():
         click.echo(f"  expected {name}:")
         for number, claim in enumerate(it.claims):
@@ -122,20 +133,37 @@ def _show_case(golden: "Golden", as_json: bool) -> None:
 @click.argument("file", type=FILE, metavar="FILE.h5")
 def verify(file: Path) -> int:
     """Check a golden file's checksums, then recompute every case."""
-    from conformance.generation import recompute
+    from conformance.verification import recompute
     from golden import GoldenFile
+    from golden.tally import tally, tally_text
 
+    counts, differing, looser = Counter[str](), Counter[str](), 0
     with GoldenFile(file) as goldens:
         goldens.check()
-        total, differing = len(goldens), 0
+        total, release = len(goldens), goldens.release
         with progress(total) as bar:
-            for golden, differences in recompute(goldens):
+            for golden, standing, differences in recompute(goldens):
                 bar.update()
-                differing += bool(differences)
-                if differences and differing <= _DIFFERENCES_SHOWN:
-                    bar.write("\n  ".join([f"{golden.id}:", *differences]))
+                counts.update(tally(golden))
+                looser += standing == "looser"
+                if differences:
+                    differing[golden.case.api or golden.id] += 1
+                    if differing.total() <= _DIFFERENCES_SHOWN:
+                        bar.clear()
+                        click.echo("\n  ".join([f"{golden.id}:", *differences]))
+    if not (differing or counts["judged"] or counts["illegal_cases"]):
+        raise UsageError(f"{file} is whole, but judges no element, so it proves nothing; `ascheck show` tells why")
     if differing:
-        click.echo(f"{file}: {differing} of {total} cases differ from the model")
-        return EXIT_FINDING
-    click.echo(f"{file}: checksums hold, and all {total} cases recompute")
-    return 0
+        click.echo(f"{file}: checksums hold, but {differing.total()} of {total} cases differ from the model")
+        click.echo("by API: " + ", ".join(f"{api} {count}" for api, count in differing.items()))
+    else:
+        click.echo(f"{file}: checksums hold, and all {total} cases recompute")
+    click.echo(tally_text(counts))
+    if looser:
+        click.echo(f"{looser} cases are looser than {VERSION} would make them, or cite other bases; they stay valid")
+    if differing and release != VERSION:
+        click.echo(
+            f"The file is not damaged. Release {release} wrote it, and the model of {VERSION} refuses or corrects the "
+            "cases that differ. Make these goldens again, with `ascheck generate` or `ascheck run --save`."
+        )
+    return EXIT_FINDING if differing else 0

@@ -39,6 +39,7 @@ class GoldenFile:
                 self._index, self._data = self._file["cases"], self._file["data"]
                 self.digest = _text(self._file.attrs["digest"])
                 self.provenance = msgspec.json.decode(_text(self._file.attrs["provenance"]), type=dict[str, Any])
+                self.release = str(dict(self.provenance.get("versions", {})).get("ascendc-conformance"))
                 self.apis = self._check_index()
         except BaseException:
             self.close()

@@ -11,16 +11,18 @@ import h5py
 import msgspec
 import numpy as np
 
+from golden.arrays import format_of
 from golden.files import replacing, write_all
 from golden.store.encoding import Packed
 from golden.store.layout import FORMAT, FORMAT_VERSION, INDEX_ROW
 from reference_model.alternatives import any_switched
 from specs import UsageError
 from specs.catalog import shipped
+from specs.release import VERSION
 
 _DATA_CHUNK = 1 << 18
 _INDEX_CHUNK = 256
-_RECORDED_VERSIONS = ("ascendc-conformance", "hypothesis", "numpy", "ml_dtypes", "h5py")
+_RECORDED_VERSIONS = ("hypothesis", "numpy", "ml_dtypes", "h5py")
 
 
 class _Sink:
@@ -56,6 +58,8 @@ def write_goldens(path: Path, batches: Iterable[Sequence[Packed]], provenance: M
     """Writes the file under another name, renames it when it is whole, and gives its digest."""
     if any_switched():
         raise UsageError("the model is switched to an alternative, so its results are no goldens")
+    if format_of(path) != "raw":
+        raise UsageError(f"{path}: a golden file is HDF5, and {path.suffix} names another format; use .h5")
     digest = hashlib.sha256()
     with replacing(path) as raw:
         sink = _Sink(raw)
@@ -94,7 +98,7 @@ def _write_header(file: Any, digest: str, provenance: Mapping[str, object]) -> N
     origin = {
         **provenance,
         "computed_by": "the reference model; no device has run these cases",
-        "versions": {name: version(name) for name in _RECORDED_VERSIONS},
+        "versions": {"ascendc-conformance": VERSION} | {name: version(name) for name in _RECORDED_VERSIONS},
     }
     # Fixed-length strings lie in the checksummed header; variable-length ones would not.
     file.attrs["format"] = np.bytes_(FORMAT)
