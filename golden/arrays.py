@@ -51,7 +51,7 @@ def decode_array(data: bytes, name: Path | str, dtype: DType) -> Array:
     """The elements of a file with this name and these contents, flat and in the host's byte order."""
     if format_of(name) == "text":
         try:
-            return parse_values(decoded(data), dtype)
+            return parse_values(decoded(data), dtype, is_csv=Path(name).suffix.lower() == ".csv")
         except UsageError as error:
             raise UsageError(f"{name}: {error}") from None
     values, wanted = _stored(data, name), formats.numpy_type(dtype)

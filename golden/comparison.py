@@ -36,6 +36,11 @@ def ulp_distances(expected: Array, actual: Array, dtype: DType) -> Array:
     return distances
 
 
+def widest_distance(dtype: DType) -> int:
+    """Steps from the least finite value to the greatest."""
+    return 2 * (int(formats.infinity_bits(dtype)) - 1) if dtype.is_float else (1 << dtype.bits) - 1
+
+
 def is_finite(values: Array, dtype: DType) -> Mask:
     if not dtype.is_float:
         return np.ones(values.shape, np.bool_)

@@ -37,7 +37,7 @@ def list_text(values: Array, dtype: DType) -> str:
     return "".join(f"{it:.{17 if dtype.bits == 64 else 9}g}\n" for it in formats.widen(values, dtype).flat)
 
 
-def parse_values(text: str, dtype: DType) -> Array:
+def parse_values(text: str, dtype: DType, *, is_csv: bool = False) -> Array:
     """A list or a table, row by row. Whatever has two readings is refused, since a wrong one would go unseen.
 
     Hex with as many digits as the type is wide gives the bits; other hex is an integer.
@@ -64,7 +64,7 @@ def parse_values(text: str, dtype: DType) -> Array:
         raise UsageError("the list of values is empty")
     if not is_nested:
         _require_even(rows)
-    _check_commas(plain, rows, dtype)
+    _check_commas(plain, rows, dtype, is_csv=is_csv)
     return formats.from_bits(np.array(bits, np.uint64), dtype)
 
 
@@ -109,7 +109,7 @@ def _require_even(rows: Rows) -> None:
             )
 
 
-def _check_commas(text: str, rows: Rows, dtype: DType) -> None:
+def _check_commas(text: str, rows: Rows, dtype: DType, *, is_csv: bool) -> None:
     """Where something else parts the values too, commas may be decimal points or mark thousands."""
     words = [it.strip(",") for it in re.split(r"[\s;]+", text) if it.strip(",")]
     with_comma = [word for it in words if "," in (word := it.strip("[]{}()"))]
@@ -118,12 +118,14 @@ def _check_commas(text: str, rows: Rows, dtype: DType) -> None:
         return
     if all(re.fullmatch(r"[\[{(]+[^][{}()]*[]})]+", it) for it in words if "," in it):  # pairs, each in its brackets
         return
-    if not len(words) == len(doubtful) == len(rows):
+    is_column = len(words) == len(doubtful) == len(rows)
+    if is_column and not dtype.is_float and not all(re.fullmatch(_GROUPED, it) for it in doubtful):
+        return
+    if not (is_column and is_csv):
         raise UsageError(f"the comma in {doubtful[0]} {_ONE_NUMBER}")
-    # Nothing tells such a column from a table of small integers, which is far more common.
-    if dtype.is_float or all(re.fullmatch(_GROUPED, it) for it in doubtful):
-        message = "warning: the row %s is read as %d values; if it is one, write 1000 or 1.5"
-        logging.getLogger(__name__).warning(message, doubtful[0], doubtful[0].count(",") + 1)
+    # Only the suffix tells such a column from a table of integers.
+    message = "warning: the row %s is read as %d values; if it is one, write 1000 or 1.5"
+    logging.getLogger(__name__).warning(message, doubtful[0], doubtful[0].count(",") + 1)
 
 
 def _bits(cell: str, dtype: DType) -> int:

@@ -152,6 +152,8 @@ def _compare_arrays(expected: Path, actual: Path, dtype: str, expected_dtype: st
     from golden.describe import table, value_text
 
     kind, golden_kind = get_dtype(dtype), get_dtype(expected_dtype or dtype)
+    if ulp >= comparison.widest_distance(kind):
+        raise UsageError(f"--ulp {ulp} spans all of {kind.name}, so nothing would be judged")
     wanted, observed = read_array(expected, golden_kind), read_array(actual, kind)
     if wanted.size != observed.size:
         raise UsageError(f"the lengths differ: {expected} has {wanted.size} elements, and {actual} has {observed.size}")
