@@ -42,6 +42,8 @@ def parse_values(text: str, dtype: DType, *, is_csv: bool = False) -> Array:
 
     Hex with as many digits as the type is wide gives the bits; other hex is an integer.
     """
+    if "\0" in text:
+        raise UsageError("it is binary, or UTF-16 with no byte order mark; name it .bin, or save it as UTF-8")
     lines = ["" if re.match(r"\s*#(\s|$)", it) else it for it in text.translate(_FULL_WIDTH).splitlines()]
     plain = dedent("\n".join(lines))
 

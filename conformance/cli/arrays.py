@@ -95,7 +95,7 @@ def _read_values(name: str, text: str, dtype: DType) -> "Array":
         try:
             return parse_values(text, dtype)
         except UsageError:
-            if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name as long as a list can be)
+            if not (text and os.path.exists(path)):  # noqa: PTH110 (Path.exists raises on a long list)
                 raise
         return read_array(path, dtype)
     except UsageError as error:

@@ -28,6 +28,7 @@ FLOAT = get_dtype("float")
         ("1 2 3\n4 5\n6 7 8", "line 2 has 2 values"),
         ("2024\n1.5 2\n3 4", "line 2 has 2 values"),
         ("Run 3\nx\n1\n2", "line 1: 'Run' is not a number; remove a title"),
+        ("1\0 \0002\0", "byte order mark"),
         ("0 [1 2]", "brackets"),
         ("1" * 2000, "the limit"),
     ],
@@ -75,6 +76,7 @@ def test_eval_writes_the_format_of_the_suffix(ascheck):
     ("arguments", "cause"),
     [
         ("eval Abs --dtype half src0=1 -o y.npz", "not a format for arrays"),
+        ("eval Abs --dtype half src0=", "the list of values is empty"),
         ("eval Abs --dtype half src0=x.pt", "not a format for arrays"),
         ("generate --api Add --cases 1 -o y.NPY", "names another format"),
         ("compare broken.npy x.bin --dtype half", "broken.npy is not a usable .npy"),
