@@ -72,7 +72,8 @@ def run(
             elif save or block_dim != 1:
                 raise UsageError("--save and --block-dim are for one kernel; a program makes its own launches")
             else:
-                native.run_program(kernel, **options | {"defines": keyed})
+                options["defines"] = keyed
+                native.run_program(kernel, **options)
         except native.KernelFailure as failure:
             click.echo(f"{kernel}: {failure}", err=True)
             raise SystemExit(EXIT_FINDING) from None

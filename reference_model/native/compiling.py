@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reference_model.native import operators
 from reference_model.native.building import build
-from reference_model.native.source import Cores, Source, read_kernels, read_program
+from reference_model.native.source import UNDECLARED, Cores, Source, read_kernels, read_program
 from reference_model.native.tiling import Tiling
 from reference_model.native.toolchain import toolchain
 from specs.schema import Target
@@ -60,12 +60,14 @@ def compile_kernel(
         if cores is None:
             first = next((it for it in map(read, (_VECTOR, _CUBE)) if it.has_entry), read(_VECTOR))
             cores = first.cores_of(first.entry(), key)
+            cores = read(_CUBE).cores_of(first.entry(), key) if cores == UNDECLARED else cores
         kind = cores if any(cores) else _VECTOR
         around = operators.surroundings(tools, read(kind), defines, key, tiling or Tiling())
         source = read(kind, around.prelude, around.struct) if around.prelude or around.struct else read(kind)
         program = build(tools, source.with_main(cores, key), layouts=tiling is not None)
-    files = [*source.files, *around.files]
-    return CompiledKernel(program, source.entry(), around.struct, files, operators.other_keys(source, key))
+        macros = _core_macros(kind, request.target)[0] | defines
+        others = [] if key is None else operators.other_keys(tools, request.path, macros, request.includes, key)
+    return CompiledKernel(program, source.entry(), around.struct, [*source.files, *around.files], others)
 
 
 def _core_macros(cores: Cores, target: Target) -> tuple[dict[str, object], str]:

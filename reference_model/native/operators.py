@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from reference_model.native.preprocessing import at_its_lines, code_of, preprocess, read_text
-from reference_model.native.source import Source
+from reference_model.native.preprocessing import at_its_lines, code_of, defining, preprocess, read_text
+from reference_model.native.source import Source, decimal
 from reference_model.native.tiling import Tiling
 from reference_model.native.toolchain import Toolchain
 from specs import UsageError, get_dtype
@@ -15,6 +15,11 @@ _DEFINITION = re.compile(r"\bBEGIN_TILING_DATA_DEF\s*\(\s*(\w+)\s*\)(.*?)\bEND_T
 _FIELD = re.compile(r"\bTILING_DATA_FIELD_DEF(?:_ARR|_STRUCT)?\s*\(((?:[^()]|\([^()]*\))*)\)")
 _CONSTANT = re.compile(r"\bconst(?:expr)?\s[\w\s:]+\s(\w+)\s*=([^;{}]+);")
 _REGISTERED = re.compile(r"\bREGISTER_TILING_DATA_CLASS\s*\(\s*(\w+)\s*,\s*(\w+)")
+# With -dU, the preprocessor lists the names that an #if asks about. So each key shows, there as in code.
+_NAME_KEYS = """#include "kernel_operator.h"
+#define ASCHECK_NAME_KEY(key) defined(ascheck_key_##key##_end)
+#define TILING_KEY_IS(key) ASCHECK_NAME_KEY(key)
+"""
 _HEADERS = (".h", ".hpp")
 _TYPE_IDS = {"float": "FLOAT", "half": "FLOAT16", "bfloat16_t": "BF16", "double": "DOUBLE", "int4b_t": "INT4"}
 
@@ -49,7 +54,7 @@ def surroundings(
     files: list[Path] = []
     if tiling.header or (not source.registered_struct and "::ascheck::Tiling<" in source.code):
         for header in [Path(tiling.header)] if tiling.header else _host_headers(source.path):
-            read = preprocess(tools, at_its_lines(header), header.parent, defines, None)
+            read = preprocess(tools, at_its_lines(header), header.parent, defining(defines), None)
             host += code_of(read.text)
             files += [header, *(it for it in read.headers if it.is_absolute())]
     if tiling.header and not _DEFINITION.search(host):
@@ -59,13 +64,17 @@ def surroundings(
     return Surroundings(struct or (named.pop() if len(named) == 1 else None), _structs(host, own), files)
 
 
-def other_keys(source: Source, key: int | None) -> list[str]:
+def other_keys(
+    tools: Toolchain, path: Path, defines: Mapping[str, object], includes: Sequence[Path], key: int
+) -> list[str]:
     """The keys that the kernel has branches for, if none of its branches takes this one."""
-    tests = list(re.finditer(rf"\({key}ULL == \(([^()]*)\)\)", source.code))  # TILING_KEY_IS, expanded
-    asked = list(dict.fromkeys(it[1].strip().rstrip("uUlL") for it in tests))
-    if not asked or not all(map(str.isdecimal, asked)) or str(key) in asked:
+    read = preprocess(tools, _NAME_KEYS + at_its_lines(path), path.parent, ["-dU", *defining(defines)], includes)
+    text = re.sub(r"(?m)^#(?:define| ).*", "", read.text)
+    tests = list(re.finditer(r"ascheck_key_(.*?)_end", text))
+    asked = sorted({decimal(it[1]) for it in tests}, key=lambda it: (len(it), it))
+    if read.complaint or not asked or not all(map(str.isdecimal, asked)) or str(key) in asked:
         return []
-    return [] if re.search(r"\belse\b(?!\s*if)", source.code[tests[0].start() :].partition("\n}")[0]) else asked
+    return [] if re.search(r"\belse\b(?!\s*if)", text[tests[0].start() :].partition("\n}")[0]) else asked
 
 
 def _host_headers(kernel: Path) -> list[Path]:

@@ -56,22 +56,26 @@ def at_its_lines(path: Path) -> str:
     return f'#line 1 "{quoted}"\n{text}\n\n'
 
 
+def defining(macros: Mapping[str, object]) -> list[str]:
+    return [f"-D{name}={value}" for name, value in macros.items()]
+
+
 def preprocess(
-    tools: Toolchain, unit: str, beside: Path, defines: Mapping[str, object], includes: Sequence[Path] | None
+    tools: Toolchain, unit: str, beside: Path, options: Sequence[str], includes: Sequence[Path] | None
 ) -> Preprocessed:
     """Quoted includes are looked for in `beside`. With no `includes`, any header that is not found there is empty.
 
     The compiler reads UTF-8 alone. If a header is in another encoding, it is run again on a view of the folders.
     """
     for folder in includes or ():
-        if os.path.lexists(folder) and not os.access(folder, os.X_OK):
+        if os.path.isdir(folder) and not os.access(folder, os.X_OK):  # noqa: PTH112 (Path.is_dir can raise)
             raise UsageError(f"cannot read the include folder {folder}")
     (tools.work / _UNIT_FOLDER).mkdir(parents=True, exist_ok=True)
     (tools.work / _UNIT_FOLDER / "ascheck-unit.cpp").write_text(unit, encoding="utf-8", errors="surrogateescape")
     converted: dict[Path, bytes] = {}
     viewed: set[Path] = set()
     while True:
-        result = _run(tools, beside, defines, includes, _IN_UTF8 if converted else "")
+        result = _run(tools, beside, options, includes, _IN_UTF8 if converted else "")
         in_view = {Path("/", *it.parts[1:]) for it in result.headers if it.parts[:1] == (_IN_UTF8,)}
         outside = {it for it in result.headers if it.is_absolute()}
         found = dict(_in_utf8(it for it in in_view | outside if it.resolve() not in converted))
@@ -90,13 +94,12 @@ def preprocess(
 
 
 def _run(
-    tools: Toolchain, beside: Path, defines: Mapping[str, object], includes: Sequence[Path] | None, view: str
+    tools: Toolchain, beside: Path, options: Sequence[str], includes: Sequence[Path] | None, view: str
 ) -> Preprocessed:
     def seen(folder: Path | str) -> str:
         return view + os.path.realpath(folder) if view else str(Path(folder).absolute())
 
-    flags = [*(f"-D{name}={value}" for name, value in defines.items()), "-iquote", seen(beside)]
-    flags += [str(_UNIT_FOLDER / "ascheck-unit.cpp")]
+    flags = [*options, "-iquote", seen(beside), str(_UNIT_FOLDER / "ascheck-unit.cpp")]
     if includes is None:
         variables = dict.fromkeys(SEARCH_PATHS, "")
         flags += ["-nostdinc", f"-I{_UNIT_FOLDER / 'absent'}"]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reference_model.native.compiler_errors import explain
-from reference_model.native.preprocessing import Preprocessed, at_its_lines, code_of, preprocess
+from reference_model.native.preprocessing import Preprocessed, at_its_lines, code_of, defining, preprocess
 from reference_model.native.toolchain import Toolchain
 from specs import UsageError
 
@@ -18,7 +18,7 @@ UNDECLARED: Cores = (0, 0)
 # Our macros leave these in the output. No C++ token has an @.
 _MARK_FACTS = {"ASCHECK_FACT(...)": "@__VA_ARGS__@"}
 _FACT = re.compile(r"@\s*ascheck_(\w+)([^@]*)@")
-_DECLARATOR = re.compile(r"([^;{}]*?)\bvoid\s+([\w\\]+)\s*\(")
+_DECLARATOR = re.compile(r"([^;{}]*?)\bvoid\s+(?:__attribute__\s*\(\([^;{}]*?\)\)\s*)*([\w\\]+)\s*\(")
 _LAUNCH = re.compile(r"(?<!operator)<<<([^;]*?)>>>(?=\s*\()")
 _MAIN = re.compile(r"\b(?:int|int32_t)\s+main\s*\(")
 _ENTRY_MARKER = '# 1 "--entry"\n'
@@ -36,7 +36,9 @@ class Kernel:
 
 
 def read_program(tools: Toolchain, path: Path, defines: Mapping[str, object], includes: Sequence[Path]) -> "Source":
-    return Source(path, preprocess(tools, at_its_lines(path), path.parent, {**defines, **_MARK_FACTS}, includes))
+    return Source(
+        path, preprocess(tools, at_its_lines(path), path.parent, defining({**defines, **_MARK_FACTS}), includes)
+    )
 
 
 def read_kernels(
@@ -47,7 +49,7 @@ def read_kernels(
         f'#include "kernel_operator.h"\n#include "acl/acl.h"\n#line 1 "--tiling-header"\n{prelude}\n'
         f'#define main ascheck_unused_main\n{at_its_lines(path)}#line 1 "--entry"\n{entry}\n'
     )
-    return Source(path, preprocess(tools, unit, path.parent, {**defines, **_MARK_FACTS}, includes))
+    return Source(path, preprocess(tools, unit, path.parent, defining({**defines, **_MARK_FACTS}), includes))
 
 
 class Source:
@@ -134,7 +136,7 @@ class Source:
                     kernel.cores[""] = int(first), int(second)
                 elif fact[1] == "task" and (first or not all(kernel.cores.get("", UNDECLARED))):
                     cores = next((it for name, it in _TASK_TYPES.items() if name in second), UNDECLARED)
-                    kernel.cores[first.rstrip("uUlL")] = cores
+                    kernel.cores[decimal(first)] = cores
         return kernels
 
     def _edits(self) -> Iterator[tuple[int, int, str]]:
@@ -157,6 +159,12 @@ class Source:
             yield launch.end(1), launch.end(), ")"
         yield from ((at, at, "kernel_") for at, name in named_at.items() if name in self.kernels and _clashes(name))
         yield from ((*it.span(), " ") for it in re.finditer(r"\[aicore\]", self.code))
+
+
+def decimal(literal: str) -> str:
+    """An integer literal in its plain form. Any other text stays."""
+    found = re.fullmatch(r"(0[xX][\da-fA-F]+|[1-9]\d*|0)[uUlL]*", literal)
+    return str(int(found[1], 0)) if found else literal
 
 
 def _bare(callee: str) -> str:

@@ -21,8 +21,6 @@ int main() {}
 MAKE(k) {
 #ifdef ON_THE_CUBE
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIC_ONLY);
-#else
-    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
 #endif
 #if 0
     REGISTER_TILING_DEFAULT(KT);
@@ -30,6 +28,12 @@ MAKE(k) {
 #endif
     GET_TILING_DATA(t, tiling);
     if (HAS_KEY(1)) out[0] = ASCEND_IS_AIC, out[1] = t.n;
+#if HAS_KEY(0x10UL)
+#ifdef __DAV_C220_CUBE__
+    KERNEL_TASK_TYPE(0x10, KERNEL_TYPE_AIC_ONLY);
+#endif
+    out[0] = 2 + ASCEND_IS_AIC;
+#endif
 }
 """
 HOST = """#include "register/tilingdata_base.h"
@@ -53,7 +57,9 @@ def test_entry_core_struct_and_keys_follow_the_preprocessor():
     for is_cube, defines in enumerate([{}, {"ON_THE_CUBE": 1}]):
         run = run_kernel("k.cpp", out := np.zeros(2, np.int32), Tiling({"n": 9}), tiling_key=1, defines=defines)
         assert (out.tolist(), run.warnings) == ([is_cube, 9], [])
-    with pytest.raises(UsageError, match=r"the kernel has the keys 1$"):
+    run_kernel("k.cpp", out, Tiling({"n": 9}), tiling_key=16)
+    assert out[0] == 3
+    with pytest.raises(UsageError, match=r"the kernel has the keys 1, 16$"):
         run_kernel("k.cpp", np.zeros(2, np.int32), Tiling({"n": 9}), tiling_key=3)
 
 
