@@ -24,7 +24,7 @@ def get_target(name: str) -> Target:
             f"'{name}' is ambiguous: Ascend910B with no digit is a first-generation chip (target 910a), "
             "yet people say it for the A2 chips Ascend910B1 to Ascend910B4 (target a2). Pass 910a or a2."
         )
-    targets = {name: target for target in shipped().targets.values() for name in (target.name, *target.socs)}
+    targets = {name: it for it in shipped().targets.values() for name in (it.name, *it.aliases, *it.socs)}
     for known, target in targets.items():
         if known.lower() in (wanted, f"ascend{wanted}"):
             return target

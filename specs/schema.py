@@ -70,6 +70,8 @@ class Target(Record, frozen=True, kw_only=True):
     description: str
     npu_arch: int
     socs: tuple[str, ...]
+    aliases: tuple[str, ...] = ()  # name the target, but no chip that the vendor's build knows
+    has_long_jumps: bool = True
     memories: dict[str, MemorySpec]
     positions: dict[str, str]
     cores: dict[str, int]  # the most of each kind that any of its chips has

@@ -2,11 +2,14 @@
 # impl/basic_api/utils/kernel_utils_constants.h. Positions and alignments: SIMD-API/通用说明和约束.md.
 # Kinds: 核内同步能力概述.md, and InitSocStateImpl and TPipe in impl/basic_api. The older targets have no table of flags.
 # Their source has none for FIX, and M_S did nothing on a 310P3 (see the rule flag-path).
+# The chips are those that the vendor's build takes: cmake/asc/legacy_modules/host_config.cmake.
 targets:
   910a:
     description: Atlas training series, first generation (dav_c100)
     npu_arch: 1001
-    socs: [Ascend910A, Ascend910, Ascend910ProA, Ascend910ProB, Ascend910PremiumA]
+    socs: [Ascend910A, Ascend910B, Ascend910ProA, Ascend910ProB, Ascend910PremiumA]
+    aliases: [Ascend910]
+    has_long_jumps: false  # bisheng_intf.cmake turns them off
     memories: &first_memories
       UB: {size: 262144, alignment: 32}
       L1: {size: 1048576, alignment: 32}
@@ -31,7 +34,9 @@ targets:
   310p:
     description: Atlas inference series, AI Core (dav_m200)
     npu_arch: 2002
-    socs: [Ascend310P, Ascend310P1, Ascend310P3, Ascend310P5, Ascend310P7]
+    socs: [Ascend310P1, Ascend310P3, Ascend310P5, Ascend310P7,
+           Ascend310P3Vir01, Ascend310P3Vir02, Ascend310P3Vir04, Ascend310P3Vir08]
+    aliases: [Ascend310P]
     memories: *first_memories
     positions: *first_positions
     cores: {vector: 10, cube: 10}
@@ -49,8 +54,9 @@ targets:
   a2:
     description: Atlas A2 and A3 series (dav_c220)
     npu_arch: 2201
-    socs: [a3, Ascend910B1, Ascend910B2, Ascend910B2C, Ascend910B3, Ascend910B4, Ascend910B4-1, Ascend910_93,
+    socs: [Ascend910B1, Ascend910B2, Ascend910B2C, Ascend910B3, Ascend910B4, Ascend910B4-1,
            Ascend910_9362, Ascend910_9372, Ascend910_9381, Ascend910_9382, Ascend910_9391, Ascend910_9392]
+    aliases: [a3, Ascend910_93]
     memories:
       UB: {size: 196608, alignment: 32}
       L1: {size: 524288, alignment: 32}
