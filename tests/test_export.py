@@ -55,7 +55,8 @@ def test_export_run_and_compare_on_the_model(ascheck, target, apis):
     finished = run_sh("-r", "model")
     assert finished.returncode == 0, finished.stderr
     result, count = ascheck("compare", "g.h5", "my export/results"), len(apis.split(","))
-    assert (result.status, result.out) == (0, f"{6 * count} pass, {count} unsupported (run on: model)\n")
+    assert result.status == 0
+    assert result.out.endswith(f"judged, in {6 * count} cases\n{6 * count} pass, {count} unsupported (run on: model)\n")
 
 
 @needs_cmake
@@ -109,7 +110,9 @@ def test_a_kernel_is_built_under_a_plain_name_and_again_only_when_it_changes(asc
     assert builds == [1, 0, 1]
     assert str(plain) in Path("my export/results/logs/k0001_Sub.txt").read_text()
     assert [*plain.iterdir(), *odd.iterdir()] == []
-    assert "3 untouched (run on: npu Ascend910B3 with CANN 0.0.RC1)" in ascheck("compare", "g.h5", "my export").out
+    text = ascheck("compare", "g.h5", "my export").out
+    assert "2 missing, 1 untouched (run on: npu Ascend910B3 with CANN 0.0.RC1)" in text
+    assert "Sub-00000: missing (its kernel has changed since it ran)" in text
 
 
 def test_export_replaces_only_its_own_work(ascheck, tmp_path):

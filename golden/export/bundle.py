@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import re
 import shlex
 import shutil
@@ -13,8 +12,9 @@ from typing import Any, Literal, TextIO
 
 import numpy as np
 
+from golden.export import checksums, cpu_mode
 from golden.export.printing import needs_newer_cann, print_core
-from golden.files import partial_beside
+from golden.files import partial_beside, require_writable
 from golden.store.encoding import Golden
 from golden.store.reader import GoldenFile
 from reference_model.numerics import formats
@@ -24,8 +24,8 @@ from specs import UsageError, get_dtype, get_target
 Contents = Literal["bundle", "bin", "npy"]
 
 _FILES = Path(__file__).parent / "files"
-_MARK = '{"format": "ascendc-conformance export", "format_version": 1'
-_SHAPES_PER_GROUP = 100
+# Every shape is inlined into one function. Without long jumps, its switch must reach them all with 16 bits.
+_SHAPES_PER_GROUP = {True: 100, False: 16}
 _BUFFER_STEP = 512
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_][\w.-]*", re.ASCII)
 
@@ -63,12 +63,14 @@ def export(
     file: GoldenFile, folder: Path, contents: Contents = "bundle", advance: Callable[[int], object] = int
 ) -> int:
     """Writes the folder under another name and renames it when it is whole. Gives the number of cases in it."""
+    require_writable([folder])
+    checksums.require_replaceable(folder)
     final = folder.resolve()
-    _require_ours(folder)
     partial = partial_beside(final)
     try:
         partial.mkdir()
         count = _Writer(partial, contents).write(file, file.digest, advance)
+        checksums.add_checksums(partial)
         if final.exists():
             shutil.rmtree(final)
         partial.rename(final)
@@ -83,32 +85,18 @@ def write_folder(empty: Path, goldens: Iterable[Golden], digest: str) -> None:
     _Writer(empty, "bundle").write(goldens, digest, int)
 
 
-def _require_ours(folder: Path) -> None:
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
-        return
-    manifest = folder / "manifest.json"
-    if not manifest.is_file() or not _starts_with(manifest, _MARK):
-        raise UsageError(f"{folder} exists and is no export, so it is left alone")
-    ours = {"manifest.json", "cases", "kernels", "plans", "build", "settings.sh", *os.listdir(_FILES)}  # noqa: PTH208
-    if others := {it.name for it in folder.iterdir()} - ours:
-        raise UsageError(f"{folder} holds {min(others)}, which a new export would delete; move that away first")
-
-
-def _starts_with(path: Path, text: str) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(text)) == text.encode()
-
-
 class _Writer:
     def __init__(self, folder: Path, contents: Contents) -> None:
         self._folder, self._contents = folder, contents
         self._open: dict[tuple[str, str, bool, str], _Group] = {}
         self._groups = 0
+        self._cpu_skips: list[str] = []
 
     def write(self, goldens: Iterable[Golden], digest: str, advance: Callable[[int], object]) -> int:
         count, targets = 0, set()
-        with (self._folder / "manifest.json").open("w", encoding="utf-8") as manifest:
-            manifest.write(f'{_MARK}, "digest": {json.dumps(digest)}, "run_on_a_device": false, "cases": [')
+        with (self._folder / checksums.MANIFEST).open("w", encoding="utf-8") as manifest:
+            manifest.write(f'{checksums.MANIFEST_START}, "digest": {json.dumps(digest)}, ')
+            manifest.write('"run_on_a_device": false, "cases": [')
             for number, golden in enumerate(goldens):
                 count += self._add(golden, manifest, first=not number)
                 targets.add(golden.case.target)
@@ -120,8 +108,8 @@ class _Writer:
         if self._contents == "bundle":
             for group in self._open.values():
                 self._close(group)
-            socs = " ".join(it for it in target.socs if it.startswith("Ascend"))
-            settings = {"TARGET": target.name, "DIGEST": digest, "SOCS": socs}
+            self._text("cpu-skips.txt", "".join(self._cpu_skips))
+            settings = {"TARGET": target.name, "DIGEST": digest, "SOCS": " ".join(target.socs)}
             self._text("settings.sh", "".join(f"{name}={shlex.quote(it)}\n" for name, it in settings.items()))
             for path in _FILES.iterdir():
                 shutil.copyfile(path, self._folder / path.name)
@@ -141,6 +129,9 @@ class _Writer:
         entry: dict[str, Any] = {"id": golden.id, "api": case.api, "form": case.form}
         if reason := why_unsupported(case):
             entry["unsupported"] = reason
+        elif refusal := cpu_mode.refusal(case):
+            entry["cpu_mode_refuses"] = refusal
+            self._cpu_skips.append(f"{golden.id} {refusal}\n")
         if not reason or (case.broken_rule and self._contents == "bundle" and _can_be_printed(case)):
             entry["buffers"] = [
                 {"name": it.name, "role": it.role, "dtype": it.dtype, "bytes": it.size} for it in case.buffers
@@ -180,13 +171,14 @@ class _Writer:
         """Adds a line for `host.cpp`: the id, the cores, each buffer, and the table."""
         case, offsets, end = golden.case, {}, 0
         key = (case.api, case.cores[0].kind, newer, case.broken_rule)
-        if key not in self._open or len(self._open[key].shapes) >= _SHAPES_PER_GROUP:
+        target = get_target(case.target)
+        if key not in self._open or len(self._open[key].shapes) >= _SHAPES_PER_GROUP[target.has_long_jumps]:
             if key in self._open:
                 self._close(self._open[key])
             self._groups += 1
             letter = "x" if case.broken_rule else "k"  # run.sh takes these last, and on request
             name = f"{letter}{self._groups:04d}_{re.sub(r'[.-]', '_', case.api)}"
-            self._open[key] = _Group(name, key[1], get_target(case.target).npu_arch)
+            self._open[key] = _Group(name, key[1], target.npu_arch)
         group, words = self._open[key], [golden.id, len(case.cores), len(case.buffers)]
         group.meets |= any(it.api.startswith("CrossCore") or it.overload == "hardware" for it in case.cores[0].calls)
         for buffer in case.buffers:

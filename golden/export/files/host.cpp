@@ -1,6 +1,6 @@
 // Runs the cases of one kernel, named by the macro KERNEL. run.sh starts it, and starts it again after a fault.
 //
-// Exit status: 0 every case has been tried; 3 a case spoiled this process; 4 the device cannot be used.
+// Exit status: 0 every case has been tried; 3 a case spoiled this process; 4 the host or the device cannot be used.
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <signal.h>
@@ -8,12 +8,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <set>
+#include <map>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -39,6 +40,7 @@ struct Case {
 
 int journal;
 char timeoutLine[256];
+std::string chipBefore;
 
 std::string Setting(const char* name)
 {
@@ -48,16 +50,27 @@ std::string Setting(const char* name)
 
 std::string InResults(const std::string& name) { return Setting("ASCHECK_RESULTS") + "/" + name; }
 
+// run.sh stops at this prefix, and blames no case. The exit status does not survive `ascheck run`.
 [[noreturn]] void GiveUp(const std::string& why)
 {
-    fprintf(stderr, "%s\n", why.c_str());
+    fprintf(stderr, "cannot go on: %s\n", why.c_str());
     _exit(4);
+}
+
+bool WriteAll(int file, const void* data, size_t size)
+{
+    for (ssize_t done; size; size -= done, data = static_cast<const char*>(data) + done) {
+        if ((done = write(file, data, size)) <= 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void Note(const std::string& line)
 {
-    if (write(journal, (line + "\n").c_str(), line.size() + 1) != ssize_t(line.size() + 1)) {
-        GiveUp("cannot write the journal");
+    if (!WriteAll(journal, (line + "\n").c_str(), line.size() + 1)) {
+        GiveUp(InResults("journal.txt: ") + strerror(errno));
     }
 }
 
@@ -68,13 +81,14 @@ void OnAlarm(int)
 
 std::vector<Case> CasesLeft()
 {
-    std::set<std::string> settled;
+    std::map<std::string, bool> settled;
     std::ifstream lines(InResults("journal.txt")), plan("plans/" + Setting("ASCHECK_KERNEL") + ".txt");
     std::string line, state, id;
     while (std::getline(lines, line)) {
         std::istringstream words(line);
-        if (words >> state >> id && state != "start" && state != "not-built") {
-            settled.insert(id);
+        if (words >> state >> id) {
+            settled[id] = state != "start" && state != "not-built" && state != "stale" && state != "unsaved";
+            chipBefore = state == "chip" ? id : chipBefore;
         }
     }
     if (!plan) {
@@ -92,7 +106,7 @@ std::vector<Case> CasesLeft()
         for (uint64_t& it : next.table) {
             plan >> it;
         }
-        if (plan && !settled.count(next.id) && !fnmatch(Setting("ASCHECK_FILTER").c_str(), next.id.c_str(), 0)) {
+        if (plan && !settled[next.id] && !fnmatch(Setting("ASCHECK_FILTER").c_str(), next.id.c_str(), 0)) {
             cases.push_back(next);
         }
     }
@@ -126,9 +140,12 @@ void Store(const Case& it, const Bytes& data)
     mkdir(InResults(it.id).c_str(), 0777);
     for (const Buffer& buffer : it.buffers) {
         if (buffer.role != "in") {
-            std::ofstream file(InResults(it.id + "/" + buffer.name + ".bin"), std::ios::binary);
-            if (!file.write(reinterpret_cast<const char*>(data.data() + buffer.offset), buffer.size).flush()) {
-                GiveUp("cannot write the results of " + it.id);
+            const std::string path = InResults(it.id + "/" + buffer.name + ".bin");
+            const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
+            if (file < 0 || !WriteAll(file, data.data() + buffer.offset, buffer.size) || close(file)) {
+                const std::string cause = strerror(errno);
+                Note("unsaved " + it.id + " " + cause);
+                GiveUp(path + ": " + cause);
             }
         }
     }
@@ -156,6 +173,7 @@ int main()
     }
     journal = open(InResults("journal.txt").c_str(), O_WRONLY | O_APPEND);
     signal(SIGALRM, OnAlarm);
+    signal(SIGXFSZ, SIG_IGN);  // so that a write fails with its cause
     const int seconds = atoi(Setting("ASCHECK_SECONDS").c_str());
     size_t mostData = 1, mostTable = 2;
     for (const Case& it : cases) {
@@ -170,11 +188,17 @@ int main()
     if (!chip.empty() && (" " + Setting("ASCHECK_SOCS") + " ").find(" " + chip + " ") == std::string::npos) {
         GiveUp("the chip is " + chip + ", and these cases are for " + Setting("ASCHECK_SOCS"));
     }
+    if (!chipBefore.empty() && chip != chipBefore) {
+        GiveUp("the chip is " + chip + ", and the results so far are from " + chipBefore + "; give another folder with -o");
+    }
     // Shape 0 is empty, so this launch only copies the token.
     Bytes nothing(1);
     const std::string copied = Launch(device, {"copy-test", 1, {}, {0, 0}}, nothing, seconds);
     if (copied != "done copy-test") {
         GiveUp("the copy-only test failed: " + copied);
+    }
+    if (chip != chipBefore) {
+        Note("chip " + chip);
     }
     for (const Case& it : cases) {
         Bytes data = Inputs(it);

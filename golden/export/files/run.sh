@@ -36,19 +36,40 @@ esac
 
 [[ $results == /* ]] || results=$caller/$results
 journal=$results/journal.txt
-heading="export $DIGEST $mode $soc${version:+ with CANN $version}"
+heading="export $DIGEST $mode${soc:+ $soc}${version:+ with CANN $version}"
+setup="setup device $((10#$device))" host=any
+case $mode in
+    model) setup+=${ASCHECK_ASSUME:+, assuming ${ASCHECK_ASSUME//$'\n'/ }} version=$(ascheck --version) ;;
+    npu) setup+=${ASCEND_RT_VISIBLE_DEVICES:+ of $ASCEND_RT_VISIBLE_DEVICES} host=$(uname -n) ;;
+esac
+setup+=$'\n'"host $host"
+
+trap '' XFSZ  # so that a write fails with its cause
+shopt -s nullglob
+note() { [[ -z $1 ]] || echo "$1" >> "$journal" || refuse "cannot write $journal"; }
 mkdir -p "$results/logs" || exit 2
-[[ -s $journal ]] || echo "$heading" > "$journal"
-[[ $(head -n 1 "$journal") == "$heading" ]] || refuse "$results is from another export, mode, chip or CANN; give another folder with -o"
+[[ -s $journal ]] || note "$heading"
+read -r first < <(tr -d '\r\357\273\277' < "$journal")  # an editor may add these
+[[ $first == "$heading" ]] || refuse "$results is from another export, mode, chip or CANN; give another folder with -o"
 [[ -z $(tail -c 1 "$journal") ]] || echo >> "$journal"
+before=$(tr -d '\r' < "$journal" | grep -aE '^(setup|host) ' | tail -n 2)
+if [[ $before != "$setup" ]]; then
+    ! grep -aq '^start ' "$journal" ||
+        refuse "$results is from another device, host or ASCHECK_ASSUME (${before//$'\n'/, }); give another folder with -o"
+    note "$setup"
+fi
 export ASCHECK_FILTER=$filter ASCHECK_SECONDS=$seconds ASCHECK_DEVICE=$device ASCHECK_SOCS=$SOCS
 export ASCHECK_RESULTS=$results ASCHECK_KERNEL
 
-# The cases of this kernel that match the filter and have no final state.
+# The cases of this kernel whose last state in the journal matches a pattern. One that has none has the state "".
+cases_in() {
+    awk -v wanted="^($1)\$" '{ sub(/\r$/, "") } NR == FNR { state[$2] = $1; next } state[$1] ~ wanted { print $1 }' \
+        "$journal" "plans/$ASCHECK_KERNEL.txt"
+}
+
 cases_left() {
     local id
-    awk 'NR == FNR { if ($1 != "start" && $1 != "not-built") settled[$2]; next } !($1 in settled) { print $1 }' \
-        "$journal" "plans/$ASCHECK_KERNEL.txt" | while read -r id; do
+    cases_in '(start|not-built|stale|unsaved)?' | while read -r id; do
         [[ $id != $filter ]] || echo "$id"
     done
 }
@@ -56,23 +77,30 @@ cases_left() {
 select_kernel() {
     ASCHECK_KERNEL=$(basename "$1" .txt)
     folder=build/$mode-$soc/$ASCHECK_KERNEL log=$results/logs/$ASCHECK_KERNEL.txt
+    sources=(CMakeLists.txt *.cpp *.h kernels/*.h "kernels/$ASCHECK_KERNEL.cpp")
 }
 
-sources() { echo CMakeLists.txt host.cpp device.h staging.h "kernels/$ASCHECK_KERNEL.cpp"; }
-stamp() { { echo "$cann $version"; cat $(sources); } | cksum; }
+stamp() { { echo "${cann-} $version"; cat "${sources[@]}" "$@"; } | cksum | tr ' ' -; }
+
+# The line of a program's output that tells of a failure of this host. No kernel or case is to blame for that.
+host_failure() {
+    echo "$1" | grep -aiE -m 1 -e '^cannot go on: |No space left|quota exceeded|File too large|File size limit|Read-only file system' \
+        -e 'Cannot allocate memory|out of memory|memory exhausted|Too many open files|Killed signal|CPU time limit'
+}
 
 # The vendor's scripts split a path at a space, and its compiler refuses some other signs. So each build takes place
 # under a plain name, and only the program and its library come back.
 build() {
-    local plain=/tmp
+    local plain=/tmp built_from=$(stamp)
     [[ ! ${TMPDIR-} =~ ^/[A-Za-z0-9_./-]*$ ]] || plain=$TMPDIR
-    rm -rf "$folder" && mkdir -p "$folder" && scratch=$(mktemp -d "$plain/ascheck-XXXXXX") || return
+    rm -rf "$folder" && mkdir -p "$folder" && scratch=$(mktemp -d "$plain/ascheck-XXXXXX") ||
+        { echo "cannot go on: cannot make a folder in $PWD/build or in $plain"; return 1; }
     trap 'rm -rf "$scratch"' EXIT
-    cp --parents $(sources) "$scratch" &&
+    cp --parents "${sources[@]}" "$scratch" &&
         cmake -S "$scratch" -B "$scratch/build" -DKERNEL="$ASCHECK_KERNEL" -DRUN_MODE="$mode" -DSOC_VERSION="$soc" \
             -DASCEND_CANN_PACKAGE_PATH="$cann" -DCMAKE_BUILD_TYPE=Release &&
         LD_LIBRARY_PATH=$libraries cmake --build "$scratch/build" &&
-        cp "$scratch"/build/host "$scratch"/build/lib/*.so "$folder" && stamp > "$folder/whole"
+        cp "$scratch"/build/host "$scratch"/build/lib/*.so "$folder" && echo "$built_from" > "$folder/whole"
 }
 
 is_built() { [[ $mode == model ]] || [[ -e $folder/whole && $(< "$folder/whole") == "$(stamp)" ]]; }
@@ -86,38 +114,64 @@ start() {
     fi
 }
 
+# Runs a step into the log. The end of its output is kept in memory too, since the disk may be full.
+logged() {
+    output=$("$1" 2>&1 | tee -a "$log" | tail -n 40; exit "${PIPESTATUS[0]}")
+    status=$?
+    [[ $status != 0 ]] || return 0
+    cause=$(host_failure "$output")
+    [[ $status != 137 && $status != 143 && $status != 152 ]] || cause="the host ended it with SIG$(kill -l "$status")"
+    [[ -n $cause ]] || return 1
+    echo "run.sh: $ASCHECK_KERNEL stopped: ${cause#cannot go on: }" >&2
+    echo "run.sh: mend that, and the same command goes on from here" >&2
+    kill -USR1 $$
+    exit 2
+}
+
 not_built() {
     echo "$ASCHECK_KERNEL did not build; see $log" >&2
-    cases_left | sed 's/^/not-built /' > "$results/logs/lost.txt"
-    cat "$results/logs/lost.txt" >> "$journal"
+    tail -n 3 "$log" >&2
+    note "$(cases_left | sed 's/^/not-built /')"
 }
 
 trap 'kill $(jobs -p) 2> /dev/null; exit 130' INT TERM
-shopt -s nullglob
+trap 'wait; exit 2' USR1
+
+# What a kernel gave before it was changed does not count, whatever the filter.
+while read -r kernel before; do
+    select_kernel "$kernel"
+    [[ $before == "$(stamp "plans/$kernel.txt")" ]] ||
+        note "$(cases_in 'done|fault|timeout|untouched|skipped' | sed 's/^/stale /')"
+done < <(tr -d '\r' < "$journal" | awk '$1 == "kernel" { last[$2] = $3 } END { for (it in last) print it, last[it] }')
+
 plans=()
 for plan in plans/[$kinds]*.txt; do
     select_kernel "$plan"
+    [[ $mode != cpu ]] || note "$(cases_left | awk 'FILENAME == ARGV[1] { why[$1] = $0; next }
+        $1 in why { print "skipped", why[$1] }' cpu-skips.txt -)"
     [[ -n $(cases_left) ]] || continue
     plans+=("$plan")
     ! is_built || continue
     while [[ $(jobs -rp | wc -l) -ge $jobs ]]; do sleep 0.1; done
     echo "building $ASCHECK_KERNEL"
-    build >> "$log" 2>&1 &
+    logged build &
 done
 wait
 for plan in ${plans[@]+"${plans[@]}"}; do
     select_kernel "$plan"
     echo "running $ASCHECK_KERNEL"
     is_built || { not_built; continue; }
-    while before=$(wc -l < "$journal"); start >> "$log" 2>&1; status=$?; [[ $status != 0 ]]; do
+    note "kernel $ASCHECK_KERNEL $(stamp "$plan")"
+    while before=$(wc -l < "$journal"); ! logged start; do
         read -r state id _ < <(tail -n 1 "$journal")
         if [[ $(wc -l < "$journal") == "$before" ]]; then
             [[ $mode == model && $status == 2 ]] && { not_built; break; }
-            tail -n 3 "$log" >&2
+            echo "$output" | tail -n 3 >&2
             refuse "no case could be started; see $log"
         fi
-        [[ $state != start ]] || echo "fault $id process-status-$status" >> "$journal"
+        [[ $state != start ]] || note "fault $id process-status-$status"
     done
 done
-awk 'NR > 1 && $1 != "start" { state[$2] = $1 } END { for (id in state) n[state[id]]++; for (s in n) print s ": " n[s] }' "$journal"
+awk 'NR > 1 && $1 !~ /^(setup|host|chip|kernel)$/ { state[$2] = $1 }
+    END { for (id in state) n[state[id]]++; for (s in n) print s ": " n[s] }' "$journal"
 printf 'Now: ascheck compare FILE.h5 %q\n' "$results"
