@@ -17,6 +17,7 @@ from golden.verdicts.results import open_results
 from reference_model import Case
 from reference_model.numerics.formats import Bytes
 from specs import UsageError, get_target
+from specs.catalog import shipped
 
 _DIGEST = "backend"
 _LOG_LINES = 15
@@ -36,7 +37,9 @@ class BundleBackend:
         soc, _, device = chip.partition(":")
         if mode != "model" and not soc:
             raise UsageError(f"name the chip too, as in {mode}:Ascend910B3")
-        self._target = get_target(soc).name if soc else ""
+        # As a chip's name Ascend910B is plain, though it is ambiguous as a target's.
+        owner = next((it.name for it in shipped().targets.values() if soc in it.socs), soc)
+        self._target = get_target(owner).name if soc else ""
         self._options = ["-r", mode, *(["-v", soc] * bool(soc)), "-d", device or "0"]
         self._root = tempfile.TemporaryDirectory(prefix="ascheck-")
         self._recent: dict[Path, None] = {}
@@ -54,12 +57,14 @@ class BundleBackend:
         folder = self._exported(goldens)
         path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
         command = ["bash", str(folder / "run.sh"), *self._options]
-        finished = subprocess.run(command, env=os.environ | {"PATH": path}, capture_output=True, text=True)
+        finished = subprocess.run(command, env=os.environ | {"PATH": path}, capture_output=True)
         if finished.returncode:
-            raise UsageError(finished.stderr.strip())
+            raise UsageError(os.fsdecode(finished.stderr).strip())
         with open_results(folder, _DIGEST) as results:
             for golden in goldens:
-                state, detail = results.states.get(golden.id, ("missing", ""))
+                state, detail = results.journal.states.get(golden.id, ("missing", ""))
+                if state == "skipped":
+                    raise NotImplementedError(detail)
                 if state != "done":
                     logs = "".join(it.read_text(errors="replace") for it in folder.glob("results/logs/k*.txt"))
                     raise DeviceFailure("\n".join([f"{state} {detail}".strip(), *logs.splitlines()[-_LOG_LINES:]]))

@@ -2,5 +2,6 @@
 
 from golden.store.encoding import Golden
 from golden.store.reader import GoldenFile
+from golden.verdicts.counting import judged_elements
 
-__all__ = ["Golden", "GoldenFile"]
+__all__ = ["Golden", "GoldenFile", "judged_elements"]

@@ -10,7 +10,7 @@ import pytest
 from conformance.probes import assumptions, probes
 from golden import GoldenFile
 from golden.store.writer import write_goldens
-from golden.verdicts.settling import Docket, expected_under, rejected, resting_on, values_of
+from golden.verdicts.settling import AssumptionTally, expected_under, rejected, resting_on, values_of
 from reference_model import assuming, evaluate, run_case
 from specs import UsageError
 from specs.catalog import shipped
@@ -24,11 +24,11 @@ def all_probes(target):
 
 
 def settled(goldens, chosen):
-    docket = Docket()
+    tally = AssumptionTally()
     for golden in goldens:
         observed = values_of(expected_under(golden.case, chosen) or golden.expected)
-        docket.add(golden, observed, {name: ~it.accepts(observed[name]) for name, it in golden.expected.items()})
-    return {it.name: it for it in docket.settle()}
+        tally.add(golden, observed, {name: ~it.accepts(observed[name]) for name, it in golden.expected.items()})
+    return {it.name: it for it in tally.settle()}
 
 
 def test_every_assumption_is_probed_on_some_target():

@@ -37,19 +37,20 @@ def compare_results(
     forgive: float,
 ) -> int:
     from golden import GoldenFile
-    from golden.files import replacing, write_all
+    from golden.arrays import FORMATS
+    from golden.files import require_writable, write_file
     from golden.verdicts import judging, page, reports
     from golden.verdicts.results import open_results
 
+    tolerance = judging.Tolerance(rtol, atol, forgive)
+    require_writable([junit, html], [file, results], is_read=lambda it: it.suffix.lower() in FORMATS)
     with GoldenFile(file) as goldens, open_results(results, goldens.digest) as found, progress(len(goldens)) as bar:
-        report = judging.judge(goldens, goldens.digest, found, judging.Tolerance(rtol, atol, forgive), bar.update)
+        report = judging.judge(goldens, goldens.digest, found, tolerance, bar.update)
     succeeded = report.succeeded(allow_missing=allow_missing)
     if junit:
-        with replacing(junit) as out:
-            write_all(out, reports.as_junit(report, allow_missing=allow_missing))
+        write_file(junit, reports.as_junit(report, allow_missing=allow_missing))
     if html:
-        with replacing(html) as out:
-            write_all(out, page.as_html(report).encode())
+        write_file(html, page.as_html(report).encode())
     for warning in report.warnings:
         click.echo(f"warning: {reports.printable(warning)}", err=True)
     if as_json:

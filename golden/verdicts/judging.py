@@ -1,32 +1,42 @@
 """Gives each case one state, and gathers what the reports show."""
 
-import io
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from golden import comparison
+from golden.arrays import FORMATS, decode_array
 from golden.describe import accepted_text, claim_text, value_text
 from golden.export.bundle import why_unsupported
 from golden.store.encoding import Golden
+from golden.verdicts.counting import NOTHING_TO_JUDGE, defined_results, guards, judged_elements
+from golden.verdicts.journal import Journal
 from golden.verdicts.results import Results
-from golden.verdicts.settling import Docket, Settlement
+from golden.verdicts.settling import AssumptionResult, AssumptionTally
 from golden.verdicts.sources import Sources, find_sources
 from reference_model import Expected
-from reference_model.expectations.claims import claimed
 from reference_model.machine.memory import POISON
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Bytes, Mask
+from specs import UsageError
 
-STATES = ("pass", "mismatch", "missing", "not built", "timeout", "fault", "untouched", "unsupported")
+HARMLESS = ("unsupported", "skipped", "unjudged")  # these neither pass nor fail a run
+STATES = ("pass", "mismatch", "missing", "not built", "timeout", "fault", "untouched", *HARMLESS)
 ULP_BINS = ("0", "1", "2", "3-4", "5-16", "17-256", "more")
 MAP_CELLS = 64
 MOST_DETAILS = 500  # cases; past this only their states are kept
 _ULP_EDGES = np.array([0, 1, 2, 4, 16, 256], np.uint64)
 _ELEMENTS_SHOWN = 5
-_FROM_JOURNAL = {"not-built": "not built", "timeout": "timeout", "fault": "fault", "untouched": "untouched"}
+_FROM_JOURNAL = {"not-built": "not built"} | {it: it for it in ("timeout", "fault", "untouched", "skipped")}
+_WHY_MISSING = {
+    "start": "the run stopped in this case",
+    "stale": "its kernel has changed since it ran",
+    "unsaved": "the host could not write its results",
+}
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,7 @@ class Verdict:
     state: str
     detail: str = ""
     differences: tuple[Difference, ...] = ()
+    judged: int = 0  # elements
 
 
 @dataclass(frozen=True)
@@ -69,10 +80,15 @@ class Tolerance:
     absolute: float = 0
     forgiven: float = 0
 
+    def __post_init__(self) -> None:
+        for option, value in (("--rtol", self.relative), ("--atol", self.absolute), ("--forgive", self.forgiven)):
+            if not math.isfinite(value):
+                raise UsageError(f"{option} is {value}, under which nothing would be judged; give a finite number")
+
     def still_rejected(self, expected: Expected, actual: Array, rejected: Mask) -> Mask:
         if self == Tolerance() or not rejected.any():
             return rejected
-        computed = ~_guards(expected)
+        computed = defined_results(expected)
         with np.errstate(all="ignore"):
             ours, theirs = (it.astype(np.float64) for it in (expected.values, actual))
             close = np.isclose(theirs, ours, self.relative, self.absolute) & bool(self.relative or self.absolute)
@@ -89,7 +105,7 @@ class Report:
     verdicts: list[Verdict] = field(default_factory=list)
     grid: dict[tuple[str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # API and type
     ulps: dict[str, Array] = field(default_factory=lambda: defaultdict(lambda: np.zeros(len(ULP_BINS), np.int64)))
-    assumptions: list[Settlement] = field(default_factory=list)
+    assumptions: list[AssumptionResult] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     details_left: int = MOST_DETAILS
 
@@ -98,8 +114,12 @@ class Report:
         counted = Counter(it.state for it in self.verdicts)
         return {state: counted[state] for state in STATES}
 
+    @property
+    def judged(self) -> int:
+        return sum(it.judged for it in self.verdicts)
+
     def succeeded(self, *, allow_missing: bool) -> bool:
-        harmless = {"pass", "unsupported", *(["missing"] if allow_missing else [])}
+        harmless = {"pass", *HARMLESS, *(["missing"] if allow_missing else [])}
         return bool(self.counts["pass"]) and all(state in harmless for state, n in self.counts.items() if n)
 
 
@@ -110,88 +130,87 @@ def judge(
     tolerance: Tolerance,
     advance: Callable[[int], object] = int,
 ) -> Report:
-    report, docket = Report(digest, results.ran_on, tolerance), Docket()
+    report, tally = Report(digest, results.journal.ran_on, tolerance), AssumptionTally()
     if tolerance != Tolerance():
         report.warnings.append(f"judged loosely, with {tolerance}")
     for golden in goldens:
-        report.verdicts.append(verdict := _verdict(golden, results, report, docket))
+        report.verdicts.append(verdict := _verdict(golden, results, report, tally))
         dtype = next((it.dtype.name for it in golden.expected.values()), "none")
         report.grid[golden.case.api, dtype][verdict.state] += 1
         advance(1)
-    report.assumptions = docket.settle()
-    if results.files:
-        report.warnings.append(f"{len(results.files)} files belong to no case, such as {min(results.files)!r}")
+    report.assumptions = tally.settle()
+    if strays := [*results.files, *results.others]:
+        report.warnings.append(f"{len(strays)} files belong to no case, such as {min(strays)!r}")
     return report
 
 
-def _guards(expected: Expected) -> Mask:
-    """The elements that the call must leave alone."""
-    return claimed(expected, lambda claim: not claim.bases)
-
-
-def _take(results: Results, case: str, name: str, expected: Expected) -> Bytes | str | None:
-    """The bytes of one output, or what is wrong with its file; None if there is none."""
-    size = expected.dtype.size_of(expected.values.size)
-    if read := results.files.pop(f"{case}/{name}.bin", None):
-        data = np.frombuffer(read(), np.uint8)
-    elif read := results.files.pop(f"{case}/{name}.npy", None):
+def _take(results: Results, case: str, name: str, expected: Expected) -> Array | str | None:
+    """The elements of one output, or what is wrong with its files; None if there is none."""
+    dtype, found = expected.dtype, dict[str, Array]()
+    files = {name + it: read for it in FORMATS if (read := results.files.pop(f"{case}/{name}{it}", None))}
+    for file, data in [(file, read()) for file, read in files.items()]:
         try:
-            array = np.load(io.BytesIO(read()), allow_pickle=False)
-        except (ValueError, EOFError, MemoryError):
-            return f"{name}.npy cannot be read"
-        stand_in = {"int4b_t": "int8", "bfloat16_t": "uint16"}.get(expected.dtype.name, expected.dtype.numpy)
-        if not isinstance(array, np.ndarray) or array.dtype not in (np.dtype(stand_in), np.uint8):
-            return f"{name}.npy is not {stand_in}"
-        unpacked = expected.dtype.bits == 4 and array.dtype == np.int8
-        if unpacked and not ((array >= -8) & (array < 8)).all():
-            return f"{name}.npy has values outside int4"
-        data = formats.pack(array.ravel(), expected.dtype) if unpacked else array.ravel().view(np.uint8)
-    else:
-        return None
-    return data if data.size == size else f"{name} has {data.size} bytes, not {size}"
+            found[file] = decode_array(data, file, dtype)
+        except UsageError as error:
+            return str(error)
+        if (count := found[file].size) != expected.values.size:
+            return f"{file} has {count} elements ({dtype.size_of(count)} bytes), not {expected.values.size}"
+    if len(found) > 1 and len({formats.pack(it, dtype).tobytes() for it in found.values()}) > 1:
+        return f"{' and '.join(found)} differ"
+    return next(iter(found.values()), None)
 
 
-def _verdict(golden: Golden, results: Results, report: Report, docket: Docket) -> Verdict:
-    def verdict(state: str, detail: str = "", differences: tuple[Difference, ...] = ()) -> Verdict:
-        return Verdict(golden.id, golden.case.api, state, detail, differences)
-
-    taken = {name: _take(results, golden.id, name, it) for name, it in golden.expected.items()}
-    state, detail = results.states.get(golden.id, ("", ""))
-    if golden.case.broken_rule and state:
+def _from_journal(golden: Golden, journal: Journal) -> tuple[str, str] | None:
+    """The state of a case that did not run to its end. Any files that it has are from another run."""
+    state, detail = journal.states.get(golden.id, ("", ""))
+    if golden.case.broken_rule and state not in ("", "stale"):
         did = "ran to its end" if state == "done" else f"{_FROM_JOURNAL.get(state, 'stopped')} {detail}".strip()
-        return verdict("unsupported", f"it breaks {golden.case.broken_rule}; when tried: {did}")
+        return "unsupported", f"it breaks {golden.case.broken_rule}; when tried: {did}"
     if state in _FROM_JOURNAL:
-        return verdict(_FROM_JOURNAL[state], detail)
-    outputs = {name: it for name, it in taken.items() if isinstance(it, np.ndarray)}
-    if not golden.expected or (not outputs and why_unsupported(golden.case)):
+        return _FROM_JOURNAL[state], detail
+    if state == "done" or not journal.lists_cases:
+        return None
+    if reason := why_unsupported(golden.case):
+        return "unsupported", reason
+    return "missing", ": ".join(filter(None, [_WHY_MISSING.get(state, "the journal does not say that it ran"), detail]))
+
+
+def _verdict(golden: Golden, results: Results, report: Report, tally: AssumptionTally) -> Verdict:
+    verdict = partial(Verdict, golden.id, golden.case.api)
+    taken = {name: _take(results, golden.id, name, it) for name, it in golden.expected.items()}
+    if not_run := _from_journal(golden, results.journal):
+        return verdict(*not_run)
+    values = {name: it for name, it in taken.items() if isinstance(it, np.ndarray)}
+    if not golden.expected or (all(it is None for it in taken.values()) and why_unsupported(golden.case)):
         return verdict("unsupported", why_unsupported(golden.case) or "it has no output")
-    if faults := [it for it in taken.values() if isinstance(it, str)]:
-        return verdict("mismatch", "; ".join(faults))
-    if len(outputs) < len(taken):
-        absent = ", ".join(name for name in taken if name not in outputs)
-        return verdict("missing", "the run stopped in this case" if state == "start" else f"no file for {absent}")
-    values = {name: formats.unpack(it, golden.expected[name].dtype) for name, it in outputs.items()}
-    rejected = {name: ~golden.expected[name].accepts(it) for name, it in values.items()}
-    failed = any(it.any() for it in rejected.values())
-    if failed and all(
-        _is_as_before(it.role, it.data, outputs[it.name]) for it in golden.case.buffers if it.role != "in"
-    ):
-        return verdict("untouched", "every output holds what it held before the launch")
-    docket.add(golden, values, rejected)
-    for name, expected in golden.expected.items():
-        _count_ulps(report, golden, expected, values[name])
-    rejected = {it: report.tolerance.still_rejected(golden.expected[it], values[it], rejected[it]) for it in rejected}
-    if not any(it.any() for it in rejected.values()):
-        return verdict("pass")
-    guards = sum(int((it & _guards(golden.expected[name])).sum()) for name, it in rejected.items())
-    detail = (
-        f"{sum(int(it.sum()) for it in rejected.values()) - guards} wrong elements, {guards} changed guard elements"
-    )
-    if not report.details_left:
-        return verdict("mismatch", detail)
-    report.details_left -= 1
-    found = tuple(_difference(golden, name, values[name], it) for name, it in rejected.items() if it.any())
-    return verdict("mismatch", detail, found)
+    expected = {name: golden.expected[name] for name in values}
+    rejected = {name: ~it.accepts(values[name]) for name, it in expected.items()}
+    judged = judged_elements(expected)
+    if len(values) == len(taken):
+        if any(it.any() for it in rejected.values()) and all(
+            _is_as_before(it.role, it.data, formats.pack(values[it.name], expected[it.name].dtype))
+            for it in golden.case.buffers
+            if it.role != "in"
+        ):
+            return verdict("untouched", "every output holds what it held before the launch", judged=judged)
+        tally.add(golden, values, rejected)
+    for name, it in expected.items():
+        _count_ulps(report, golden, it, values[name])
+    rejected = {
+        name: report.tolerance.still_rejected(it, values[name], rejected[name]) for name, it in expected.items()
+    }
+    faults, differences = [it for it in taken.values() if isinstance(it, str)], tuple[Difference, ...]()
+    if wrong := {name: it for name, it in rejected.items() if it.any()}:
+        total = sum(int(it.sum()) for it in wrong.values())
+        changed = sum(int((it & guards(expected[name])).sum()) for name, it in wrong.items())
+        faults.append(f"{total - changed} wrong elements, {changed} changed guard elements")
+        if report.details_left:
+            report.details_left -= 1
+            differences = tuple(_difference(golden, name, values[name], it) for name, it in wrong.items())
+    absent = [f"no file for {name}" for name, it in taken.items() if it is None]
+    if faults or absent:
+        return verdict("mismatch" if faults else "missing", "; ".join(faults + absent), differences, judged)
+    return verdict("pass", judged=judged) if judged else verdict("unjudged", NOTHING_TO_JUDGE)
 
 
 def _is_as_before(role: str, data: bytes, observed: Bytes) -> bool:
@@ -200,7 +219,7 @@ def _is_as_before(role: str, data: bytes, observed: Bytes) -> bool:
 
 def _count_ulps(report: Report, golden: Golden, expected: Expected, actual: Array) -> None:
     if (dtype := expected.dtype).is_float:
-        computed = ~_guards(expected) & ~expected.where("undefined")
+        computed = defined_results(expected)
         lanes = computed & comparison.is_finite(expected.values, dtype) & comparison.is_finite(actual, dtype)
         distances = comparison.ulp_distances(expected.values[lanes], actual[lanes], dtype)
         report.ulps[golden.case.api] += np.bincount(np.searchsorted(_ULP_EDGES, distances), minlength=len(ULP_BINS))
@@ -208,7 +227,7 @@ def _count_ulps(report: Report, golden: Golden, expected: Expected, actual: Arra
 
 def _difference(golden: Golden, name: str, actual: Array, rejected: Mask) -> Difference:
     expected, places = golden.expected[name], np.flatnonzero(rejected)
-    is_guard = _guards(expected)[places]
+    is_guard = guards(expected)[places]
     shown = [
         Element(
             at, value_text(actual, at, expected.dtype), accepted_text(expected, at), claim_text(expected.claim(at)), it
@@ -216,5 +235,5 @@ def _difference(golden: Golden, name: str, actual: Array, rejected: Mask) -> Dif
         for at, it in find_sources(golden.case, name, places[:_ELEMENTS_SHOWN].tolist()).items()
     ]
     where = np.bincount(places * MAP_CELLS // actual.size, minlength=MAP_CELLS).tolist()
-    guards = int(is_guard.sum())
-    return Difference(name, actual.size, places.size - guards, guards, int(places[0]), int(places[-1]), shown, where)
+    changed = int(is_guard.sum())
+    return Difference(name, actual.size, places.size - changed, changed, int(places[0]), int(places[-1]), shown, where)

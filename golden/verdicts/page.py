@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from html import escape
 
-from golden.verdicts.judging import MOST_DETAILS, STATES, ULP_BINS, Report, Verdict
-from golden.verdicts.reports import case_lines, conclusion, printable
+from golden.verdicts.judging import HARMLESS, MOST_DETAILS, STATES, ULP_BINS, Report, Verdict
+from golden.verdicts.reports import case_lines, conclusion, judged_line, printable
 
 _COLOURS = {"confirmed": "good", "held": "open", "in doubt": "bad", "refuted": "bad"}
 _STYLE = """
@@ -31,7 +31,7 @@ def _table(head: Iterable[object], rows: Iterable[str]) -> str:
 def _cell(states: Counter[str] | None) -> str:
     if not states:
         return "<td>"
-    others = states.keys() - {"pass", "unsupported"}
+    others = states.keys() - {"pass", *HARMLESS}
     kind = "bad" if others - {"missing", "not built"} else "open" if others or not states["pass"] else "good"
     title = ", ".join(f"{states[it]} {it}" for it in STATES if states[it])
     return f'<td class="{kind}" title="{title}">{states["pass"]}/{states.total()}'
@@ -74,6 +74,7 @@ def as_html(report: Report) -> str:
         f"<h1>Conformance report</h1><p>Goldens {_text(report.digest[:16])}",
         f"<p>Run on: {_text(report.ran_on or 'unknown')}",
         _table(STATES, ["".join(f"<td>{it}" for it in report.counts.values())]),
+        f"<p>{judged_line(report)}.",
         *(f"<p>Warning: {_text(it)}" for it in report.warnings),
         "<h2>Cases that pass, by API and output type</h2>" + _table(["", *types], grid),
         "<h2>Distance from the model's value, in ulp (heights are logarithmic)</h2>",

@@ -8,8 +8,8 @@ from typing import Any
 from xml.etree import ElementTree
 
 from golden.describe import table
-from golden.verdicts.judging import ULP_BINS, Report, Verdict
-from golden.verdicts.settling import PROBE_PREFIX, Settlement
+from golden.verdicts.judging import HARMLESS, ULP_BINS, Report, Verdict
+from golden.verdicts.settling import PROBE_PREFIX, AssumptionResult
 from specs.catalog import shipped
 
 _CASES_SHOWN = 10
@@ -21,13 +21,15 @@ def printable(text: str) -> str:
 
 
 def _rerun_command(case: str, ran_on: str) -> str:
-    mode, soc = [*ran_on.split()[:2], "", ""][:2]
+    mode, soc = [*ran_on.partition(",")[0].split(), "", ""][:2]
     chip = [] if mode == "model" else ["-v", soc or "SOC"]
-    return shlex.join(["./run.sh", "-r", mode or "npu", *chip, "-f", case, "-o", f"again-{case}"])
+    device = ["-d", found[1]] if (found := re.search(r", device (\d+)", ran_on)) else []
+    return shlex.join(["./run.sh", "-r", mode or "npu", *chip, *device, "-f", case, "-o", f"again-{case}"])
 
 
 def case_lines(verdict: Verdict, ran_on: str) -> list[str]:
     lines = [f"{verdict.id}: {verdict.state}{f' ({verdict.detail})' if verdict.detail else ''}"]
+    lines += [f"  {verdict.judged} elements judged"] * bool(verdict.judged)
     for it in verdict.differences:
         rows = [["element", "observed", "accepted", "rests on"]]
         rows += [[str(e.index), e.observed, e.accepted, e.rests_on] for e in it.shown]
@@ -39,19 +41,19 @@ def case_lines(verdict: Verdict, ran_on: str) -> list[str]:
             inputs = [f"{name} = {value}" for name, value in element.made_from.values.items()]
             inputs += [f"more of {name}" for name in element.made_from.more_in]
             lines += [f"      from {', '.join(inputs)}"] * bool(inputs)
-    if verdict.state not in ("pass", "unsupported"):
+    if verdict.state not in ("pass", *HARMLESS):
         lines.append(f"  to run it again: {_rerun_command(verdict.id, ran_on)}")
     return list(map(printable, lines))
 
 
-def conclusion(settlement: Settlement) -> str:
+def conclusion(result: AssumptionResult) -> str:
     """What a run says of an assumption, beyond its state."""
-    basis = shipped().bases[settlement.name]
+    basis = shipped().bases[result.name]
     fits, untried = (
-        "; ".join(f"{key} ({basis.alternatives[key]})" for key in keys) for keys in (settlement.fits, settlement.open)
+        "; ".join(f"{key} ({basis.alternatives[key]})" for key in keys) for keys in (result.fits, result.open)
     )
-    if settlement.state in ("confirmed", "held"):
-        excused = "the differences are put down to another assumption" * bool(settlement.disagreed)
+    if result.state in ("confirmed", "held"):
+        excused = "the differences are put down to another assumption" * bool(result.disagreed)
         parts = [excused, fits and f"it also fits {fits}", untried and f"not ruled out: {untried}"]
         return "; ".join(filter(None, parts))
     if fits:
@@ -59,13 +61,19 @@ def conclusion(settlement: Settlement) -> str:
     return f"no modelled alternative fits{f'; there remains: {basis.otherwise}' if basis.otherwise else ''}"
 
 
+def judged_line(report: Report) -> str:
+    return f"{report.judged} elements judged, in {sum(bool(it.judged) for it in report.verdicts)} cases"
+
+
 def as_text(report: Report) -> str:
     lines = []
-    for state in ("mismatch", "fault", "timeout", "untouched", "not built", "missing"):
+    for state in ("mismatch", "fault", "timeout", "untouched", "not built", "missing", "unjudged"):
         found = [it for it in report.verdicts if it.state == state]
         shown = found[: _CASES_SHOWN if state == "mismatch" else 2]
         lines += [line for it in shown for line in case_lines(it, report.ran_on)]
         lines += [f"and {len(found) - len(shown)} more: {state}"] * (len(found) > len(shown))
+    reasons = Counter(it.detail for it in report.verdicts if it.state == "skipped")
+    lines += [f"{count} skipped: {reason}" for reason, count in reasons.most_common()]
     for it in report.assumptions:
         if it.state in ("refuted", "in doubt"):
             differ = f"{it.disagreed} of {it.agreed + it.disagreed} elements differ, in {len(it.cases)} cases"
@@ -76,6 +84,7 @@ def as_text(report: Report) -> str:
     if any(it.id.startswith(PROBE_PREFIX) for it in report.verdicts):
         states = Counter(it.state for it in report.assumptions)
         lines.append(f"assumptions: {', '.join(f'{count} {state}' for state, count in sorted(states.items()))}")
+    lines.append(judged_line(report))
     counts = ", ".join(f"{count} {state}" for state, count in report.counts.items() if count or state == "pass")
     return printable("\n".join([*lines, f"{counts}{f' (run on: {report.ran_on})' if report.ran_on else ''}"]))
 
@@ -86,6 +95,8 @@ def as_json(report: Report, *, succeeded: bool) -> dict[str, Any]:
         "digest": report.digest,
         "ran_on": report.ran_on,
         "counts": report.counts,
+        "judged": report.judged,
+        "judged_by_case": {it.id: it.judged for it in report.verdicts},
         "warnings": report.warnings,
         "assumptions": [asdict(it) for it in report.assumptions],
         "ulps": {api: dict(zip(ULP_BINS, it.tolist(), strict=True)) for api, it in report.ulps.items()},
@@ -93,16 +104,20 @@ def as_json(report: Report, *, succeeded: bool) -> dict[str, Any]:
     }
 
 
+def _note_judged(node: ElementTree.Element, count: int) -> None:
+    properties = ElementTree.SubElement(node, "properties")
+    ElementTree.SubElement(properties, "property", name="judged_elements", value=str(count))
+
+
 def as_junit(report: Report, *, allow_missing: bool) -> bytes:
-    tags = {
-        "pass": "",
-        "mismatch": "failure",
-        "unsupported": "skipped",
-        "missing": "skipped" if allow_missing else "error",
-    }
+    tags = {"pass": "", "mismatch": "failure"} | dict.fromkeys([*HARMLESS, *["missing"] * allow_missing], "skipped")
+    if not report.counts["pass"]:
+        tags["unjudged"] = "error"
     suite = ElementTree.Element("testsuite", name="ascheck compare", tests=str(len(report.verdicts)))
+    _note_judged(suite, report.judged)
     for verdict in report.verdicts:
         case = ElementTree.SubElement(suite, "testcase", classname=printable(verdict.api), name=printable(verdict.id))
+        _note_judged(case, verdict.judged)
         if tag := tags.get(verdict.state, "error"):
             ElementTree.SubElement(case, tag, message=verdict.state).text = "\n".join(
                 case_lines(verdict, report.ran_on)

@@ -44,7 +44,7 @@ def rejected(expected: Mapping[str, Expected], observed: Mapping[str, Array]) ->
 
 
 @dataclass(frozen=True)
-class _Witness:
+class _KeptCase:
     golden: Golden
     observed: dict[str, Array]
 
@@ -58,7 +58,7 @@ class _Witness:
 
 
 @dataclass(frozen=True)
-class Settlement:
+class AssumptionResult:
     """`fits` has the keys of the alternatives that match what was seen, and `open` of those not yet ruled out."""
 
     name: str
@@ -71,13 +71,13 @@ class Settlement:
 
 
 @dataclass
-class Docket:
+class AssumptionTally:
     """Counts elements by the assumptions that they rest on, and keeps a few cases of each to run again."""
 
     agreed: Counter[str] = field(default_factory=Counter)
     disagreed: Counter[str] = field(default_factory=Counter)
     cases_against: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    _witnesses: dict[str, list[_Witness]] = field(default_factory=lambda: defaultdict(list))
+    _cases: dict[str, list[_KeptCase]] = field(default_factory=lambda: defaultdict(list))
     _kept: Counter[tuple[str, bool]] = field(default_factory=Counter)
 
     def add(self, golden: Golden, observed: dict[str, Array], wrong: Mapping[str, Mask]) -> None:
@@ -97,10 +97,10 @@ class Docket:
             is_probe = golden.id.startswith(f"{PROBE_PREFIX}{name}-")
             if is_probe or self._kept[name, bool(missed)] < _KEPT[bool(missed)]:
                 self._kept[name, bool(missed)] += not is_probe
-                self._witnesses[name].append(_Witness(golden, observed))
+                self._cases[name].append(_KeptCase(golden, observed))
 
-    def settle(self) -> list[Settlement]:
-        names = sorted(name for name in self._witnesses if name in shipped().bases)
+    def settle(self) -> list[AssumptionResult]:
+        names = sorted(name for name in self._cases if name in shipped().bases)
         mended, found = self._mend(names), []
         for name in names:
             others = {it: key for it, key in mended.items() if it != name}
@@ -112,11 +112,11 @@ class Docket:
             else:
                 state = "held" if unsettled else "confirmed"
             counts = self.agreed[name], self.disagreed[name]
-            found.append(Settlement(name, state, *counts, self.cases_against[name], fits, unsettled))
+            found.append(AssumptionResult(name, state, *counts, self.cases_against[name], fits, unsettled))
         return found
 
     def _misses(self, name: str, chosen: Mapping[str, str]) -> int:
-        return sum(it.misses(name, chosen) for it in self._witnesses[name]) if self.disagreed[name] else 0
+        return sum(it.misses(name, chosen) for it in self._cases[name]) if self.disagreed[name] else 0
 
     def _mend(self, names: list[str]) -> dict[str, str]:
         """The fewest alternatives that explain the most. One false assumption spoils elements of others too."""
@@ -136,12 +136,12 @@ class Docket:
     def _try(self, name: str, others: Mapping[str, str]) -> tuple[list[str], list[str]]:
         """The alternatives that fit best, and those that this run cannot tell from the assumption."""
         basis, gains, visible = shipped().bases[name], {}, set()
-        runs = [(it, expected) for it in self._witnesses[name] if (expected := it.expected(others))]
-        for key in basis.alternatives_on(self._witnesses[name][0].golden.case.target):
+        runs = [(it, expected) for it in self._cases[name] if (expected := it.expected(others))]
+        for key in basis.alternatives_on(self._cases[name][0].golden.case.target):
             gains[key] = 0
-            for witness, expected in runs:
-                if switched := witness.expected({**others, name: key}):
-                    before, after = rejected(expected, witness.observed), rejected(switched, witness.observed)
+            for kept, expected in runs:
+                if switched := kept.expected({**others, name: key}):
+                    before, after = rejected(expected, kept.observed), rejected(switched, kept.observed)
                     if (after & ~before).any():
                         del gains[key]
                         break
