@@ -17,8 +17,8 @@ from defects.planting import CATALOGUE, Planted
 from msgspec.structs import replace
 
 from conformance.fuzz import folder
+from conformance.fuzz.batches import Settings
 from conformance.fuzz.campaign import Campaign
-from conformance.fuzz.shares import Settings
 from conformance.strategies.seeded import default_count, seeded_cases
 from conformance.workers import Workers
 from golden.describe import mismatches

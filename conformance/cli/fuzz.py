@@ -64,14 +64,14 @@ def fuzz(
     chip = get_target(target).name
     names = options.chosen_apis(apis, chip) if apis else ()
 
-    from conformance.fuzz import folder, shares
+    from conformance.fuzz import batches, folder
     from conformance.fuzz.campaign import Campaign
-    from conformance.fuzz.referee import release_referees
+    from conformance.fuzz.checker import release_checkers
 
     try:
         with folder.claimed(output), options.open_workers(jobs, scheduler) as workers:
-            checks_rules = workers.do(partial(shares.checks_rules, backend, timeout))
-            settings = shares.Settings(
+            checks_rules = workers.do(partial(batches.checks_rules, backend, timeout))
+            settings = batches.Settings(
                 backend, chip, names, seed, checks_rules if illegal is None else illegal, timeout
             )
             campaign = Campaign(output, settings, workers)
@@ -80,10 +80,11 @@ def fuzz(
         click.echo("\nascheck: stopped; the same command resumes", err=True)
         raise
     finally:
-        release_referees()
+        release_checkers()
     state = campaign.state
     if not state.counts.get("pass") and not state.findings:
-        raise UsageError(f"the backend lacked all {state.cases} cases, so nothing was tested")
+        lacking, unjudged = (state.counts.get(it, 0) for it in ("lacking", "unjudged"))
+        raise UsageError(f"the backend lacked {lacking} cases and {unjudged} define no result, so nothing was tested")
     _summarise(campaign, as_json=as_json)
     return EXIT_FINDING if state.findings else 0
 
@@ -118,17 +119,19 @@ def _follow(campaign: "Campaign", seconds: float | None, cases: int | None, *, q
 
 def _summarise(campaign: "Campaign", *, as_json: bool) -> None:
     state = campaign.state
-    counts = {name: state.counts.get(name, 0) for name in ("pass", "failed", "lacking", "skipped")}
+    counts = {name: state.counts.get(name, 0) for name in ("pass", "failed", "lacking", "skipped", "unjudged")}
     if as_json:
         findings = [
             msgspec.to_builtins(it) | {"file": str(campaign.path_of(it)), "reproduce": _reproduction(campaign, it)}
             for it in state.findings
         ]
-        totals = {"cases": state.cases, "seconds": round(state.seconds, 1), "counts": counts}
+        totals = {"cases": state.cases, "seconds": round(state.seconds, 1), "counts": counts, "judged": state.judged}
         print_json(totals | {"coverage": campaign.coverage(), "findings": findings})
         return
     click.echo(_status(campaign))
-    click.echo(", ".join(f"{count} {name}" for name, count in counts.items() if count))
+    click.echo(
+        ", ".join(f"{count} {name}" for name, count in counts.items() if count) + f"; {state.judged} elements judged"
+    )
     if campaign.avoided:
         click.echo(f"left out after a hang: {', '.join(campaign.avoided)}")
     for it in state.findings:
@@ -142,26 +145,27 @@ def _summarise(campaign: "Campaign", *, as_json: bool) -> None:
 @_timeout_option
 def replay(file: Path, case: str | None, backend: str, timeout: float) -> int:
     """Run a finding, or any golden file, on a backend. CASE is an id or a number."""
-    from conformance.fuzz.referee import Failure, Referee
+    from conformance.fuzz.checker import CaseChecker
     from golden import GoldenFile
 
-    counts: Counter[str] = Counter()
-    with GoldenFile(file) as goldens, closing(Referee(backend, timeout)) as referee:
+    counts, judged = Counter[str](), 0
+    with GoldenFile(file) as goldens, closing(CaseChecker(backend, timeout)) as checker:
         chosen = goldens if case is None else [goldens[int(case) if case.isdecimal() else case]]
         # Illegal cases can harm a device, so one goes only where it is expected or was found.
-        takes_illegal = referee.checks_rules or goldens.provenance.get("found_on") == backend
+        takes_illegal = checker.checks_rules or goldens.provenance.get("found_on") == backend
         with progress(len(chosen)) as bar:
             for golden in chosen:
                 bar.update()
                 if golden.case.broken_rule and not takes_illegal:
                     counts["skipped"] += 1
                     continue
-                ruling = referee.rule_on(golden.case, golden.expected)
-                counts["failed" if isinstance(ruling, Failure) else ruling] += 1
-                if isinstance(ruling, Failure) and counts["failed"] <= _FAILURES_SHOWN:
-                    bar.write(f"{golden.id}: {ruling.kind}\n{indent(f'{ruling.detail}{chr(10)}{golden.case!r}', '  ')}")
-    summary = ", ".join(f"{count} {name}" for name, count in counts.items())
+                check = checker.check(golden.case, golden.expected)
+                counts[check.state] += 1
+                judged += check.judged
+                if (failure := check.failure) and counts["failed"] <= _FAILURES_SHOWN:
+                    bar.write(f"{golden.id}: {failure.kind}\n" + indent(f"{failure.detail}\n{golden.case!r}", "  "))
+    summary = ", ".join(f"{count} {name}" for name, count in counts.items()) + f"; {judged} elements judged"
     if not counts["pass"] + counts["failed"]:
-        raise UsageError(f"backend '{backend}' ran no case of {file}: {summary}")
+        raise UsageError(f"backend '{backend}' ran no case of {file} that can be judged: {summary}")
     click.echo(f"{file} on {backend}: {summary}")
     return EXIT_FINDING if counts["failed"] else 0

@@ -1,4 +1,4 @@
-"""Hands out shares and takes their results in order, so that the state depends on neither workers nor timing."""
+"""Hands out batches and takes their results in order, so that the state depends on neither workers nor timing."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from conformance.fuzz import folder as stored
+from conformance.fuzz.batches import Batch, BatchResult, Settings, locate, run_batch, shrink
 from conformance.fuzz.folder import Finding, State
-from conformance.fuzz.shares import Done, Settings, Share, locate, run_share, shrink
 from conformance.fuzz.shrinking import Failed
-from conformance.fuzz.steering import Trail, coverage
+from conformance.fuzz.steering import Progress, coverage
 from conformance.workers import Workers
 from golden.store.writer import write_goldens
 
-_SHARE_SIZES = (4, 8, 16)  # by round; the first are small, so that a short campaign is a wide one
+_BATCH_SIZES = (4, 8, 16)  # by round; the first are small, so that a short campaign is a wide one
 _SAVE_SECONDS = 2
 
 
@@ -22,11 +22,11 @@ class Campaign:
     def __init__(self, folder: Path, settings: Settings, workers: Workers) -> None:
         self.state: State = stored.load(folder, settings)
         self._folder, self._settings, self._workers = folder, settings, workers
-        self._strands = settings.strands()
-        self._round = sum(not it.is_tour for it in self._strands)
+        self._groups = settings.cell_groups()
+        self._round = sum(not it.is_tour for it in self._groups)
 
     def coverage(self) -> dict[str, tuple[int, int]]:
-        return coverage(self._strands, self.state.trails.values())
+        return coverage(self._groups, self.state.progress.values())
 
     def path_of(self, finding: Finding) -> Path:
         return self._folder / stored.FINDINGS / f"{finding.name}.h5"
@@ -37,21 +37,21 @@ class Campaign:
         return tuple(api for it in self.state.findings if it.kind == "hang" for api in it.seen_in)
 
     def run(self, seconds: float | None, cases: int | None) -> Iterator[list[Finding]]:
-        """Goes on until a total is reached. After each share, it gives the findings that are new."""
+        """Goes on until a total is reached. After each batch, it gives the findings that are new."""
         state, idle, saved = self.state, 0, time.monotonic()
         started = saved - state.seconds
         stored.save(self._folder, state)
         if seconds is not None and state.seconds >= seconds:
             return
-        # No further ahead than a round: a strand's next share starts from its last one's trail.
+        # No further ahead than a round: a group's next batch starts from its last one's progress.
         for done in self._workers.in_order(self._tasks(cases), ahead=self._round):
-            if done.share.avoided != self.avoided:
-                done = self._workers.do(partial(run_share, replace(done.share, avoided=self.avoided)))
+            if done.batch.avoided != self.avoided:
+                done = self._workers.do(partial(run_batch, replace(done.batch, avoided=self.avoided)))
             known = len(state.findings)
             self._merge(done)
             state.seconds = time.monotonic() - started
             idle = 0 if done.counts else idle + 1
-            over = (seconds is not None and state.seconds >= seconds) or idle == len(self._strands)
+            over = (seconds is not None and state.seconds >= seconds) or idle == len(self._groups)
             if over or len(state.findings) > known or time.monotonic() - saved > _SAVE_SECONDS:
                 stored.save(self._folder, state)
                 saved = time.monotonic()
@@ -60,23 +60,23 @@ class Campaign:
                 return
         stored.save(self._folder, state)
 
-    def _tasks(self, cases: int | None) -> Iterator[Callable[[], Done]]:
-        number, planned = self.state.shares, self.state.cases
+    def _tasks(self, cases: int | None) -> Iterator[Callable[[], BatchResult]]:
+        number, planned = self.state.batches, self.state.cases
         while cases is None or planned < cases:
-            strand, size = self._share(number)
+            group, size = self._batch(number)
             size = size if cases is None else min(size, cases - planned)
-            trail = self.state.trails.get(self._strands[strand].name, Trail())
-            yield partial(run_share, Share(self._settings, strand, trail, size, self.avoided))
+            progress = self.state.progress.get(self._groups[group].name, Progress())
+            yield partial(run_batch, Batch(self._settings, group, progress, size, self.avoided))
             number, planned = number + 1, planned + size
 
-    def _share(self, number: int) -> tuple[int, int]:
-        """Its strand and size. The tours come between the first round and the second."""
-        if number >= len(self._strands):
-            lap, strand = divmod(number - len(self._strands), self._round)
-            return strand, _SHARE_SIZES[min(lap + 1, len(_SHARE_SIZES) - 1)]
-        return number, len(self._strands[number].cells) if self._strands[number].is_tour else _SHARE_SIZES[0]
+    def _batch(self, number: int) -> tuple[int, int]:
+        """Its group and size. The tours come between the first round and the second."""
+        if number >= len(self._groups):
+            lap, group = divmod(number - len(self._groups), self._round)
+            return group, _BATCH_SIZES[min(lap + 1, len(_BATCH_SIZES) - 1)]
+        return number, len(self._groups[number].cells) if self._groups[number].is_tour else _BATCH_SIZES[0]
 
-    def _merge(self, done: Done) -> None:
+    def _merge(self, done: BatchResult) -> None:
         state = self.state
         for at, failed in done.failed:
             finding = self._group_of(failed)
@@ -87,11 +87,12 @@ class Campaign:
             if finding.marks:
                 finding.marks = sorted(failed.failure.marks.intersection(finding.marks)) or finding.marks
             finding.seen_in = sorted({*finding.seen_in, failed.suspects[0]})
-        for name, count in (*done.counts.items(), ("skipped", done.share.cases - done.counts.total())):
+        for name, count in (*done.counts.items(), ("skipped", done.batch.cases - done.counts.total())):
             state.counts[name] = state.counts.get(name, 0) + count
-        state.trails[self._strands[done.share.strand].name] = done.trail
-        state.shares += 1
-        state.cases += done.share.cases
+        state.progress[self._groups[done.batch.group].name] = done.progress
+        state.batches += 1
+        state.judged += done.judged
+        state.cases += done.batch.cases
 
     def _group_of(self, failed: Failed) -> Finding | None:
         """The finding about the same API whose marks lie within this failure's, or around them."""

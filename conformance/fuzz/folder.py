@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from conformance.fuzz.shares import Settings
-from conformance.fuzz.steering import Trail
-from golden.files import replacing, write_all
+from conformance.fuzz.batches import Settings
+from conformance.fuzz.steering import Progress
+from golden.files import write_file
 from specs import UsageError
 
 FORMAT_VERSION = 1
@@ -35,12 +35,13 @@ class Finding(Struct):
 class State(Struct):
     format_version: int
     settings: Settings
-    shares: int = 0
+    batches: int = field(default=0, name="shares")
     cases: int = 0
+    judged: int = 0  # elements
     seconds: float = 0
     counts: dict[str, int] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
-    trails: dict[str, Trail] = field(default_factory=dict)
+    progress: dict[str, Progress] = field(default_factory=dict, name="trails")
 
 
 @contextmanager
@@ -73,7 +74,7 @@ def load(folder: Path, settings: Settings) -> State:
         if (version := content.get("format_version")) != FORMAT_VERSION:
             raise UsageError(f"{path} has format version {version}; this release reads {FORMAT_VERSION}")
         state = msgspec.convert(content, State)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UsageError(f"{path} is damaged ({error}). Its findings still replay; give a new folder") from None
     for name, old in msgspec.structs.asdict(state.settings).items():
         if name != "timeout" and old != (new := getattr(settings, name)):
@@ -84,5 +85,4 @@ def load(folder: Path, settings: Settings) -> State:
 
 
 def save(folder: Path, state: State) -> None:
-    with replacing(folder / STATE) as file:
-        write_all(file, msgspec.json.encode(state))
+    write_file(folder / STATE, msgspec.json.encode(state))

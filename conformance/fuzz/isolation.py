@@ -1,6 +1,7 @@
-"""Keeps a backend in a process of its own, so that a crash or a hang ends nothing else."""
+"""Keeps a backend in a process of its own, so that it can end nothing else and change neither a case nor the model."""
 
 import contextlib
+import math
 import os
 import signal
 import subprocess
@@ -21,15 +22,20 @@ from specs import UsageError
 
 _START_SECONDS = 600
 _TRACE_LINES = 8
+_LONGEST_WAIT = 2_000_000  # seconds; poll() takes milliseconds as an int, so a longer limit is no limit
 
 
-@dataclass(frozen=True)
+@dataclass
 class NoOutputs:
     """`what` is a rule, an exception's type or a signal."""
 
     kind: Literal["refusal", "error", "crash", "hang", "lacking", "unusable"]
     what: str = ""
     detail: str = ""
+
+    def __post_init__(self) -> None:
+        # A backend's message may hold a file name that is no Unicode, which no report could store.
+        self.what, self.detail = (it.encode(errors="backslashreplace").decode() for it in (self.what, self.detail))
 
 
 Answer = dict[str, Bytes] | NoOutputs
@@ -60,7 +66,7 @@ class Isolated:
         theirs.close()
         os.close(watched)
         self._running = process, ours, lifeline
-        reply = self._exchange(None, _START_SECONDS)
+        reply = self._exchange(sys.path, _START_SECONDS)
         if isinstance(reply, Abilities):
             return reply
         self.close()
@@ -68,13 +74,12 @@ class Isolated:
             raise UsageError(reply.detail)
         raise UsageError(f"cannot make backend '{self._name}': {reply.detail}")
 
-    def _exchange(self, request: object, seconds: float | None) -> Any:
+    def _exchange(self, request: object, seconds: float) -> Any:
         assert self._running is not None
         process, connection, _ = self._running
         try:
-            if request is not None:
-                connection.send(request)
-            if connection.poll(seconds):
+            connection.send(request)
+            if connection.poll(seconds if seconds < _LONGEST_WAIT else None):
                 return connection.recv()
         except (EOFError, OSError):
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -93,7 +98,7 @@ class Isolated:
         """An answer for each case, or what ended the process."""
         if self._running is None:
             self._start()
-        seconds = None if self.abilities.limits_time else self._timeout * len(cases)
+        seconds = math.inf if self.abilities.limits_time else self._timeout * len(cases)
         reply: list[Answer] | NoOutputs = self._exchange(list(cases), seconds)
         for answer in reply if isinstance(reply, list) else ():
             if isinstance(answer, NoOutputs) and answer.kind == "unusable":
@@ -122,11 +127,12 @@ def _as_bytes(outputs: Any) -> dict[str, Bytes]:
 def _answer(backend: Backend, case: Case) -> Answer:
     try:
         return _as_bytes(backend.run(case))
-    except NotImplementedError as error:
-        return NoOutputs("lacking", "", str(error))
     except RuleError as error:
         return NoOutputs("refusal", error.rule, str(error))
-    except Exception as error:
+    except BaseException as error:  # sys.exit too
+        # Skipped is pytest's, which is slow to import.
+        if isinstance(error, NotImplementedError) or type(error).__name__ in ("Skipped", "SkipTest"):
+            return NoOutputs("lacking", "", str(error))
         if isinstance(error, UsageError) and getattr(backend, "limits_time", False):
             return NoOutputs("unusable", "", str(error))  # run.sh found no CANN, or the wrong chip
         lines = "".join(traceback.format_exception(error)).splitlines()
@@ -136,7 +142,7 @@ def _answer(backend: Backend, case: Case) -> Answer:
 def _answers(backend: Any, cases: list[Case]) -> list[Answer]:
     answers: list[Answer] = []
     if len(cases) > 1:
-        with contextlib.suppress(Exception):  # the rest go one by one, which tells whose fault it was
+        with contextlib.suppress(BaseException):  # the rest go one by one, which tells whose fault it was
             for outputs in backend.run_all(cases):
                 answers.append(_as_bytes(outputs))
     return answers[: len(cases)] + [_answer(backend, it) for it in cases[len(answers) :]]
@@ -151,6 +157,7 @@ def _serve(name: str, descriptor: int, watched: int) -> None:
     os.set_inheritable(descriptor, False)
     threading.Thread(target=_end_with_owner, args=(watched,), daemon=True).start()
     with Connection(descriptor) as connection, contextlib.suppress(EOFError, ConnectionError):
+        sys.path += [it for it in connection.recv() if it not in sys.path]  # pytest may have added to the owner's
         try:
             backend = load_backend(name)
         except UsageError as error:

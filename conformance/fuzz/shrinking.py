@@ -8,7 +8,7 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from conformance.fuzz.referee import Failure, Referee
+from conformance.fuzz.checker import CaseChecker, Failure
 from conformance.fuzz.trials import Cell, Trial
 from conformance.strategies import sweeps
 from conformance.strategies.choices import Script, Scripted
@@ -46,9 +46,9 @@ def _has_types_of(variant: Variant, call: Call) -> bool:
 
 
 class Shrinker:
-    def __init__(self, referee: Referee, failed: Failed) -> None:
+    def __init__(self, checker: CaseChecker, failed: Failed) -> None:
         self.best = failed
-        self._referee, self._left = referee, _BUDGET
+        self._checker, self._left = checker, _BUDGET
         self._case = failed.trial.case()
         self._tried = {hash(repr(self._case)) ^ hash(self._case.buffers)}
 
@@ -65,14 +65,14 @@ class Shrinker:
         if (key := hash(repr(case)) ^ hash(case.buffers)) in self._tried or (trial.copies_only and broken_rules(case)):
             return False
         self._tried.add(key)
-        ruling, old = self._referee.rule_on(case), self.best.failure
-        cost = _BATCHED_COST if self._referee.batches else 1
-        self._left -= _COSTS.get(ruling.kind, cost) if isinstance(ruling, Failure) else cost
-        if not isinstance(ruling, Failure) or ruling.kind != old.kind:
+        failure, old = self._checker.check(case).failure, self.best.failure
+        cost = _BATCHED_COST if self._checker.batches else 1
+        self._left -= _COSTS.get(failure.kind, cost) if failure else cost
+        if not failure or failure.kind != old.kind:
             return False
-        if ruling.kind != "mismatch" and ruling.marks != old.marks:
+        if failure.kind != "mismatch" and failure.marks != old.marks:
             return False
-        self.best, self._case = Failed.of(trial, case, replace(ruling, marks=old.marks)), case
+        self.best, self._case = Failed.of(trial, case, replace(failure, marks=old.marks)), case
         return True
 
     def locate(self) -> Failed:

@@ -1,12 +1,13 @@
 """Chooses each trial for what it adds to the coverage.
 
-The cells are dealt into strands. A strand steers by its own past alone, so that strands can run side by side
+The cells are dealt into groups. A group steers by its own past alone, so that groups can run side by side
 and still give the same cases for any number of workers.
 """
 
 import random
 import zlib
 from collections.abc import Collection, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
@@ -27,8 +28,8 @@ from reference_model.numerics import formats
 from specs import get_api, get_dtype
 from specs.schema import DType
 
-FEWEST_STRANDS = 32
-_CELLS_PER_STRAND = {"own": 64, "pooled": 32, "illegal": 128}
+FEWEST_GROUPS = 32
+_CELLS_PER_GROUP = {"own": 64, "pooled": 32, "illegal": 128}
 _FEATURE_BITS = 1 << 14  # a fixed table, so that memory stays flat
 _CANDIDATES = 2
 _EXACT_BELOW = 1100  # a smaller number is a feature by itself
@@ -36,14 +37,14 @@ _PARTS = (1 << 16) // sweeps.LONGEST
 
 
 @dataclass(frozen=True)
-class Strand:
+class CellGroup:
     name: str
     cells: tuple[Cell, ...]
     is_tour: bool = False  # gone through once, early on
 
 
-class Trail(Struct):
-    """What a strand has covered."""
+class Progress(Struct):
+    """What a group has covered."""
 
     turns: int = 0
     visits: dict[str, int] = field(default_factory=dict)  # by cell
@@ -62,8 +63,8 @@ def _cells(api: str, target: str, *, walks: bool) -> Iterator[Cell]:
 
 
 @cache
-def strands(target: str, apis: tuple[str, ...], *, illegal: bool, walks: bool) -> tuple[Strand, ...]:
-    """An API that computes has strands of its own. Those whose cases resemble each other share theirs."""
+def cell_groups(target: str, apis: tuple[str, ...], *, illegal: bool, walks: bool) -> tuple[CellGroup, ...]:
+    """An API that computes has groups of its own. Those whose cases resemble each other share theirs."""
     groups: dict[tuple[str, str], list[Cell]] = {}
     for api in apis:
         executor = get_api(api).executor
@@ -73,14 +74,16 @@ def strands(target: str, apis: tuple[str, ...], *, illegal: bool, walks: bool) -
             groups.setdefault(("illegal", "rules"), []).append(Cell(target, api, "illegal", number))
     ranked = []
     for (kind, name), cells in groups.items():
-        count = -(-len(cells) // _CELLS_PER_STRAND[kind])
+        count = -(-len(cells) // _CELLS_PER_GROUP[kind])
         for part in range(count):
-            share = cells[part * len(cells) // count : (part + 1) * len(cells) // count]
-            ranked.append((part, Strand(f"{name} {part}", tuple(share))))
-    once = [strand for _, strand in sorted(ranked, key=lambda it: it[0])]  # so a short campaign meets most APIs
-    copies = -(-FEWEST_STRANDS // len(once))
-    rounds = [Strand(f"{it.name}.{copy}", it.cells) for copy in range(copies) for it in once]
-    tours = [Strand(f"{api} edges", _edges(api, target), is_tour=True) for api in apis if walks and edges(api, target)]
+            dealt = cells[part * len(cells) // count : (part + 1) * len(cells) // count]
+            ranked.append((part, CellGroup(f"{name} {part}", tuple(dealt))))
+    once = [group for _, group in sorted(ranked, key=lambda it: it[0])]  # so a short campaign meets most APIs
+    copies = -(-FEWEST_GROUPS // len(once))
+    rounds = [CellGroup(f"{it.name}.{copy}", it.cells) for copy in range(copies) for it in once]
+    tours = [
+        CellGroup(f"{api} edges", _edges(api, target), is_tour=True) for api in apis if walks and edges(api, target)
+    ]
     return (*rounds, *tours)
 
 
@@ -118,16 +121,16 @@ def _features(case: Case) -> set[int]:
 
 
 class Steering:
-    """Takes a strand's trail on from where it stands."""
+    """Takes a group's progress on from where it stands."""
 
-    def __init__(self, strand: Strand, trail: Trail, seed: int, avoided: Collection[str]) -> None:
-        self.trail = Trail(trail.turns, dict(trail.visits), dict(trail.lacking), dict(trail.classes), trail.features)
-        self._key = f"{seed}/{strand.name}"
-        cells = sorted(strand.cells, key=lambda it: zlib.crc32(f"{self._key}/{it.label}".encode()))
+    def __init__(self, group: CellGroup, progress: Progress, seed: int, avoided: Collection[str]) -> None:
+        self.progress = deepcopy(progress)
+        self._key = f"{seed}/{group.name}"
+        cells = sorted(group.cells, key=lambda it: zlib.crc32(f"{self._key}/{it.label}".encode()))
         self.labels = {cell: cell.label for cell in cells if cell.api not in avoided}
 
     def next(self) -> tuple[Trial, Case]:
-        dice = random.Random(f"{self._key}/{self.trail.turns}")
+        dice = random.Random(f"{self._key}/{self.progress.turns}")
         cell = self._cell()
         visit = self._visits(cell)
         script, template = self._structure(cell, visit, dice)
@@ -139,8 +142,8 @@ class Steering:
             recipe = "everyday"  # among NaNs and infinities a misplaced lane could pass
         trial = Trial(cell, script, recipe, seed)
         case = trial.case(template)
-        self.trail.turns += 1
-        self.trail.visits[self.labels[cell]] = visit + 1
+        self.progress.turns += 1
+        self.progress.visits[self.labels[cell]] = visit + 1
         return trial, case
 
     def note_run(self, case: Case) -> None:
@@ -149,29 +152,29 @@ class Steering:
             : not case.broken_rule
         ]:
             key, dtype = f"{case.api} {buffer.dtype}", get_dtype(buffer.dtype)
-            if (known := self.trail.classes.get(key, 0)).bit_count() < value_classes(dtype):
-                self.trail.classes[key] = known | _classes_in(buffer.data, dtype)
+            if (known := self.progress.classes.get(key, 0)).bit_count() < value_classes(dtype):
+                self.progress.classes[key] = known | _classes_in(buffer.data, dtype)
 
     def note_lacking(self, cell: Cell) -> None:
-        self.trail.lacking[cell.label] = self.trail.lacking.get(cell.label, 0) + 1
+        self.progress.lacking[cell.label] = self.progress.lacking.get(cell.label, 0) + 1
 
     def _visits(self, cell: Cell) -> int:
-        return self.trail.visits.get(self.labels[cell], 0)
+        return self.progress.visits.get(self.labels[cell], 0)
 
     def _cell(self) -> Cell:
         """Of four turns, one walks through the counts, and one through the values until they are all seen."""
-        wanted = ("legal", "values", "legal", "counts")[self.trail.turns % 4]
+        wanted = ("legal", "values", "legal", "counts")[self.progress.turns % 4]
         cells = [it for it in self.labels if it.kind == wanted and not self._is_spent(it)]
         if wanted == "values" and cells:
             return max(cells, key=lambda it: (self._visits(it) % _PARTS, -self._visits(it)))
         cells = cells or [it for it in self.labels if it.kind in ("legal", "illegal", "edge")]
-        return min(cells, key=lambda it: self._visits(it) + 8 * self.trail.lacking.get(self.labels[it], 0))
+        return min(cells, key=lambda it: self._visits(it) + 8 * self.progress.lacking.get(self.labels[it], 0))
 
     def _is_spent(self, cell: Cell) -> bool:
         if cell.kind == "legal":
             return False
-        walks = 1 + self.trail.turns // 1024
-        return self.labels[cell] in self.trail.lacking or (
+        walks = 1 + self.progress.turns // 1024
+        return self.labels[cell] in self.progress.lacking or (
             cell.kind == "values" and self._visits(cell) >= walks * _PARTS
         )
 
@@ -181,17 +184,17 @@ class Steering:
             given = sweeps.counting(sweeps.LONGEST)
         elif cell.kind == "counts":
             given = sweeps.counting(self._next_count(cell))
-        seen, drawn = int.from_bytes(self.trail.features, "little"), []
+        seen, drawn = int.from_bytes(self.progress.features, "little"), []
         for _ in range(_CANDIDATES if cell.kind == "legal" and visit else 1):
             choose = Scripted(given, dice)
             template = cell.draw(choose)
             drawn.append((sum(1 << it for it in _features(template.case)), choose.made, template))
         features, script, template = max(drawn, key=lambda it: (it[0] & ~seen).bit_count())
-        self.trail.features = (seen | features).to_bytes(_FEATURE_BITS // 8, "little")
+        self.progress.features = (seen | features).to_bytes(_FEATURE_BITS // 8, "little")
         return script, template
 
     def _next_count(self, cell: Cell) -> int:
-        """The landmarks first, then every count. Each strand takes them in an order of its own."""
+        """The landmarks first, then every count. Each group takes them in an order of its own."""
         step = sum(self._visits(it) for it in self.labels if it.kind == "counts" and it.api == cell.api)
         shift = zlib.crc32(self._key.encode())
         if step < len(LANDMARKS):
@@ -200,31 +203,31 @@ class Steering:
 
     def _recipe(self, cell: Cell, template: Template, visit: int) -> str:
         dtype = template.operands.dtype
-        met = self.trail.classes.get(f"{cell.api} {dtype.name}", 0).bit_count()
-        if met < value_classes(dtype) and "boundary" in template.recipes and self.trail.turns % 4 == 0:
+        met = self.progress.classes.get(f"{cell.api} {dtype.name}", 0).bit_count()
+        if met < value_classes(dtype) and "boundary" in template.recipes and self.progress.turns % 4 == 0:
             return "boundary"
         return template.recipes[
             (zlib.crc32(f"{self.labels[cell]}/{self._key}".encode()) + visit) % len(template.recipes)
         ]
 
 
-def coverage(all_strands: Sequence[Strand], trails: Collection[Trail]) -> dict[str, tuple[int, int]]:
+def coverage(all_groups: Sequence[CellGroup], progress: Collection[Progress]) -> dict[str, tuple[int, int]]:
     """For each thing that is steered for: how many were run, of how many."""
-    ran = {label for it in trails for label, count in it.visits.items() if count > it.lacking.get(label, 0)}
-    wanted, met = _goals(tuple(all_strands)), {}
+    ran = {label for it in progress for label, count in it.visits.items() if count > it.lacking.get(label, 0)}
+    wanted, met = _goals(tuple(all_groups)), {}
     for name, goals in wanted.items():
         met[name] = (sum(not labels.isdisjoint(ran) for labels in goals.values()), len(goals))
     classes: dict[str, int] = {}
-    for key, group in groupby(sorted(item for it in trails for item in it.classes.items()), key=lambda it: it[0]):
-        classes[key] = int(np.bitwise_or.reduce([bits for _, bits in group]))
+    for key, found in groupby(sorted(item for it in progress for item in it.classes.items()), key=lambda it: it[0]):
+        classes[key] = int(np.bitwise_or.reduce([bits for _, bits in found]))
     total = sum(value_classes(get_dtype(key.split()[1])) for key in classes)
     return met | {"value classes": (sum(it.bit_count() for it in classes.values()), total)}
 
 
 @cache
-def _goals(all_strands: tuple[Strand, ...]) -> dict[str, dict[object, set[str]]]:
+def _goals(all_groups: tuple[CellGroup, ...]) -> dict[str, dict[object, set[str]]]:
     goals: dict[str, dict[object, set[str]]] = {"APIs": {}, "types": {}, "forms": {}, "rules": {}}
-    for cell in {it for strand in all_strands for it in strand.cells if not strand.is_tour}:
+    for cell in {it for group in all_groups for it in group.cells if not group.is_tour}:
         keys: dict[str, object] = {"rules": cell.label}
         if cell.kind != "illegal":
             row = (cell.api, str(cell.variant.signature), cell.variant.mode)

@@ -1,6 +1,8 @@
 """Gives each test the targets, APIs and backend that the command line asks for."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conformance.backends import Backend, load_backend
+from conformance.fuzz.checker import MODEL, CaseChecker
 from conformance.suite.known_failures import mark_known_failures
 from specs import UsageError, get_target, list_apis
 from specs.catalog import DEFAULT_TARGET, shipped
@@ -23,6 +25,15 @@ def chosen_targets(config: pytest.Config) -> list[str]:
         return list(shipped().targets) if name == "all" else [get_target(name).name]
     except UsageError as error:
         pytest.exit(str(error), returncode=2)
+
+
+def chosen_backend(config: pytest.Config) -> str:
+    return str(config.getoption("--ascend-backend", MODEL))
+
+
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """The model cannot fail against its own goldens."""
+    return True if collection_path.name == "test_backend.py" and chosen_backend(config) == MODEL else None
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -45,16 +56,17 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 
 @pytest.fixture(scope="session")
-def backend(pytestconfig: pytest.Config) -> Backend:
+def checker(pytestconfig: pytest.Config) -> Iterator[CaseChecker]:
     try:
-        return load_backend(pytestconfig.getoption("--ascend-backend", "model"))
+        with closing(CaseChecker(chosen_backend(pytestconfig), timeout=math.inf)) as opened:
+            yield opened
     except UsageError as error:
         pytest.exit(str(error), returncode=2)
 
 
 @pytest.fixture
 def model_only(pytestconfig: pytest.Config) -> None:
-    if pytestconfig.getoption("--ascend-backend", "model") != "model":
+    if chosen_backend(pytestconfig) != MODEL:
         pytest.skip("judges the model, not a backend")
 
 

@@ -6,16 +6,17 @@ from pathlib import Path
 
 import pytest
 
+from reference_model.text import decoded
+
 
 def mark_known_failures(path: Path, items: list[pytest.Item]) -> None:
     try:
         raw = path.read_bytes()
     except OSError as error:
         pytest.exit(f"cannot read {path}: {error.strerror}", returncode=2)
-    encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     given = ((it, getattr(getattr(it, "callspec", None), "params", {})) for it in items)
     tests = [(it, f"{params['target']}/{params['api']}") for it, params in given if "api" in params]
-    for number, line in enumerate(raw.decode(encoding, errors="replace").splitlines(), 1):
+    for number, line in enumerate(decoded(raw).splitlines(), 1):
         pattern, _, reason = map(str.strip, line.partition("#"))
         if not pattern:
             continue

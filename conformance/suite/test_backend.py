@@ -6,53 +6,50 @@ from contextlib import contextmanager
 import pytest
 
 from conformance import cases
-from conformance.backends import Backend, run_all
+from conformance.fuzz.checker import CaseChecker, Check
 from conformance.strategies.seeded import default_count, seeded_cases
 from conformance.suite.conftest import ForAll
-from golden.describe import mismatches
-from reference_model import Case, run_case
-from reference_model.numerics.formats import Bytes
+from golden.verdicts.counting import NOTHING_TO_JUDGE
+from reference_model import Case
 from specs import UsageError
 
 
-def _judge(case: Case, outputs: dict[str, Bytes]) -> list[str]:
-    return mismatches(run_case(case, expectations=True).expected, outputs)
-
-
 @contextmanager
-def _supported(lacking: list[str]) -> Iterator[None]:
+def _counted(request: pytest.FixtureRequest) -> Iterator[list[Check]]:
+    """Reports how many elements the checks judged. A test that judged none is skipped."""
+    checks: list[Check] = []
     try:
-        yield
-    except NotImplementedError as error:
-        lacking.append(str(error))
+        yield checks
     except UsageError as error:
         pytest.exit(str(error), returncode=2)
+    finally:
+        request.node.user_properties.append(("judged_elements", sum(it.judged for it in checks)))
+    if not any(it.judged for it in checks):
+        pytest.skip(next((f"the backend lacks {it.lacks}" for it in checks if it.state == "lacking"), NOTHING_TO_JUDGE))
 
 
-def test_drawn_cases(target: str, api: str, backend: Backend, for_all: ForAll) -> None:
-    lacking: list[str] = []
-    judged = []
+def test_drawn_cases(
+    target: str, api: str, checker: CaseChecker, for_all: ForAll, request: pytest.FixtureRequest
+) -> None:
+    crashed: list[tuple[Case, str]] = []
 
     def judge(case: Case) -> list[str]:
-        with _supported(lacking):
-            judged.append(_judge(case, backend.run(case)))
-            return judged[-1]
-        return []
+        if crashed:  # each crash costs a new process, so the first is not shrunk
+            return [detail for it, detail in crashed if it == case]
+        checks.append(check := checker.check(case))
+        if check.failure and check.failure.kind == "crash":
+            crashed.append((case, check.failure.detail))
+        return [check.failure.detail] if check.failure else []
 
-    for_all(cases(api, target), judge)
-    if not judged:
-        pytest.skip(f"the backend lacks {lacking[0]}")
+    with _counted(request) as checks:
+        for_all(cases(api, target), judge)
 
 
-def test_default_goldens(target: str, api: str, backend: Backend) -> None:
+def test_default_goldens(target: str, api: str, checker: CaseChecker, request: pytest.FixtureRequest) -> None:
     drawn = list(seeded_cases(api, target, 0, range(default_count(api, target))))
-    lacking: list[str] = []
-    results = run_all(backend, drawn)
-    for number, case in enumerate(drawn):
-        with _supported(lacking):
-            # A batch ends at the first case that the backend lacks, and the rest go one by one.
-            if problems := _judge(case, backend.run(case) if lacking else next(results)):
-                lines = [f"case {api}-{number:05d} of `ascheck generate`", *problems, repr(case)]
+    with _counted(request) as checks:
+        for number, check in enumerate(checker.check_all(drawn)):
+            checks.append(check)
+            if check.failure:
+                lines = [f"case {api}-{number:05d} of `ascheck generate`", check.failure.detail, repr(drawn[number])]
                 pytest.fail("\n".join(lines), pytrace=False)
-    if len(lacking) == len(drawn):
-        pytest.skip(f"the backend lacks {lacking[0]}")

@@ -1,4 +1,4 @@
-"""What a worker does. Each result follows from the arguments alone, so any share can be done again anywhere."""
+"""What a worker does. Each result follows from the arguments alone, so any batch can be done again anywhere."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from msgspec import Struct
 
-from conformance.fuzz.referee import MODEL, Failure, Referee, shared_referee
+from conformance.fuzz.checker import MODEL, CaseChecker, shared_checker
 from conformance.fuzz.shrinking import Failed, Shrinker
-from conformance.fuzz.steering import Steering, Strand, Trail, strands
+from conformance.fuzz.steering import CellGroup, Progress, Steering, cell_groups
 from golden import Golden
 from golden.store.encoding import Packed, pack
 from reference_model import Case, Claim, Expected, run_case
@@ -26,64 +26,66 @@ class Settings(Struct, frozen=True):
     illegal: bool
     timeout: float
 
-    def strands(self) -> tuple[Strand, ...]:
+    def cell_groups(self) -> tuple[CellGroup, ...]:
         apis = self.apis or tuple(api.name for api in list_apis(self.target) if api.forms)
         # The oracles are slow on long calls, and the suite has them see every 16-bit value.
-        return strands(self.target, apis, illegal=self.illegal, walks=self.backend != MODEL)
+        return cell_groups(self.target, apis, illegal=self.illegal, walks=self.backend != MODEL)
 
-    def referee(self) -> Referee:
-        return shared_referee(self.backend, self.timeout)
+    def checker(self) -> CaseChecker:
+        return shared_checker(self.backend, self.timeout)
 
 
 @dataclass(frozen=True)
-class Share:
+class Batch:
     settings: Settings
-    strand: int
-    trail: Trail
+    group: int
+    progress: Progress
     cases: int
     avoided: tuple[str, ...]
 
 
 @dataclass
-class Done:
-    share: Share
-    trail: Trail
+class BatchResult:
+    batch: Batch
+    progress: Progress
     counts: Counter[str] = field(default_factory=Counter)
-    failed: list[tuple[int, Failed]] = field(default_factory=list)  # each with its place in the share
+    judged: int = 0  # elements
+    failed: list[tuple[int, Failed]] = field(default_factory=list)  # each with its place in the batch
 
 
 def checks_rules(backend: str, timeout: float) -> bool:
-    return shared_referee(backend, timeout).checks_rules
+    return shared_checker(backend, timeout).checks_rules
 
 
-def run_share(share: Share) -> Done:
-    settings = share.settings
-    referee = settings.referee()
-    steering = Steering(settings.strands()[share.strand], share.trail, settings.seed, share.avoided)
-    done, step = Done(share, steering.trail), share.cases if referee.batches else 1
-    for first in range(0, share.cases if steering.labels else 0, step):
+def run_batch(batch: Batch) -> BatchResult:
+    settings = batch.settings
+    checker = settings.checker()
+    steering = Steering(settings.cell_groups()[batch.group], batch.progress, settings.seed, batch.avoided)
+    done, step = BatchResult(batch, steering.progress), batch.cases if checker.batches else 1
+    for first in range(0, batch.cases if steering.labels else 0, step):
         drawn = [steering.next() for _ in range(step)]
-        rulings = referee.rule_on_all([case for _, case in drawn])
-        for at, ((trial, case), ruling) in enumerate(zip(drawn, rulings, strict=True), first):
-            done.counts["failed" if isinstance(ruling, Failure) else ruling] += 1
-            if ruling == "lacking":
+        checks = checker.check_all([case for _, case in drawn])
+        for at, ((trial, case), check) in enumerate(zip(drawn, checks, strict=True), first):
+            done.counts[check.state] += 1
+            done.judged += check.judged
+            if check.state == "lacking":
                 steering.note_lacking(trial.cell)
             else:
                 steering.note_run(case)
-            if isinstance(ruling, Failure):
-                done.failed.append((at, Failed.of(trial, case, ruling)))
-                if ruling.kind in ("crash", "hang"):  # each costs a new process, so the other strands go first
+            if check.failure:
+                done.failed.append((at, Failed.of(trial, case, check.failure)))
+                if check.failure.kind in ("crash", "hang"):  # each costs a new process, so the other groups go first
                     return done
     return done
 
 
 def locate(settings: Settings, failed: Failed) -> Failed:
-    return Shrinker(settings.referee(), failed).locate()
+    return Shrinker(settings.checker(), failed).locate()
 
 
 def shrink(settings: Settings, failed: Failed, name: str) -> tuple[Packed, str]:
     """The small case as it is stored, and how it fails."""
-    best = Shrinker(settings.referee(), failed).shrink()
+    best = Shrinker(settings.checker(), failed).shrink()
     case = best.trial.case()
     return pack(Golden(name, case, {} if case.broken_rule else _expected(case))), best.failure.detail
 
