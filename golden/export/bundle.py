@@ -214,7 +214,7 @@ class _Writer:
             f"    using namespace {group.name}_shapes;",
             "    Numbers heads = reinterpret_cast<Numbers>(table + kTokenBytes);",
             "    Numbers n = heads + heads[2 * GetBlockIdx() + 1];",
-            "    Begin();\n    switch (heads[2 * GetBlockIdx()]) {",
+            "    Switches switches;\n    SetDefaults();\n    switch (heads[2 * GetBlockIdx()]) {",
             *cases,
             "        default: break;\n    }\n    Complete(table, done);\n}\n",
         ]

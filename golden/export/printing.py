@@ -118,7 +118,7 @@ class _Printer:
             if tensor.size is not None:
                 text = f"Sized({text}, {self._number(dtype.elements_in(tensor.size))})"
         else:
-            place = f"{self._number(tensor.offset)}, {self._number(dtype.elements_in(tensor.size or 0))}"
+            place = f"{self._number(tensor.offset)}, {self._number(tensor.size or 0)}"
             text = f"At<{element}>(TPosition::{_word(tensor.base)}, {place})"
         if tensor.shape:
             first = len(self.numbers)

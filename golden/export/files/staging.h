@@ -1,6 +1,9 @@
 // What the generated kernels share. It keeps to what both CANN 8.1 and CANN 9 have.
 #pragma once
 #include "kernel_operator.h"
+#if ASCHECK_ARCH == 2201 && __has_include("ascheck/control.h")
+#include "ascheck/control.h"
+#endif
 
 using namespace AscendC;
 using Numbers = __gm__ uint64_t*;
@@ -28,13 +31,19 @@ template <typename T> __aicore__ inline GlobalTensor<T> Gm(GM_ADDR address, uint
     return tensor;
 }
 
-template <typename T> __aicore__ inline LocalTensor<T> At(TPosition position, uint32_t address, uint32_t count)
+// LocalTensor::InitBuffer is marked for removal, and the constructor that replaces it is not in 8.1. In CPU mode both
+// refuse a tensor that is empty or starts inside a block, which some APIs allow.
+template <typename T> __aicore__ inline LocalTensor<T> At(TPosition position, uint32_t address, uint32_t bytes)
 {
-    TBuffAddr place;
+    TBuffAddr place = {};
     place.logicPos = static_cast<uint8_t>(position);
+    place.bufferAddr = address;
+    place.dataLen = bytes;
+#ifdef ASCENDC_CPU_DEBUG
+    place.absAddr = ConstDefiner::Instance().hardwareCpuBufferMap.at(GetPhyType(position)) + address;
+#endif
     LocalTensor<T> tensor;
     tensor.SetAddr(place);
-    tensor.InitBuffer(address, count);
     return tensor;
 }
 
@@ -54,25 +63,60 @@ template <typename Tensor> __aicore__ inline Tensor Shaped(Tensor tensor, Number
     return tensor;
 }
 
-// No case may depend on the registers that the one before it left.
-__aicore__ inline void Begin()
+// A kernel inherits the registers that the one before it left. The switches in CTRL can be read, so a case runs with
+// those that its golden was made under, and then puts back what it found. CANN 8.1 has no SetSaturationFlag.
+class Switches {
+public:
+#if ASCHECK_ARCH == 2201
+    __aicore__ inline Switches() : found_(get_ctrl()) { set_ctrl((found_ & ~kAll) | kKeepsInfinity); }
+    __aicore__ inline ~Switches() { set_ctrl((get_ctrl() & ~kAll) | (found_ & kAll)); }
+
+private:
+    static constexpr uint64_t kHf32 = 3ULL << 46, kKeepsInfinity = 1ULL << 48, kMmadLayout = 1ULL << 51;
+    static constexpr uint64_t kIntegersClamp = 1ULL << 53, kCastsWrap = 1ULL << 59;
+    static constexpr uint64_t kAll = kHf32 | kKeepsInfinity | kMmadLayout | kIntegersClamp | kCastsWrap;
+    uint64_t found_;
+#else
+    __aicore__ inline Switches() {}
+#endif
+};
+
+// The older chips have both units in each core.
+#define ASCHECK_HAS_VECTOR (!ASCHECK_CUBE || ASCHECK_ARCH != 2201)
+#define ASCHECK_HAS_CUBE (ASCHECK_CUBE || ASCHECK_ARCH != 2201)
+
+// The other registers that have a default, which a case and the card's next user may both rely on. The rest, such as
+// the deq scale and the feature map, have none and cannot be read, so every kernel must set them before it uses them.
+__aicore__ inline void SetDefaults()
 {
     SetAtomicNone();
-#if !ASCHECK_CUBE
-#if ASCHECK_ARCH != 1001
+#if ASCHECK_HAS_VECTOR && ASCHECK_ARCH != 1001
     SetMaskNorm();
+    for (uint8_t number = 0; number < 4; ++number) {
+        CheckLocalMemoryIAParam watch;
+        watch.enableBit = number;
+        CheckLocalMemoryIA(watch);
+    }
 #endif
+#if ASCHECK_HAS_VECTOR
     ResetMask();
+#endif
+#if ASCHECK_HAS_CUBE && ASCHECK_ARCH != 1001
+    SetLoadDataBoundary(0);
+    SetLoadDataPaddingValue<uint16_t>(0);
+#endif
+#if ASCHECK_CUBE && ASCHECK_ARCH == 2201
+    SetLoadDataRepeat(LoadDataRepeatParam(0, 1, 0));
 #endif
 }
 
-// Copies the host's token to this core's place. A launch can report success without having run.
+// Resets the registers, and copies the host's token to this core's place: a launch can report success and not run.
 __aicore__ inline void Complete(GM_ADDR table, GM_ADDR done)
 {
     TPipe pipe;
     PipeBarrier<PIPE_ALL>();
-    SetAtomicNone();
-    auto held = At<int8_t>(ASCHECK_CUBE && ASCHECK_ARCH == 2201 ? TPosition::A1 : TPosition::VECIN, 0, kTokenBytes);
+    SetDefaults();
+    auto held = At<int8_t>(ASCHECK_HAS_VECTOR ? TPosition::VECIN : TPosition::A1, 0, kTokenBytes);
     DataCopy(held, Gm<int8_t>(table, kTokenBytes), kTokenBytes);
     PipeBarrier<PIPE_ALL>();
     DataCopy(Gm<int8_t>(done + kTokenBytes * GetBlockIdx(), kTokenBytes), held, kTokenBytes);
