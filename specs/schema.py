@@ -137,13 +137,16 @@ class Rule(Record, frozen=True, kw_only=True):
 class CpuCheck(Record, frozen=True, kw_only=True):
     """What the vendor's CPU mode asks of a call beyond its page. A case that fails it is for a card alone."""
 
-    kind: Literal["whole-blocks", "holds-count", "within-repeat", "zero", "multiple", "unsigned"]
-    names: tuple[str, ...]  # operands for the first two kinds and the last, else parameters
+    kind: Literal[
+        "whole-blocks", "holds-count", "within-repeat", "zero", "multiple", "one-step", "unsigned", "aligned", "apart"
+    ]
+    names: tuple[str, ...]  # the operands or parameters that it looks at
     source: str
     overloads: tuple[str, ...] = ()  # empty: all, and so for the next two
     types: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
-    bytes: int = 0  # of `multiple`: so many bytes of the call's elements
+    bytes: int = 0  # an alignment, or a step as so many bytes of the call's elements
+    step: int = 0  # a step that is the same for every type
 
 
 class Operand(Record, frozen=True, kw_only=True):
@@ -211,11 +214,12 @@ class Effect(Record, frozen=True, kw_only=True):
     overloads: tuple[str, ...] = ()  # empty: every overload
     targets: tuple[str, ...] = ()  # empty: every target
     within: Literal["", "block", "repeat"] = ""  # only calls whose count, or repeatTime, asks for no more than one
+    unless: dict[str, str] = {}  # not calls that have one of these arguments
     # The mask that it leaves. "given": its mask argument, the lanes of a count's last repeat, or else the mask before.
     # "last-step": that of the last call in its sequence, which its executor works out.
     mask: Literal["given", "unchanged", "full", "last-step", "unknown"] = "given"
     counter_mode: Literal["kept", "ended", "unsupported"] = "kept"
-    spoils: tuple[Literal["comparison", "last_sum"], ...] = ()  # other registers
+    spoils: tuple[Literal["comparison", "last_sum", "deq_scale", "deq_word", "feature_map", "padding"], ...] = ()
     # The flags that its sequence sets and waits for, such as "V_S", before its work and after. "V_V" is a barrier.
     starts_with: tuple[str, ...] = ()
     ends_with: tuple[str, ...] = ()

@@ -60,7 +60,11 @@ def load(position, address, dtype, across, k, k_is_inner):
             sync()
         return to
     origin = as_nz(address, dtype, k, across, up(k, side))
-    if width <= 16:
+    if dtype == "half":  # on 310p only the packed overload takes several C0
+        ac.SetFmatrix(1, up(k, side), (0, 0, 0, 0), ac.FmatrixMode.FMATRIX_LEFT)
+        extent = up(k, side) << 16 | up(across, 16)
+        ac.LoadData(to, origin, ac.LoadData3DParamsV2Pro(up(across, 16), enTranspose=True, extConfig=extent))
+    elif width <= 16:
         params = ac.LoadData3DParamsV2(l1H=1, l1W=up(k, side), channelSize=up(across, 16), enTranspose=True)
         params.mExtension, params.kExtension = up(k, side), up(across, 16)
         ac.LoadData(to, origin, params)
@@ -111,7 +115,7 @@ def convolve(image, weights, stride, dilation, padding, pad_value=0):
     ("target", "way", "source", "dtype"),
     [
         *(("a2", "v2", *it) for it in [("half", "float"), ("bfloat16_t", "float"), ("float", "float")]),
-        *((target, "v2", it, "int32_t") for target in ("a2", "310p") for it in ("int8_t", "int4b_t")),
+        *((target, "v2", it, "int32_t") for target, it in [("a2", "int8_t"), ("a2", "int4b_t"), ("310p", "int4b_t")]),
         *(
             (target, way, *types)
             for target in ("910a", "310p")

@@ -56,7 +56,9 @@ def draw_template(choose: Chooser, variant: Variant) -> Template:
 def assemble(choose: Chooser, plan: Plan) -> Template:
     variant, dtype = plan.variant, plan.variant.dtype("src")
     row_size, own_space = whole_blocks(dtype.size_of(plan.count)), variant.form_name == "own-space"
-    sizes = {"src": plan.rows * row_size, "dst": dtype.size_of(plan.rows if plan.is_mean else plan.count)}
+    sizes = {"src": plan.rows * row_size, "dst": dtype.size_of(plan.count)}
+    if plan.is_mean:
+        sizes["dst"] = whole_blocks(dtype.size_of(plan.rows))
     room = sum(map(guarded, sizes.values())) + guarded(plan.space)
     # The framework lends what lies above the TPipe's last buffer, so the operands stay below that.
     lent_from = variant.target.stack_end - whole_blocks(plan.space)

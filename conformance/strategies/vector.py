@@ -26,7 +26,7 @@ def draw_template(choose: Chooser, variant: Variant) -> Template:
 def draw_plan(choose: Chooser, variant: Variant) -> VectorPlan:
     plan = VectorPlan(variant)
     _draw_lanes(choose, plan)
-    if "count" not in variant.api.arguments(variant.form.overload):
+    if plan.extent and "count" not in variant.api.arguments(variant.form.overload):
         _draw_strides(choose, plan)
     _draw_sharing(choose, plan)
     fit_in_ub(plan)
@@ -64,7 +64,7 @@ def _draw_lanes(choose: Chooser, plan: VectorPlan) -> None:
     if form.lanes != "bits":
         plan.extent += -plan.extent % step
     if form.lanes == "count" and not form.per_repeat:
-        plan.repeats = choose.pick((1, 1, 0, 2, 255)) if form.counter else 1  # counter mode ignores it
+        plan.repeats = choose.pick((1, 1, 1, 2, 255)) if form.counter else 1  # counter mode ignores all but 0
     else:
         plan.repeats = choose.between(*choose.weighted({(1, 4): 40, (5, 12): 18, (13, 70): 4, (250, 255): 1}))
     if not any(rule.name == "empty-call" for rule in plan.variant.api.rules_on(plan.variant.target.name)):
@@ -76,7 +76,7 @@ def _sometimes_empty(choose: Chooser, plan: VectorPlan) -> None:
     # The a2 sequence for AddDeqRelu divides by its element count, so it is never given 0.
     if choose.one_in(64) and not plan.spills:
         if plan.variant.form.lanes == "count" or choose.one_in(2):
-            plan.extent = 0
+            plan.extent, plan.repeats = 0, 1  # the vendor's check sizes the tensors by the strides, even with no lanes
         else:
             plan.repeats = 0
 
@@ -160,7 +160,7 @@ def _draw_sharing(choose: Chooser, plan: VectorPlan) -> None:
     if api.operands["dst"].access == "update":
         _keep_repeats_apart(plan, "dst")
     sources = [name for name in api.operands if name != "dst"]
-    if not sources or plan.spills:
+    if not sources or plan.spills or any(it.kind == "apart" for it in api.cpu_checks):
         return
     src_bits, dst_bits = variant.lane_type(sources[0]).bits, variant.lane_type("dst").bits
     same, strided = src_bits == dst_bits, "count" not in api.arguments(variant.form.overload)
@@ -193,7 +193,7 @@ def _draw_sharing(choose: Chooser, plan: VectorPlan) -> None:
 def fit_in_ub(plan: VectorPlan) -> None:
     """Shortens the call, and then its longest stride, until the operands fit below the scratch area."""
     by_count = plan.variant.form.lanes == "count" and not plan.variant.form.per_repeat
-    while sum(map(guarded, plan.spaces(plan.reaches()).values())) > plan.variant.target.scratch_start:
+    while sum(map(guarded, plan.spaces(plan.sizes()).values())) > plan.variant.target.scratch_start:
         if by_count and plan.extent > 2 * plan.width:
             plan.extent = plan.extent * 2 // 3 & ~1
         elif not by_count and plan.repeats > 2:

@@ -75,6 +75,18 @@ class VectorPlan:
                 sizes[name] = max(sizes[name], passes + packed)
         return sizes
 
+    def sizes(self) -> dict[str, int]:
+        """Of each tensor. The vendor's checks take a count as that tensor's own elements, in its own repeats."""
+        sizes = self.reaches()
+        if self.variant.form.lanes == "count" and self.extent:
+            for name, reach in sizes.items():
+                dtype = self.variant.dtype(name)
+                lanes = Lanes(np.arange(dtype.elements_in(REPEAT_BYTES)), self.extent)
+                strides = self.strides.get(name) or self.packed(name)
+                checked = lanes.reach(dtype, strides) if self.variant.form.counter else dtype.size_of(self.extent)
+                sizes[name] = max(reach, checked)
+        return sizes
+
     def spaces(self, reaches: dict[str, int]) -> dict[str, int]:
         """The size of each stretch of UB, by the operand that owns it."""
         sizes: dict[str, int] = {}
@@ -86,7 +98,7 @@ class VectorPlan:
 
 def assemble(choose: Chooser, plan: VectorPlan) -> Template:
     variant, api = plan.variant, plan.variant.api
-    reaches = plan.reaches()
+    reaches = plan.sizes()
     spaces = plan.spaces(reaches)
     stage = Stage(choose, variant.target, sum(map(guarded, spaces.values())))
     read = [name for name, operand in api.operands.items() if operand.access != "write"]

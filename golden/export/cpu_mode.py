@@ -21,6 +21,10 @@ class _Checked:
         value = self.call.args.get(name, 0)
         return value if isinstance(value, int) else 0
 
+    @property
+    def step(self) -> int:
+        return self.check.step or self.widest.elements_in(self.check.bytes)
+
 
 def refusal(case: Case) -> str:
     """Why the CPU mode cannot run a legal case; empty if it can."""
@@ -63,8 +67,23 @@ def _zero(it: _Checked, name: str) -> str:
 
 
 def _multiple(it: _Checked, name: str) -> str:
-    step = it.widest.elements_in(it.check.bytes)
-    return f"is no multiple of {step}" * bool(it.number(name) % step)
+    return f"is no multiple of {it.step}" * bool(it.number(name) % it.step)
+
+
+def _one_step(it: _Checked, name: str) -> str:
+    return f"is a multiple of {it.step}, but not {it.step}" * (it.number(name) > it.step and not _multiple(it, name))
+
+
+def _aligned(it: _Checked, name: str) -> str:
+    tensor = it.call.args.get(name)
+    is_off = isinstance(tensor, Tensor) and tensor.offset % it.check.bytes
+    return f"does not start on a multiple of {it.check.bytes} bytes" * bool(is_off)
+
+
+def _apart(it: _Checked, name: str) -> str:
+    ours, dst = (tensor for key in (name, "dst") if isinstance(tensor := it.call.args[key], Tensor))
+    alike = ours.base == dst.base or {name, "dst"} <= it.in_ub.keys()
+    return "overlaps dst" * (alike and -(ours.size or 1) < ours.offset - dst.offset < (dst.size or 1))
 
 
 def _unsigned(it: _Checked, name: str) -> str:
@@ -78,4 +97,7 @@ _KINDS: dict[str, Callable[[_Checked, str], str]] = {
     "zero": _zero,
     "unsigned": _unsigned,
     "multiple": _multiple,
+    "one-step": _one_step,
+    "aligned": _aligned,
+    "apart": _apart,
 }

@@ -16,7 +16,8 @@ _PLAIN = Effect()
 
 def effect_of(site: Site) -> Effect:
     for effect in site.api.effects:
-        if effect.covers(site.call.overload, site.target.name) and _is_within(site, effect.within):
+        exempt = any(site.args[name] == value for name, value in effect.unless.items())
+        if effect.covers(site.call.overload, site.target.name) and _is_within(site, effect.within) and not exempt:
             return effect
     return _PLAIN
 
@@ -42,8 +43,10 @@ def with_effects(site: Site, executor: Callable[[Site], int | None]) -> int | No
     if in_wrong_mode or site.lanes_in_doubt:
         _doubt_result(site)
     for name in effect.spoils:
-        setattr(registers, name, None)
-        registers.forget(name, site.origin)
+        file = registers if hasattr(registers, name) else registers.cube
+        setattr(file, name, None)
+        if file is registers:
+            registers.forget(name, site.origin)
     if not own_mask:
         return result
     if effect.counter_mode == "ended":

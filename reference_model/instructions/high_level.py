@@ -66,10 +66,9 @@ def _alu(site: Site) -> Alu:
 
 
 def _function(site: Site) -> None:
-    alu, registers = _alu(site), site.core.registers
+    alu = _alu(site)
     minimum = function_minimum(site.api, alu.dst) - REPEAT_BYTES * _reuses_source(site)
     space = _temporary(site, minimum) if minimum else None
-    registers.mask, registers.counter_mode = FULL_MASK, None
     lanes = Lanes(np.arange(alu.dst.elements_in(REPEAT_BYTES)), max(site.number("count"), 0))
     if not lanes.total:
         return
@@ -106,7 +105,6 @@ def _mean(site: Site) -> None:
     )
     # One of the vendor's three paths omits ResetMask, and leaves the count of rows in the register.
     registers.mask = rows if accumulator == dtype and dtype.size_of(n) > REPEAT_BYTES else FULL_MASK
-    registers.counter_mode = None
     _issue(site, partial(_average, site, alu, accumulator, dst, src), dst, src, space)
 
 

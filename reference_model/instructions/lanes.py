@@ -104,6 +104,9 @@ def decode_lanes(site: Site, widest: DType) -> Lanes:
     repeats = max(site.number("repeatTime"), 0) if "repeatTime" in site.args else 1
     if registers.counter_mode:
         count = registers.mask & _COUNT_BITS
+        if count and not repeats and site.has_rule("counter-zero-repeats"):
+            site.report("counter-zero-repeats", f"the count is {count}")
+            site.lanes_in_doubt = True
         if any(form.per_repeat for form in site.api.forms.values()):
             return Lanes(np.arange(min(count, MAX_LANES)), count * repeats)
         return Lanes(np.arange(width), count)

@@ -8,7 +8,6 @@ from reference_model.instructions.addressing import is_empty, runs, span
 from reference_model.instructions.events import framework_of
 from reference_model.instructions.moves import issue_move
 from reference_model.instructions.vector import in_turn
-from reference_model.machine.core import FULL_MASK
 from reference_model.machine.memory import BLOCK_BYTES, Region, whole_blocks
 from reference_model.machine.site import Site
 from reference_model.record import Scalar
@@ -84,7 +83,6 @@ def _fill_gm(site: Site) -> None:
     if size > dst.size:
         raise site.fatal("tensor-extent", f"the call reaches {size} bytes into dst, of {dst.size}")
     space = Region(core.memory("UB"), slice(start, start + room))
-    core.registers.mask, core.registers.counter_mode = FULL_MASK, None
     site.issue(partial(space.fill, site.scalar("value"), 0), (space, "write"))
     core.pipes.order("V", "MTE3", site.origin)
     for done in range(0, size, room):

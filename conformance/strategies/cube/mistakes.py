@@ -242,6 +242,7 @@ _MISTAKES = {
     ),
     "window-shape": Mistake(_sets(filterW=200), _in_forms("v1-a", "v2-a", "v2-b")),
     "window-multiple": Mistake(_sets(kStartPt=1), _in_forms("v2-a", "v2-b")),
+    "window-channels": Mistake(_sets(channelSize=64), lambda it: it.form_name == "v2-a" and it.dtype("src").bits > 4),
     "boundary-range": Mistake(_low_boundary),
     "unzip-table": Mistake(lambda draft: draft.change("src", size=504)),
     "unzip-stream": Mistake(_bad_stream),

@@ -22,7 +22,8 @@ from specs.schema import DType
 
 BYTE, INT32, HALF, FLOAT = map(get_dtype, ("int8_t", "int32_t", "half", "float"))
 POSITIONS = {"L1": "A1", "L0A": "A2", "L0B": "B2", "UB": "VECIN"}
-_STEPS = {"L0A": FRACTAL_BYTES, "L0B": FRACTAL_BYTES, "L0C": 2 * FRACTAL_BYTES, "BT": 64, "FB": 128}
+# The vendor's checks of Mmad want these of L0C and BT, whatever the type.
+_STEPS = {"L0A": FRACTAL_BYTES, "L0B": FRACTAL_BYTES, "L0C": 2 * FRACTAL_BYTES, "BT": 128, "FB": 128}
 _FIRST_ADDRESSES = {"L1": 2000, "UB": 2000, "L0A": 8, "L0B": 8, "L0C": 8, "BT": 4, "FB": 4}
 
 
@@ -137,8 +138,8 @@ class CubeStage:
         if space == "GM":
             return self.in_gm("dst", dtype, size, role="inout", lead=BLOCK_BYTES + lead)
         if space == "L0C":
-            guard = dtype.size_of(SIDE * SIDE)
-            whole = self.in_l0c("dst_before", dtype, size // guard + 2)
+            guard = _STEPS[space]
+            whole = self.in_l0c("dst_before", dtype, dtype.elements_in(size + 2 * guard) // SIDE**2)
         else:
             guard = FRACTAL_BYTES if space in ("L0A", "L0B") else BLOCK_BYTES
             step = BLOCK_BYTES if space == "UB" else FRACTAL_BYTES

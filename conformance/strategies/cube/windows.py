@@ -94,12 +94,15 @@ def _second_version(stage: CubeStage, dtype: DType, overload: str, space: str, s
     # No source says what a 32-bit transpose does with the rest of a square, nor a repeat with that of a fractal.
     whole = (dtype.bits == 32 and (turned or space == "L0B")) or bool(setter)
     geometry = draw_geometry(stage, least_outputs=6 if setter else 4 if whole else 1, least_padding=int(bool(setter)))
-    channels = choose.between(1, 2) * width if not whole else 2 * width
+    checked = overload == "v2"  # the vendor's own checks ask more of this overload than of the packed one
+    planes = 1 if checked and not stage.target.has_split_cores else 2
+    channels = (planes if whole else choose.between(1, planes)) * width
     if not whole and choose.one_in(5):
         channels = choose.pick([it for it in (4, 8, 16, 32) if it < width and (it > 4 or dtype.bits > 4)])
-    m_start, tall = _extent(stage, geometry.rows, SIDE, 1, whole=whole)
+    row_step = SIDE if checked and dtype.bits < 32 else 1
+    m_start, tall = _extent(stage, geometry.rows, SIDE, row_step, whole=whole)
     k_start, wide = _extent(stage, channels * geometry.taps, max(width, SIDE) if whole else width, width, whole=whole)
-    times = [1, 1]
+    tall, wide, times = round_up(tall, row_step), round_up(wide, width if checked else 1), [1, 1]
     if setter:
         m_start, tall, k_start = 0, SIDE, 0
     if setter == "SetLoadDataRepeat":

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from conformance.strategies import vector
 from conformance.strategies.irregular.sketch import Part, Sketch
@@ -31,8 +32,11 @@ def _padded(sketch: Sketch) -> None:
     ub_size = (bursts - 1) * (whole + in_ub * BLOCK_BYTES) + length + (left + right) * element
     sketch.add("src", gm_size if inward else ub_size, 0, in_gm=inward, lead=lead * inward)
     sketch.add("dst", ub_size if inward else gm_size, in_gm=not inward, lead=lead * (not inward))
-    value = Scalar(dtype.name, 0) if element == 8 else vector.draw_scalar(choose, dtype, ("bits", "bits", "boundary"))
+    sketch.changes["dst" if inward else "src"] = lambda it, _: replace(it, size=whole_blocks(ub_size))
     typed = variant.api.parameters["paddingValue"].type == "T"
+    value = vector.draw_scalar(choose, dtype, ("bits", "bits", "boundary"))
+    # The vendor's check wants 0 in the older struct, and no page allows more.
+    value = value if typed and element < 8 else Scalar(dtype.name, 0)
     sketch.args |= {"blockCount": bursts, "blockLen": length, "leftPadding": left, "rightPadding": right}
     sketch.args |= {"srcStride": in_gm if inward else in_ub, "dstStride": in_ub if inward else in_gm}
     sketch.args |= {"isPad": not choose.one_in(4), "paddingValue": value if typed else value.bits}

@@ -102,7 +102,8 @@ def _nd_to_nz(site: Site) -> None:
     scratch = Region(site.core.memory("UB"), slice(site.target.scratch_start, site.target.memories["UB"].size))
     order(site, "MTE3_MTE2")
     site.issue(read, (runs(site, src, starts, whole_blocks(length)), "read"), (scratch, "write"), pipe="MTE2")
-    order(site, "MTE2_MTE3")
+    order(site, "MTE2_V")
+    order(site, "V_MTE3")
     site.issue(scratch.forget, (scratch, "write"), pipe="MTE3")
     if site.number("dstNzNStride") == 1:
         site.issue(write, (to, "write"), pipe="MTE3")

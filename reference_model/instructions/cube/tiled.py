@@ -53,8 +53,6 @@ def _conv2d(site: Site) -> None:
     def left() -> Tracked:
         return Tracked.read(region, source.dtype, ledger).arranged(unroll)
 
-    # The vendor's loads leave their own feature map and padding in the registers.
-    site.core.registers.cube.feature_map = site.core.registers.cube.padding = None
     _run(site, left, region, "weight", accumulates=bool(site.number("initY")), delivers=not site.number("partialSum"))
 
 

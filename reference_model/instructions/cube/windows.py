@@ -136,6 +136,9 @@ def _check_multiples(site: Site, windows: Windows, fields: dict[str, int]) -> No
             raise site.fatal("window-multiple", f"{name} is {fields[name]}; allowed here: multiples of {step}")
     if spare not in (0, 8, 16, 32, 4 * (dtype.bits > 4)):
         raise site.fatal("window-multiple", f"channelSize leaves {spare} channels past the last whole {width}")
+    many = not spare and fields["channelSize"] > width and dtype.bits > 4
+    if many and site.call.overload == "v2" and site.has_rule("window-channels"):
+        raise site.fatal("window-channels", f"channelSize is {fields['channelSize']}, and C0 is {width}")
 
 
 def _second_version(site: Site, windows: Windows, fields: dict[str, int]) -> None:

@@ -75,6 +75,9 @@ apis:
       bias: {overload: bias, targets: [a2]}
       unit-flag: {overload: plain, targets: [a2]}
     rules: [int4-even-k, bias-lost]
+    cpu_checks:
+      - {kind: aligned, names: [dst], bytes: 1024, source: &check impl/basic_api/kernel_operator_mm_check.h}
+      - {kind: aligned, names: [bias], bytes: 128, source: *check}
     notes:
       - With m = 1, fm is k elements in a row and no Zz matrix.
       - isBias means "accumulate". It adds no bias, and the overload with a bias ignores it.
@@ -166,5 +169,6 @@ apis:
       Conv2dParams: [imgShape, kernelShape, stride, cin, cout, padList, dilation, initY, partialSum]
       Conv2dTilling: [mNum, kNum, nNum]
     overloads: {plain: [dst, featureMap, weight, Conv2dParams, Conv2dTilling]}
+    effects: [{spoils: [feature_map, padding]}]
     rules: [conv-shape]
     notes: [A dst in UB is written only when partialSum is false.]

@@ -127,15 +127,20 @@ apis:
       v2-b: {overload: v2, route: *b, targets: *newer, types: &turned [half, bfloat16_t, float, int32_t, uint32_t]}
       pro-a: {overload: pro, route: *a, targets: *newer, types: *windows}
       pro-b: {overload: pro, route: *b, targets: *newer, types: *turned}
-    rules: [load-transpose, load-ignored-field, window-shape, window-multiple, register-set, boundary-range,
-            empty-call]
+    rules: [load-transpose, load-ignored-field, window-shape, window-multiple, window-channels, register-set,
+            boundary-range, empty-call]
     cpu_checks:
-      - kind: multiple
+      - &whole-fractals
+        kind: multiple
         names: [kExtension]
         bytes: 32
         overloads: [v2]
         types: [half, float, int4b_t, int8_t, uint8_t, int32_t, uint32_t]
         source: impl/basic_api/kernel_operator_mm_check.h
+      - &rows {<<: *whole-fractals, names: [mExtension, mStartPt], bytes: 0, step: 16, types: [half, int8_t, uint8_t]}
+      - {<<: *rows, names: [mExtension], types: [int4b_t]}
+      - {<<: *rows, names: [mStartPt], types: [int4b_t], targets: [310p]}
+      - {<<: *whole-fractals, kind: one-step, names: [channelSize], targets: [310p]}
     notes:
       - srcStride runs from start to start, so its default of 0 loads one fractal again and again. dstGap is a gap.
       - To L0B, 3Dv2 always transposes. The pages do not say what 3Dv1 puts there, or what cSize does to it.

@@ -67,6 +67,7 @@ apis:
     overloads: {plain: [dst, src, Nd2NzParams]}
     forms: {plain: {overload: plain, route: *in}}
     unmodelled: {910a: [GM -> UB], 310p: [GM -> UB], a2: [GM -> UB, UB -> L1]}
+    effects: [{targets: [310p], mask: unknown, counter_mode: unsupported}]  # there it is vector code
     rules: [writes-overlap, nd2nz-whole-blocks]
     notes:
       - For int4b_t the sizes and strides count bytes.

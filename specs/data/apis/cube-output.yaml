@@ -190,5 +190,6 @@ apis:
       910a: &older [GM -> UB, GM -> L1, UB -> GM, UB -> UB, UB -> L1, UB -> L0C, L1 -> UB]
       310p: *older
       a2: [GM -> UB, GM -> L1, UB -> GM, UB -> UB, UB -> L1, L1 -> GM, L1 -> L0C]
+    effects: [{unless: {deqScale: DEQ_NONE}, spoils: [deq_scale, deq_word], starts_with: [S_V]}]
     rules: [quant-mode, quant-scale, block-mode, relu-word]
     notes: [The page is for 310p alone. For 910a only the vendor source's unscaled copies are modelled.]

@@ -30,7 +30,7 @@ families:
       counter: {overload: mask, lanes: count, register: true, counter: true, targets: [310p, a2]}
       counter-bits: {overload: bits, lanes: count, counter: true, targets: [310p, a2]}
     effects: [{overloads: [count], targets: [310p, a2], mask: full, counter_mode: ended}]
-    rules: [count-range, repeat-stride-range]
+    rules: [count-range, repeat-stride-range, counter-zero-repeats]
 
   unary:
     family: counted

@@ -21,6 +21,7 @@ families:
     overloads:
       own-space: [dst, src, sharedTmpBuffer, count, isReuseSource]
       framework-space: [dst, src, count, isReuseSource]
+    effects: &resets [{mask: full, counter_mode: ended}]
     rules: [count-range]
 
   arc:
@@ -84,6 +85,8 @@ apis:
     forms: {count: {overload: count, lanes: count}}
     rules: [api-on-target, type-supported, operand-position, operand-alignment, memory-capacity, tensor-extent,
             count-range, overlap-in-repeat, overlap-across-repeats, empty-call]
+    effects: *resets
+    cpu_checks: [{kind: apart, names: [src], source: log_check_common.h in impl/adv_api}]
     notes: ["The page forbids all overlap. The source is one call of Ln, whose rules are followed."]
   Mean:
     family: with-temporary
@@ -104,6 +107,7 @@ apis:
     overloads:
       own-space: [dst, src, sharedTmpBuffer, MeanParams, accType]
       framework-space: [dst, src, MeanParams, accType]
+    effects: [{mask: last-step, counter_mode: ended}]
     rules: [mean-shape, mean-tmp-overrun]
     cpu_checks: [{kind: whole-blocks, names: [dst], source: mean_check_common.h in impl/adv_api}]
     notes: ["In the types, half -> float is half with a float accumulator; the result is half."]

@@ -33,6 +33,7 @@ families:
       value: {type: T, default: 0}
     overloads: {plain: [dst, size, value]}
     forms: {plain: {overload: plain}}
+    effects: [{mask: full, counter_mode: ended}]
     notes: ["It works in the UB above what the TPipe has given out, and leaves MTE3 running."]
 
 apis:

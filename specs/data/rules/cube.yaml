@@ -75,6 +75,12 @@ rules:
       the bottom, unless the type has 32 bits. The channels past the last whole C0 are 4, 8, 16 or 32.
     evidence: documented
     source: LoadData_3D.md
+  window-channels:
+    kind: multiple
+    targets: [310p]
+    statement: With LoadData3DParamsV2, a channelSize of half or bytes that is a multiple of C0 is exactly one C0.
+    evidence: documented
+    source: LoadData_3D.md; impl/basic_api/kernel_operator_mm_check.h
   boundary-range:
     kind: state
     targets: [310p, a2]

@@ -122,6 +122,15 @@ rules:
       counts, and the result is undefined.
     evidence: vendor-source
     source: the sources of Gather, CreateVecIndex, ArithProgression, ReduceSum, ReduceMax and ReduceMin
+  counter-zero-repeats:
+    kind: state
+    severity: warning
+    targets: [310p, a2]
+    statement: >-
+      One page says that counter mode ignores repeatTime, and another that a repeatTime of 0 makes the call do nothing.
+      The model does the work, and claims nothing of the result. Pass 1.
+    evidence: documented
+    source: 掩码/接口内设置Mask.md; Add.md
   wide-bitwise-count:
     kind: type
     severity: warning
