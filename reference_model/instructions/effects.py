@@ -43,10 +43,8 @@ def with_effects(site: Site, executor: Callable[[Site], int | None]) -> int | No
     if in_wrong_mode or site.lanes_in_doubt:
         _doubt_result(site)
     for name in effect.spoils:
-        file = registers if hasattr(registers, name) else registers.cube
-        setattr(file, name, None)
-        if file is registers:
-            registers.forget(name, site.origin)
+        setattr(registers if hasattr(registers, name) else registers.cube, name, None)
+        registers.forget(name, site.origin)
     if not own_mask:
         return result
     if effect.counter_mode == "ended":

@@ -107,6 +107,10 @@ def _past_the_end(draft: Draft) -> None:
 def _too_short(draft: Draft) -> None:
     if draft.args.get("deqScale", "").endswith("8"):
         draft.change("dst", size=draft.args["dst"].size - 17)  # the last half block may be a gap
+    elif "nSize" in draft.args:
+        draft.change(
+            "dst", size=get_dtype(draft.args["dst"].dtype).size_of(draft.args["mSize"] * draft.args["nSize"] - 1)
+        )
     elif "dst" in draft.args:
         draft.change("dst", size=draft.args["dst"].size - get_dtype(draft.args["dst"].dtype).size_of(1))
     else:

@@ -90,6 +90,9 @@ def _out_of_l0c(stage: CubeStage, api: str, form: str, src: DType, dst: DType) -
     choose, (layout, _, by_column) = stage.choose, form.partition("-")
     stage.recipes, mode = data.CONVERSION_RECIPES, "V" * bool(by_column) + mode_for(src.name, dst.name)
     sizes, matrices, fractals, size = _draw_layout(stage, layout, dst)
+    if layout == "l1" and api == "DataCopyL0C":  # the vendor's check takes every strip to have 16 columns
+        strips = sizes["nSize"] // SIDE
+        size = max(size, dst.size_of(sizes["mSize"] * SIDE) + (strips - 1) * sizes["dstStride"] * BLOCK_BYTES)
     lead = choose.below(8) * dst.size_of(1) * (layout == "nd")
     args: dict[str, Value] = {"dst": stage.judged("L1" if layout == "l1" else "GM", dst, size, lead=lead)}
     args |= sizes | {"quantPre": mode}

@@ -40,6 +40,7 @@ template <typename T> __aicore__ inline LocalTensor<T> At(TPosition position, ui
     place.bufferAddr = address;
     place.dataLen = bytes;
 #ifdef ASCENDC_CPU_DEBUG
+    place.dataLen = bytes ? bytes : 32;  // it gives no address for an empty tensor
     place.absAddr = ConstDefiner::Instance().hardwareCpuBufferMap.at(GetPhyType(position)) + address;
 #endif
     LocalTensor<T> tensor;
