@@ -5,7 +5,7 @@ import pytest
 
 from conformance.strategies.seeded import one_of_each_variant
 from reference_model import run_case
-from reference_model.native import run_kernel
+from reference_model.native import run_kernel, running
 from reference_model.record import Scalar, Tensor
 from specs import get_api, get_dtype, list_apis
 
@@ -82,7 +82,13 @@ def cxx_case(case):
 
 @pytest.mark.filterwarnings("ignore::reference_model.ascendc.KernelWarning")
 @pytest.mark.parametrize("target", [pytest.param("310p", marks=pytest.mark.slow), "a2"])
-def test_each_generated_overload_reaches_the_model_unchanged(tmp_path, target):
+def test_each_generated_overload_reaches_the_model_unchanged(tmp_path, monkeypatch, target):
+    compiled, compile_kernel = {}, running.compile_kernel
+
+    def once_for_each_core(request, *choices):
+        return compiled.get(choices) or compiled.setdefault(choices, compile_kernel(request, *choices))
+
+    monkeypatch.setattr(running, "compile_kernel", once_for_each_core)
     cases = {}
     for api in (
         it for it in list_apis(target) if it.forms and it.executor in ("vector", "setter", "move", "cube", "irregular")

@@ -1,6 +1,6 @@
 """From a source file to a program: preprocess it, learn what it declares, and build that text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -25,13 +25,13 @@ class Request:
 
 @dataclass(frozen=True)
 class CompiledKernel:
-    """`files` are the source and all else that went into it. `other_keys` are its branches', if none takes the key."""
+    """`files` are the source and all else that went into it. `other_keys` gives its own, if no branch takes the key."""
 
     program: Path
     entry: str
     struct: str | None
     files: list[Path]
-    other_keys: list[str]
+    other_keys: Callable[[], list[str]]
 
 
 def has_main(request: Request) -> bool:
@@ -60,14 +60,26 @@ def compile_kernel(
         if cores is None:
             first = next((it for it in map(read, (_VECTOR, _CUBE)) if it.has_entry), read(_VECTOR))
             cores = first.cores_of(first.entry(), key)
-            cores = read(_CUBE).cores_of(first.entry(), key) if cores == UNDECLARED else cores
+            if cores == UNDECLARED and _may_ask_for_its_core(first):
+                cores = read(_CUBE).cores_of(first.entry(), key)
         kind = cores if any(cores) else _VECTOR
         around = operators.surroundings(tools, read(kind), defines, key, tiling or Tiling())
         source = read(kind, around.prelude, around.struct) if around.prelude or around.struct else read(kind)
         program = build(tools, source.with_main(cores, key), layouts=tiling is not None)
+
+    def other_keys() -> list[str]:
+        if key is None:
+            return []
         macros = _core_macros(kind, request.target)[0] | defines
-        others = [] if key is None else operators.other_keys(tools, request.path, macros, request.includes, key)
-    return CompiledKernel(program, source.entry(), around.struct, [*source.files, *around.files], others)
+        with toolchain(request.target) as again:
+            return operators.other_keys(again, request.path, macros, request.includes, key)
+
+    return CompiledKernel(program, source.entry(), around.struct, [*source.files, *around.files], other_keys)
+
+
+def _may_ask_for_its_core(source: Source) -> bool:
+    """If not, preprocessing it for the other kind of core would tell nothing new. UTF-16 has the zeros."""
+    return any(b"_DAV_" in it.read_bytes().replace(b"\0", b"") for it in source.files if it.is_file())
 
 
 def _core_macros(cores: Cores, target: Target) -> tuple[dict[str, object], str]:

@@ -13,7 +13,7 @@ from reference_model.native.toolchain import SEARCH_PATHS, Toolchain, finish
 from reference_model.text import decoded
 from specs import UsageError
 
-_MARKER = re.compile(r'^# \d+ "(.*)"( 1)?', re.MULTILINE)
+_MARKER = re.compile(r'\n# \d+ "(.*)"( 1)?')
 _NOT_CODE = re.compile(r"""^#.*|\bR"([^(\s"]*)\((?s:.*?)\)\1"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.MULTILINE)
 _IN_UTF8 = "ascheck-utf8"
 # Deep, so that an include which starts with ../ stays within the work folder.
@@ -30,13 +30,12 @@ class Preprocessed:
     @cached_property
     def places(self) -> list[tuple[int, str]]:
         """Where in the text each stretch of a file begins."""
-        return [(it.start(), _unescaped(it[1])) for it in _MARKER.finditer(self.text)]
+        return [(it.start() + 1, _unescaped(it[1])) for it in _MARKER.finditer(self.text)]
 
     @cached_property
     def headers(self) -> list[Path]:
-        return list(
-            dict.fromkeys(Path(_unescaped(name)) for name, is_entered in _MARKER.findall(self.text) if is_entered)
-        )
+        names = dict.fromkeys(name for name, is_entered in _MARKER.findall(self.text) if is_entered)
+        return [Path(_unescaped(it)) for it in names]
 
 
 def code_of(text: str) -> str:
@@ -78,7 +77,7 @@ def preprocess(
         result = _run(tools, beside, options, includes, _IN_UTF8 if converted else "")
         in_view = {Path("/", *it.parts[1:]) for it in result.headers if it.parts[:1] == (_IN_UTF8,)}
         outside = {it for it in result.headers if it.is_absolute()}
-        found = dict(_in_utf8(it for it in in_view | outside if it.resolve() not in converted))
+        found = {path: text for path, text in _in_utf8(in_view | outside) if path not in converted}
         if not found and in_view <= viewed:
             break
         converted |= found

@@ -112,8 +112,9 @@ def run_kernel(
         request = Request(Path(source), session.target, defines or {}, list(map(Path, include_dirs)))
         kernel = compile_kernel(request, entry, CORE_KINDS[core] if core else None, tiling_key, tiling)
         buffers = _execute(kernel, session, args, block_dim, timeout)
-        if kernel.other_keys and not session.stores.stored and all(_is_unchanged(*it) for it in buffers):
-            raise UsageError(f"--tiling-key is {tiling_key}; the kernel has the keys {', '.join(kernel.other_keys)}")
+        did_nothing = not session.stores.stored and all(_is_unchanged(*it) for it in buffers)
+        if did_nothing and (keys := kernel.other_keys()):
+            raise UsageError(f"--tiling-key is {tiling_key}; the kernel has the keys {', '.join(keys)}")
         for given, shared in buffers:
             if given.expected and not given.filled:
                 report_unwritten(shared.memory, session.stores, session.diagnostics)
