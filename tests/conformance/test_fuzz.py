@@ -54,6 +54,10 @@ class Device:
 class Lacking:
     def run(self, case):
         raise NotImplementedError
+
+class Garbled:
+    def run(self, case):
+        raise OSError(os.fsdecode("设备".encode("gbk")))
 """
 LONG_RUN = ("fuzz", "--backend", "defects:ties_away", "--api", "Add,Not", "--cases", 600, "--seed", 3, "--json")
 
@@ -61,7 +65,7 @@ LONG_RUN = ("fuzz", "--backend", "defects:ties_away", "--api", "Add,Not", "--cas
 @pytest.fixture(autouse=True)
 def _backends(tmp_path, monkeypatch):
     (tmp_path / "mine.py").write_text(BACKENDS)
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1] / "benchmarks"))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2] / "benchmarks"))
 
 
 def results(folder):
@@ -176,15 +180,29 @@ def test_bad_input(ascheck, tmp_path):
     assert "with backend mine:Lacking, not model" in refused("-o", "c")
     assert "positive number" in refused("--seconds", "nan", "-o", "d")
     assert "not both" in refused("-j", 2, "--scheduler", "tcp://127.0.0.1:1", "-o", "d")
-    (tmp_path / "c" / "campaign.json").write_text("{")
-    assert "damaged" in refused("-o", "c")
+    for text in ("{", '{"a": ' + "[" * 100_000):
+        (tmp_path / "c" / "campaign.json").write_text(text)
+        assert "damaged" in refused("-o", "c")
 
 
-def test_a_stored_campaign_resumes(ascheck, tmp_path):
-    (tmp_path / "c").mkdir()
-    (tmp_path / "c" / "campaign.json").write_bytes((Path(__file__).parent / "data" / "campaign-1.json").read_bytes())
-    resumed = ascheck("fuzz", "--api", "Not", "--cases", 12, "-o", "c")
-    assert ("resuming after 8 cases" in resumed.err, "12 pass" in resumed.out) == (True, True)
+def test_an_exception_that_is_no_unicode_is_a_finding_under_any_timeout(ascheck):
+    found = ascheck("fuzz", "--backend", "mine:Garbled", "--api", "Not", "--cases", 1, "--timeout", 9999999, "-o", "c")
+    assert (found.status, "OSError: " in found.out) == (1, True)
+
+
+def test_a_stored_campaign_resumes_and_its_finding_replays(ascheck, tmp_path):
+    subprocess.run(["tar", "xzf", Path(__file__).parents[1] / "data" / "campaign-1.tar.gz"], check=True)
+    (tmp_path / "flawed.py").write_text("from conformance import ModelBackend\nclass Flawed: run = ModelBackend.run")
+    backend = ("--backend", "flawed:Flawed")  # mended since the campaign
+    resumed = ascheck("fuzz", *backend, "--api", "Not", "--cases", 12, "-o", "campaign-1", "--json")
+    report = json.loads(resumed.out)
+    assert ("resuming after 4 cases" in resumed.err, report["counts"]["pass"], report["counts"]["failed"]) == (
+        True,
+        8,
+        4,
+    )
+    assert report["judged"] > 0
+    assert "1 pass" in ascheck("replay", report["findings"][0]["file"], *backend).out
 
 
 def test_kills_change_no_result(ascheck, tmp_path):

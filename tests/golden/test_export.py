@@ -18,7 +18,9 @@ from msgspec.structs import replace
 from conformance.backends import load_backend, run_all
 from conformance.bundle_backend import DeviceFailure
 from conformance.strategies.seeded import seeded_cases
+from golden import GoldenFile
 from golden.describe import mismatches
+from golden.export import cpu_mode
 from golden.export.printing import print_core
 from reference_model import run_case
 from reference_model.record import Call, CoreProgram
@@ -26,15 +28,15 @@ from specs import UsageError
 
 ENVIRONMENT = {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-    "ASCEND_HOME_PATH": str(Path(__file__).parent / "data" / "stand-in-cann"),
+    "ASCEND_HOME_PATH": str(Path(__file__).parents[1] / "data" / "stand-in-cann"),
 }
 ON_DEVICE = ("-r", "npu", "-v", "Ascend910B3")
 needs_cmake = pytest.mark.skipif(not shutil.which("cmake"), reason="cmake is not installed")
 
 
-def run_sh(*arguments, **variables):
-    environment = os.environ | ENVIRONMENT | variables
-    return subprocess.run(["my export/run.sh", *arguments], env=environment, capture_output=True, text=True)
+def run_sh(*arguments, limit="true", **variables):
+    command = ["bash", "-c", f'{limit}; exec "my export/run.sh" "$@"', "-", *arguments]
+    return subprocess.run(command, env=os.environ | ENVIRONMENT | variables, capture_output=True, text=True)
 
 
 def exported(ascheck, *arguments):
@@ -125,6 +127,89 @@ def test_export_replaces_only_its_own_work(ascheck, tmp_path):
     assert {it.name for it in tmp_path.iterdir()} == {"g.h5", "my export"}
 
 
+def test_export_deletes_nothing_that_a_user_added_or_mended(ascheck):
+    exported(ascheck, "--api", "Add", "--cases", 1)
+    added = ("build/card0/journal.txt", "cases/Add-00000/output/dst.bin", "kernels/mine.h")
+    for name in (*added, "CMakeLists.txt", "kernels/k0001_Add.cpp", "cases/Add-00000/golden/dst.bin", "manifest.json"):
+        (path := Path("my export", name)).parent.mkdir(parents=True, exist_ok=True)
+        before = path.read_bytes() if path.exists() else b""
+        path.write_bytes(mended := before.replace(b"Add", b"Sub", 1) + b" ")
+        result = ascheck("export", "g.h5", "-o", "my export")
+        assert (result.status, name in result.err, path.read_bytes()) == (2, True, mended)
+        path.write_bytes(before) if before else path.unlink()
+    (built := Path("my export/build/npu-Ascend910B3/k0001_Add/host")).parent.mkdir(parents=True)
+    built.touch()
+    assert ascheck("export", "g.h5", "-o", "my export").status == 0
+
+
+@needs_cmake
+def test_only_this_run_of_this_kernel_on_this_device_counts(ascheck):
+    def ran(*arguments, **options):
+        finished = run_sh(*ON_DEVICE, *arguments, **options)
+        return finished.returncode, finished.stderr
+
+    exported(ascheck, "--api", "Sub", "--cases", 2)
+    journal, result = Path("my export/results/journal.txt"), Path("my export/results/Sub-00001/dst.bin")
+    status, message = ran(limit="ulimit -f 2")
+    assert (status, "File " in message, "did not build" in message) == (2, True, False), message
+    result.parent.mkdir()
+    result.symlink_to("/dev/full")
+    status, message = ran()
+    assert (status, "dst.bin: No space left on device" in message) == (2, True), message
+    assert "the host could not write its results" in ascheck("compare", "g.h5", "my export").out
+    result.unlink()
+    assert (ran()[0], set(states(ascheck).values())) == (0, {"untouched"})  # the stand-in computes nothing
+    for status, message in (ran("-d", "1"), ran(ASCEND_RT_VISIBLE_DEVICES="2")):
+        assert (status, "another device" in message) == (2, True)
+    journal.unlink()
+    assert ran("-f", "Sub-00000")[0] == 0
+    assert states(ascheck) == {"Sub-00000": "untouched", "Sub-00001": "missing"}
+    assert "so far are from Ascend910B3" in ran(STAND_IN_CHIP="Ascend910B4")[1]
+    with Path("my export/plans/k0001_Sub.txt").open("a") as plan:
+        plan.write("\n")
+    assert (ran()[0], journal.read_text().count("done Sub-00000")) == (0, 2)
+
+
+def test_a_limit_of_the_host_is_no_failed_build(ascheck):
+    exported(ascheck, "--api", "Or", "--cases", 1)
+    finished = run_sh("-r", "model", limit="ulimit -f 2")
+    assert (finished.returncode, "did not build" in finished.stderr) == (2, False), finished.stderr
+    assert re.search("File too large|File size limit", finished.stderr, re.IGNORECASE)
+
+
+@needs_cmake
+def test_what_the_cpu_mode_refuses_is_skipped_there_with_its_reason(ascheck):
+    exported(ascheck, "--api", "DataCopyPad", "--cases", 20)
+    with GoldenFile("g.h5") as file:
+        reasons = {it.id: why for it in file if (why := cpu_mode.refusal(it.case))}
+    listed = json.loads(Path("my export/manifest.json").read_text())["cases"]
+    assert {it["id"]: it["cpu_mode_refuses"] for it in listed if "cpu_mode_refuses" in it} == reasons != {}
+    assert run_sh("-r", "cpu", "-v", "Ascend910B3").returncode == 0
+    report = json.loads(ascheck("compare", "g.h5", "my export", "--json").out)
+    assert {it["id"]: it["detail"] for it in report["cases"] if it["state"] == "skipped"} == reasons
+    assert (report["ok"], report["counts"]["pass"]) == (False, 0)
+
+
+@pytest.mark.parametrize(
+    ("target", "chip", "family"),
+    [
+        ("910a", "Ascend910B", "Ascend910"),
+        ("310p", "Ascend310P3Vir04", "Ascend310P"),
+        ("a2", "Ascend910_9381", "Ascend910_93"),
+    ],
+)
+def test_run_sh_takes_the_chips_of_the_vendors_build(ascheck, target, chip, family):
+    exported(ascheck, "--target", family, "--api", "Add", "--cases", 1)
+    assert json.loads(Path("my export/manifest.json").read_text())["target"] == target
+    assert "CANN is not at" in run_sh("-v", chip, ASCEND_HOME_PATH="absent").stderr
+    assert "these cases are for" in run_sh("-v", family).stderr
+
+
+def test_a_kernel_without_long_jumps_has_few_shapes(ascheck):
+    exported(ascheck, "--target", "910a", "--api", "Cast", "--cases", 120)
+    assert max(it.read_text().count("inline void Shape") for it in Path("my export/kernels").iterdir()) == 16
+
+
 def test_data_alone_as_npy_comes_back_as_results(ascheck, tmp_path):
     assert ascheck("generate", "--api", "Cast", "-o", "g.h5").status == 0
     assert ascheck("export", "g.h5", "-o", "data", "--data", "npy").status == 0
@@ -157,6 +242,8 @@ def test_the_exported_sources_on_a_switched_model(ascheck):
     assert run_sh("-r", "model", ASCHECK_ASSUME="nearest-even=toward-zero").returncode == 0
     text = ascheck("compare", "g.h5", "my export").out
     assert "nearest-even is refuted: it fits toward-zero" in text
+    assert "assuming nearest-even=toward-zero)" in text
+    assert "another device, host or ASCHECK_ASSUME" in run_sh("-r", "model").stderr
     _, *again = shlex.split(re.search("to run it again: (.*)", text)[1])
     assert run_sh(*again).returncode == 0
     assert "1 pass, 7 missing" in ascheck("compare", "g.h5", again[-1]).out

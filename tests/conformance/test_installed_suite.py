@@ -1,5 +1,6 @@
 """`pytest --pyargs conformance.suite` from a user's folder."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from helpers import spawn
 
 PYTEST = Path(sys.executable).with_name("pytest")
 BACKENDS = """
+import os, sys
 from conformance import ModelBackend
 
 class Good:
@@ -19,6 +21,21 @@ class LosesGuard(Good):
         for data in outputs.values():
             data[-1] ^= 1
         return outputs
+
+class Unruly(Good):
+    def run(self, case):
+        if case.api == "Ln":
+            os._exit(0)
+        if case.api == "Not":
+            sys.exit(0)
+        for call in case.cores[0].calls:
+            if "repeatTime" in call.args and not call.staging:
+                call.args["repeatTime"] = 1
+        return super().run(case)
+
+class Lacking:
+    def run(self, case):
+        raise NotImplementedError("everything")
 """
 
 
@@ -42,6 +59,19 @@ def test_a_users_backend_passes_in_parallel(tmp_path):
     )
     assert result.status == 0, result.out
     assert "2 passed" in result.out
+    assert re.search(r"[1-9]\d* elements judged", result.out)
+
+
+def test_a_backend_can_change_neither_its_case_nor_the_status(tmp_path):
+    chosen = "default and (a2-Ln] or a2-Not] or a2-LeakyRelu])"
+    result = suite(tmp_path, "--ascend-backend", "mine:Unruly", "-k", chosen)
+    assert (result.status, "3 failed" in result.out) == (1, True), result.out
+    assert all(it in result.out for it in ("ended with status 0", "SystemExit", "elements differ"))
+
+
+def test_a_backend_that_lacks_everything_does_not_pass(tmp_path):
+    result = suite(tmp_path, "--ascend-backend", "mine:Lacking", "-k", "LeakyRelu", "--ascend-examples", 1)
+    assert (result.status, "nothing was tested" in result.out) == (2, True), result.out
 
 
 def test_a_wrong_backend_fails_with_the_values(tmp_path):
