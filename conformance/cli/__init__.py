@@ -109,4 +109,4 @@ def _cause(error: Exception) -> str:
     if sys.flags.dev_mode:
         raise error
     place = traceback.extract_tb(error.__traceback__)[-1]
-    return f"internal error at {place.filename}:{place.lineno}: {error!r}. PYTHONDEVMODE=1 shows more"
+    return f"internal error at {place.filename}:{place.lineno}: {error!r:.300}. PYTHONDEVMODE=1 shows more"

@@ -92,13 +92,15 @@ def _by_scalar_code(choose: Chooser, variant: Variant, start: int, mistake: str)
 
 
 def _zeros(recipe: str, seed: int) -> bytes:
-    return bytes(1024)
+    return bytes(8192)
 
 
 def draw_template(choose: Chooser, variant: Variant, mistake: str = "") -> Template:
     """In each round a core writes its piece, meets the others, and copies out a neighbour's piece."""
     name, cached = variant.api.name, variant.api.name == "DataCacheCleanAndInvalid"
     cores, rounds = choose.between(2, 8), 1 if mistake else choose.between(1, _ROUNDS)
+    if mistake == "blocks-at-once":
+        cores = variant.target.cores["vector"] + 1
     size, flag = LINE_BYTES if cached else BLOCK_BYTES * choose.between(1, 20), choose.below(11)
     programs = []
     for core in range(cores):
