@@ -138,8 +138,9 @@ class CpuCheck(Record, frozen=True, kw_only=True):
     """What the vendor's CPU mode asks of a call beyond its page. A case that fails it is for a card alone."""
 
     kind: Literal[
-        "whole-blocks", "holds-count", "within-repeat", "zero", "multiple", "one-step", "unsigned", "aligned", "apart"
-    ]
+        "whole-blocks", "holds-count", "within-repeat", "zero", "multiple", "one-step", "unsigned", "aligned", "apart",
+        "holds-shape",
+    ]  # fmt: skip
     names: tuple[str, ...]  # the operands or parameters that it looks at
     source: str
     overloads: tuple[str, ...] = ()  # empty: all, and so for the next two

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 
 from reference_model.instructions.lanes import REPEAT_BYTES
 from reference_model.machine.memory import BLOCK_BYTES
@@ -58,6 +59,13 @@ def _holds_count(it: _Checked, name: str) -> str:
     )
 
 
+def _holds_shape(it: _Checked, name: str) -> str:
+    slices = it.call.args["dstSliceInfo"]
+    assert isinstance(slices, tuple)
+    size = it.widest.size_of(prod(slices[4::5]))  # each shapeValue
+    return "is smaller than the shape of dst" * (it.in_ub.get(name, size) < size)
+
+
 def _within_repeat(it: _Checked, name: str) -> str:
     return "is above the lanes of a repeat" * (it.number(name) > it.widest.elements_in(REPEAT_BYTES))
 
@@ -94,6 +102,7 @@ _KINDS: dict[str, Callable[[_Checked, str], str]] = {
     "whole-blocks": _whole_blocks,
     "holds-count": _holds_count,
     "within-repeat": _within_repeat,
+    "holds-shape": _holds_shape,
     "zero": _zero,
     "unsigned": _unsigned,
     "multiple": _multiple,

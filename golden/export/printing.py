@@ -247,7 +247,8 @@ class _Printer:
         angled = f"<{', '.join([*ends, element])}>"
         if overload == "part":
             size = get_dtype(element.removeprefix("TensorTrait<").rstrip(">")).elements_in(args["len"])
-            return f"{tensor} = {que}.GetWithOffset{angled}({self._number(size)}, {self._number(args['offset'])});"
+            length = self._number(size)  # given twice: the vendor's code gets the size of a TensorTrait part wrong
+            return f"{tensor} = Sized({que}.GetWithOffset{angled}({length}, {self._number(args['offset'])}), {length});"
         if "result" in args and overload != "in-place":
             return f"{tensor} = {que}.{name}{angled}();"
         return f"{que}.{name}{angled}({tensor});"

@@ -1,0 +1,54 @@
+"""The `ascheck` command on a model whose registers last from one launch to the next, as a card's do.
+
+An earlier program has spoiled them all.
+"""
+
+import os
+import sys
+
+from conformance.cli import main
+from reference_model.errors import Origin
+from reference_model.machine.core import FULL_MASK, AtomicMode, Core, Registers
+from reference_model.machine.cube_registers import Repeat
+from reference_model.numerics.alu import Saturation
+from specs import get_dtype
+
+EARLIER = Origin(None, "another program")
+# Every switch the other way: HF32 with its other tie rule, the Mmad layout, and the three kinds of saturation.
+SPOILED_CTRL = 3 << 46 | 1 << 51 | 1 << 53 | 1 << 59
+lasting, create, finish = {}, Core.__init__, Core.finish
+
+
+def as_found(kind):
+    registers = Registers(saturation=Saturation(floats=True, integers=True, casts=False))
+    registers.atomic = AtomicMode("Add", get_dtype("half"), EARLIER)
+    if kind == "cube":
+        registers.cube.hf32, registers.cube.hf32_ties_to_even = True, False
+        registers.cube.boundary, registers.cube.repeat = 1024, Repeat(1, 2)
+    else:
+        registers.mask, registers.counter_mode = 5, EARLIER
+    return registers
+
+
+def switches(registers):
+    saturation, cube = registers.saturation, registers.cube
+    return bool(saturation.floats), saturation.integers, saturation.casts, cube.hf32, cube.hf32_ties_to_even
+
+
+def inherit(core, *args):
+    create(core, *args)
+    core.registers = lasting.setdefault((core.kind, core.rank), as_found(core.kind))
+
+
+def report(core):
+    finish(core)
+    left = core.registers
+    others = left.mask, left.counter_mode, left.atomic, left.cube.boundary, left.cube.repeat
+    is_clean = switches(left) == switches(as_found(core.kind)) and others == (FULL_MASK, None, None, 0, Repeat())
+    with open(os.environ["LAUNCHES"], "a") as launches:  # noqa: PTH123
+        launches.write("clean\n" if is_clean else "changed\n")
+
+
+if __name__ == "__main__":
+    Core.__init__, Core.finish = inherit, report
+    main([*sys.argv[1:], *["-D", f"ASCHECK_CTRL_AT_LAUNCH={SPOILED_CTRL}"] * (sys.argv[1] == "run")])
