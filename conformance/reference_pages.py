@@ -14,7 +14,7 @@ from specs.schema import Api, Basis, Effect, Rule, Signature
 
 _GENERATED = "<!-- Generated from specs/data by `python -m conformance.reference_pages docs`. Do not edit. -->"
 _TRAIT_LISTS = {"both": "yes", "older": "on the CANN 8 list only", "newer": "on today's list only", "neither": "no"}
-_LIMIT_NAMES = {"type-bits": "the type's width", "last-event-id": "the target's last ID"}
+_LIMIT_NAMES = {"T.bits": "the type's width", "target.event_ids - 1": "the target's last ID"}
 
 
 def _signature(row: Signature) -> str:

@@ -62,6 +62,13 @@ class RuleError(Exception):
         self.rule = finding.rule.name
 
 
+class BrokenRule(Exception):
+    """A rule after which the call has no meaning at all. The executor says where, and makes a RuleError of it."""
+
+    def __init__(self, rule: str, detail: str) -> None:
+        self.rule, self.detail = rule, detail
+
+
 class Diagnostics:
     """Raises errors and keeps warnings. When surveying, it keeps errors too and lets the run go on."""
 

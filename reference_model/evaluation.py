@@ -1,18 +1,18 @@
 """One API on whole arrays, with no kernel around it."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from reference_model.arithmetic.unit import COMPOSITIONS, Unit
+from reference_model.arithmetic.values import Values, joined
 from reference_model.errors import Finding, Origin, RuleError
 from reference_model.expectations.claims import Expected
-from reference_model.expectations.ledger import Ledger, Marked
-from reference_model.expectations.notes import Notes
-from reference_model.instructions.elementwise import MEANINGS, compute
+from reference_model.expectations.ledger import Ledger
 from reference_model.numerics import compiled, formats
 from reference_model.numerics.alu import Alu, Saturation
+from reference_model.numerics.elementwise import MEANINGS
 from reference_model.numerics.formats import Array, Mask
 from reference_model.numerics.literals import to_scalar
 from reference_model.numerics.quantisation import dequant_word
@@ -30,9 +30,9 @@ class Evaluation:
     def __init__(self, api: Api, alu: Alu, operands: list[tuple[Array, DType]], shape: tuple[int, ...]) -> None:
         self._api, self._alu, self._operands = api, alu, operands
         self.values: Array = np.empty(shape, formats.numpy_type(alu.dst))
-        flat = self.values.reshape(-1)
-        for chunk in self._chunks(compiled.fill_front(api.name, alu, [x for x, _ in operands], flat)):
-            flat[chunk] = self._compute(chunk, None)
+        flat, unit = self.values.reshape(-1), Unit(alu.target, alu.saturation)
+        for start in range(compiled.fill_front(api.name, alu, [x for x, _ in operands], flat), flat.size, _CHUNK):
+            flat[start : start + _CHUNK] = self._chunk(unit, start).data
 
     def accepts(self, actual: ArrayLike) -> Mask:
         """One bool for each element: whether a device may return that value."""
@@ -41,31 +41,21 @@ class Evaluation:
     @cached_property
     def expected(self) -> Expected:
         """The claim, evidence and bounds of each element."""
-        ledger, dtype, shape = Ledger(self._alu.target.name), self._alu.dst, self.values.shape
-        values, low, high = (np.empty(self.values.size, self.values.dtype) for _ in range(3))
-        marks = np.empty(values.size, np.uint64)
-        for chunk in self._chunks():
-            notes = Notes()
-            values[chunk] = self._compute(chunk, notes)
-            if self._api.accuracy == "bit-copy":
-                marked = Marked(values[chunk], np.array(ledger.bit("bit-copy"), np.uint64))
-            else:
-                marked = ledger.mark(values[chunk], dtype, notes)
-            marks[chunk] = marked.marks
-            low[chunk], high[chunk] = marked.bounds or (marked.values, marked.values)
-        if values.size >= compiled.WORTHWHILE and values.tobytes() != self.values.tobytes():
+        alu, ledger, size = self._alu, Ledger(self._alu.target.name), self.values.size
+        unit, nothing = Unit(alu.target, alu.saturation, ledger), Values(alu.dst, self.values.reshape(-1)[:0])
+        chunks = [self._chunk(unit, it).spread((min(_CHUNK, size - it),)) for it in range(0, size, _CHUNK)]
+        result = joined(np.concatenate, [nothing, *chunks])
+        if size >= compiled.WORTHWHILE and result.data.tobytes() != self.values.tobytes():
             raise UsageError("an operand or the result has changed since evaluate, which copies no array this long")
-        bounds = low.reshape(shape), high.reshape(shape)
-        return ledger.expected(Marked(values.reshape(shape), marks.reshape(shape), bounds), dtype)
+        result = result.reshape(*self.values.shape)
+        marks = np.zeros(result.data.shape, np.uint8) if result.marks is None else result.marks
+        return ledger.expected(alu.dst, result.data, marks, result.ends)
 
-    def _chunks(self, first: int = 0) -> list[slice]:
-        return [slice(start, start + _CHUNK) for start in range(first, self.values.size, _CHUNK)]
-
-    def _compute(self, chunk: slice, notes: Notes | None) -> Array:
-        operands = [(x if x.size == 1 else x[chunk], dtype) for x, dtype in self._operands]
+    def _chunk(self, unit: Unit, start: int) -> Values:
+        operands = [Values(dtype, x if x.size == 1 else x[start : start + _CHUNK]) for x, dtype in self._operands]
         if self._api.accuracy == "bit-copy":
-            return operands[0][0]
-        return compute(MEANINGS[self._api.name], replace(self._alu, notes=notes), operands)
+            return unit.noted(operands[0], "bit-copy")
+        return unit.call(self._api.name, *operands, dst=self._alu.dst, mode=self._alu.round_mode)
 
 
 def evaluate(
@@ -107,7 +97,7 @@ def _flat(operand: Array) -> Array:
 
 def elementwise_api(api: str, target: str) -> Api:
     spec = get_api(api, target)
-    if spec.name not in MEANINGS and (spec.accuracy != "bit-copy" or spec.executor == "irregular"):
+    if spec.name not in {*MEANINGS, *COMPOSITIONS} and (spec.accuracy != "bit-copy" or spec.executor == "irregular"):
         raise UsageError(f"{spec.name} has no elementwise result to evaluate")
     return spec
 
@@ -172,7 +162,7 @@ def _scalar_operands(spec: Api, signature: Signature, scalar: object) -> list[tu
         return [(np.array([word], np.uint64), get_dtype("uint64_t"))]
     value = formats.scalar_array(to_scalar(scalar, dtype))
     for rule in spec.rules:
-        if rule.max == "type-bits" and not rule.min <= value[0] <= dtype.bits:
+        if rule.max == "T.bits" and not rule.min <= value[0] <= dtype.bits:
             detail = f"scalar is {value[0]}; allowed: {rule.min} to {dtype.bits}"
             raise RuleError(Finding(rule, detail, Origin(None, spec.name)))
     return [(value, dtype)]

@@ -6,8 +6,8 @@ import numpy as np
 
 from reference_model.errors import Diagnostics, Origin
 from reference_model.machine.hazards import AccessKind, History, Instruction
-from reference_model.machine.memory import POISON, Memory, Region
-from reference_model.numerics.formats import Array, Mask
+from reference_model.machine.memory import Memory, Region
+from reference_model.numerics.formats import POISON, Array, Mask
 from specs.catalog import get_rule
 
 _MOST_NAMED = 4

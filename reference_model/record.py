@@ -21,11 +21,15 @@ class Tensor(Struct, frozen=True, tag="tensor", omit_defaults=True):
         return f"{self.base}<{dtype}>[{self.offset}:{end}]"
 
 
-class Scalar(Struct, frozen=True, tag="scalar"):
+class Scalar(Struct, frozen=True, tag="scalar", omit_defaults=True):
     """A typed value, kept as bits so that NaN and -0 survive any file."""
 
     dtype: str
     bits: int
+    # For one that a kernel's own code worked out from what it read: the least and the greatest that it may be on a
+    # device, and what that rests on.
+    ends: tuple[int, int] | None = None
+    bases: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.dtype}({self.bits:#x})"
@@ -41,6 +45,7 @@ class Call(Struct, frozen=True, omit_defaults=True):
     overload: str
     args: dict[str, Value]
     staging: bool = False  # only brings data to or from the calls under test
+    unsure: bool = False  # the kernel's code chose it by a value that is not exact, so a device may make another call
 
     def __str__(self) -> str:
         return f"{self.api}({', '.join(f'{name}={value}' for name, value in self.args.items())})"

@@ -9,12 +9,11 @@ import numpy as np
 from reference_model import instructions
 from reference_model.errors import Finding, RuleError
 from reference_model.expectations.claims import Expected
-from reference_model.expectations.ledger import Ledger, Marked
+from reference_model.expectations.ledger import Ledger
 from reference_model.machine.core import Core, Device
 from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Step
 from reference_model.machine.signals import Blocked, deadlock
-from reference_model.numerics import formats
 from reference_model.numerics.formats import Bytes
 from reference_model.record import Buffer, Call, Case
 from specs import UsageError, get_dtype, get_target
@@ -124,6 +123,8 @@ class _Checked:
         for memory in device.local_memories:
             memory.reset()
         device.caches.drop_all()
+        for core in device.cores:
+            core.readings.clear()
         for buffer in case.buffers:
             _load(device.buffers[buffer.name], buffer)
         for step in self._steps:
@@ -132,16 +133,16 @@ class _Checked:
         outputs = {memory.name: memory.data.copy() for memory, _ in judged}
         expected = {}
         if ledger := device.ledger:
-            expected = {memory.name: _expected(ledger, memory, outputs[memory.name], dtype) for memory, dtype in judged}
+            diverges = any(call.unsure for program in case.cores for call in program.calls)
+            expected = {memory.name: _expected(ledger, memory, dtype, diverges=diverges) for memory, dtype in judged}
         return Outcome(outputs, expected, device.diagnostics.findings)
 
 
-def _expected(ledger: Ledger, memory: Memory, data: Bytes, dtype: DType) -> Expected:
-    whole = Region(memory, slice(0, memory.size))
-    marks = whole.read_marks(dtype)
-    if (written := whole.read_written(dtype)) is not None:
-        marks = np.where(written, marks, np.uint64(ledger.bit("uninitialised")))
-    marked = Marked(formats.unpack(data, dtype), marks)
-    if memory.bounds is not None:
-        marked.bounds = formats.unpack(memory.bounds[0], dtype), formats.unpack(memory.bounds[1], dtype)
-    return ledger.expected(marked, dtype)
+def _expected(ledger: Ledger, memory: Memory, dtype: DType, *, diverges: bool) -> Expected:
+    held = Region(memory, slice(0, memory.size)).load(dtype)
+    marks = np.zeros(held.data.shape, np.uint8) if held.marks is None else held.marks
+    if diverges:  # the calls that a device makes instead may write what these leave alone
+        marks = np.where(marks == 0, ledger.marks("follows-inexact"), marks)
+    if held.written is not None:
+        marks = np.where(held.written, marks, ledger.marks("uninitialised"))
+    return ledger.expected(dtype, held.data, marks, held.ends)

@@ -10,6 +10,7 @@ import msgspec
 import yaml
 
 from specs.errors import SpecError, unknown_name
+from specs.formulas import CONTEXT, names_in
 from specs.schema import MODE_PARAMETERS, Api, Basis, DType, Entry, Row, Rule, Signature, Target
 
 _SECTIONS: dict[str, type[msgspec.Struct]] = {
@@ -98,11 +99,8 @@ class _Loader:
             for name, entry in records[section].items():
                 self._check_names(f"{section}.{name}", entry)
         specs.apis = {name: self._api(name) for name in records["apis"]}
-        parameters = {name for api in specs.apis.values() for name in api.parameters}
-        for name, rule in specs.rules.items():
-            self._require(f"rules.{name}", "target", rule.targets, specs.targets)
-            self._require(f"rules.{name}", "type", rule.types, specs.dtypes)
-            self._require(f"rules.{name}", "parameter", rule.parameters, parameters)
+        for rule in specs.rules.values():
+            self._check_rule(rule, specs)
         for name, basis in specs.bases.items():
             if basis.is_assumption and not ((basis.alternatives or basis.otherwise) and basis.probed_by):
                 raise self._error(f"bases.{name}", "an assumption lists its alternatives, and the APIs that probe it")
@@ -110,6 +108,34 @@ class _Loader:
             self._require(f"bases.{name}", "API", basis.probed_by, specs.apis)
             self._require(f"bases.{name}", "alternative", basis.narrower + basis.refuted, basis.alternatives)
         return specs
+
+    def _check_rule(self, rule: Rule, specs: Specs) -> None:
+        """Refuses a rule, or a part of one, that nothing would check."""
+        key, apis = f"rules.{rule.name}", [it for it in specs.apis.values() if rule in it.rules]
+        self._require(
+            key, "target", [*rule.targets, *(name for it in rule.clauses for name in it.targets)], specs.targets
+        )
+        self._require(key, "type", rule.types, specs.dtypes)
+        if not (rule.is_general or rule.all_clauses or rule.forbids or rule.left_on or rule.checked_by):
+            raise self._error(key, "nothing would check it: give it parameters, or name its module in `checked_by`")
+        if not (apis or rule.for_every_api or rule.left_on or rule.checked_by):
+            raise self._error(key, "nothing would check it: no API lists it")
+        for clause in rule.all_clauses:
+            has_limit = any(it is not None for it in (clause.min, clause.max, clause.choices)) or clause.multiple != 1
+            if not has_limit and not all(it.startswith("registers.") for it in clause.parameters):
+                raise self._error(key, f"nothing would check {clause.parameters[0]}: it has no limit")
+            calls = [api.names(it) for api in apis for it in api.overloads if it in (clause.overloads or [it])]
+            for subject in clause.parameters:
+                names = self._names_in(key, subject, *clause.formulas)
+                self._require(key, "parameter", names, {name for known in calls for name in known})
+                if not any(names <= known for known in calls):
+                    raise self._error(key, f"nothing would check {subject}: no overload has {', '.join(sorted(names))}")
+
+    def _names_in(self, key: str, *formulas: str) -> set[str]:
+        try:
+            return {name for it in formulas for name in names_in(it)}
+        except SyntaxError as error:
+            raise self._error(key, f"'{error.text}' is no formula: {error.msg}") from None
 
     def _check_names(self, key: str, entry: Entry) -> None:
         records = self.records
@@ -172,6 +198,8 @@ class _Loader:
     def _check_parts(self, key: str, entry: Entry) -> None:
         for arguments in entry.overloads.values():
             self._require(key, "argument", arguments, [*entry.operands, *entry.parameters, *entry.structs])
+        known = [*entry.operands, *entry.parameters, *entry.slots, *entry.facts, *entry.derived, *CONTEXT]
+        self._require(key, "name", self._names_in(key, *entry.derived.values()), known)
         for fields in entry.structs.values():
             self._require(key, "parameter", fields, [*entry.parameters, *entry.members])
         named = [*entry.members.values(), *entry.struct_aliases.values(), *entry.constructors]

@@ -4,15 +4,24 @@ from typing import Literal
 
 from msgspec import Struct
 
+from specs.formulas import CONTEXT, names_in
+
 Evidence = Literal["documented", "vendor-source", "observed", "assumed"]
 Pipe = Literal["S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX"]
 # Which of the manual's two lists of APIs for TensorTrait has it: the CANN 8 page's, today's, or both.
 Traits = Literal["both", "older", "newer", "neither"]
 RuleKind = Literal[
-    "target", "type", "choice", "range", "multiple", "nonzero", "position", "alignment",
-    "capacity", "overlap", "state", "lifetime", "sync",
+    "target", "core", "type", "fields", "position", "alignment", "memory", "extent",
+    "range", "multiple", "nonzero", "choice", "capacity", "register", "overlap", "state", "lifetime", "sync",
 ]  # fmt: skip
-
+# With no parameters of its own, a rule of these kinds takes its numbers from the API's spec.
+GENERAL_KINDS = ("target", "core", "type", "fields", "position", "alignment", "memory", "extent")
+# How two footprints of a call may lie to each other. The first four are about lanes.
+Relation = Literal[
+    "blocks-coincide", "in-repeat", "across-repeats", "over-narrower",
+    "shared-bytes", "in-place", "written-twice", "past-scratch", "in-scratch",
+]  # fmt: skip
+Formula = str  # see specs/formulas.py
 
 MODE_PARAMETERS = ("roundMode", "cmpMode")
 
@@ -116,8 +125,29 @@ class Basis(Record, frozen=True, kw_only=True):
         return [key for key in self.alternatives if key not in self.moot.get(target, ())]
 
 
+class Clause(Record, frozen=True, kw_only=True):
+    """What some values of a call must be. With no limit at all, they must be set."""
+
+    parameters: tuple[Formula, ...]  # or an operand's `.size` or `.address`, a derived number, or `registers.name`
+    min: int | Formula | None = None
+    max: int | Formula | None = None
+    multiple: int | Formula = 1
+    choices: tuple[bool | int | str, ...] | Formula | None = None
+    when: Formula = ""
+    overloads: tuple[str, ...] = ()  # empty: every overload
+    targets: tuple[str, ...] = ()
+    hint: str = ""  # for the message
+
+    @property
+    def formulas(self) -> list[Formula]:
+        return [it for it in (self.min, self.max, self.multiple, self.choices, self.when) if it and isinstance(it, str)]
+
+    def covers(self, overload: str, target: str) -> bool:
+        return (not self.overloads or overload in self.overloads) and (not self.targets or target in self.targets)
+
+
 class Rule(Record, frozen=True, kw_only=True):
-    """A constraint on calls. The checks, the illegal cases and the reference pages all read it."""
+    """A constraint on calls. The checks, the legal and illegal cases and the reference pages all read it."""
 
     name: str = ""
     kind: RuleKind
@@ -127,11 +157,39 @@ class Rule(Record, frozen=True, kw_only=True):
     severity: Literal["error", "warning"] = "error"
     targets: tuple[str, ...] = ()  # empty: every target
     types: tuple[str, ...] = ()  # applies only to calls with one of these types; empty: to all
-    parameters: tuple[str, ...] = ()
-    min: int = 0
-    max: int | Literal["type-bits", "last-event-id"] = 0
-    multiple: int = 0
+    # A rule of one clause has its parts here.
+    parameters: tuple[Formula, ...] = ()
+    min: int | Formula = 0
+    max: int | Formula = 0
+    multiple: int | Formula = 0
+    choices: tuple[bool | int | str, ...] | Formula | None = None
+    when: Formula = ""
+    hint: str = ""
+    clauses: tuple[Clause, ...] = ()
+    forbids: Relation | None = None
+    left_on: str = ""  # the register that must be off when the kernel ends
+    checked_by: str = ""  # the module of reference_model that checks what data cannot say
+    for_every_api: bool = False  # so no spec lists it
     npu_check: str = ""
+
+    @property
+    def is_general(self) -> bool:
+        return self.kind in GENERAL_KINDS and not (self.parameters or self.clauses or self.checked_by)
+
+    @property
+    def all_clauses(self) -> tuple[Clause, ...]:
+        if not self.parameters:
+            return self.clauses
+        least = 1 if self.kind == "nonzero" else self.min if self.min or self.kind == "range" else None
+        own = Clause(
+            parameters=self.parameters, min=least, max=self.max or None, multiple=self.multiple or 1,
+            choices=self.choices, when=self.when, hint=self.hint,
+        )  # fmt: skip
+        return (own, *self.clauses)
+
+    @property
+    def runs_from_data(self) -> bool:
+        return not self.checked_by
 
 
 class CpuCheck(Record, frozen=True, kw_only=True):
@@ -267,6 +325,8 @@ class Entry(Record, frozen=True, kw_only=True):
     forms: dict[str, Form] = {}
     effects: tuple[Effect, ...] = ()
     unmodelled: dict[str, tuple[str, ...]] = {}  # by target, routes such as "UB -> L1" that only the device has
+    facts: dict[str, bool | int | str] = {}  # for its instruction and its formulas; an argument of that name wins
+    derived: dict[str, Formula] = {}  # numbers that follow from a call, for its instruction and its rules
     rules: tuple[str, ...] = ()
     cpu_checks: tuple[CpuCheck, ...] = ()
     accumulates: tuple[str, ...] = ()
@@ -318,6 +378,8 @@ class Api(Record, frozen=True, kw_only=True):
     forms: dict[str, Form]
     effects: tuple[Effect, ...]
     unmodelled: dict[str, tuple[str, ...]]
+    facts: dict[str, bool | int | str]
+    derived: dict[str, Formula]
     rules: tuple[Rule, ...]
     cpu_checks: tuple[CpuCheck, ...]
     accumulates: tuple[str, ...]
@@ -337,6 +399,18 @@ class Api(Record, frozen=True, kw_only=True):
     def _spread(self, name: str) -> tuple[str, ...]:
         fields = self.structs.get(self.members.get(name, name))
         return (name,) if fields is None else tuple(inner for field in fields for inner in self._spread(field))
+
+    def names(self, overload: str) -> set[str]:
+        """What a formula can name in a call of this overload."""
+        known = {*self.arguments(overload), *self.slots, *self.facts, *CONTEXT}
+        for name, formula in self.derived.items():
+            known |= {name} if names_in(formula) <= known else set()
+        return known
+
+    def routes(self, target: str, overload: str, signature: Signature | None = None) -> dict[tuple[str, str], Route]:
+        """By the memories of src and dst."""
+        forms = self.forms_on(target, signature).values()
+        return {(it.src, it.dst): it for form in forms if form.overload == overload and (it := form.route)}
 
     def template_parameters(self, overload: str) -> tuple[str, ...]:
         """In the C++ order: the result's type, the other types, then the compile-time arguments."""

@@ -10,8 +10,8 @@ import pytest
 
 from golden.value_lists import parse_values
 from reference_model import evaluate
-from reference_model.instructions.elementwise import MEANINGS
 from reference_model.numerics import formats
+from reference_model.numerics.elementwise import MEANINGS
 from specs import UsageError, get_api, get_dtype
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from conformance import ModelBackend
 from reference_model import RuleError
-from reference_model.instructions.elementwise import MEANINGS
+from reference_model.numerics.elementwise import MEANINGS
 from reference_model.record import Tensor
 from specs import UsageError
 

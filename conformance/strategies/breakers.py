@@ -14,7 +14,7 @@ from conformance.strategies.programs import mistakes
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant
 from conformance.strategies.vector_plan import VectorPlan
-from reference_model.instructions.lanes import BLOCKS_PER_REPEAT, REPEAT_BYTES, Strides
+from reference_model.execution.footprints import BLOCKS_PER_REPEAT, REPEAT_BYTES, Strides
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.record import Scalar, Tensor, Value
 from specs import get_api, get_dtype

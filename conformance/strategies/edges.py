@@ -9,7 +9,7 @@ from conformance.strategies.choices import Chooser
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
 from conformance.strategies.vector_plan import VectorPlan, assemble
-from reference_model.instructions.lanes import Strides
+from reference_model.execution.footprints import Strides
 from specs import get_api
 
 _PLAIN_COPY = {"bursts": 2, "length": 1, "src": 1, "dst": 0}

@@ -8,7 +8,7 @@ from conformance.strategies.staging import guarded
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant
 from conformance.strategies.vector_plan import VectorPlan, assemble, set_vector_mask
-from reference_model.instructions.lanes import BLOCKS_PER_REPEAT, REPEAT_BYTES, Strides
+from reference_model.execution.footprints import BLOCKS_PER_REPEAT, REPEAT_BYTES, Strides
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Call, Scalar
 from specs import get_api, get_dtype
@@ -232,7 +232,7 @@ def draw_operands(choose: Chooser, plan: VectorPlan) -> None:
     )
     if "scalarValue" in api.parameters:
         dtype = variant.dtype("src" if "src" in api.operands else "dst")
-        if any(rule.max == "type-bits" for rule in api.rules):
+        if any(rule.max == "T.bits" for rule in api.rules):
             count = choose.below(dtype.bits + 1) if choose.below(4) else choose.pick((1, 0, dtype.bits - 1, dtype.bits))
             plan.scalar = Scalar(dtype.name, count)
         else:

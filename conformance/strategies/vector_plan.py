@@ -9,8 +9,7 @@ from conformance.strategies.recipes import RECIPES, Operands
 from conformance.strategies.staging import Stage, guarded
 from conformance.strategies.template import EXACT_RECIPES, Template
 from conformance.strategies.variants import Variant
-from reference_model.instructions.lanes import REPEAT_BYTES, Lanes, Strides
-from reference_model.instructions.vector import packed_strides
+from reference_model.execution.footprints import REPEAT_BYTES, Lanes, Strides, packed_strides
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Call, Case, Scalar, Tensor, Value
 from specs import get_dtype

@@ -74,7 +74,7 @@ def test_samples_of_each_recipe(variant: Variant, saturate: bool) -> None:
     for seed, name in enumerate(RECIPES):
         recipe = partial(draw_bits, name)
         scalars = [0]
-        if any(rule.max == "type-bits" for rule in variant.api.rules):
+        if any(rule.max == "T.bits" for rule in variant.api.rules):
             scalars = list(range(source.bits + 1))
         elif scalar:
             scalars = recipe(random_words(seed, _SCALARS_PER_RECIPE, 1), Operands(scalar, scalar))[:, 0].tolist()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
 
-from reference_model.instructions.lanes import REPEAT_BYTES
+from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Call, Case, Tensor
 from specs import get_api, get_dtype, get_target

@@ -19,9 +19,8 @@ from golden.verdicts.results import Results
 from golden.verdicts.settling import AssumptionResult, AssumptionTally
 from golden.verdicts.sources import Sources, find_sources
 from reference_model import Expected
-from reference_model.machine.memory import POISON
 from reference_model.numerics import formats
-from reference_model.numerics.formats import Array, Bytes, Mask
+from reference_model.numerics.formats import POISON, Array, Bytes, Mask
 from specs import UsageError
 
 HARMLESS = ("unsupported", "skipped", "unjudged")  # these neither pass nor fail a run

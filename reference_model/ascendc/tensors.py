@@ -108,7 +108,7 @@ class AnyTensor(Templated):
 
     def GetValue(self, index: int) -> Any:
         issue("GetValue", src=self.record(), index=integer(index), result="value")
-        return current_core().scalars["value"].read(self.element.dtype)[0].item()
+        return current_core().scalars["value"].load(self.element.dtype).data[0].item()
 
     def SetValue(self, index: int, value: object) -> None:
         issue("SetValue", dst=self.record(), index=integer(index), value=scalar_here(value, self.element.dtype))

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterable
 
-from reference_model.errors import Finding, Origin, RuleError
+from reference_model.errors import BrokenRule, Finding, Origin, RuleError
+from reference_model.execution.binding import BoundCall
+from reference_model.execution.plan import MachineCall
 from reference_model.instructions.events import framework_of, space_of, take_flag
 from reference_model.instructions.queues import declared_queue, make_fresh
 from reference_model.machine.core import Core
 from reference_model.machine.framework import Block, Framework, Lease, Pool
 from reference_model.machine.memory import whole_blocks
 from reference_model.machine.pipes import Flag
-from reference_model.machine.site import Site
 from specs import UsageError
 from specs.catalog import get_rule
 
 
-def _start(core: Core) -> None:
+def _start(core: Core, origin: Origin) -> None:
     core.framework = Framework()
-    core.init_soc_state()
+    core.init_soc_state(origin)
 
 
 def _primed(core: Core) -> list[Flag]:
@@ -24,12 +25,12 @@ def _primed(core: Core) -> list[Flag]:
     return [Flag(event, it) for event, count in core.spec.primed_flags.items() for it in range(count)]
 
 
-def _tpipe(site: Site) -> None:
-    if site.core.framework is not None:
-        raise site.fatal("one-pipe", "a TPipe is already alive")
-    _start(site.core)
-    for flag in _primed(site.core):
-        site.core.pipes.set_flag(take_flag(site, flag.event), site.origin)
+def _tpipe(core: Core, call: BoundCall) -> None:
+    if core.framework is not None:
+        raise BrokenRule("one-pipe", "a TPipe is already alive")
+    _start(core, call.origin)
+    for flag in _primed(core):
+        core.pipes.set_flag(take_flag(core, call, flag.event), call.origin)
 
 
 def _settle(core: Core, blocks: Iterable[Block], origin: Origin) -> None:
@@ -67,114 +68,112 @@ def destroy_pipe(core: Core, origin: Origin) -> None:
         core.framework = None
 
 
-def _destroy(site: Site) -> None:
-    framework_of(site)
-    destroy_pipe(site.core, site.origin)
+def _destroy(core: Core, call: BoundCall) -> None:
+    framework_of(core)
+    destroy_pipe(core, call.origin)
 
 
-def _reset(site: Site) -> None:
-    framework_of(site)
-    if not site.text("owner"):
-        _empty_pipe(site.core, site.origin)
-        return _start(site.core)
-    pool = _pool(site, "owner")
-    _settle(site.core, pool.blocks, site.origin)
+def _reset(core: Core, call: BoundCall) -> None:
+    framework_of(core)
+    if not call.text("owner"):
+        _empty_pipe(core, call.origin)
+        return _start(core, call.origin)
+    pool = _pool(core, call, "owner")
+    _settle(core, pool.blocks, call.origin)
     pool.length, pool.blocks = 0, []
     return None
 
 
-def _tbuf_pool(site: Site) -> None:
-    name, space = site.text("name"), space_of(site, site.text("position"))
+def _tbuf_pool(core: Core, call: BoundCall) -> None:
+    name, space = call.text("name"), space_of(call, call.text("position"))
     if space not in ("UB", "L1"):
-        raise site.fatal("pool-memory", f"{name} lies in {space}; allowed: UB, L1")
-    site.core.pools[name] = Pool(name, space, site.number("bufIDSize"))
+        raise BrokenRule("pool-memory", f"{name} lies in {space}; allowed: UB, L1")
+    core.pools[name] = Pool(name, space, call.number("bufIDSize"))
 
 
-def _pool(site: Site, argument: str) -> Pool:
-    if site.text(argument) not in site.core.pools:
-        raise UsageError(f"{site.origin}: '{site.text(argument)}' is no pool of this kernel")
-    return site.core.pools[site.text(argument)]
+def _pool(core: Core, call: BoundCall, argument: str) -> Pool:
+    if call.text(argument) not in core.pools:
+        raise UsageError(f"{call.origin}: '{call.text(argument)}' is no pool of this kernel")
+    return core.pools[call.text(argument)]
 
 
-def _live_pool(site: Site, argument: str, space: str) -> Pool:
-    pool = _pool(site, argument)
+def _live_pool(core: Core, call: BoundCall, argument: str, space: str) -> Pool:
+    pool = _pool(core, call, argument)
     if not pool.length:
-        raise site.fatal("pool-initialised", f"{pool.name} has no memory")
+        raise BrokenRule("pool-initialised", f"{pool.name} has no memory")
     if pool.space != space:
-        raise site.fatal("pool-memory", f"{pool.name} lies in {pool.space}, not in {space}")
+        raise BrokenRule("pool-memory", f"{pool.name} lies in {pool.space}, not in {space}")
     return pool
 
 
-def _reserve(site: Site, space: str, size: int) -> int:
+def _reserve(core: Core, call: BoundCall, space: str, size: int) -> int:
     """The address of `size` more bytes of the call's owner."""
-    if site.text("owner"):
-        pool = _live_pool(site, "owner", space)
+    if call.text("owner"):
+        pool = _live_pool(core, call, "owner", space)
         if size > (left := pool.start + pool.length - pool.cursor):
-            raise site.fatal("pool-capacity", f"{size} bytes are asked of {pool.name}, which has {left} left")
+            raise BrokenRule("pool-capacity", f"{size} bytes are asked of {pool.name}, which has {left} left")
         pool.cursor += size
         return pool.cursor - size
-    cursors, capacity = framework_of(site).cursors, site.target.memories[space].size
+    cursors, capacity = framework_of(core).cursors, call.target.memories[space].size
     if cursors[space] + size > capacity:
-        raise site.fatal(
+        raise BrokenRule(
             "memory-capacity", f"{size} bytes are asked of {space}, which has {capacity - cursors[space]} left"
         )
     cursors[space] += size
     return cursors[space] - size
 
 
-def _length(site: Site) -> int:
-    for name in ("len", "num"):
-        if name in site.args and site.number(name) < 1:
-            raise site.fatal("buffer-size-range", f"{name} is {site.number(name)}; allowed: 1 or more")
-    return whole_blocks(site.number("len"))
+def _length(core: Core, call: BoundCall) -> int:
+    core.device.diagnostics.stop_after_errors()  # a survey cannot go on with a size that broke its rule
+    return whole_blocks(call.number("len"))
 
 
-def _block_table(site: Site, space: str, more: int) -> list[Block]:
-    if site.text("owner"):
-        pool = _live_pool(site, "owner", space)
+def _block_table(core: Core, call: BoundCall, space: str, more: int) -> list[Block]:
+    if call.text("owner"):
+        pool = _live_pool(core, call, "owner", space)
         table, rule, limit = pool.blocks, "pool-slots", pool.slots
     else:
-        table, rule, limit = framework_of(site).blocks, "block-limit", int(get_rule("block-limit").max)
+        table, rule, limit = framework_of(core).blocks, "block-limit", int(get_rule("block-limit").max)
     if len(table) + more > limit:
-        raise site.fatal(rule, f"this makes {len(table) + more} blocks; allowed: {limit}")
+        raise BrokenRule(rule, f"this makes {len(table) + more} blocks; allowed: {limit}")
     return table
 
 
-def _init_buffer(site: Site) -> None:
-    queue, size = declared_queue(site, is_tbuf=site.call.overload == "buffer"), _length(site)
-    count = 1 if queue.depth is None else site.number("num")
-    if queue.depth == 0 and site.text("owner"):
-        raise site.fatal("pool-in-place", f"{queue.name} has depth 0; allowed in a pool: 1 or more")
-    table = _block_table(site, queue.space, count)
-    start = _reserve(site, queue.space, count * size)
+def _init_buffer(core: Core, call: BoundCall) -> None:
+    queue, size = declared_queue(core, call, is_tbuf=call.overload == "buffer"), _length(core, call)
+    count = 1 if queue.depth is None else call.number("num")
+    if queue.depth == 0 and call.text("owner"):
+        raise BrokenRule("pool-in-place", f"{queue.name} has depth 0; allowed in a pool: 1 or more")
+    table = _block_table(core, call, queue.space, count)
+    start = _reserve(core, call, queue.space, count * size)
     queue.blocks, queue.cursor = [Block(queue, start + at * size, size) for at in range(count)], 0
     queue.waiting.clear()
     table += queue.blocks
     for block in queue.blocks:
         if queue.depth is None:
-            block.lease = Lease(block, site.origin)
-            if not site.text("owner"):  # a TBuf on a shared pool may be meant to see what another left
-                make_fresh(site, block, "S")
+            block.lease = Lease(block, call.origin)
+            if not call.text("owner"):  # a TBuf on a shared pool may be meant to see what another left
+                make_fresh(core, call, block, "S")
         elif queue.depth == 0:
-            block.forward, block.backward = take_flag(site, queue.forward), take_flag(site, queue.backward)
-            site.core.pipes.set_flag(block.backward, site.origin)
+            block.forward, block.backward = take_flag(core, call, queue.forward), take_flag(core, call, queue.backward)
+            core.pipes.set_flag(block.backward, call.origin)
 
 
-def _init_buf_pool(site: Site) -> None:
-    pool, length = _pool(site, "bufPool"), _length(site)
-    framework_of(site)
-    if site.call.overload == "own":
-        start = _reserve(site, pool.space, length)
+def _init_buf_pool(core: Core, call: BoundCall) -> None:
+    pool, length = _pool(core, call, "bufPool"), _length(core, call)
+    framework_of(core)
+    if call.overload == "own":
+        start = _reserve(core, call, pool.space, length)
     else:
-        shared = _live_pool(site, "shareBuf", pool.space)
+        shared = _live_pool(core, call, "shareBuf", pool.space)
         if length > shared.length:
-            raise site.fatal("pool-share-length", f"len is {length}; {shared.name} has {shared.length}")
+            raise BrokenRule("pool-share-length", f"len is {length}; {shared.name} has {shared.length}")
         start, length = shared.start, shared.length
     pool.start, pool.cursor, pool.length = start, start, length
 
 
-EXECUTORS = {
-    "InitSocState": lambda site: site.core.init_soc_state(),
+MACHINE_CALLS: dict[str, MachineCall] = {
+    "InitSocState": lambda core, call: core.init_soc_state(call.origin),
     "TPipe": _tpipe,
     "Destroy": _destroy,
     "Reset": _reset,

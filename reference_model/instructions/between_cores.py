@@ -1,154 +1,163 @@
 """Barriers and flags between cores, and the flush of a core's scalar cache."""
 
 from functools import partial
+from typing import Literal
 
-from reference_model.instructions.addressing import span
-from reference_model.instructions.lanes import REPEAT_BYTES, continuous_mask
-from reference_model.machine.checks import require_choice
-from reference_model.machine.core import FULL_MASK
+from reference_model.errors import BrokenRule
+from reference_model.execution.binding import BoundCall
+from reference_model.execution.footprints import REPEAT_BYTES, span
+from reference_model.execution.plan import MachineCall
+from reference_model.instructions.lanes import continuous_mask
+from reference_model.machine.core import Core
 from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.machine.registers import FULL_MASK
 from reference_model.machine.signals import Blocked
-from reference_model.machine.site import Site
 
 _FLAG_IDS = 16
 _ANYONE = -1
 
 
-def _indices(site: Site, kind: str, *, own_block: bool = False) -> tuple[int, ...]:
-    device = site.core.device
+def _indices(core: Core, call: BoundCall, kind: str, *, own_block: bool = False) -> tuple[int, ...]:
+    device = core.device
     if not own_block and device.blocks > device.blocks_at_once:
-        detail = f"the launch has {device.blocks} blocks; {site.target.name} runs {device.blocks_at_once} at once"
-        raise site.fatal("blocks-at-once", detail)
-    chosen = device.cores_of(device.block_of(site.core), kind) if own_block else device.by_kind[kind]
+        detail = f"the launch has {device.blocks} blocks; {call.target.name} runs {device.blocks_at_once} at once"
+        raise BrokenRule("blocks-at-once", detail)
+    chosen = device.cores_of(device.block_of(core), kind) if own_block else device.by_kind[kind]
     return tuple(it.index for it in chosen)
 
 
-def _send(site: Site, flag: object, pipe: str, senders: tuple[int, ...], receivers: tuple[int, ...]) -> None:
-    core = site.core
-    core.pipes.signal(pipe, partial(core.device.signals.send, flag, senders, receivers, core.index, site.origin))
+def _send(
+    core: Core, call: BoundCall, flag: object, pipe: str, senders: tuple[int, ...], receivers: tuple[int, ...]
+) -> None:
+    core.pipes.signal(pipe, partial(core.device.signals.send, flag, senders, receivers, core.index, call.origin))
 
 
-def _wait(site: Site, flag: object, what: str) -> None:
-    core = site.core
+def _wait(core: Core, call: BoundCall, flag: object, what: str) -> None:
     if not (is_ready := partial(core.device.signals.is_ready, flag, core.index))():
-        raise Blocked(site.origin, what, is_ready)
+        raise Blocked(call.origin, what, is_ready)
     core.pipes.hear(core.device.signals.take(flag, core.index, core.pipes.tick()))
 
 
-def _set_flag(site: Site) -> None:
-    core, mode, pipe = site.core, site.number("modeId"), site.text("pipe")
-    if mode > 2 or pipe not in site.api.parameters["pipe"].choices:
-        raise site.fatal("cross-flag-mode", f"modeId is {mode} and pipe is {pipe}")
-    senders = receivers = _indices(site, core.kind, own_block=mode != 0)
+def _set_flag(core: Core, call: BoundCall) -> None:
+    mode, pipe = call.number("modeId"), call.text("pipe")
+    senders = receivers = _indices(core, call, core.kind, own_block=mode != 0)
     if mode == 2:
-        receivers = _indices(site, "cube" if core.kind == "vector" else "vector", own_block=True)
-    _send(site, site.number("flagId") % _FLAG_IDS, pipe.removeprefix("PIPE_"), senders, receivers)
+        receivers = _indices(core, call, "cube" if core.kind == "vector" else "vector", own_block=True)
+    _send(core, call, call.number("flagId") % _FLAG_IDS, pipe.removeprefix("PIPE_"), senders, receivers)
 
 
-def _wait_flag(site: Site) -> None:
-    flag = site.number("flagId") % _FLAG_IDS
-    _wait(site, flag, f"cross-core flag {flag}")
+def _wait_flag(core: Core, call: BoundCall) -> None:
+    flag = call.number("flagId") % _FLAG_IDS
+    _wait(core, call, flag, f"cross-core flag {flag}")
 
 
-def _members(site: Site) -> tuple[int, ...]:
+def _members(core: Core, call: BoundCall) -> tuple[int, ...]:
     """The cores that software can join: those with a vector unit."""
-    return _indices(site, "vector" if site.target.has_split_cores else site.core.kind)
+    return _indices(core, call, "vector" if call.target.has_split_cores else core.kind)
 
 
-def _start_software(site: Site, gm_blocks: int, ub_blocks: int) -> None:
+def _start_software(core: Core, call: BoundCall, gm_blocks: int, ub_blocks: int) -> None:
     """Each of the vendor's routines lets every pipe finish, and overwrites its UB."""
     for name, blocks in (("gmWorkspace", gm_blocks), ("ubWorkspace", ub_blocks)):
-        if (size := site.places[name].size) < blocks * BLOCK_BYTES:
-            raise site.fatal("sync-space", f"{name} has {size} bytes, and needs {blocks * BLOCK_BYTES}")
-    site.core.pipes.barrier("ALL", site.origin)
-    space = span(site, site.places["ubWorkspace"], ub_blocks * BLOCK_BYTES)
-    site.issue(space.forget, (space, "write"), pipe="S")
-    site.core.pipes.barrier("ALL", site.origin)
+        if (size := call.places[name].size) < blocks * BLOCK_BYTES:
+            raise BrokenRule("sync-space", f"{name} has {size} bytes, and needs {blocks * BLOCK_BYTES}")
+    core.pipes.barrier("ALL", call.origin)
+    space = span(call.places["ubWorkspace"], ub_blocks * BLOCK_BYTES).region(core)
+    core.issue("S", call.origin, [(space, "write")], space.forget)
+    core.pipes.barrier("ALL", call.origin)
 
 
-def _mailbox(site: Site) -> None:
-    core, members, place = site.core, _members(site), site.places["gmWorkspace"]
+def _mailbox(core: Core, call: BoundCall, *, wanted_full: bool) -> None:
+    members, place = _members(core, call), call.places["gmWorkspace"]
     if core.index not in members:
         return
-    if min(site.number("eventID"), site.number("blockIdx")) < 0:
-        raise site.fatal("sync-space", "blockIdx or eventID is negative")
-    slot = len(members) * site.number("eventID") + site.number("blockIdx")
+    if min(call.number("eventID"), call.number("blockIdx")) < 0:
+        raise BrokenRule("sync-space", "blockIdx or eventID is negative")
+    slot = len(members) * call.number("eventID") + call.number("blockIdx")
     flag, signals = (place.memory, place.address + slot * BLOCK_BYTES), core.device.signals
-    wanted_full = site.api.name == "IBWait"
     if signals.is_ready(flag, _ANYONE) != wanted_full:
         what = (
-            f"{'IBSet' if wanted_full else 'IBWait'} of block {site.number('blockIdx')}, event {site.number('eventID')}"
+            f"{'IBSet' if wanted_full else 'IBWait'} of block {call.number('blockIdx')}, event {call.number('eventID')}"
         )
-        raise Blocked(site.origin, what, lambda: signals.is_ready(flag, _ANYONE) == wanted_full)
-    _start_software(site, slot + 1, 1)
+        raise Blocked(call.origin, what, lambda: signals.is_ready(flag, _ANYONE) == wanted_full)
+    _start_software(core, call, slot + 1, 1)
     if wanted_full:
         core.pipes.hear(signals.take(flag, _ANYONE, 0))
     else:
-        _send(site, flag, "S", (core.index,), (_ANYONE,))
+        _send(core, call, flag, "S", (core.index,), (_ANYONE,))
 
 
-def _leave_mask(site: Site, blocks: int) -> None:
+def _leave_mask(core: Core, call: BoundCall, blocks: int) -> None:
     """As the Duplicate does with which the vendor's routine fills these blocks of its UB."""
-    registers, dtype = site.core.registers, site.places["ubWorkspace"].dtype
-    if site.target.has_split_cores:
-        registers.mask, registers.counter_mode = FULL_MASK, None
+    registers, dtype = core.registers, call.places["ubWorkspace"].dtype
+    if call.target.has_split_cores:
+        registers.set("mask", FULL_MASK, call.origin)
+        registers.set("counter_mode", False, call.origin)
     else:
-        registers.mask = continuous_mask(dtype.elements_in(blocks * BLOCK_BYTES % REPEAT_BYTES or REPEAT_BYTES), dtype)
+        lanes = dtype.elements_in(blocks * BLOCK_BYTES % REPEAT_BYTES or REPEAT_BYTES)
+        registers.set("mask", continuous_mask(lanes, dtype), call.origin)
 
 
-def _in_turn(site: Site) -> None:
-    index, members = site.core.index, _members(site)
+def _in_turn(core: Core, call: BoundCall, *, step: Literal["start", "wait", "pass"]) -> None:
+    index, members = core.index, _members(core, call)
     if index not in members:
         return
-    if site.api.name == "WaitPreBlock":
-        _wait(site, "turn", "NotifyNextBlock on the core before")
-    _start_software(site, len(members), len(members) + 1)
-    if site.api.name == "NotifyNextBlock":
-        _leave_mask(site, len(members) if index == members[-1] else 1)
-        _send(site, "turn", "S", (index,), (members[(members.index(index) + 1) % len(members)],))
-    elif site.api.name != "WaitPreBlock" and index == members[0]:
-        _leave_mask(site, len(members))
-        _send(site, "turn", "S", (index,), (index,))
+    if step == "wait":
+        _wait(core, call, "turn", "NotifyNextBlock on the core before")
+    _start_software(core, call, len(members), len(members) + 1)
+    if step == "pass":
+        _leave_mask(core, call, len(members) if index == members[-1] else 1)
+        _send(core, call, "turn", "S", (index,), (members[(members.index(index) + 1) % len(members)],))
+    elif step == "start" and index == members[0]:
+        _leave_mask(core, call, len(members))
+        _send(core, call, "turn", "S", (index,), (index,))
 
 
-def _sync_all(site: Site) -> None:
-    core, split, software = site.core, site.target.has_split_cores, site.call.overload == "software"
+def _sync_all(core: Core, call: BoundCall) -> None:
+    split, software = call.target.has_split_cores, call.overload == "software"
     if not software and not split:
-        raise site.fatal("api-on-target", f"{site.target.name} has only the form of SyncAll that takes workspaces")
-    members = _members(site)
+        raise BrokenRule("api-on-target", f"{call.target.name} has only the form of SyncAll that takes workspaces")
+    members = _members(core, call)
     if software and core.index not in members:
         return
     if software:
-        if not 0 <= site.number("usedCores") <= len(members):
-            raise site.fatal("sync-space", f"usedCores is {site.number('usedCores')}; the launch has {len(members)}")
-        members = members[: site.number("usedCores") or None]
-    elif not site.number("isAIVOnly"):
+        if not 0 <= call.number("usedCores") <= len(members):
+            raise BrokenRule("sync-space", f"usedCores is {call.number('usedCores')}; the launch has {len(members)}")
+        members = members[: call.number("usedCores") or None]
+    elif not call.number("isAIVOnly"):
         # Cube cores relay this one, so without any it never ends.
-        members = tuple(range(len(core.device.cores) + (not _indices(site, "cube"))))
+        members = tuple(range(len(core.device.cores) + (not _indices(core, call, "cube"))))
     if not core.at_barrier:
         if software:
-            _start_software(site, len(members), len(members))
-        core.pipes.barrier("ALL", site.origin)
+            _start_software(core, call, len(members), len(members))
+        core.pipes.barrier("ALL", call.origin)
         if core.index not in members:
             return
-        _send(site, "SyncAll", "S", members, members)
+        _send(core, call, "SyncAll", "S", members, members)
     core.at_barrier = True
-    _wait(site, "SyncAll", f"all of {len(members)} cores to reach SyncAll")
+    _wait(core, call, "SyncAll", f"all of {len(members)} cores to reach SyncAll")
     core.at_barrier = False
 
 
-def _flush(site: Site) -> None:
-    core, place = site.core, site.places["dst"]
-    if "dcciDst" in site.args and require_choice(site, "dcciDst") not in ("CACHELINE_ALL", "CACHELINE_OUT"):
+def _flush(core: Core, call: BoundCall) -> None:
+    place = call.places["dst"]
+    if "dcciDst" in call.args and call.choice("dcciDst") not in ("CACHELINE_ALL", "CACHELINE_OUT"):
         return  # scalar code reaches UB with no cache in the model
-    at = None if require_choice(site, "entireType") == "ENTIRE_DATA_CACHE" else (place.memory, place.address)
-    core.flush_cache(site.origin, at)
+    at = (
+        None
+        if call.choice("entireType") == "ENTIRE_DATA_CACHE"
+        else (span(place, 0).region(core).memory, place.address)
+    )
+    core.flush_cache(call.origin, at)
 
 
-EXECUTORS = {
+MACHINE_CALLS: dict[str, MachineCall] = {
     "SyncAll": _sync_all,
-    **dict.fromkeys(("IBSet", "IBWait"), _mailbox),
-    **dict.fromkeys(("InitDetermineComputeWorkspace", "WaitPreBlock", "NotifyNextBlock"), _in_turn),
+    "IBSet": partial(_mailbox, wanted_full=False),
+    "IBWait": partial(_mailbox, wanted_full=True),
+    "InitDetermineComputeWorkspace": partial(_in_turn, step="start"),
+    "WaitPreBlock": partial(_in_turn, step="wait"),
+    "NotifyNextBlock": partial(_in_turn, step="pass"),
     "CrossCoreSetFlag": _set_flag,
     "CrossCoreWaitFlag": _wait_flag,
     "DataCacheCleanAndInvalid": _flush,

@@ -1,321 +1,123 @@
-"""What each elementwise API computes.
+"""The APIs that work lane by lane. Their footprints follow from their specs, and their meanings go by their names."""
 
-A meaning takes the ALU, then wide arrays: the sources, the old dst if it is read, and the scalars.
-"""
-
-from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from reference_model.alternatives import instead
-from reference_model.numerics import arcs, casts, elementary, estimates, formats, quantisation, sines
-from reference_model.numerics.alu import Alu, clamp, relu, wrap
-from reference_model.numerics.formats import Array
-from reference_model.numerics.rounding import round_float, round_integral
-from specs import get_dtype
+from reference_model.arithmetic.unit import Unit
+from reference_model.arithmetic.values import Values
+from reference_model.execution.binding import BoundCall
+from reference_model.execution.footprints import REPEAT_BYTES, Footprint, Lanes, packed_strides, scratch
+from reference_model.execution.plan import Instruction, Meaning, Plan, Work
+from reference_model.instructions.lanes import decode_lanes, lanes_of, strides_of
+from reference_model.machine.memory import BLOCK_BYTES, Addresses
+from reference_model.numerics import elementwise
+from reference_model.record import Scalar
+from specs import UsageError, get_dtype
 from specs.schema import DType
 
-Meaning = Callable[..., Array]
-MEANINGS: dict[str, Meaning] = {}
-
-
-def compute(meaning: Meaning, alu: Alu, operands: Sequence[tuple[Array, DType]]) -> Array:
-    """Applies a meaning to typed operands, and gives elements of the ALU's destination type."""
-    with np.errstate(all="ignore"):
-        alu.note("page-formula")
-        wide = [(formats.widen(values, dtype), dtype) for values, dtype in operands]
-        return formats.narrow(meaning(alu, *(alu.operand(x, it) if it.is_float else x for x, it in wide)), alu.dst)
-
-
-def _means(*apis: str) -> Callable[[Meaning], Meaning]:
-    def register(meaning: Meaning) -> Meaning:
-        MEANINGS.update(dict.fromkeys(apis, meaning))
-        return meaning
-
-    return register
-
-
-@_means("Exp")
-def _exp(alu: Alu, src: Array) -> Array:
-    lowest = -formats.float_limits(alu.dst).largest
-    return alu.approximate(elementary.exp(src, alu.dst), exact=lambda: (src == 0) | (src == lowest))
-
-
-@_means("Ln", "Log")
-def _ln(alu: Alu, src: Array) -> Array:
-    return alu.approximate(elementary.ln(src, alu.dst))
-
-
-@_means("Sqrt")
-def _sqrt(alu: Alu, src: Array) -> Array:
-    return alu.approximate(np.sqrt(src))
-
-
-@_means("Div")
-def _div(alu: Alu, src0: Array, src1: Array) -> Array:
-    return alu.approximate(src0 / src1)
-
-
-@_means("Reciprocal")
-def _reciprocal(alu: Alu, src: Array) -> Array:
-    return alu.estimate(estimates.reciprocal(src), lambda: 1 / src)
-
-
-@_means("Rsqrt")
-def _rsqrt(alu: Alu, src: Array) -> Array:
-    return alu.estimate(estimates.reciprocal_root(src), lambda: 1 / np.sqrt(src))
-
-
-@_means("Abs")
-def _abs(alu: Alu, src: Array) -> Array:
-    return alu.finish(np.abs(src))
-
-
-@_means("Relu")
-def rectify(alu: Alu, src: Array) -> Array:
-    return alu.finish(relu(src))
-
-
-@_means("LeakyRelu")
-def _leaky_relu(alu: Alu, src: Array, slope: Array) -> Array:
-    return alu.mul(src, np.where(np.signbit(src), slope, 1.0))
-
-
-@_means("Not")
-def _not(alu: Alu, src: Array) -> Array:
-    return ~src
-
-
-@_means("And")
-def _and(alu: Alu, src0: Array, src1: Array) -> Array:
-    return src0 & src1
-
-
-@_means("Or")
-def _or(alu: Alu, src0: Array, src1: Array) -> Array:
-    return src0 | src1
-
-
-@_means("Add", "Adds")
-def _add(alu: Alu, src0: Array, src1: Array) -> Array:
-    return alu.add(src0, src1)
-
-
-@_means("Sub")
-def _sub(alu: Alu, src0: Array, src1: Array) -> Array:
-    return alu.add(src0, -src1)
-
-
-@_means("Mul", "Muls")
-def _mul(alu: Alu, src0: Array, src1: Array) -> Array:
-    return alu.mul(src0, src1)
-
-
-@_means("Max", "Maxs")
-def _max(alu: Alu, src0: Array, src1: Array) -> Array:
-    return alu.pick(src0, src1, larger=True)
-
-
-@_means("Min", "Mins")
-def _min(alu: Alu, src0: Array, src1: Array) -> Array:
-    return alu.pick(src0, src1, larger=False)
-
-
-def _shift_count(alu: Alu, count: Array) -> Array:
-    alu.note("shift-by-width", lambda: count == alu.dst.bits)
-    return count % alu.dst.bits if instead("shift-by-width") else count
-
-
-@_means("ShiftLeft")
-def _shift_left(alu: Alu, src: Array, count: Array) -> Array:
-    count = _shift_count(alu, count)
-    if alu.dst.kind == "unsigned":
-        return src << count
-    alu.note("sign-keeping-shift")
-    below_sign = (1 << alu.dst.bits - 1) - 1
-    return (src & ~below_sign) | (src << count & below_sign)
-
-
-@_means("ShiftRight")
-def _shift_right(alu: Alu, src: Array, count: Array) -> Array:
-    count = _shift_count(alu, count)
-    if alu.round_mode == "roundEn" and alu.dst.kind == "signed":
-        src = src + ((1 << count) >> 1)
-    return src >> count
-
-
-@_means("AddRelu")
-def _add_relu(alu: Alu, src0: Array, src1: Array) -> Array:
-    if alu.dst.is_float:
-        return relu(alu.add(src0, src1))
-    alu.note("relu-sum-overflow", lambda: wrap(src0 + src1, alu.dst) != src0 + src1)
-    return relu(alu.add(src0, src1))
-
-
-@_means("SubRelu")
-def _sub_relu(alu: Alu, src0: Array, src1: Array) -> Array:
-    return _add_relu(alu, src0, -src1)
-
-
-@_means("AddReluCast")
-def _add_relu_cast(alu: Alu, src0: Array, src1: Array) -> Array:
-    exact = src0 + src1
-    if alu.src.is_float:
-        total = alu.add(src0, src1, alu.src)
-        alu.note("relu-cast-sum-rounded", lambda: (total > 0) & ((total != exact) | (exact - src0 != src1)))
-        if instead("relu-cast-sum-rounded"):
-            total = np.where(np.isfinite(exact) & (total > 0), exact, total)
-    else:
-        total = exact  # the tables give 127 for 32767 + 32767, so this sum does not wrap
-    if alu.dst.is_float:
-        alu.note("relu-cast-nan", lambda: np.isnan(total))
-    elif not alu.saturation.casts:
-        alu.note("unsaturated-cast", lambda: ~(exact <= clamp(exact, alu.dst)))
-    return casts.convert(alu, relu(total), alu.src, alu.dst)
-
-
-@_means("SubReluCast")
-def _sub_relu_cast(alu: Alu, src0: Array, src1: Array) -> Array:
-    return _add_relu_cast(alu, src0, -src1)
-
-
-def scaled_sum(alu: Alu, src0: Array, src1: Array, scale: Array) -> Array:
-    return casts.deq_scaled(alu, alu.add(src0, src1, alu.src), scale)
-
-
-def float_to_half(alu: Alu, src: Array) -> Array:
-    return casts.convert(alu, src, get_dtype("float"), get_dtype("half"))
-
-
-@_means("AddDeqRelu")
-def _add_deq_relu(alu: Alu, src0: Array, src1: Array, scale: Array) -> Array:
-    if alu.target.name != "a2":
-        return rectify(alu, _dequantised(alu, alu.add(src0, src1, alu.src), scale))
-    alu.note("deq-relu-sequence")
-    return rectify(alu, float_to_half(alu, scaled_sum(alu, src0, src1, scale)))
-
-
-def _dequantised(alu: Alu, src: Array, scale: Array) -> Array:
-    alu.note("deq-float-steps")
-    if other := instead("deq-float-steps"):
-        read = src if other == "once" else round_float(src * 2.0**-17, alu.dst) * 2.0**17
-        return float_to_half(alu, read * scale)
-    return float_to_half(alu, casts.deq_scaled(alu, src, scale))
-
-
-def _multiply_add(alu: Alu, a: Array, b: Array, addend: Array) -> Array:
-    alu.note("two-roundings")
-    product = alu.mul(a, b)
-    if alu.saturates_floats:
-        alu.note("ieee-zero-sign", lambda: (product == 0) & (addend == 0))
-        if instead("ieee-zero-sign"):
-            addend = np.where((product == 0) & (addend == 0) & np.signbit(product), -0.0, addend)
-            product = np.where((product == 0) & (addend == 0) & np.signbit(addend), -0.0, product)
-    return alu.add(product, addend)
-
-
-@_means("MulAddDst")
-def _mul_add_dst(alu: Alu, src0: Array, src1: Array, dst: Array) -> Array:
-    return _multiply_add(alu, src0, src1, dst)
-
-
-@_means("Axpy")
-def _axpy(alu: Alu, src: Array, dst: Array, scalar: Array) -> Array:
-    return _multiply_add(alu, src, scalar, dst)
-
-
-@_means("MulCast")
-def _mul_cast(alu: Alu, src0: Array, src1: Array) -> Array:
-    exact, product = src0 * src1, alu.mul(src0, src1, alu.src)
-    alu.note("mul-cast-product-rounded", lambda: (np.rint(exact) != np.rint(product)) & (np.abs(exact) < 512))
-    if not alu.saturation.casts:
-        alu.note("unsaturated-cast", lambda: ~(exact == clamp(exact, alu.dst)))
-    return casts.convert(alu, exact if instead("mul-cast-product-rounded") else product, alu.src, alu.dst)
-
-
-@_means("FusedMulAdd")
-def _fused_mul_add(alu: Alu, src0: Array, src1: Array, dst: Array) -> Array:
-    return _multiply_add(alu, src0, dst, src1)
-
-
-@_means("FusedMulAddRelu")
-def _fused_mul_add_relu(alu: Alu, src0: Array, src1: Array, dst: Array) -> Array:
-    return relu(_multiply_add(alu, src0, dst, src1))
-
-
-@_means("Cast")
-def _cast(alu: Alu, src: Array, scale: Array | None = None) -> Array:
-    if scale is None:
-        return casts.convert(alu, src, alu.src, alu.dst, alu.round_mode)
-    return _dequantised(alu, src, scale)
-
-
-@_means("Asin")
-def _asin(alu: Alu, src: Array) -> Array:
-    return arcs.arc(alu, src, cosine=False)
-
-
-@_means("Acos")
-def _acos(alu: Alu, src: Array) -> Array:
-    return arcs.arc(alu, src, cosine=True)
-
-
-@_means("Sin")
-def _sin(alu: Alu, src: Array) -> Array:
-    return sines.sine(alu, src, cosine=False)
-
-
-@_means("Cos")
-def _cos(alu: Alu, src: Array) -> Array:
-    return sines.sine(alu, src, cosine=True)
-
-
-def _whole(alu: Alu, src: Array, mode: str) -> Array:
-    if alu.target.has_boundary_tables:
-        return alu.finish(casts.convert(alu, src, get_dtype("float"), get_dtype("float"), mode))
-    # 310p goes through int32_t.
-    whole = alu.finish(round_integral(src, mode) + 0.0)
-    alu.note("outside-domain", lambda: ~(np.abs(src) < 2.0**31))
-    if alu.notes is not None:
-        alu.notes.add("either-zero", (whole == 0) & np.signbit(src))
-        alu.notes.bound((whole == 0) & np.signbit(src), np.full_like(whole, -0.0), whole)
-    return whole
-
-
-@_means("Floor")
-def _floor(alu: Alu, src: Array) -> Array:
-    return _whole(alu, src, "CAST_FLOOR")
-
-
-@_means("Ceil")
-def _ceil(alu: Alu, src: Array) -> Array:
-    return _whole(alu, src, "CAST_CEIL")
-
-
-@_means("Trunc")
-def _trunc(alu: Alu, src: Array) -> Array:
-    return _whole(alu, src, "CAST_TRUNC")
-
-
-@_means("CastDequant")
-def _cast_dequant(alu: Alu, src: Array, scale: Array) -> Array:
-    return _dequantised(alu, src, scale) if alu.dst.is_float else quantisation.dequantised_bytes(alu, src, scale)
-
-
-_PREDICATES = {"LT": np.less, "GT": np.greater, "EQ": np.equal, "LE": np.less_equal, "GE": np.greater_equal}
-
-
-@_means("Compare")
-def _compare(alu: Alu, src0: Array, src1: Array) -> Array:
-    """The predicate comes as the ALU's mode, and each bit as a whole element."""
-    alu.note("comparison")
-    holds = (src0 < src1) | (src0 > src1) if alu.round_mode == "NE" else _PREDICATES[alu.round_mode](src0, src1)
-    return np.asarray(holds, np.int64)
-
-
-@_means("CompareScalar")
-def _compare_scalar(alu: Alu, src: Array, scalar: Array) -> Array:
-    if alu.round_mode == "NE" and alu.src.bits == 16 and alu.saturates_floats:
-        # The table has 1 here, and its footnote says 0.
-        alu.note("not-described", lambda: np.isnan(scalar) & ~np.isnan(src))
-    return _compare(alu, src, scalar)
+_SCRATCH_REPEATS = 32  # AddDeqRelu works on as many repeats at a time as fit its 8 KiB of scratch
+
+
+def meaning_of(call: BoundCall, dst: DType) -> Meaning | None:
+    if call.api.accuracy == "bit-copy":
+        return None
+    mode = "roundEn" if call.args.get("roundEn") else str(call.args.get("roundMode", "CAST_RINT"))
+    api = call.api.name
+    return lambda unit, *operands: unit.call(api, *operands, dst=dst, mode=mode)
+
+
+def _scalars(call: BoundCall) -> list[Scalar]:
+    if call.signature and call.signature.deq_scale:
+        return [it for it in [call.registers.deq_scale if call.dtype().is_float else call.registers.deq_word] if it]
+    return [call.scalar("scalarValue")] if "scalarValue" in call.args else []
+
+
+def _in_pairs(lanes: Lanes) -> bool:
+    even, odd = lanes.enabled[0::2], lanes.enabled[1::2]
+    return lanes.total % 2 == 0 and even.size == odd.size and bool(((even | 1) == odd).all())
+
+
+def _by_lane(call: BoundCall, plan: Plan) -> Lanes:
+    runs_as = call.signature.runs_as if call.signature else ""
+    dtypes = {name: get_dtype(runs_as) if runs_as else place.dtype for name, place in call.places.items()}
+    widest = max(dtypes.values(), key=lambda dtype: dtype.bits)
+    lanes = decode_lanes(call, plan, widest)
+    if call.rule("int4-pairs") and not _in_pairs(lanes):
+        plan.report("int4-pairs", "the count or mask enables half of a byte")
+    elif lanes.total:
+        operands = {name: lanes_of(call, name, lanes, widest, dtype) for name, dtype in dtypes.items()}
+        dst = operands.pop("dst")
+        reads = [*operands.values(), *[dst] * (call.api.operands["dst"].access == "update"), *_scalars(call)]
+        meaning = meaning_of(call, dst.dtype)
+        plan.add(Work(meaning, reads, [dst], bases=() if meaning else ("bit-copy",), by_lane=True))
+    return lanes
+
+
+def _elementwise(call: BoundCall, plan: Plan) -> None:
+    _by_lane(call, plan)
+
+
+def _add_deq_relu(call: BoundCall, plan: Plan) -> None:
+    """On a2 it is a software sequence that keeps its intermediate values in its sources."""
+    lanes = _by_lane(call, plan)
+    if not lanes.total or not call.rule("deq-relu-mask"):
+        return
+    whole = plan.steps.pop()
+    assert isinstance(whole, Work)
+    used = scratch(call, min(lanes.repeats, _SCRATCH_REPEATS) * REPEAT_BYTES)
+    parts = [Work(None, [], [], [used])]
+    single, half, width = get_dtype("float"), get_dtype("half"), lanes.enabled.size
+    for first in range(0, lanes.repeats, _SCRATCH_REPEATS):
+        part = replace(lanes, total=min(lanes.total - first * width, _SCRATCH_REPEATS * width))
+        lanes_in = partial(_later_lanes, call, part, first)
+        floats, halves = lanes_in("src0", single), lanes_in("src1", half)
+        for step, reads, to in (
+            (elementwise.scaled_sum, [lanes_in("src0"), lanes_in("src1"), *_scalars(call)], floats),
+            (elementwise.float_to_half, [floats], halves),
+            (elementwise.rectify, [halves], lanes_in("dst")),
+        ):
+            parts.append(Work(partial(_step, step, to.dtype), reads, [to]))
+    plan.add(replace(whole, spoils=[used], bases=("deq-relu-sequence",), parts=parts))
+
+
+def _step(step: elementwise.Meaning, dst: DType, unit: Unit, *operands: Values) -> Values:
+    return unit.apply(elementwise.on_operands(step, [it.dtype for it in operands]), dst, *operands)
+
+
+def _later_lanes(call: BoundCall, lanes: Lanes, first: int, name: str, packed_as: DType | None = None) -> Footprint:
+    """An operand from one of its repeats on, or else other values that lie packed from there."""
+    place, widest = call.places[name], call.dtype("U")
+    strides = strides_of(call, name, place.dtype, widest)
+    skipped = first * strides.repeat * BLOCK_BYTES
+    place = place._replace(address=place.address + skipped, size=place.size - skipped)
+    return lanes.of(place, packed_strides(packed_as, widest) if packed_as else strides, packed_as)
+
+
+def _cast_dequant(call: BoundCall, plan: Plan) -> None:
+    """From int32_t it is a Cast. From int16_t a block gives half a block of bytes."""
+    src, dst = call.dtype("U"), call.dtype()
+    if dst.is_float:
+        return _elementwise(call, plan)
+    if call.number("isVecDeq"):
+        raise UsageError(f"{call.origin}: a table of scales (isVecDeq) is not modelled; one scale is")
+    half = BLOCK_BYTES // 2
+    start = half * call.number("halfBlock")
+
+    def narrowed(wide: Addresses) -> Addresses:
+        return np.asarray(wide - wide % BLOCK_BYTES + wide % BLOCK_BYTES // 2 + start)
+
+    if (lanes := decode_lanes(call, plan, src)).total:
+        as_wide = lanes_of(call, "dst", lanes, dtype=src)
+        to = as_wide.picked(lambda it: narrowed(it[:, 0]), lanes.total)
+        to = replace(to, dtype=dst, reach=int(narrowed(np.array(as_wide.reach - src.size_of(1)))) + 1)
+        plan.add(Work(meaning_of(call, dst), [lanes_of(call, "src", lanes), *_scalars(call)], [to]))
+    return None
+
+
+INSTRUCTIONS: dict[str, Instruction] = {
+    "vector": _elementwise,
+    "AddDeqRelu": _add_deq_relu,
+    "CastDequant": _cast_dequant,
+}

@@ -1,9 +1,11 @@
 """The TPipe's pool of event IDs, and the events that connect two positions."""
 
-from reference_model.machine.checks import require_choice
+from reference_model.errors import BrokenRule
+from reference_model.execution.binding import BoundCall
+from reference_model.execution.plan import MachineCall
+from reference_model.machine.core import Core
 from reference_model.machine.framework import Framework
 from reference_model.machine.pipes import Flag
-from reference_model.machine.site import Site
 
 # The pipe that fills a block, then the pipe that drains it, by the memories that a queue connects.
 _FORWARD_EVENTS = {
@@ -24,68 +26,68 @@ _FORWARD_EVENTS = {
 }
 
 
-def space_of(site: Site, position: str) -> str:
+def space_of(call: BoundCall, position: str) -> str:
     # a2 has no CO2 of its own: the name stands for GM there.
-    if position == "GM" or (position == "CO2" and position not in site.target.positions):
+    if position == "GM" or (position == "CO2" and position not in call.target.positions):
         return "GM"
-    if position not in site.target.positions:
-        have = ", ".join(site.target.positions)
-        raise site.fatal("queue-position", f"{site.target.name} has no {position}; it has {have}")
-    return site.target.positions[position]
+    if position not in call.target.positions:
+        have = ", ".join(call.target.positions)
+        raise BrokenRule("queue-position", f"{call.target.name} has no {position}; it has {have}")
+    return call.target.positions[position]
 
 
-def forward_event(site: Site, src: str, dst: str) -> str:
-    event = _FORWARD_EVENTS.get((space_of(site, src), space_of(site, dst)))
+def forward_event(call: BoundCall, src: str, dst: str) -> str:
+    event = _FORWARD_EVENTS.get((space_of(call, src), space_of(call, dst)))
     if event is None:
-        raise site.fatal("queue-position", f"no queue leads from {src} to {dst}")
+        raise BrokenRule("queue-position", f"no queue leads from {src} to {dst}")
     return event
 
 
-def framework_of(site: Site) -> Framework:
-    if site.core.framework is None:
-        raise site.fatal("one-pipe", "no TPipe is alive")
-    return site.core.framework
+def framework_of(core: Core) -> Framework:
+    if core.framework is None:
+        raise BrokenRule("one-pipe", "no TPipe is alive")
+    return core.framework
 
 
-def _lowest_free(site: Site, event: str) -> int:
-    taken = framework_of(site).taken_ids[event]
-    for event_id in range(site.target.event_ids):
+def _lowest_free(core: Core, call: BoundCall, event: str) -> int:
+    taken = framework_of(core).taken_ids[event]
+    for event_id in range(call.target.event_ids):
         if event_id not in taken:
             return event_id
-    raise site.fatal("event-ids-exhausted", f"all {site.target.event_ids} IDs of {event} are taken")
+    raise BrokenRule("event-ids-exhausted", f"all {call.target.event_ids} IDs of {event} are taken")
 
 
-def take_flag(site: Site, event: str) -> Flag:
-    flag = Flag(event, _lowest_free(site, event))
-    framework_of(site).taken_ids[event].add(flag.id)
+def take_flag(core: Core, call: BoundCall, event: str) -> Flag:
+    flag = Flag(event, _lowest_free(core, call, event))
+    framework_of(core).taken_ids[event].add(flag.id)
     return flag
 
 
-def wait_and_release(site: Site, flag: Flag) -> None:
-    site.core.pipes.wait_flag(flag, site.origin)
-    framework_of(site).taken_ids[flag.event].discard(flag.id)
+def wait_and_release(core: Core, call: BoundCall, flag: Flag) -> None:
+    core.pipes.wait_flag(flag, call.origin)
+    framework_of(core).taken_ids[flag.event].discard(flag.id)
 
 
-def _bound(site: Site, event_id: int) -> int:
-    if name := site.text("result"):
-        site.core.numbers[name] = event_id
+def _bound(core: Core, call: BoundCall, event_id: int) -> int:
+    if name := call.text("result"):
+        core.numbers[name] = event_id
     return event_id
 
 
-def _alloc(site: Site) -> int:
-    return _bound(site, take_flag(site, require_choice(site, "event")).id)
+def _alloc(core: Core, call: BoundCall) -> int:
+    return _bound(core, call, take_flag(core, call, call.choice("event")).id)
 
 
-def _fetch(site: Site) -> int:
-    return _bound(site, _lowest_free(site, require_choice(site, "event")))
+def _fetch(core: Core, call: BoundCall) -> int:
+    return _bound(core, call, _lowest_free(core, call, call.choice("event")))
 
 
-def _release(site: Site) -> None:
-    event, event_id = require_choice(site, "event"), site.number("eventID")
-    taken = framework_of(site).taken_ids[event]
+def _release(core: Core, call: BoundCall) -> None:
+    event, event_id = call.choice("event"), call.number("eventID")
+    taken = framework_of(core).taken_ids[event]
     if event_id not in taken:
-        raise site.fatal("event-id-taken", f"ID {event_id} of {event} is not taken; these are: {sorted(taken)}")
+        raise BrokenRule("event-id-taken", f"ID {event_id} of {event} is not taken; these are: {sorted(taken)}")
     taken.remove(event_id)
 
 
-EXECUTORS = {"AllocEventID": _alloc, "FetchEventID": _fetch, "ReleaseEventID": _release}
+MACHINE_CALLS: dict[str, MachineCall] = {"AllocEventID": _alloc, "FetchEventID": _fetch, "ReleaseEventID": _release}

@@ -1,10 +1,13 @@
 """TQue, TQueBind and TBuf. Each call orders one pair of pipes, chosen by the positions alone."""
 
+from reference_model.errors import BrokenRule
+from reference_model.execution.binding import BoundCall
+from reference_model.execution.plan import MachineCall
 from reference_model.instructions.events import forward_event, space_of, take_flag, wait_and_release
+from reference_model.machine.core import Core
 from reference_model.machine.framework import Binding, Block, Lease, Queue
 from reference_model.machine.memory import Region
 from reference_model.machine.pipes import Flag
-from reference_model.machine.site import Site
 from specs import UsageError
 
 # Where the data of a TQue's position comes from, and where it goes.
@@ -24,165 +27,165 @@ _ENDS = {
 }
 
 
-def _declare(site: Site, src: str, dst: str) -> None:
-    event, depth = forward_event(site, src, dst), site.number("depth")
+def _declare(core: Core, call: BoundCall, src: str, dst: str) -> None:
+    event, depth = forward_event(call, src, dst), call.number("depth")
     if depth < 0:
-        raise UsageError(f"{site.origin}: a depth cannot be {depth}")
-    home = src if space_of(site, dst) == "GM" or (src, dst) == ("CO1", "CO2") else dst
-    site.core.queues[site.text("name")] = Queue(site.text("name"), space_of(site, home), depth, event)
+        raise UsageError(f"{call.origin}: a depth cannot be {depth}")
+    home = src if space_of(call, dst) == "GM" or (src, dst) == ("CO1", "CO2") else dst
+    core.queues[call.text("name")] = Queue(call.text("name"), space_of(call, home), depth, event)
 
 
-def _tque(site: Site) -> None:
-    if (position := site.text("position")) not in _ENDS:
-        raise site.fatal("queue-position", f"the position is {position}; allowed: {', '.join(_ENDS)}")
-    _declare(site, *_ENDS[position])
+def _tque(core: Core, call: BoundCall) -> None:
+    if (position := call.text("position")) not in _ENDS:
+        raise BrokenRule("queue-position", f"the position is {position}; allowed: {', '.join(_ENDS)}")
+    _declare(core, call, *_ENDS[position])
 
 
-def _tque_bind(site: Site) -> None:
-    _declare(site, site.text("srcPosition"), site.text("dstPosition"))
+def _tque_bind(core: Core, call: BoundCall) -> None:
+    _declare(core, call, call.text("srcPosition"), call.text("dstPosition"))
 
 
-def _tbuf(site: Site) -> None:
-    if (space := space_of(site, site.text("position"))) == "GM":
-        raise site.fatal("queue-position", "a TBuf cannot lie in GM")
-    site.core.queues[site.text("name")] = Queue(site.text("name"), space)
+def _tbuf(core: Core, call: BoundCall) -> None:
+    if (space := space_of(call, call.text("position"))) == "GM":
+        raise BrokenRule("queue-position", "a TBuf cannot lie in GM")
+    core.queues[call.text("name")] = Queue(call.text("name"), space)
 
 
-def declared_queue(site: Site, *, is_tbuf: bool) -> Queue:
-    queue = site.core.queues.get(site.text("que"))
+def declared_queue(core: Core, call: BoundCall, *, is_tbuf: bool) -> Queue:
+    queue = core.queues.get(call.text("que"))
     if queue is None or (queue.depth is None) != is_tbuf:
-        raise UsageError(f"{site.origin}: '{site.text('que')}' is no {'TBuf' if is_tbuf else 'queue'} of this kernel")
+        raise UsageError(f"{call.origin}: '{call.text('que')}' is no {'TBuf' if is_tbuf else 'queue'} of this kernel")
     return queue
 
 
-def _queue(site: Site, *, in_place: bool | None = None, is_tbuf: bool = False) -> Queue:
+def _queue(core: Core, call: BoundCall, *, in_place: bool | None = None, is_tbuf: bool = False) -> Queue:
     """`in_place` is what the call's form needs of the queue; None if either will do."""
-    queue = declared_queue(site, is_tbuf=is_tbuf)
+    queue = declared_queue(core, call, is_tbuf=is_tbuf)
     if in_place is not None and in_place != (queue.depth == 0):
         needs = "depth 0" if in_place else "a depth of 1 or more"
-        raise site.fatal("queue-form", f"{queue.name} has depth {queue.depth}; this form needs {needs}")
+        raise BrokenRule("queue-form", f"{queue.name} has depth {queue.depth}; this form needs {needs}")
     if not queue.blocks:
-        raise site.fatal("queue-initialised", f"{queue.name} has no memory")
+        raise BrokenRule("queue-initialised", f"{queue.name} has no memory")
     return queue
 
 
-def _block(site: Site, queue: Queue, rule_if_ended: str) -> Block:
-    lease = site.binding(site.text("tensor")).lease
+def _block(core: Core, call: BoundCall, queue: Queue, rule_if_ended: str) -> Block:
+    lease = core.binding(call.text("tensor"), call.origin).lease
     if lease.block.queue is not queue:
-        raise site.fatal("wrong-queue", f"the tensor came from {lease.block.queue.name}, not {queue.name}")
+        raise BrokenRule("wrong-queue", f"the tensor came from {lease.block.queue.name}, not {queue.name}")
     if lease.ended:
-        raise site.fatal(rule_if_ended, f"the tensor of {queue.name} was given back by {lease.ended}")
+        raise BrokenRule(rule_if_ended, f"the tensor of {queue.name} was given back by {lease.ended}")
     return lease.block
 
 
-def _bind(site: Site, block: Block) -> int:
+def _bind(core: Core, call: BoundCall, block: Block) -> int:
     assert block.lease is not None
-    site.core.tensors[site.text("result")] = Binding(block.lease, block.address, block.size)
+    core.tensors[call.text("result")] = Binding(block.lease, block.address, block.size)
     return block.size
 
 
-def make_fresh(site: Site, block: Block, pipe: str) -> None:
+def make_fresh(core: Core, call: BoundCall, block: Block, pipe: str) -> None:
     """A new tensor holds arbitrary data, so what its block still holds counts as never written."""
-    region = Region(site.core.memory(block.queue.space), slice(block.address, block.address + block.size))
-    site.issue(region.disown, pipe=pipe)
+    region = Region(core.memory(block.queue.space), slice(block.address, block.address + block.size))
+    core.issue(pipe, call.origin, [], region.disown)
 
 
-def _alloc_tensor(site: Site) -> int:
-    queue = _queue(site, in_place=site.call.overload == "in-place")
+def _alloc_tensor(core: Core, call: BoundCall) -> int:
+    queue = _queue(core, call, in_place=call.overload == "in-place")
     in_turn = queue.blocks[queue.cursor :] + queue.blocks[: queue.cursor]
     block = next((it for it in in_turn if it.lease is None), None)
     if block is None:
         held = "; ".join(str(it.lease.taken) for it in in_turn if it.lease)
-        raise site.fatal("no-free-block", f"scalar code waits for a block of {queue.name}, and all are held: {held}")
+        raise BrokenRule("no-free-block", f"scalar code waits for a block of {queue.name}, and all are held: {held}")
     queue.cursor = (queue.blocks.index(block) + 1) % len(queue.blocks)
-    block.lease = Lease(block, site.origin)
+    block.lease = Lease(block, call.origin)
     if block.backward and queue.depth == 0:
-        site.core.pipes.wait_flag(block.backward, site.origin)
+        core.pipes.wait_flag(block.backward, call.origin)
     elif block.backward:
-        wait_and_release(site, block.backward)
+        wait_and_release(core, call, block.backward)
         block.backward = None
-    make_fresh(site, block, queue.forward.split("_")[0])
-    return _bind(site, block)
+    make_fresh(core, call, block, queue.forward.split("_")[0])
+    return _bind(core, call, block)
 
 
-def _event(site: Site, queue: Queue) -> str:
-    if site.call.overload != "positions":
+def _event(call: BoundCall, queue: Queue) -> str:
+    if call.overload != "positions":
         return queue.forward
-    return forward_event(site, site.text("srcPosition"), site.text("dstPosition"))
+    return forward_event(call, call.text("srcPosition"), call.text("dstPosition"))
 
 
-def _enque(site: Site) -> None:
-    queue = _queue(site, in_place=False if site.call.overload == "positions" else None)
-    block = _block(site, queue, "use-after-free")
+def _enque(core: Core, call: BoundCall) -> None:
+    queue = _queue(core, call, in_place=False if call.overload == "positions" else None)
+    block = _block(core, call, queue, "use-after-free")
     if block.queued:
-        raise site.fatal("block-state", f"the tensor already waits in {queue.name}")
+        raise BrokenRule("block-state", f"the tensor already waits in {queue.name}")
     if queue.depth:
         if len(queue.waiting) == queue.depth:
-            raise site.fatal("queue-full", f"{queue.name} already holds {queue.depth}, which is its depth")
+            raise BrokenRule("queue-full", f"{queue.name} already holds {queue.depth}, which is its depth")
         queue.waiting.append(block)
-        block.forward = take_flag(site, _event(site, queue))
+        block.forward = take_flag(core, call, _event(call, queue))
     assert block.forward is not None
     block.queued = True
-    site.core.pipes.set_flag(block.forward, site.origin)
+    core.pipes.set_flag(block.forward, call.origin)
 
 
-def _deque(site: Site) -> int:
-    queue = _queue(site, in_place=site.call.overload == "in-place")
+def _deque(core: Core, call: BoundCall) -> int:
+    queue = _queue(core, call, in_place=call.overload == "in-place")
     if queue.depth == 0:
-        block = _block(site, queue, "use-after-free")
+        block = _block(core, call, queue, "use-after-free")
         assert block.forward is not None
-        site.core.pipes.wait_flag(block.forward, site.origin)
+        core.pipes.wait_flag(block.forward, call.origin)
         block.queued = False
         return block.size
     if not queue.waiting:
-        raise site.fatal("queue-empty", f"{queue.name} is empty")
+        raise BrokenRule("queue-empty", f"{queue.name} is empty")
     block = queue.waiting.popleft()
     assert block.forward is not None
-    wait_and_release(site, Flag(_event(site, queue), block.forward.id))
+    wait_and_release(core, call, Flag(_event(call, queue), block.forward.id))
     block.forward, block.queued = None, False
     if block.lease is None:
-        raise site.fatal("use-after-free", f"the tensor was given back while it waited in {queue.name}")
-    return _bind(site, block)
+        raise BrokenRule("use-after-free", f"the tensor was given back while it waited in {queue.name}")
+    return _bind(core, call, block)
 
 
-def _free_tensor(site: Site) -> None:
-    queue = _queue(site)
-    block = _block(site, queue, "double-free")
+def _free_tensor(core: Core, call: BoundCall) -> None:
+    queue = _queue(core, call)
+    block = _block(core, call, queue, "double-free")
     assert block.lease is not None
-    block.lease.ended, block.lease, block.queued = site.origin, None, False
+    block.lease.ended, block.lease, block.queued = call.origin, None, False
     if queue.depth:
-        block.backward = take_flag(site, queue.backward)
+        block.backward = take_flag(core, call, queue.backward)
     assert block.backward is not None
-    site.core.pipes.set_flag(block.backward, site.origin)
+    core.pipes.set_flag(block.backward, call.origin)
 
 
-def _free_all_event(site: Site) -> None:
-    for block in _queue(site, in_place=False).blocks:
+def _free_all_event(core: Core, call: BoundCall) -> None:
+    for block in _queue(core, call, in_place=False).blocks:
         if block.backward:
-            wait_and_release(site, block.backward)
+            wait_and_release(core, call, block.backward)
             block.backward = None
 
 
-def _get(site: Site) -> int:
-    (block,) = _queue(site, is_tbuf=True).blocks
-    if site.call.overload == "whole":
-        return _bind(site, block)
-    size, offset = site.number("len"), site.number("offset")
+def _get(core: Core, call: BoundCall) -> int:
+    (block,) = _queue(core, call, is_tbuf=True).blocks
+    if call.overload == "whole":
+        return _bind(core, call, block)
+    size, offset = call.number("len"), call.number("offset")
     if offset % 32:
-        raise site.fatal("operand-alignment", f"the offset is {offset}; allowed: multiples of 32")
+        raise BrokenRule("operand-alignment", f"the offset is {offset}; allowed: multiples of 32")
     if not 0 <= offset <= offset + size <= block.size:
-        raise site.fatal("tensor-extent", f"bytes {offset} to {offset + size} of {block.queue.name}, of {block.size}")
+        raise BrokenRule("tensor-extent", f"bytes {offset} to {offset + size} of {block.queue.name}, of {block.size}")
     assert block.lease is not None
-    site.core.tensors[site.text("result")] = Binding(block.lease, block.address + offset, size)
+    core.tensors[call.text("result")] = Binding(block.lease, block.address + offset, size)
     return size
 
 
-def _vacant(site: Site) -> bool:
-    queue = _queue(site, in_place=False)
+def _vacant(core: Core, call: BoundCall) -> bool:
+    queue = _queue(core, call, in_place=False)
     return len(queue.waiting) != queue.depth
 
 
-EXECUTORS = {
+MACHINE_CALLS: dict[str, MachineCall] = {
     "TQue": _tque,
     "TQueBind": _tque_bind,
     "TBuf": _tbuf,
@@ -192,8 +195,8 @@ EXECUTORS = {
     "FreeTensor": _free_tensor,
     "FreeAllEvent": _free_all_event,
     "Get": _get,
-    "HasTensorInQue": lambda site: bool(_queue(site, in_place=False).waiting),
-    "GetTensorCountInQue": lambda site: len(_queue(site, in_place=False).waiting),
+    "HasTensorInQue": lambda core, call: bool(_queue(core, call, in_place=False).waiting),
+    "GetTensorCountInQue": lambda core, call: len(_queue(core, call, in_place=False).waiting),
     "VacantInQue": _vacant,
-    "HasIdleBuffer": lambda site: any(it.lease is None for it in _queue(site, in_place=False).blocks),
+    "HasIdleBuffer": lambda core, call: any(it.lease is None for it in _queue(core, call, in_place=False).blocks),
 }

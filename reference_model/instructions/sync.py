@@ -1,27 +1,28 @@
 """Flags and barriers."""
 
-from reference_model.machine.checks import require_choice
+from reference_model.execution.binding import BoundCall
+from reference_model.execution.plan import MachineCall
+from reference_model.machine.core import Core
 from reference_model.machine.pipes import Flag
-from reference_model.machine.site import Site
 
 
-def _flag(site: Site) -> Flag:
-    return Flag(require_choice(site, "event"), site.number("eventID"))
+def _flag(call: BoundCall) -> Flag:
+    return Flag(call.choice("event"), call.number("eventID"))
 
 
-def _set_flag(site: Site) -> None:
-    if not site.core.has_path(event := require_choice(site, "event")):
-        core = f"a {site.core.kind} core of " * site.target.has_split_cores + site.target.name
-        site.report("flag-path", f"{core} has no path for {event}")
-    site.core.pipes.set_flag(_flag(site), site.origin)
+def _set_flag(core: Core, call: BoundCall) -> None:
+    if not core.has_path(event := call.choice("event")):
+        core = f"a {core.kind} core of " * call.target.has_split_cores + call.target.name
+        core.report("flag-path", f"{core} has no path for {event}", call.origin)
+    core.pipes.set_flag(_flag(call), call.origin)
 
 
-def _wait_flag(site: Site) -> None:
-    site.core.pipes.wait_flag(_flag(site), site.origin)
+def _wait_flag(core: Core, call: BoundCall) -> None:
+    core.pipes.wait_flag(_flag(call), call.origin)
 
 
-def _pipe_barrier(site: Site) -> None:
-    site.core.pipes.barrier(site.text("pipe").removeprefix("PIPE_"), site.origin)
+def _pipe_barrier(core: Core, call: BoundCall) -> None:
+    core.pipes.barrier(call.text("pipe").removeprefix("PIPE_"), call.origin)
 
 
-EXECUTORS = {"SetFlag": _set_flag, "WaitFlag": _wait_flag, "PipeBarrier": _pipe_barrier}
+MACHINE_CALLS: dict[str, MachineCall] = {"SetFlag": _set_flag, "WaitFlag": _wait_flag, "PipeBarrier": _pipe_barrier}

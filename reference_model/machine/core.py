@@ -1,68 +1,28 @@
 """A device: GM, and cores with their own memories and registers."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
+from reference_model.arithmetic.values import Values
 from reference_model.errors import Diagnostics, Finding, Origin, RuleError
 from reference_model.expectations.ledger import Ledger
-from reference_model.machine.cube_registers import CubeRegisters
 from reference_model.machine.framework import Binding, Framework, Pool, Queue
 from reference_model.machine.hazards import History
 from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Accesses, Pipes, Step
-from reference_model.machine.register_file import RegisterFile
+from reference_model.machine.registers import INHERITED, Registers
 from reference_model.machine.scalar_cache import ScalarCaches, line_of
 from reference_model.machine.signals import Signals
 from reference_model.machine.watches import Watch
-from reference_model.numerics.alu import Saturation
-from reference_model.record import Scalar
-from specs import UsageError, get_api
-from specs.catalog import get_rule
+from specs import UsageError
+from specs.catalog import get_rule, shipped
 from specs.schema import DType, Target
 
-FULL_MASK = (1 << 128) - 1
 MAX_BUFFER_BYTES = 1 << 30
 MAX_BLOCKS = 65535
-
-# The registers that a kernel inherits: each one's name in a message, and the value that InitSocState may give it.
-_INHERITED = {
-    "mask": ("mask", FULL_MASK),
-    "counter_mode": ("mask mode", None),
-    "atomic": ("atomic mode", None),
-    "boundary": ("boundary of LoadData", 0),
-    "padding": ("padding of LoadData", Scalar("uint16_t", 0)),
-}
-# A call with one of these arguments uses the register.
-_USED_WITH = {"counter_mode": {"mask", "maskWords"}, "boundary": {"filterW", "filterConfig"}}
-
-
-@dataclass(frozen=True, slots=True)
-class AtomicMode:
-    operation: str  # the vector API that does the same arithmetic
-    dtype: DType
-    origin: Origin
-
-
-@dataclass
-class Registers(RegisterFile):
-    """Each call takes these as they are when it is issued."""
-
-    mask: int = FULL_MASK
-    counter_mode: Origin | None = None  # the call that turned it on
-    saturation: Saturation = Saturation()  # noqa: RUF009 (immutable)
-    deq_scale: Scalar | None = None
-    deq_word: Scalar | None = None  # the same register, as CastDequant reads it
-    pad_bits: int | None = None
-    comparison: Region | None = None
-    last_sum: Region | None = None
-    atomic: AtomicMode | None = None
-    cube: CubeRegisters = field(default_factory=CubeRegisters)
-
-    def __post_init__(self) -> None:
-        self.cube.unknown = self.unknown
+REGISTER_SPACE, REGISTER_BYTES = "registers", 32  # a memory of the model's own, for the registers that hold data
 
 
 class Device:
@@ -153,16 +113,26 @@ class Core:
         self.tensors: dict[str, Binding] = {}
         self.numbers: dict[str, int] = {}
         self.scalars: dict[str, Region] = {}
+        self.readings: list[tuple[Origin, Values]] = []  # what scalar code has read, where claims are wanted
+        self.decoded: dict[Hashable, Any] = {}  # the executor's, for the calls that a kernel repeats
         self.pipes = Pipes(index, device.history, device.diagnostics, device.perform, auto_sync=device.auto_sync)
         self.pipes.records_orders = device.records_orders
+
+    def report(self, rule: str, detail: str, origin: Origin) -> None:
+        self.device.diagnostics.report(get_rule(rule), detail, origin)
+
+    def binding(self, name: str, origin: Origin) -> Binding:
+        if name not in self.tensors:
+            raise UsageError(f"{origin}: this kernel has no tensor, buffer or position '{name}'")
+        return self.tensors[name]
 
     def rely_on(self, register: str, origin: Origin) -> None:
         """Warns if a call uses a register, such as "mask", whose value this kernel does not know."""
         if register in self.registers.unknown:
             left_by = self.registers.unknown[register] or "the kernel before"
-            name = _INHERITED[register][0] if register in _INHERITED else f"{register} register"
+            name = INHERITED[register][0] if register in INHERITED else f"{register} register"
             detail = f"this call uses the {name} as {left_by} left it"
-            self.device.diagnostics.report(get_rule("register-not-set"), detail, origin)
+            self.report("register-not-set", detail, origin)
 
     def has_path(self, event: str) -> bool:
         """Both kinds of core run a mixed kernel's code, so a flag of the other kind's own unit is no fault."""
@@ -172,16 +142,12 @@ class Core:
             return True
         return not lacking and event not in self.spec.dead_events
 
-    def init_soc_state(self) -> None:
+    def init_soc_state(self, origin: Origin) -> None:
         for name in self.spec.initialised:
-            setattr(self.registers if hasattr(self.registers, name) else self.registers.cube, name, _INHERITED[name][1])
+            self.registers.set(name, INHERITED[name][1], origin)
 
     def issue(self, pipe: str, origin: Origin, accesses: Accesses, step: Step) -> None:
         """Hands a call's work to a pipe. Its accesses to GM go past the scalar cache."""
-        if (call := origin.call) and (unknown := self.registers.unknown.keys() & _USED_WITH.keys()):
-            for register in unknown:
-                if not _USED_WITH[register].isdisjoint(get_api(call.api).arguments(call.overload)):
-                    self.rely_on(register, origin)
         for region, kind in accesses:
             for watch in self.watches.values():
                 if watch.trips(pipe, region, kind):
@@ -203,7 +169,7 @@ class Core:
             self.require_written(element, origin)
             if cached and caches.is_stale(self.index, element, own_write=False):
                 detail = f"{element.memory.name}[{element.start}] has changed since this core's cache took its line"
-                self.device.diagnostics.report(get_rule("cache-stale"), detail, origin)
+                self.report("cache-stale", detail, origin)
 
         posted = caches.posted.get((element.memory, element.start))
         may_poll = element.memory.space == "GM" and (not cached or caches.polls(self.index, element))
@@ -239,10 +205,20 @@ class Core:
         if element.memory.space == "GM":
             caches.posted[element.memory, element.start] = self.pipes.known_to_scalar_code()
 
+    def answer(self, register: Region, dtype: DType, origin: Origin) -> int:
+        """Scalar code reads a register that holds data."""
+        self.issue("S", origin, [], partial(self.require_written, register, origin))
+        self.issue("S", origin, [], partial(self.note_reading, register, dtype, origin))
+        return int.from_bytes(register.memory.data[register.index].tobytes(), "little")
+
+    def note_reading(self, element: Region, dtype: DType, origin: Origin) -> None:
+        if self.device.ledger is not None:
+            self.readings.append((origin, element.load(dtype)))
+
     def require_written(self, element: Region, origin: Origin) -> None:
         if not element.memory.written[element.index].all():
             detail = f"{element.memory.name}[{element.start}:{element.stop}] holds nothing that was written"
-            self.device.diagnostics.report(get_rule("uninitialised-scalar"), detail, origin)
+            self.report("uninitialised-scalar", detail, origin)
 
     def flush_cache(self, origin: Origin, at: tuple[Memory, int] | None = None) -> None:
         """The line with this byte, or every line."""
@@ -253,7 +229,8 @@ class Core:
         if space not in self.memories:
             device, spare = self.device, self.device.spare_memories[space]
             if not spare:
-                spare.append(Memory(space, space, device.target.memories[space].size, marked=device.ledger is not None))
+                size = REGISTER_BYTES if space == REGISTER_SPACE else device.target.memories[space].size
+                spare.append(Memory(space, space, size, marked=device.ledger is not None))
                 device.local_memories += spare
             self.memories[space] = spare.pop()
         return self.memories[space]
@@ -261,12 +238,10 @@ class Core:
     def finish(self) -> None:
         self.pipes.finish()
         self.device.caches.give_up(self.index)
-        if mode := self.registers.atomic:
-            detail = f"the kernel ends with atomic {mode.operation} on"
-            self.device.diagnostics.report(get_rule("atomic-left-on"), detail, mode.origin)
-        if self.registers.counter_mode:
-            rule = get_rule("counter-mode-left-on")
-            self.device.diagnostics.report(rule, "the kernel ends in counter mode", self.registers.counter_mode)
+        for rule in shipped().rules.values():
+            if rule.left_on and (mode := getattr(self.registers, rule.left_on)):
+                detail = f"the kernel ends with {rule.left_on.replace('_', ' ') if mode is True else mode} on"
+                self.report(rule.name, detail, self.registers.set_by[rule.left_on])
         if self.device.blocks > self.device.blocks_at_once:
             self._make_way()
 
@@ -278,5 +253,5 @@ class Core:
         for space, memory in self.memories.items():
             device.perform(memory.reset)
             device.spare_memories[space].append(memory)
-        for names in (self.memories, self.queues, self.pools, self.tensors, self.numbers, self.scalars):
+        for names in (self.memories, self.decoded, self.queues, self.pools, self.tensors, self.numbers, self.scalars):
             names.clear()

@@ -1,20 +1,16 @@
 """Byte-addressed memory. Beside each byte lie whether it was ever written, and its expectation."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
+from reference_model.arithmetic.values import Values
 from reference_model.expectations.atomic_log import AtomicLog
-from reference_model.expectations.ledger import Marked, Marks
-from reference_model.numerics import formats
-from reference_model.numerics.formats import Array, Bytes, Mask
-from reference_model.record import Scalar
+from reference_model.expectations.ledger import BOUNDED, TORN, Marks, as_marks
+from reference_model.numerics.formats import POISON, Bytes, Mask
 from specs import get_dtype
 from specs.schema import DType
 
 BLOCK_BYTES = 32
-POISON = 0xCD  # fresh memory is never zero, so that reading it shows
 
 Addresses = NDArray[np.intp]
 
@@ -32,7 +28,7 @@ class Memory:
         self.size = size
         self.data: Bytes = np.full(size, POISON, np.uint8)
         self.written: Mask = np.zeros(size, np.bool_)
-        self.marks: Marks | None = np.zeros(size, np.uint64) if marked else None
+        self.marks: Marks | None = np.zeros(size, np.uint8) if marked else None
         self.bounds: Bytes | None = None  # two rows, low and high; made when first needed
         self.atomic_logs: dict[tuple[str, str], AtomicLog] = {}  # by operation and type
         self._used = slice(size, 0)
@@ -49,11 +45,6 @@ class Memory:
         if self.marks is not None:
             self.marks[self._used] = 0
         self.atomic_logs.clear()
-
-    def bounds_plane(self) -> Bytes:
-        if self.bounds is None:
-            self.bounds = np.zeros((2, self.size), np.uint8)
-        return self.bounds
 
 
 class Region:
@@ -102,50 +93,44 @@ class Region:
             self._spans = list(zip(edges[0::2], edges[1::2], strict=True))
         return self._spans
 
-    def read(self, dtype: DType) -> Array:
-        return formats.unpack(self.memory.data[self.index], dtype)
+    def distinct_size(self) -> int:
+        return sum(stop - start for start, stop in self.spans())
 
-    def read_written(self, dtype: DType) -> Mask | None:
-        """Which elements were wholly written; None if all were."""
-        written = self.memory.written[self.index]
-        return None if written.all() else ~_by_element(~written, dtype)
+    def repeats_itself(self) -> bool:
+        return not isinstance(self.index, slice) and self.distinct_size() < self.size
 
-    def is_marked(self) -> bool:
-        return self.memory.marks is not None and bool(self.memory.marks[self.index].any())
+    def load(self, dtype: DType) -> Values:
+        """The elements, with all that is known of them."""
+        memory, index, byte, ends = self.memory, self.index, get_dtype("uint8_t"), None
+        data, written = memory.data[index], memory.written[index]
+        marks = None if memory.marks is None else memory.marks[index]
+        if marks is not None and not marks.any():
+            marks = None
+        if isinstance(index, slice):
+            data, marks = data.copy(), None if marks is None else marks.copy()
+        if marks is not None and memory.bounds is not None and (bounded := marks & as_marks(BOUNDED) != 0).any():
+            ends = np.where(bounded, memory.bounds[0, index], data), np.where(bounded, memory.bounds[1, index], data)
+            if dtype.bits > 8:
+                by_element = bounded.reshape(-1, dtype.size_of(1))
+                marks = marks | (by_element != by_element[:, :1]).ravel() * as_marks(TORN)
+        values = Values(byte, data, None if written.all() else written.copy(), marks, ends)
+        return values if dtype is byte else values.as_elements(dtype)
 
-    def read_marks(self, dtype: DType) -> Marks:
-        assert self.memory.marks is not None
-        return _by_element(self.memory.marks[self.index], dtype)
-
-    def write(self, values: Array, dtype: DType, written: Mask | None = None) -> None:
-        self.memory.data[self.index] = formats.pack(values, dtype)
-        self.memory.written[self.index] = True if written is None else ~_by_byte(~written, dtype)
-
-    def write_marks(self, marked: Marked, dtype: DType) -> None:
-        assert self.memory.marks is not None
-        self.memory.marks[self.index] = _by_byte(marked.marks, dtype)
-        if marked.bounds is not None:
-            for plane, values in zip(self.memory.bounds_plane(), marked.bounds, strict=True):
-                plane[self.index] = formats.pack(values, dtype)
-
-    def copy_from(self, source: "Region", mark: int = 0) -> None:
-        """Moves bytes with all that is known of them, and adds `mark`."""
-        to, origin = self.memory, source.memory
-        to.data[self.index] = origin.data[source.index]
-        to.written[self.index] = origin.written[source.index]
-        for log in to.atomic_logs.values():
+    def store(self, values: Values, *, keeps_order: bool = False) -> None:
+        """Unless it `keeps_order`, the bytes no longer follow from the atomic updates before."""
+        memory, index, values = self.memory, self.index, values.as_bytes(get_dtype("uint8_t"))
+        memory.data[index], memory.written[index] = values.data, True if values.written is None else values.written
+        for log in () if keeps_order else memory.atomic_logs.values():
             log.restart(self.addresses())
-        if to.marks is not None and origin.marks is not None:
-            marks = origin.marks[source.index]
-            to.marks[self.index] = marks | np.uint64(mark) if mark else marks
-            if origin.bounds is not None:
-                to.bounds_plane()[:, self.index] = origin.bounds[:, source.index]
-
-    def fill(self, scalar: Scalar, mark: int) -> None:
-        dtype = get_dtype(scalar.dtype)
-        self.write(formats.scalar_array(scalar).repeat(dtype.elements_in(self.size)), dtype)
-        if self.memory.marks is not None:
-            self.memory.marks[self.index] = mark
+        if memory.marks is None:
+            return
+        if values.marks is not None:
+            memory.marks = memory.marks.astype(np.result_type(memory.marks, values.marks), copy=False)
+        memory.marks[index] = 0 if values.marks is None else values.marks
+        if values.ends:
+            if memory.bounds is None:
+                memory.bounds = np.zeros((2, memory.size), np.uint8)
+            memory.bounds[0, index], memory.bounds[1, index] = values.ends
 
     def disown(self) -> None:
         """Keeps the bytes, as the hardware does, but counts them as never written."""
@@ -155,19 +140,3 @@ class Region:
         """Leaves the bytes as a call leaves its scratch: holding nothing that a kernel may use."""
         self.memory.data[self.index] = POISON
         self.disown()
-
-
-def _by_element(per_byte: NDArray[Any], dtype: DType) -> NDArray[Any]:
-    """The union of each element's bytes."""
-    if dtype.bits == 4:
-        return np.repeat(per_byte, 2)
-    for _ in range((dtype.bits // 8).bit_length() - 1):
-        per_byte = per_byte[0::2] | per_byte[1::2]
-    return per_byte
-
-
-def _by_byte(per_element: NDArray[Any], dtype: DType) -> NDArray[Any]:
-    if dtype.bits == 4:
-        pairs: NDArray[Any] = per_element[0::2] | per_element[1::2]
-        return pairs
-    return per_element.repeat(dtype.bits // 8)

@@ -14,14 +14,13 @@ import numpy as np
 from reference_model.ascendc.launching import KernelWarning
 from reference_model.errors import Diagnostics, Finding, Origin
 from reference_model.host_arrays import bytes_of, copy_back, passed_before
-from reference_model.machine.memory import POISON
 from reference_model.native.child import serve
 from reference_model.native.compiling import CompiledKernel, Request, compile_kernel, compile_program
 from reference_model.native.layouts import layouts_in
 from reference_model.native.recording import with_orders
 from reference_model.native.session import CORE_KINDS, Session, SharedBuffer
 from reference_model.native.tiling import Tiling, TilingData
-from reference_model.numerics.formats import Array
+from reference_model.numerics.formats import POISON, Array
 from reference_model.outputs import Output, report_unwritten
 from reference_model.record import Buffer, Case, CoreProgram, Tensor
 from specs import UsageError, get_dtype, get_target

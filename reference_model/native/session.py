@@ -13,12 +13,12 @@ from msgspec.structs import replace
 from reference_model import instructions
 from reference_model.errors import Diagnostics, Finding, Origin, RuleError
 from reference_model.machine.core import MAX_BLOCKS, MAX_BUFFER_BYTES, Device
-from reference_model.machine.memory import POISON, Memory
+from reference_model.machine.memory import Memory
 from reference_model.machine.pipes import at_once
 from reference_model.machine.signals import Blocked, deadlock
 from reference_model.native import protocol
 from reference_model.native.tiling import TilingData
-from reference_model.numerics.formats import Bytes
+from reference_model.numerics.formats import POISON, Bytes
 from reference_model.outputs import Stores
 from reference_model.record import Call, Tensor
 from specs import UsageError

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from reference_model.alternatives import instead
-from reference_model.expectations.notes import Notes
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Mask, float_limits, integer_limits
+from reference_model.numerics.notes import Notes
 from reference_model.numerics.rounding import NEAREST_EVEN, round_float
 from specs.catalog import get_basis
 from specs.schema import DType, Target
@@ -30,6 +30,9 @@ class Saturation:
     integers: bool = False
     casts: bool = True
 
+    def of_floats(self, target: Target) -> bool:
+        return target.saturates_half or bool(instead("default-inf-nan")) if self.floats is None else self.floats
+
 
 @dataclass(slots=True)
 class Alu:
@@ -43,12 +46,11 @@ class Alu:
     round_mode: str = NEAREST_EVEN
     notes: Notes | None = None
     atomic: bool = False  # the vector unit's guesses and documents do not speak for the atomic unit
+    at_ends: bool = False  # the operands are ends of ranges, so the results must enclose those of all between
 
     @property
     def saturates_floats(self) -> bool:
-        if self.saturation.floats is None:
-            return self.target.saturates_half or bool(instead("default-inf-nan"))
-        return self.saturation.floats
+        return self.saturation.of_floats(self.target)
 
     @property
     def _rounding_basis(self) -> str:
@@ -67,11 +69,16 @@ class Alu:
         if self.notes is not None:
             self.notes.add(basis, lanes() if lanes else None)
 
+    def jumps(self, lanes: Callable[[], Mask] | None = None) -> None:
+        """Says that the meaning is not monotone up to these lanes, so that the ends of a range tell nothing."""
+        if self.at_ends:
+            self.note("follows-inexact", lanes)
+
     def note_special(self, lanes: Callable[[], Mask]) -> None:
         self.note("special-values" if self.target.has_boundary_tables else "older-special-values", lanes)
 
     def note_subnormal(self, x: Array, dtype: DType) -> None:
-        self.note("subnormals-kept", lambda: (np.abs(x) < float_limits(dtype).smallest_normal) & (x != 0))
+        self.note("subnormals-kept", lambda: formats.is_subnormal(x, dtype))
 
     def add(self, a: Array, b: Array, dtype: DType | None = None) -> Array:
         total = a + b
@@ -107,6 +114,7 @@ class Alu:
             basis, clamps = "integer-wrap", False
         fitted = clamp(exact, dtype) if clamps else wrap(exact, dtype)
         self.note(basis, lambda: fitted != exact)
+        self.jumps(lambda: (fitted != exact) & (not clamps))
         return fitted
 
     def finish(self, x: Array, dtype: DType | None = None) -> Array:
@@ -152,7 +160,7 @@ class Alu:
             return self.finish(rounded)
         ulps, limits = get_basis(self.accuracy).ulps, float_limits(self.dst)
         within_reach = np.abs(true_value) < limits.overflow * (1 + ulps * limits.epsilon)
-        lanes = within_reach & (true_value != 0) & ~np.asarray(exact())
+        lanes = within_reach & (true_value != 0) & (self.at_ends | ~np.asarray(exact()))
         ulps, off_by = _OTHER_ERRORS.get(other, (ulps, 0))
         if self.notes is not None:
             self.notes.add(self.accuracy, lanes)

@@ -67,5 +67,7 @@ def _float_to_integer(alu: Alu, x: Array, dst: DType, mode: str) -> Array:
 
 def _note_overflow(alu: Alu, lanes: Mask) -> None:
     alu.note("cast-overflow", lambda: lanes)
+    if not alu.saturation.casts:
+        alu.jumps(lambda: lanes)
     if not alu.target.has_boundary_tables:
         alu.note_special(lambda: lanes)

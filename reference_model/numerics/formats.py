@@ -18,6 +18,8 @@ Array = NDArray[Any]
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
+POISON = 0xCD  # fresh memory is never zero, so that reading it shows
+
 
 @dataclass(frozen=True)
 class FloatLimits:
@@ -113,6 +115,10 @@ def is_nan(values: Array, dtype: DType) -> Mask:
         return np.zeros(values.shape, np.bool_)
     found: Mask = to_bits(values, dtype) & ((1 << dtype.bits - 1) - 1) > infinity_bits(dtype)
     return found
+
+
+def is_subnormal(wide: Array, dtype: DType) -> Mask:
+    return np.asarray((np.abs(wide) < float_limits(dtype).smallest_normal) & (wide != 0))
 
 
 def infinity_bits(dtype: DType) -> int:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from reference_model.alternatives import instead
-from reference_model.expectations.notes import Notes
 from reference_model.numerics.alu import clamp
 from reference_model.numerics.formats import Array, Mask, float_limits, integer_limits
+from reference_model.numerics.notes import Notes
 from reference_model.numerics.rounding import round_float
 from specs import get_dtype
 from specs.schema import DType

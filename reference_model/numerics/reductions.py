@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from reference_model.alternatives import instead
-from reference_model.expectations.notes import Notes
-from reference_model.numerics import sums
+from reference_model.numerics import formats, sums
 from reference_model.numerics.alu import Alu
 from reference_model.numerics.formats import Array, Mask
+from reference_model.numerics.notes import Notes
 
 
 def any_in_row(lanes: Mask) -> Mask:
@@ -53,37 +53,36 @@ def tree_sums(alu: Alu, terms: Array, on: Mask) -> Array:
     return result
 
 
-def total(alu: Alu, parts: Array, *, one_by_one: bool) -> Array:
-    """The sum of the repeats' sums, with bounds that hold for any pairing of that depth."""
-    quiet, partial = replace(alu, notes=None), parts
-    while partial.size > 1:
-        pairs = 1 if one_by_one else partial.size // 2
-        partial = np.append(quiet.add(partial[: 2 * pairs : 2], partial[1 : 2 * pairs : 2]), partial[2 * pairs :])
+def totals(alu: Alu, rows: Array, basis: str, depth: int, *, one_by_one: bool) -> Array:
+    """Adds one by one, or neighbours in pairs. The bounds hold for any order of that depth."""
+    quiet, terms, partial = replace(alu, notes=None), rows.T, rows.T
+    while len(partial) > 1:
+        pairs = 1 if one_by_one else len(partial) // 2
+        partial = np.vstack([quiet.add(partial[: 2 * pairs : 2], partial[1 : 2 * pairs : 2]), partial[2 * pairs :]])
     if alu.notes is not None:
-        terms, depth = parts[:, None], parts.size - 1 if one_by_one else (parts.size - 1).bit_length() + 1
-        risky = sums.may_overflow(terms, depth, alu.dst)
-        low, high = sums.error_bounds(np.where(risky, 0.0, terms), depth, alu.dst)
+        saturating = alu.dst.bits == 16 and alu.saturates_floats
+        risky, settled = sums.open_and_settled(terms, depth, alu.dst, saturating=saturating)
+        tame = np.where(risky | settled, 0.0, terms)
+        low, high = sums.error_bounds(tame, depth, alu.dst)
         alu.notes.add("sum-overflow", risky)
-        alu.notes.add("sum-across-repeats", low != high)
-        alu.notes.add("nearest-even", low != high)
-        alu.notes.add("either-zero", (low == high) & (low == 0))
-        alu.note_subnormal(partial, alu.dst)
-        alu.notes.bound(~risky & ((low != high) | (low == 0)), np.where(low == 0, -0.0, low), high + 0.0)
-    return partial
+        alu.notes.add(basis, (low != high) | settled)
+        alu.notes.add("nearest-even", ~sums.never_rounds(tame, alu.dst))
+        alu.notes.add("subnormals-kept", any_in_row(formats.is_subnormal(rows, alu.dst)))
+        # Disabled lanes may or may not add +0, so a zero has either sign.
+        alu.notes.add("either-zero", ~settled & (low == high) & (low == 0))
+        alu.notes.bound(~(risky | settled) & ((low != high) | (low == 0)), np.where(low == 0, -0.0, low), high + 0.0)
+        alu.finish(partial[0])
+    return np.asarray(partial[0])
 
 
-def extremes(alu: Alu, terms: Array, on: Mask, *, larger: bool) -> tuple[Array, Array, Mask]:
-    """Each group's extreme, the first lane that has it, and whether that lane is in doubt. NaN wins."""
+def extremes(alu: Alu, terms: Array, on: Mask, *, larger: bool) -> Array:
+    """NaN wins."""
     inner, sign = _by_lane(alu), 1.0 if larger else -1.0
     signed = np.where(on, sign * inner.operand(np.where(on, terms, 1.0), alu.dst), -np.inf)
     best = signed.max(axis=1)
-    holders = on & ((signed == best[:, None]) | np.isnan(signed))
-    minus, plus = ((holders & (np.signbit(signed) == it)).any(axis=1) for it in (True, False))
-    mixed = (best == 0) & minus & plus
-    best = np.where(best == 0, np.where(plus, 0.0, -0.0), best)
+    minus, plus = ((on & (signed == 0) & (np.signbit(signed) == it)).any(axis=1) for it in (True, False))
     _fold(alu, inner, len(terms))
     alu.note("page-formula")
-    result = alu.finish(sign * best)
-    _either_zero(alu, result, mixed)
-    saturated = alu.dst.bits == 16 and alu.saturates_floats
-    return result, holders.argmax(axis=1), mixed | np.isnan(best) | (np.isinf(best) & saturated)
+    result = alu.finish(sign * np.where(best == 0, np.where(plus, 0.0, -0.0), best))
+    _either_zero(alu, result, (best == 0) & minus & plus)
+    return result

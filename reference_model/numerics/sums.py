@@ -29,6 +29,14 @@ def may_overflow(terms: Array, depth: int | Array, dtype: DType) -> Mask:
     return ~safe
 
 
+def open_and_settled(terms: Array, depth: int | Array, dtype: DType, *, saturating: bool) -> tuple[Mask, Mask]:
+    """Which sums depend on the order through inf or NaN, and which are the same inf, or NaN, in every order."""
+    finite = np.isfinite(terms)
+    special, overflows = ~finite.all(axis=0), may_overflow(np.where(finite, terms, 0.0), depth, dtype)
+    settled = special & (np.isnan(_total(np.where(finite, 0.0, terms))) | ~overflows) & (not saturating)
+    return (special | overflows) & ~settled, settled
+
+
 def never_rounds(terms: Array, dtype: DType) -> Mask:
     """Whether every partial sum is exact: all terms are multiples of a step, and few enough steps in all."""
     step = np.ldexp(1.0, np.frexp(_total(np.abs(terms)))[1] - dtype.precision)

@@ -305,6 +305,14 @@ bases:
       first: the first repeat wins
     otherwise: any of the repeats may win
     probed_by: [Adds, Abs]
+  counter-ignores-repeats:
+    evidence: assumed
+    targets: [310p, a2]
+    statement: In counter mode a call does its whole count even when repeatTime is 0.
+    source: 掩码/接口内设置Mask.md says that repeatTime is ignored there, and Add.md that 0 makes a call do nothing.
+    alternatives:
+      nothing: the call does nothing
+    probed_by: [Adds, Abs]
   narrowing-in-place:
     evidence: assumed
     statement: A narrowing call may write over its source when both start together with block stride 1.

@@ -16,8 +16,8 @@ from helpers import COMMAND, spawn
 
 from conformance.strategies.recipes import plain_bits
 from golden import GoldenFile
-from reference_model.instructions.elementwise import MEANINGS
 from reference_model.numerics import formats
+from reference_model.numerics.elementwise import MEANINGS
 from specs import get_dtype
 
 BACKENDS = """

@@ -8,7 +8,7 @@ from conformance.strategies import vector
 from conformance.strategies.irregular.sketch import Part, Sketch
 from conformance.strategies.staging import flag_pair
 from conformance.strategies.variants import variants
-from reference_model.instructions.lanes import REPEAT_BYTES, Lanes
+from reference_model.execution.footprints import REPEAT_BYTES, Lanes
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.numerics.literals import to_scalar
 from reference_model.record import Call, Tensor

@@ -10,7 +10,7 @@ from conformance.strategies import vector
 from conformance.strategies.irregular.sketch import Part, Sketch
 from conformance.strategies.recipes import random_words
 from conformance.strategies.variants import variants
-from reference_model.instructions.lanes import REPEAT_BYTES, Lanes, Strides
+from reference_model.execution.footprints import REPEAT_BYTES, Lanes, Strides
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.record import Call, Scalar, Tensor
 from specs import get_dtype

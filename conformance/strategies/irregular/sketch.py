@@ -13,7 +13,7 @@ from conformance.strategies.staging import GUARD_BYTES, Stage, guarded
 from conformance.strategies.template import EXACT_RECIPES, Fill, Source, Template
 from conformance.strategies.variants import Variant
 from conformance.strategies.vector_plan import plain_call, set_vector_mask
-from reference_model.instructions.lanes import BLOCKS_PER_REPEAT, REPEAT_BYTES, Lanes, Strides
+from reference_model.execution.footprints import BLOCKS_PER_REPEAT, REPEAT_BYTES, Lanes, Strides
 from reference_model.machine.memory import whole_blocks
 from reference_model.record import Call, Case, Scalar, Tensor, Value
 from specs.schema import DType

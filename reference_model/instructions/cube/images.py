@@ -3,7 +3,6 @@
 import numpy as np
 
 from reference_model.alternatives import instead
-from reference_model.expectations.notes import Notes
 from reference_model.expectations.tracked import Tracked
 from reference_model.instructions.addressing import runs, span, write_open
 from reference_model.machine.checks import require_choice
@@ -12,6 +11,7 @@ from reference_model.machine.site import Site
 from reference_model.numerics import formats
 from reference_model.numerics.alu import clamp
 from reference_model.numerics.formats import Array
+from reference_model.numerics.notes import Notes
 from reference_model.numerics.rounding import round_float
 from specs import get_dtype
 

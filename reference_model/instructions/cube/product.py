@@ -10,13 +10,13 @@ from reference_model.alternatives import instead
 from reference_model.cube import layouts
 from reference_model.cube.layouts import SIDE, round_up
 from reference_model.expectations.ledger import Marks
-from reference_model.expectations.notes import Notes
 from reference_model.expectations.tracked import Tracked
 from reference_model.machine.memory import Region
 from reference_model.machine.site import Site
 from reference_model.numerics import products
 from reference_model.numerics.alu import Alu, Saturation, flushed
 from reference_model.numerics.formats import Array, Mask, float_limits
+from reference_model.numerics.notes import Notes
 from reference_model.numerics.rounding import round_float
 from specs.schema import DType
 

@@ -35,19 +35,23 @@ apis:
         and padding of LoadData, both 0. On 910a and 310p it leaves the mask as it is.
   SetAtomicAdd:
     family: atomic
+    facts: {operation: Add}
     summary: Later copies to GM add to what is there.
     page: 原子操作/SetAtomicAdd.md
     types: {910a: [float], 310p: [half, float, int16_t], a2: [half, bfloat16_t, float, int8_t, int16_t, int32_t]}
   SetAtomicMax:
     family: atomic
+    facts: {operation: Max}
     summary: Later copies to GM keep the larger value.
     page: 原子操作/SetAtomicMax(ISASI).md
   SetAtomicMin:
     family: atomic
+    facts: {operation: Min}
     summary: Later copies to GM keep the smaller value.
     page: 原子操作/SetAtomicMin(ISASI).md
   SetAtomicNone:
     family: launch
     aliases: [DisableDmaAtomic]
+    facts: {operation: ""}
     summary: Later copies to GM overwrite again.
     page: 原子操作/DisableDmaAtomic.md

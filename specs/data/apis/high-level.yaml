@@ -22,17 +22,23 @@ families:
       own-space: [dst, src, sharedTmpBuffer, count, isReuseSource]
       framework-space: [dst, src, count, isReuseSource]
     effects: &resets [{mask: full, counter_mode: ended}]
+    facts: {works_in_place: true, may_reuse_source: false}
+    derived:
+      reuses_source: may_reuse_source and T.name == "float" and bool(isReuseSource)
+      least_space: (api.tmp_factors[T.name] - reuses_source) * 256
     rules: [count-range]
 
   arc:
     family: function
     accuracy: arc-series
+    facts: {works_in_place: false}
     tmp_factors: {half: 6, float: 2}
     notes: ["In float the series is up to 5.6e-5 from the true value, near |x| = 0.7071."]
 
   sine:
     family: function
     accuracy: sine-series
+    facts: {may_reuse_source: true}
     tmp_factors: {half: 8, float: 3}
     rules: [in-place-undocumented]
     notes: ["With isReuseSource a float source is overwritten, and two repeats of space are enough."]
@@ -108,6 +114,11 @@ apis:
       own-space: [dst, src, sharedTmpBuffer, MeanParams, accType]
       framework-space: [dst, src, MeanParams, accType]
     effects: [{mask: last-step, counter_mode: ended}]
+    derived:
+      partial_sums: ceil_div(accType.size_of(n), 256)
+      widened_row: accType.size_of(inner) * (accType != T)
+      least_space: widened_row + round_up(partial_sums, 32)  # the vendor's formula, which counts sums as bytes
+      written_space: widened_row + accType.size_of(partial_sums) * bool(widened_row or partial_sums > 1)
     rules: [mean-shape, mean-tmp-overrun]
     cpu_checks: [{kind: whole-blocks, names: [dst], source: mean_check_common.h in impl/adv_api}]
     notes: ["In the types, half -> float is half with a float accumulator; the result is half."]

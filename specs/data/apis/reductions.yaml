@@ -23,6 +23,13 @@ families:
       bits: [dst, src, maskWords, repeatTime, dstRepStride, srcBlkStride, srcRepStride, isSetMask]
     forms:
       counter: {overload: mask, lanes: count, register: true, counter: true, targets: [310p, a2]}
+    facts: {order: ORDER_ONLY_VALUE}
+    derived:
+      group_lanes: T.elements_in(256)
+      result_bytes: >-
+        T.size_of(1) if reduceType == "SUM" or order == "ORDER_ONLY_VALUE"
+        else 4 if order == "ORDER_ONLY_INDEX" else T.size_of(2)
+      result_boundary: min(result_bytes * T.elements_in(256) // group_lanes, 32)
     rules: [result-alignment, result-stride]
 
   repeat-extreme:
@@ -43,6 +50,7 @@ families:
   by-block:
     family: by-group
     page: &block Memory矢量计算/归约计算/ReduceDataBlock.md
+    derived: &blocks {group_lanes: T.elements_in(32)}
     overloads:
       mask: [dst, src, repeatTime, mask, dstRepStride, srcBlkStride, srcRepStride, isSetMask]
       bits: [dst, src, repeatTime, maskWords, dstRepStride, srcBlkStride, srcRepStride, isSetMask]
@@ -69,6 +77,21 @@ families:
       count: {type: int32_t, unit: elements, range: [0, 2147483647]}
       repeatTime: {type: int32_t, unit: repeats, range: [0, 2147483647]}
     forms: {count: {overload: count, lanes: count}}
+    facts: {count: 0, repeatTime: 0, srcRepStride: 8, calIndex: false, accumulates_on: ""}
+    derived:
+      result_boundary: T.size_of(1 + calIndex)
+      one_by_one: bool(count) and target.name == accumulates_on
+      # A repeat leaves a sum, or an extreme and its index. The tail of a count, then the two results, reuse the space.
+      width: T.elements_in(256)
+      repeats: repeatTime or (count // width if count > width else min(count, 1))
+      first_round: T.size_of(2 if repeats == 1 < count / width else repeats * (1 if reduceType == "SUM" else 2))
+      # calIndex keeps each later round, from a new block.
+      second: ceil_div(2 * repeats, width) * (calIndex and repeats > 1)
+      third: ceil_div(2 * second, width) * (second > 1)
+      fourth: ceil_div(2 * third, width) * (third > 1)
+      to_second: round_up(first_round, 32) + T.size_of(2 * second) if second else first_round
+      to_third: round_up(to_second, 32) + T.size_of(2 * third) if third else to_second
+      work_space: 0 if one_by_one else round_up(to_third, 32) + T.size_of(2 * fourth) if fourth else to_third
     rules: [result-alignment, reduce-space, reduce-rounds]
 
   extreme-of-all:
@@ -89,16 +112,24 @@ families:
         model asks for V_S before scalar code reads dst.
 
 apis:
-  WholeReduceSum: {family: by-group, summary: The sum of each repeat., page: *repeat}
-  WholeReduceMax: {family: repeat-extreme, summary: The largest element of each repeat and its lane.}
-  WholeReduceMin: {family: repeat-extreme, summary: The smallest element of each repeat and its lane.}
-  BlockReduceSum: {family: by-block, summary: The sum of each block.}
-  BlockReduceMax: {family: by-block, summary: The largest element of each block.}
-  BlockReduceMin: {family: by-block, summary: The smallest element of each block.}
+  WholeReduceSum: {family: by-group, facts: &sum {reduceType: SUM}, summary: The sum of each repeat., page: *repeat}
+  WholeReduceMax:
+    family: repeat-extreme
+    facts: &max {reduceType: MAX}
+    summary: The largest element of each repeat and its lane.
+  WholeReduceMin:
+    family: repeat-extreme
+    facts: &min {reduceType: MIN}
+    summary: The smallest element of each repeat and its lane.
+  BlockReduceSum: {family: by-block, facts: *sum, summary: The sum of each block.}
+  BlockReduceMax: {family: by-block, facts: *max, summary: The largest element of each block.}
+  BlockReduceMin: {family: by-block, facts: *min, summary: The smallest element of each block.}
   PairReduceSum:
     family: by-block
     summary: The sum of each two neighbours.
     page: &pair Memory矢量计算/归约计算/ReducePairElem.md
+    facts: *sum
+    derived: &pairs {group_lanes: "2"}
   ReduceRepeat:
     family: repeat-extreme
     summary: The new name of WholeReduceSum, WholeReduceMax and WholeReduceMin.
@@ -113,13 +144,16 @@ apis:
     family: renamed-reduction
     summary: The new name of BlockReduceSum, BlockReduceMax and BlockReduceMin.
     page: *block
+    derived: *blocks
   ReducePairElem:
     family: renamed-reduction
     summary: The new name of PairReduceSum.
     page: *pair
+    derived: *pairs
     rules: [pair-sums-only]
   ReduceSum:
     family: to-one
+    facts: {reduceType: SUM, accumulates_on: a2}
     summary: dst[0] = the sum of all enabled elements
     page: Memory矢量计算/归约计算/ReduceSum.md
     parameters: {isSetMask: {type: bool, default: true, compile_time: true, ignored_on: [910a, 310p]}}
@@ -136,10 +170,12 @@ apis:
       - With a mask and more repeats than a repeat has lanes, the last step is a vector one, and no flag follows it.
   ReduceMax:
     family: extreme-of-all
+    facts: *max
     summary: dst[0] = the largest enabled element
     page: Memory矢量计算/归约计算/ReduceMax.md
   ReduceMin:
     family: extreme-of-all
+    facts: *min
     summary: dst[0] = the smallest enabled element
     page: Memory矢量计算/归约计算/ReduceMin.md
   GetReduceRepeatSumSpr:

@@ -1,6 +1,7 @@
 rules:
   compare-mode:
     kind: choice
+    choices: row.modes
     targets: [a2]
     parameters: [cmpMode]
     statement: Integers are compared for equality only.
@@ -8,17 +9,25 @@ rules:
     source: 比较与选择/Compare.md
   compare-rounds-down:
     kind: multiple
+    parameters: [count]
+    multiple: U.elements_in(256)
+    hint: the rest is not compared
     severity: warning
     statement: A count compares whole repeats of 256 bytes only. The elements after them get no bits.
     evidence: documented
     source: 比较与选择/Compare.md
   select-mode:
-    kind: state
+    kind: choice
+    clauses:
+      - {parameters: [selMode], choices: [VSEL_TENSOR_SCALAR_MODE], overloads: [scalar-count, scalar-mask, scalar-bits]}
+      - {parameters: [selMode], choices: [VSEL_CMPMASK_SPR, VSEL_TENSOR_TENSOR_MODE], overloads: [count, mask, bits]}
+      - {parameters: [selMode], choices: [VSEL_CMPMASK_SPR], targets: [910a]}
     statement: A scalar goes with VSEL_TENSOR_SCALAR_MODE and a tensor does not. 910a has VSEL_CMPMASK_SPR only.
     evidence: documented
     source: 比较与选择/Select.md
   select-scratch:
-    kind: capacity
+    kind: overlap
+    forbids: past-scratch
     targets: [310p, a2]
     statement: >-
       Select, except in VSEL_CMPMASK_SPR, and Brcb on 310p take the last 8 KiB of UB. No operand may lie there, and
@@ -26,7 +35,9 @@ rules:
     evidence: documented
     source: 比较与选择/Select.md; 数据填充/Brcb.md
   result-alignment:
-    kind: multiple
+    kind: alignment
+    parameters: [dst.address]
+    multiple: result_boundary
     statement: >-
       A reduction's dst starts on a multiple of what one repeat writes, or of 32 bytes if that is more: an element,
       a value with its index, or eight results.
@@ -34,18 +45,24 @@ rules:
     source: 归约计算/ReduceRepeat.md; ReduceDataBlock.md
   result-stride:
     kind: nonzero
+    parameters: [dstRepStride]
     targets: [910a]
     statement: A reduction's dstRepStride is not 0.
     evidence: documented
     source: 归约计算/ReduceRepeat.md
   reduce-order:
-    kind: state
+    kind: choice
+    clauses:
+      - {parameters: [order], choices: [ORDER_VALUE_INDEX], when: &extreme reduceType != "SUM", targets: [910a]}
+      - {parameters: [order], choices: [ORDER_VALUE_INDEX, ORDER_INDEX_VALUE], when: *extreme, targets: [310p]}
     targets: [910a, 310p]
     statement: 910a has ORDER_VALUE_INDEX only, and 310p also ORDER_INDEX_VALUE.
     evidence: documented
     source: 归约计算/ReduceRepeat.md
   reduce-space:
     kind: capacity
+    parameters: [sharedTmpBuffer.size]
+    min: work_space
     statement: >-
       sharedTmpBuffer holds each whole repeat's sum, or its extreme and index. With calIndex it also holds the results
       of each later round, from a new block.
@@ -53,6 +70,7 @@ rules:
     source: 归约计算/ReduceSum.md; ReduceMax.md
   reduce-rounds:
     kind: capacity
+    checked_by: instructions.reductions
     severity: warning
     statement: >-
       The source's last round has a wrong mask above 4096 repeats of float or 16384 of half for a sum, and above a
@@ -60,18 +78,22 @@ rules:
     evidence: vendor-source
     source: ReduceSumFinalStep and ReduceImplThirdStep in kernel_operator_vec_reduce_impl.h
   pair-sums-only:
-    kind: state
+    kind: choice
+    parameters: [reduceType]
+    choices: [SUM]
     statement: Pairs can only be summed.
     evidence: documented
     source: 归约计算/ReducePairElem.md
   gather-offset:
     kind: capacity
+    checked_by: instructions.gathers
     targets: [310p, a2]
     statement: An offset counts bytes. It leads to a whole element, or for Gatherb a block, inside UB.
     evidence: documented
     source: 离散与聚合/Gather.md
   gather-outside:
     kind: capacity
+    checked_by: instructions.gathers
     severity: warning
     targets: [310p, a2]
     statement: The offsets and the base count from the start of src. The page lets them lead past it, which is rarely meant.
@@ -79,6 +101,7 @@ rules:
     source: 离散与聚合/Gather.md
   field-truncated:
     kind: capacity
+    checked_by: instructions.gathers
     severity: warning
     targets: [310p, a2]
     statement: >-
@@ -88,6 +111,7 @@ rules:
     source: impl/basic_api/kernel_operator_vec_gather_intf_impl.h; dav_m200 GatherImpl; dav_c220 GetTransposeParamCal
   index-sequence:
     kind: state
+    checked_by: instructions.progressions
     severity: warning
     targets: [310p, a2]
     statement: >-
@@ -97,6 +121,8 @@ rules:
     source: kernel_operator_vec_createvecindex_impl.h; arithprogression_common_impl.h of CANN 8.1
   register-space:
     kind: capacity
+    parameters: [dst.size]
+    min: api.operands["dst"].least_bytes
     severity: warning
     targets: [310p, a2]
     statement: The dst of GetCmpMask has at least 128 bytes, though the register has 16.
@@ -104,18 +130,21 @@ rules:
     source: 比较与选择/GetCmpMask(ISASI).md
   gather-pattern:
     kind: state
+    checked_by: instructions.gathers
     targets: [310p]
     statement: 310p lacks pattern 7.
     evidence: documented
     source: 比较与选择/GatherMask.md
   transpose-shape:
     kind: multiple
+    checked_by: instructions.transposes
     targets: [310p, a2]
     statement: hSize * wSize is at most 4095, and fills whole blocks. TRANSPOSE_ND2ND_B16 takes 16 by 16 of 16 bits.
     evidence: documented
     source: 数据排布转换/Transpose.md
   transpose-space:
     kind: capacity
+    checked_by: instructions.transposes
     targets: [a2]
     statement: >-
       With several channels sharedTmpBuffer has (cSize + 2) * 512 bytes to NHWC, and (2 * cSize + 1) * 512 to NCHW.
@@ -124,6 +153,7 @@ rules:
     source: 数据排布转换/Transpose.md
   transpose-type:
     kind: state
+    checked_by: instructions.transposes
     severity: warning
     targets: [310p, a2]
     statement: TRANSPOSE_ND2ND_B16 takes uint16_t only. The CPU mode stops on half and int16_t, and a card's build has no check.
@@ -131,24 +161,28 @@ rules:
     source: 数据排布转换/Transpose.md; impl/basic_api/kernel_operator_vec_transpose_intf_impl.h
   pad-length:
     kind: multiple
+    checked_by: instructions.padded
     targets: [a2]
     statement: blockLen counts bytes, and is a multiple of the element's size.
     evidence: documented
     source: GMToUB非对齐数据搬运(DataCopyPad).md
   pad-size:
     kind: capacity
+    checked_by: instructions.padded
     targets: [a2]
     statement: leftPadding and rightPadding count elements, and each takes at most 32 bytes.
     evidence: documented
     source: GMToUB非对齐数据搬运(DataCopyPad).md
   pad-wide-value:
     kind: state
+    checked_by: instructions.padded
     targets: [a2]
     statement: A 64-bit type is padded with 0 only.
     evidence: documented
     source: GMToUB非对齐数据搬运(DataCopyPad).md
   in-place-undocumented:
     kind: overlap
+    forbids: in-place
     severity: warning
     statement: The page forbids dst to be src. The source reads each element before it writes it, and is followed.
     evidence: vendor-source

@@ -15,24 +15,30 @@ rules:
     source: GM与UB高维切分数据搬运(DataCopy).md
   burst-nonzero:
     kind: nonzero
+    parameters: [blockCount, blockLen]
+    clauses: [{parameters: [count], min: T.elements_in(32)}]
     targets: [310p]
     statement: A copy moves at least one block.
     evidence: vendor-source
     source: impl/basic_api/dav_m200/kernel_operator_data_copy_impl.h
   copy-overlap:
     kind: overlap
+    forbids: shared-bytes
     statement: The two sides of a copy within UB are the same bytes or are disjoint.
     evidence: assumed
     source: The pages give no order for the blocks of a copy; SIMD-API/通用说明和约束.md forbids overlap by default.
   copy-rounds-down:
     kind: multiple
+    parameters: [count]
+    multiple: T.elements_in(32)
+    hint: the rest is not moved
     severity: warning
-    multiple: 32
     statement: DataCopy moves whole 32-byte blocks and drops the rest of a count.
     evidence: documented
     source: GM与UB连续数据搬运(DataCopy).md
   uninitialised-to-gm:
     kind: state
+    checked_by: execution.works
     severity: warning
     statement: Data that nothing had written reaches GM.
     evidence: documented
@@ -49,12 +55,14 @@ rules:
     source: GM与UB切片数据搬运(DataCopy).md
   slice-bounds:
     kind: capacity
+    checked_by: instructions.slices
     targets: [310p, a2]
     statement: In each dimension, startIndex < endIndex < the length. The page allows one more; the checker does not.
     evidence: vendor-source
     source: asc-tools cpudebug/src/api_check/kernel_data_copy_slice_check.cpp
   slice-bursts:
     kind: multiple
+    checked_by: instructions.slices
     targets: [310p, a2]
     statement: >-
       Both sides have the same burstLen (1 outside entry 0), the same whole number of bursts in a row, and
@@ -63,6 +71,7 @@ rules:
     source: GM与UB切片数据搬运(DataCopy).md; asc-tools cpudebug/src/api_check/kernel_data_copy_slice_check.cpp
   slice-ub-alignment:
     kind: multiple
+    checked_by: instructions.slices
     targets: [310p, a2]
     multiple: 32
     statement: Each burst starts on a 32-byte boundary of UB.
@@ -70,12 +79,14 @@ rules:
     source: asc-tools cpudebug/src/api_check/kernel_data_copy_slice_check.cpp
   slice-shape-known:
     kind: state
+    checked_by: instructions.slices
     targets: [310p, a2]
     statement: With a shapeValue of 0, both tensors need a ShapeInfo, which has no default.
     evidence: vendor-source
     source: impl/basic_api/kernel_operator_data_copy_intf_impl.h
   slice-gm-gap:
     kind: multiple
+    checked_by: instructions.slices
     targets: [310p]
     multiple: 32
     statement: >-
@@ -84,7 +95,8 @@ rules:
     evidence: vendor-source
     source: impl/basic_api/dav_m200/kernel_operator_data_copy_impl.h
   atomic-left-on:
-    kind: state
+    kind: register
+    left_on: atomic
     severity: warning
     statement: An atomic mode should be turned off before the kernel ends, or it reaches later copies.
     evidence: documented

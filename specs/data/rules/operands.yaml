@@ -24,13 +24,14 @@ rules:
     source: SIMD-API/通用说明和约束.md
     npu_check: ErrorRead4, ErrorWrite4
   memory-capacity:
-    kind: capacity
+    kind: memory
     statement: A tensor must lie inside its memory.
     evidence: documented
     source: CANN platform_config/Ascend*.ini
     npu_check: ErrorBuffer3
   tensor-extent:
-    kind: capacity
+    kind: extent
+    for_every_api: true
     statement: A tensor must reach the last element that the call touches.
     evidence: vendor-source
     source: asc-tools cpudebug/src/api_check/kernel_base_check.cpp
@@ -44,6 +45,7 @@ rules:
     source: SIMD计算说明/掩码/通用说明.md
   empty-call:
     kind: nonzero
+    checked_by: instructions
     severity: warning
     targets: [910a, 310p]
     statement: A call of no elements or no repeats is documented as a no-op on a2 only.

@@ -2,18 +2,20 @@ rules:
   event-id-range:
     kind: range
     parameters: [eventID]
-    max: last-event-id
+    max: target.event_ids - 1
     statement: An event has 4 IDs on 910a and 8 on the other targets.
     evidence: documented
     source: 核内同步/SetFlag-WaitFlag(ISASI).md
   barrier-pipe:
     kind: choice
+    choices: api.parameters["pipe"].choices
     parameters: [pipe]
     statement: PipeBarrier does not take PIPE_S; scalar code is already in order.
     evidence: documented
     source: 核内同步/PipeBarrier(ISASI).md
   flag-set-twice:
     kind: sync
+    checked_by: machine.pipes
     statement: >-
       A flag has one bit. Setting it again before a wait is undefined and can hang. On a cube core of a2, a TPipe
       sets IDs 0 to 2 of M_MTE1 itself, and waits for them at its end.
@@ -22,12 +24,14 @@ rules:
     npu_check: ErrorSync4
   unpaired-flag:
     kind: sync
+    checked_by: machine.pipes
     statement: Each SetFlag needs a WaitFlag of the same event and ID.
     evidence: documented
     source: 核内同步/SetFlag-WaitFlag(ISASI).md
     npu_check: ErrorSync3
   flag-path:
     kind: sync
+    checked_by: instructions.sync
     severity: warning
     statement: >-
       Only some pairs of pipes have a path for flags. Along any other a flag may order nothing, as M_S did on a 310P3.
@@ -38,6 +42,7 @@ rules:
       fixpipe_reads_l0c_before_mmad_drain_partial.md
   unit-flag-left-set:
     kind: sync
+    checked_by: machine.pipes
     targets: [a2]
     statement: >-
       The unit flags of L0C outlast a kernel, and one that stays set stalls a later kernel's Mmad. A Fixpipe with
@@ -46,12 +51,14 @@ rules:
     source: github.com/hw-native-sys/pypto/pull/2396; UnitFlag.md
   deadlock:
     kind: sync
+    checked_by: machine.pipes
     statement: A wait that nothing can end makes the kernel time out.
     evidence: documented
     source: 核内同步/SetFlag-WaitFlag(ISASI).md
     npu_check: ErrorSync3
   pipe-race:
     kind: sync
+    checked_by: machine.pipes
     statement: >-
       Two accesses to a byte, one of them a write, need a flag or a barrier between them. The compiler
       supplies those within V, and between S and V, MTE2 or MTE3.
@@ -60,6 +67,7 @@ rules:
     npu_check: ErrorSync1, ErrorSync2
   scalar-read-unordered:
     kind: sync
+    checked_by: machine.pipes
     severity: warning
     statement: >-
       A call may overwrite what scalar code has just read if it takes that value, as it cannot be issued sooner.
@@ -68,16 +76,19 @@ rules:
     source: 核内同步/关键特性说明.md shows that flag, and says nothing of a call that takes the value
   cores-overlap:
     kind: sync
+    checked_by: machine.pipes
     statement: Two cores may write the same GM bytes only if both do so atomically.
     evidence: documented
     source: asc-tools docs/02_npu_check_en.md
   cores-race:
     kind: sync
+    checked_by: machine.pipes
     statement: A core must not read GM bytes that another core writes, as nothing orders the two.
     evidence: documented
     source: 同步控制/核间同步/SyncAll.md
   blocks-at-once:
     kind: sync
+    checked_by: instructions.between_cores
     statement: >-
       A barrier or signal between blocks needs them all to run at once. With more blocks than cores, the later ones
       cannot start until the earlier ones end, and the kernel hangs.
@@ -85,6 +96,7 @@ rules:
     source: 核间同步/SyncAll.md
   register-not-set:
     kind: state
+    checked_by: machine.core
     severity: warning
     statement: >-
       Registers outlast a kernel, so it must set each one that it uses. InitSocState, which TPipe calls, turns atomics
@@ -94,25 +106,31 @@ rules:
     source: InitSocState.md; InitSocStateImpl in impl/basic_api/kernel_utils_base.h
   sync-space:
     kind: capacity
+    checked_by: instructions.between_cores
     statement: >-
       Each workspace of a software barrier has 32 bytes for each core that takes part, and those cores exist. For
       IBSet, GM has that for each event and UB has 32 bytes. For turns, UB has 32 bytes more.
     evidence: documented
     source: 核间同步/SyncAll.md
   cross-flag-mode:
-    kind: state
+    kind: choice
+    clauses:
+      - {parameters: [modeId], max: 2}
+      - {parameters: [pipe], choices: 'api.parameters["pipe"].choices'}
     targets: [a2]
     statement: A cross-core flag has mode 0, 1 or 2, and is set on one pipe other than the scalar one.
     evidence: documented
     source: 核间同步/CrossCoreSetFlag(ISASI).md
   cross-flag-count:
     kind: sync
+    checked_by: machine.signals
     targets: [a2]
     statement: A cross-core flag counts to 15. So a signal must follow the wait that took the one 15 before it.
     evidence: documented
     source: 核间同步/CrossCoreSetFlag(ISASI).md
   cache-line-shared:
     kind: sync
+    checked_by: machine.scalar_cache
     targets: [310p, a2]
     statement: >-
       Scalar code writes GM through its core's cache, in lines of 64 bytes. Of two cores that write in one line, the
@@ -125,6 +143,7 @@ rules:
       dav_m200_scalar_store_mte3_sector_drops_32b_block.md
   cache-stale-store:
     kind: sync
+    checked_by: machine.scalar_cache
     targets: [310p, a2]
     statement: >-
       A store makes the cache write its whole line back. So once anything else has written in a line that scalar code
@@ -133,6 +152,7 @@ rules:
     source: an A3 in github.com/hw-native-sys/pypto/issues/2005
   cache-not-flushed:
     kind: sync
+    checked_by: machine.scalar_cache
     targets: [310p, a2]
     statement: >-
       Until DataCacheCleanAndInvalid, copies and other cores may not see what scalar code wrote to GM, and its
@@ -141,12 +161,14 @@ rules:
     source: 缓存控制/DataCacheCleanAndInvalid.md
   cache-stale:
     kind: sync
+    checked_by: machine.core
     severity: warning
     statement: Scalar code may read an old value from its cache, until DataCacheCleanAndInvalid drops the line.
     evidence: documented
     source: 缓存控制/DataCacheCleanAndInvalid.md
   cores-rewrite:
     kind: sync
+    checked_by: machine.pipes
     severity: warning
     statement: Two cores write the same values to the same bytes in no order. That is harmless while they stay the same.
     evidence: documented

@@ -1,0 +1,210 @@
+"""Applies a meaning on plain numbers to values that carry claims. This is the one place where bounds pass through."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+from itertools import product
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reference_model.arithmetic.values import Ends, Values, joined, where
+from reference_model.expectations.ledger import ANY_NAN, BOUNDED, Ledger, Marks, as_marks
+from reference_model.numerics import formats
+from reference_model.numerics.alu import Alu, Saturation
+from reference_model.numerics.elementwise import MEANINGS, Meaning, on_operands
+from reference_model.numerics.formats import Array, Mask
+from reference_model.numerics.notes import Notes
+from reference_model.numerics.rounding import NEAREST_EVEN, round_float
+from reference_model.record import Scalar
+from specs import get_api, get_dtype
+from specs.schema import DType, Target
+
+# The meanings that are made of other meanings, by API. Each takes the unit, then its operands.
+COMPOSITIONS: dict[str, Callable[..., Values]] = {}
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """The arithmetic of one call. `unit.Mul(x, 2)` is `unit.call("Mul", x, 2)`. Without a ledger it makes no claims."""
+
+    target: Target
+    saturation: Saturation = Saturation()  # noqa: RUF009 (immutable)
+    ledger: Ledger | None = None
+    atomic: bool = False
+
+    def __getattr__(self, api: str) -> Callable[..., Values]:
+        if api not in MEANINGS and api not in COMPOSITIONS:
+            raise AttributeError(api)
+        return partial(self.call, api)
+
+    def call(self, api: str, *given: Values | float, dst: DType | None = None, mode: str = NEAREST_EVEN) -> Values:
+        """An elementwise API. A plain number, and by default the result, has the type of the first operand."""
+        dtype = next(it.dtype for it in given if isinstance(it, Values))
+        operands = [it if isinstance(it, Values) else constant(it, dtype) for it in given]
+        if api in COMPOSITIONS:
+            return COMPOSITIONS[api](self, *operands)
+        meaning = on_operands(MEANINGS[api], [it.dtype for it in operands])
+        return self.apply(meaning, dst or dtype, *operands, accuracy=get_api(api).accuracy, mode=mode)
+
+    def apply(
+        self, meaning: Meaning, dst: DType, *operands: Values, accuracy: str = "exact", mode: str = NEAREST_EVEN
+    ) -> Values:
+        """Lane by lane. The meaning must be monotone in each operand on each side of zero, or else say `alu.jumps`."""
+        shape = np.broadcast_shapes(*(it.data.shape for it in operands))
+        same = len(operands) == 2 and operands[0] is operands[1]
+        if len(shape) != 1:
+            operands = tuple((it if it.data.size == 1 else it.spread(shape)).reshape(-1) for it in operands)
+        alu = Alu(self.target, self.saturation, operands[0].dtype, dst, accuracy, mode, atomic=self.atomic)
+        result = self._evaluated(meaning, alu, [it.wide for it in operands])
+        if bounded := [it.is_bounded for it in operands if it.ends]:
+            lanes = np.broadcast_to(reduce(np.logical_or, bounded), result.data.shape)
+            if lanes.any():
+                parts = [it if it.data.size == 1 and not it.ends else it.spread(lanes.shape)[lanes] for it in operands]
+                corners = _corners(parts[:1]) * 2 if same else _corners(parts)
+                outcomes = self._evaluated(meaning, replace(alu, at_ends=True), corners)
+                result = self.widened(result, lanes, outcomes.reshape(-1, int(lanes.sum())))
+        result = self.following(result, *operands)
+        return result if len(shape) == 1 else result.reshape(*shape)
+
+    def fold(self, meaning: Meaning, dst: DType, rows: Values) -> Values:
+        """One result for each row. In each order that a device may take, it must not fall when a term rises."""
+        alu = Alu(self.target, self.saturation, rows.dtype, dst, atomic=self.atomic)
+        result = self._evaluated(meaning, alu, [rows.wide])
+        if rows.ends and (lanes := np.asarray(rows.is_bounded.any(axis=1))).any():
+            outcomes = joined(np.stack, [self._evaluated(meaning, alu, [it])[lanes] for it in (rows.low, rows.high)])
+            result = self.widened(result, lanes, outcomes)
+            # Between sums that overflow both ways lie some that meet inf - inf.
+            result = self.noted(result, "follows-inexact", (result.low == -np.inf) & (result.high == np.inf))
+        return self.following(result, self.along_rows(rows))
+
+    def _evaluated(self, meaning: Meaning, alu: Alu, operands: Sequence[Array]) -> Values:
+        alu.notes = notes = None if self.ledger is None else Notes()
+        with np.errstate(all="ignore"):
+            return self.result(meaning(alu, *operands), alu.dst, notes)
+
+    def result(self, wide: Array, dtype: DType, notes: Notes | None) -> Values:
+        """What arithmetic has made, with what it noted on the way. The payload of a NaN is open."""
+        data, ledger = formats.narrow(wide, dtype), self.ledger
+        if ledger is None or notes is None:
+            return Values(dtype, data)
+        marks = np.full(data.shape, ledger.marks(*(basis for basis, lanes in notes.bases if lanes is None)))
+        for basis, lanes in notes.bases:
+            if lanes is not None:
+                marks = marks | lanes * ledger.marks(basis)
+        if dtype.is_float and (nan := np.isnan(wide)).any():
+            marks = marks | nan * ledger.inexact(ANY_NAN, dtype)
+        made = Values(dtype, data, None, marks)
+        return made if notes.bounds is None else self.bounded(made, *notes.bounds)
+
+    def bounded(self, values: Values, lanes: Mask, low: ArrayLike, high: ArrayLike) -> Values:
+        """The same, with these wide ends in these lanes."""
+        if self.ledger is None or not lanes.any():
+            return values
+        new = [formats.narrow(np.broadcast_to(it, lanes.shape), values.dtype) for it in (low, high)]
+        old = values.ends or (values.data, values.data)
+        return self._with_ends(values, (np.where(lanes, new[0], old[0]), np.where(lanes, new[1], old[1])))
+
+    def _with_ends(self, values: Values, ends: Ends) -> Values:
+        assert self.ledger is not None
+        values = replace(values, ends=ends)
+        return _marked(values, values.is_bounded * self.ledger.inexact(BOUNDED, values.dtype))
+
+    def widened(self, values: Values, lanes: Mask, outcomes: Values) -> Values:
+        """Takes in what a device may hold instead: `outcomes` has a row of them for all the lanes that are true."""
+        assert self.ledger is not None
+        dtype, every = values.dtype, joined(np.vstack, [values[lanes], outcomes])
+        ends = []
+        for end, pick in enumerate((np.argmin, np.argmax)):
+            candidates = every.ends[end] if every.ends else every.data
+            ends.append((values.ends[end] if values.ends else values.data).copy())
+            ends[end][lanes] = np.take_along_axis(candidates, pick(formats.ordinals(candidates, dtype), 0)[None], 0)[0]
+        nan, inherited = formats.is_nan(every.data, dtype), self.inherited(every)
+        found = (nan.any(axis=0) & ~nan.all(axis=0)) * self.ledger.marks("follows-inexact")  # no interval holds both
+        found = found if inherited is None else found | np.bitwise_or.reduce(inherited)
+        marks, written = np.zeros(lanes.shape, found.dtype), values.written
+        marks[lanes] = found
+        if every.written is not None:
+            written = values.is_written.copy()
+            written[lanes] = every.written.all(axis=0)
+        return self._with_ends(_marked(replace(values, written=written), marks), (ends[0], ends[1]))
+
+    def inherited(self, operand: Values) -> Marks | None:
+        """The marks that a result takes over from an operand."""
+        if self.ledger is None or operand.marks is None:
+            return None
+        return self.ledger.passed_on(operand.marks, operand.dtype)
+
+    def along_rows(self, rows: Values) -> Values:
+        """One element for each row, to be followed: it is no better known than any in that row."""
+        written, marks = None if rows.written is None else np.asarray(rows.written.all(axis=1)), self.inherited(rows)
+        return Values(rows.dtype, rows.data[:, 0], written, None if marks is None else np.bitwise_or.reduce(marks, 1))
+
+    def following(self, result: Values, *operands: Values) -> Values:
+        """Makes a result no better known than the operands, lane by lane, but for their bounds."""
+        for operand in operands:
+            if operand.written is not None:
+                result = replace(result, written=result.is_written & operand.written)
+            if (marks := self.inherited(operand)) is not None:
+                result = _marked(result, marks)
+        return result
+
+    def noted(self, values: Values, basis: str, lanes: Mask | None = None) -> Values:
+        """The same, resting on one more basis."""
+        if self.ledger is None or (lanes is not None and not lanes.any()):
+            return values
+        return _marked(values, self.ledger.marks(basis) * (True if lanes is None else lanes))
+
+    def exactly(self, values: Values) -> Values:
+        """For what steers a call, such as an offset or a word of settings: nothing is claimed after a bounded one."""
+        return replace(self.noted(values, "follows-inexact", values.is_bounded), ends=None) if values.ends else values
+
+    def select(self, bits: Values, first: Values, second: Values) -> Values:
+        """`first` where the bit is 1. A bit in doubt gives the hull of both."""
+        first, second, takes_first = first.spread(bits.data.shape), second.spread(bits.data.shape), bits.data != 0
+        result = where(takes_first, first, second)
+        if (lanes := bits.is_bounded).any():
+            result = self.widened(result, lanes, where(takes_first, second, first)[lanes])
+        return self.following(result, bits)
+
+    def scalar(self, scalar: Scalar) -> Values:
+        dtype = get_dtype(scalar.dtype)
+        values = Values(dtype, formats.scalar_array(scalar))
+        if self.ledger is None:
+            return values
+        if scalar.ends:
+            low, high = (formats.scalar_array(Scalar(scalar.dtype, it)) for it in scalar.ends)
+            values = self._with_ends(values, (low, high))
+        return _marked(values, self.ledger.marks(*scalar.bases)) if scalar.bases else values
+
+
+def constant(number: ArrayLike, dtype: DType) -> Values:
+    """A float constant is first a float literal, as in the vendor's code."""
+    wide = np.atleast_1d(np.asarray(number, np.float64 if dtype.is_float else np.int64))
+    if dtype.is_float:
+        wide = round_float(round_float(wide, get_dtype("float")), dtype)
+    return Values(dtype, formats.narrow(wide, dtype))
+
+
+def unwritten(dtype: DType) -> Values:
+    """One element that holds nothing. Memory gives it the bytes of fresh memory."""
+    data = formats.unpack(np.full(dtype.size_of(1), formats.POISON, np.uint8), dtype)[:1]
+    return Values(dtype, data, np.zeros(1, np.bool_), as_marks(0).reshape(1))
+
+
+def _marked(values: Values, more: Marks) -> Values:
+    marks = np.broadcast_to(more, values.data.shape) if values.marks is None else values.marks | more
+    return Values(values.dtype, values.data, values.written, marks, values.ends)
+
+
+def _corners(operands: Sequence[Values]) -> list[Array]:
+    """Each operand at every combination of the ends, one combination after the other. Zero is an end of each side."""
+    choices = []
+    for operand in operands:
+        low, high = operand.low, operand.high
+        ends = [low, high] if operand.ends else [low]
+        if operand.ends and (crosses := np.signbit(low) & ~np.signbit(high)).any():
+            ends += [np.where(crosses, zero, low) for zero in ((-0.0, 0.0) if operand.dtype.is_float else (0,))]
+        choices.append(ends)
+    columns = zip(operands, zip(*product(*choices), strict=True), strict=True)
+    return [np.concatenate(column) if it.ends or it.data.size > 1 else column[0] for it, column in columns]

@@ -1,0 +1,197 @@
+"""A call bound to its spec, and to the places that its tensors name."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple, cast
+
+from msgspec.structs import replace
+
+from reference_model.errors import BrokenRule, Origin
+from reference_model.machine.core import Core
+from reference_model.machine.registers import Registers
+from reference_model.numerics import formats
+from reference_model.numerics.literals import to_scalar
+from reference_model.record import Call, Scalar, Tensor, Value
+from specs import UsageError, get_api, get_dtype, list_apis
+from specs.errors import unknown_name
+from specs.formulas import CONTEXT, value_of
+from specs.schema import Api, DType, Route, Rule, Target
+
+
+class Place(NamedTuple):
+    """Where an operand lies. The address and the sizes are in bytes."""
+
+    name: str
+    memory: str  # a GM buffer's name, or else the same as `space`
+    space: str
+    address: int
+    size: int
+    dtype: DType
+    capacity: int  # of its memory
+
+
+@cache
+def rules_of(api: str, target: str) -> dict[str, Rule]:
+    return {rule.name: rule for rule in get_api(api).rules_on(target)}
+
+
+@cache
+def _defaults(api: str, overload: str) -> dict[str, Value | None]:
+    spec = get_api(api)
+    if overload not in spec.overloads:
+        raise unknown_name(f"overload of {api}", overload, spec.overloads)
+    parameters = spec.parameters
+    return {name: parameters[name].default if name in parameters else None for name in spec.arguments(overload)}
+
+
+def _arguments(origin: Origin, call: Call) -> dict[str, Value]:
+    defaults = _defaults(call.api, call.overload)
+    args = {name: value for name, value in (defaults | call.args).items() if value is not None}
+    if args.keys() != defaults.keys():
+        raise UsageError(f"{origin}: takes {', '.join(defaults)}; got {', '.join(call.args)}")
+    return args
+
+
+class BoundCall:
+    """All that a rule or an instruction may know of a call. It reaches no memory, and nothing changes it."""
+
+    def __init__(
+        self, call: Call, target: Target, places: Mapping[str, Place], registers: Registers, *, where: str = "a case",
+        core_kind: str = "vector", numbers: Mapping[str, int] | None = None, lent_from: int | None = None,
+    ) -> None:  # fmt: skip
+        self.record, self.overload, self.origin = call, call.overload, Origin(call, where)
+        self.api, self.target, self.places, self.registers = get_api(call.api), target, places, registers
+        self.core_kind = core_kind
+        self.lent_from = lent_from  # where the UB that the TPipe has not given out starts; None with no TPipe
+        self.numbers = numbers or {}  # the event IDs that earlier calls gave a name
+        self.args = _arguments(self.origin, call)
+        given = {self.api.operands[name].type: place.dtype.name for name, place in places.items()}
+        given |= {slot: get_dtype(self.text(slot)).name for slot in self.api.slots if self.args.get(slot)}
+        self.types = {slot: given.get(slot) or given.get("T", "") for slot in self.api.slots}
+        self.signature = self.api.signature(target.name, self.types)
+
+    def _wrong_kind(self, name: str, wanted: str) -> UsageError:
+        return UsageError(f"{self.origin}: {name} must be {wanted}, not {self.args[name]!r}")
+
+    def number(self, name: str) -> int:
+        value = self.args[name]
+        if isinstance(value, str):
+            value = self.numbers.get(value, value)
+        if not isinstance(value, int):
+            raise self._wrong_kind(name, "an integer")
+        return value
+
+    def text(self, name: str) -> str:
+        value = self.args[name]
+        if not isinstance(value, str):
+            raise self._wrong_kind(name, "a name")
+        return value
+
+    def choice(self, name: str) -> str:
+        """An enum argument. A value outside the enum would not compile, so it is bad input and no broken rule."""
+        if (value := self.text(name)) not in (choices := self.api.parameters[name].choices):
+            raise UsageError(f"{self.origin}: {unknown_name(name, value, choices)}")
+        return value
+
+    def words(self, name: str) -> tuple[int, ...]:
+        value = self.args[name]
+        if not isinstance(value, tuple) or not all(0 <= word < 1 << 64 for word in value):
+            raise self._wrong_kind(name, "a tuple of unsigned 64-bit words")
+        return value
+
+    def scalar(self, name: str) -> Scalar:
+        value, declared = self.args[name], self.api.parameters[name].type
+        dtype = self.types.get(declared, declared)
+        if name not in self.record.args:
+            return to_scalar(value, get_dtype(dtype))
+        if not isinstance(value, Scalar) or value.dtype != dtype:
+            raise self._wrong_kind(name, f"a {dtype} scalar")
+        return value
+
+    def dtype(self, slot: str = "T") -> DType:
+        return get_dtype(self.types[slot])
+
+    def rule(self, name: str) -> Rule | None:
+        """The rule, if the spec gives it to this API, for these types and on this target."""
+        rule = rules_of(self.api.name, self.target.name).get(name)
+        return rule if rule and (not rule.types or any(it in rule.types for it in self.types.values())) else None
+
+    @property
+    def spaces(self) -> tuple[str, str]:
+        """Of src, if there is one, and of dst."""
+        return self.places["src"].space if "src" in self.places else "", self.places["dst"].space
+
+    @property
+    def route(self) -> Route | None:
+        """For an API that moves data between memories, the way that this call takes."""
+        routes = self.api.routes(self.target.name, self.overload)
+        return routes.get(self.spaces) if routes else None
+
+    @property
+    def lent_bytes(self) -> int:
+        """The UB that the framework lends as temporary space: all that the TPipe has not given out."""
+        if self.lent_from is None:
+            raise BrokenRule("one-pipe", "no TPipe is alive")
+        return max(self.target.stack_end - self.lent_from, 0)
+
+    def __getitem__(self, name: str) -> Any:
+        """What a name stands for in a formula of the specs."""
+        if name in self.places:
+            return self.places[name]
+        if name in self.types:
+            return self.dtype(name)
+        if name in self.api.derived:
+            return value_of(self.api.derived[name], cast(Mapping[str, Any], self))
+        if name not in self.args:
+            return self.api.facts[name] if name in self.api.facts else getattr(self, CONTEXT[name])
+        value, declared = self.args[name], self.api.parameters[name]
+        if isinstance(value, Scalar):
+            return formats.widen(formats.scalar_array(value), get_dtype(value.dtype)).item()
+        if declared.length and declared.limits and len(self.words(name)) != declared.length:
+            raise UsageError(f"{self.origin}: {name} has {declared.length} numbers, not {len(self.words(name))}")
+        if declared.choices:
+            return self.text(name)
+        return value if "[" in declared.type or not (declared.limits or value in self.numbers) else self.number(name)
+
+
+def _place(core: Core, origin: Origin, name: str, tensor: Value) -> Place:
+    if not isinstance(tensor, Tensor):
+        raise UsageError(f"{origin}: {name} must be a tensor, not {tensor!r}")
+    device, start = core.device, 0
+    if tensor.base in device.buffers:
+        memory, space, capacity = tensor.base, "GM", device.buffers[tensor.base].size
+        end = capacity
+    elif tensor.base in device.target.positions:
+        memory = space = device.target.positions[tensor.base]
+        end = capacity = device.target.memories[space].size
+    else:
+        binding = core.binding(tensor.base, origin)
+        queue = binding.lease.block.queue
+        if binding.lease.ended:
+            raise BrokenRule("use-after-free", f"{name}, from {queue.name}, was given back by {binding.lease.ended}")
+        memory = space = queue.space
+        start, end, capacity = binding.address, binding.size, device.target.memories[space].size
+        if not 0 <= tensor.offset <= tensor.offset + (tensor.size or 0) <= end:
+            raise BrokenRule("tensor-extent", f"{name} is {tensor}, but its block has {end} bytes")
+    size = end - tensor.offset if tensor.size is None else tensor.size
+    return Place(name, memory, space, start + tensor.offset, size, get_dtype(tensor.dtype), capacity)
+
+
+@cache
+def _by_route(api: str, overload: str) -> dict[tuple[str, str], Api]:
+    """The specs that share this API's name and overload in a kernel, and differ in the memories that they join."""
+    kin = (it for it in list_apis() if it.written_as == api and overload in it.overloads)
+    return {spaces: it for it in kin for target in it.targets for spaces in it.routes(target, overload)}
+
+
+def bind(core: Core, call: Call, where: str, registers: Registers) -> BoundCall:
+    origin, api = Origin(call, where), get_api(call.api)
+    args = _arguments(origin, call)
+    places = {name: _place(core, origin, name, args[name]) for name in api.operands if name in args}
+    if (kin := _by_route(api.name, call.overload)) and (other := kin.get((places["src"].space, places["dst"].space))):
+        call = replace(call, api=other.name)
+    lent_from = core.framework.cursors["UB"] if core.framework else None
+    return BoundCall(
+        call, core.device.target, places, registers, where=where, core_kind=core.kind, numbers=core.numbers,
+        lent_from=lent_from,
+    )  # fmt: skip

@@ -1,0 +1,159 @@
+"""Which bytes of an operand a call touches. A footprint knows its reach before it lists any byte."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from reference_model.execution.binding import BoundCall, Place
+from reference_model.machine.core import REGISTER_BYTES, REGISTER_SPACE, Core
+from reference_model.machine.memory import BLOCK_BYTES, Addresses, Region
+from specs import get_dtype
+from specs.schema import DType
+
+BLOCKS_PER_REPEAT = 8
+REPEAT_BYTES = BLOCKS_PER_REPEAT * BLOCK_BYTES
+SCRATCH = "the scratch"
+_REGISTERS = {"comparison": (0, 16), "last_sum": (16, 4), "count": (24, 8)}  # address and size
+
+
+@dataclass(frozen=True, slots=True)
+class Strides:
+    """In blocks, from start to start."""
+
+    block: int
+    repeat: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Footprint:
+    """Bytes of a place, in the order in which the meaning gets or gives their elements. Offsets are from its start."""
+
+    place: Place
+    dtype: DType
+    size: int
+    first: int  # the lowest offset
+    reach: int  # the highest offset, and one more
+    offsets: Callable[[], slice | Addresses]
+    strides: Strides | None = None  # of a footprint of lanes
+    repeat_size: int = 0  # its bytes in one whole repeat
+    spans_blocks: bool = False  # whether a repeat has lanes in two blocks
+
+    def read_as(self, dtype: DType) -> "Footprint":
+        return replace(self, dtype=dtype)
+
+    def picked(self, pick: Callable[[Addresses], Addresses], size: int | None = None) -> "Footprint":
+        """Its elements in another order, or some of them, or some twice. `pick` gets them as rows of offsets."""
+
+        def offsets() -> Addresses:
+            own = self.offsets()
+            listed = np.arange(own.start, own.stop) if isinstance(own, slice) else own
+            return pick(listed.reshape(-1, self.dtype.size_of(1))).ravel()
+
+        return Footprint(self.place, self.dtype, self.size if size is None else size, self.first, self.reach, offsets)
+
+    def region(self, core: Core) -> Region:
+        place, offsets = self.place, self.offsets()
+        memory = core.device.buffers[place.memory] if place.space == "GM" else core.memory(place.space)
+        if isinstance(offsets, slice):
+            return Region(memory, slice(place.address + offsets.start, place.address + offsets.stop))
+        return Region(memory, offsets + place.address)
+
+
+def span(place: Place, size: int | None = None, start: int = 0) -> Footprint:
+    """Consecutive bytes; by default the whole tensor."""
+    stop = place.size if size is None else start + size
+    return Footprint(place, place.dtype, stop - start, start, stop, lambda: slice(start, stop))
+
+
+def grid(place: Place, length: int, *axes: tuple[int, int], start: int = 0) -> Footprint:
+    """Runs of `length` bytes: bursts, blocks or fractals. An axis is (count, pitch in bytes), the outermost first."""
+    left = [it for it in axes if it[0] != 1]
+    while left and left[-1][1] == length:
+        length *= left.pop()[0]
+    size, ends = length * math.prod(count for count, _ in left), [(count - 1) * pitch for count, pitch in left]
+    if not left or not size:
+        return span(place, size, start)
+
+    def offsets() -> Addresses:
+        steps = [np.arange(count) * pitch for count, pitch in left]
+        return np.asarray(reduce(np.add.outer, [*steps, np.arange(start, start + length)])).ravel()
+
+    first, reach = start + sum(min(it, 0) for it in ends), start + length + sum(max(it, 0) for it in ends)
+    return Footprint(place, place.dtype, size, first, reach, offsets)
+
+
+def table(place: Place, starts: Addresses, length: int) -> Footprint:
+    """`length` bytes from each offset of a table."""
+    flat = starts.ravel()
+    if not flat.size or (np.diff(flat) == length).all():
+        return span(place, flat.size * length, int(flat[0]) if flat.size else 0)
+    size, first, reach = flat.size * length, int(flat.min()), int(flat.max()) + length
+    return Footprint(place, place.dtype, size, first, reach, lambda: (flat[:, None] + np.arange(length)).ravel())
+
+
+@dataclass(frozen=True, slots=True)
+class Lanes:
+    """The lanes that each repeat enables. The call stops after `total`, so the last repeat may be partial."""
+
+    enabled: Addresses
+    total: int
+
+    @property
+    def repeats(self) -> int:
+        return -(-self.total // self.enabled.size) if self.total else 0
+
+    def numbers(self, pitch: int) -> Addresses:
+        """Of each enabled lane, where a repeat moves on by `pitch` lanes."""
+        return (np.arange(self.repeats)[:, None] * pitch + self.enabled).ravel()[: self.total]
+
+    def reach(self, dtype: DType, strides: Strides) -> int:
+        return self.of(Place("", "", "", 0, 0, dtype, 0), strides).reach
+
+    def offsets(self, dtype: DType, strides: Strides) -> slice | Addresses:
+        return self.of(Place("", "", "", 0, 0, dtype, 0), strides).offsets()
+
+    def of(self, place: Place, strides: Strides, dtype: DType | None = None) -> Footprint:
+        """The enabled lanes of an operand, in lane order."""
+        dtype, width, pitch = dtype or place.dtype, self.enabled.size, strides.repeat * BLOCK_BYTES
+        size, each = dtype.size_of(self.total), dtype.size_of(width)
+        if self.enabled[-1] == width - 1 and strides.block == 1 and (self.total <= width or each == pitch):
+            return Footprint(place, dtype, size, 0, size, lambda: slice(0, size), strides, each)
+        packed, last = self.enabled * dtype.bits // 8, self.repeats - 1
+        first = packed + packed // BLOCK_BYTES * ((strides.block - 1) * BLOCK_BYTES)
+        furthest = last * pitch + int(first[: self.total - last * width].max())
+        reach = max(furthest, (last - 1) * pitch + int(first.max()) if last else 0) + dtype.size_of(1)
+
+        def offsets() -> Addresses:
+            one_repeat = first[::2] if dtype.bits == 4 else (first[:, None] + np.arange(dtype.bits // 8)).ravel()
+            return (np.arange(last + 1)[:, None] * pitch + one_repeat).ravel()[:size]
+
+        blocks = packed[: self.total] // BLOCK_BYTES
+        return Footprint(place, dtype, size, 0, reach, offsets, strides, each, bool(blocks[0] != blocks[-1]))
+
+
+def packed_strides(dtype: DType, widest: DType) -> Strides:
+    return Strides(1, dtype.size_of(widest.elements_in(REPEAT_BYTES)) // BLOCK_BYTES)
+
+
+def fixed_place(call: BoundCall, name: str, space: str, address: int = 0, dtype: DType | None = None) -> Place:
+    """From an address to the end of a memory that the call uses with no tensor, such as the bias table."""
+    capacity = call.target.memories[space].size
+    return Place(name, space, space, address, capacity - address, dtype or get_dtype("uint8_t"), capacity)
+
+
+def scratch(call: BoundCall, size: int) -> Footprint:
+    """The start of the UB that some of the vendor's sequences take for themselves."""
+    return span(fixed_place(call, SCRATCH, "UB", call.target.scratch_start), size)
+
+
+def lent_space(call: BoundCall, name: str = "the temporary space") -> Place:
+    return fixed_place(call, name, "UB", call.lent_from or 0)._replace(size=call.lent_bytes)
+
+
+def register(name: str, dtype: DType, count: int | None = None) -> Footprint:
+    """A register that holds data, and so has claims as memory does. By default all of it."""
+    place = Place(f"the {name} register", REGISTER_SPACE, REGISTER_SPACE, *_REGISTERS[name], dtype, REGISTER_BYTES)
+    return span(place, count and dtype.size_of(count))

@@ -1,0 +1,159 @@
+"""Turns the rules of a spec into constraints on one call. The executor checks them, and cases keep or break them."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from reference_model.execution.allowed import Allowed
+from reference_model.execution.binding import BoundCall, rules_of
+from specs import get_api
+from specs.formulas import names_in, value_of
+from specs.schema import Clause, Rule, Signature
+
+
+class Constraint(NamedTuple):
+    """`subject` is a parameter, an operand's `.space`, `.address` or `.size`, a register, or a trait of the call."""
+
+    rule: Rule
+    subject: str
+    value: Any
+    allowed: Allowed
+    hint: str = ""
+
+    @property
+    def holds(self) -> bool:
+        return self.value in self.allowed
+
+    def __str__(self) -> str:
+        found = "not set" if self.value is None else f"{self.value}; allowed: {self.allowed}"
+        return f"{self.subject} is {found}" + f"; {self.hint}" * bool(self.hint)
+
+
+def constraints(call: BoundCall) -> Iterator[Constraint]:
+    """In the order of the spec's rules. A later formula may fail on a call that breaks an earlier rule."""
+    for rule, source in _sources(call.api.name, call.overload, call.target.name):
+        if not rule.types or any(it in rule.types for it in call.types.values()):
+            yield from source(call, rule)
+
+
+_Source = Callable[[BoundCall, Rule], Iterator[Constraint]]
+
+
+@cache
+def _sources(api: str, overload: str, target: str) -> list[tuple[Rule, _Source]]:
+    spec = get_api(api)
+    known = spec.names(overload)
+    subjects = known - (spec.facts.keys() - spec.arguments(overload))
+    found: list[tuple[Rule, _Source]] = []
+    for rule in rules_of(api, target).values():
+        if rule.is_general:
+            found.append((rule, _GENERAL[rule.kind]))
+        for clause in rule.all_clauses:
+            # A clause is about the overloads that have all that it names.
+            if clause.covers(overload, target) and all(names_in(it) <= known for it in clause.formulas):
+                found += [(rule, _source(clause, it)) for it in clause.parameters if names_in(it) <= subjects]
+    return found
+
+
+def _source(clause: Clause, subject: str) -> _Source:
+    parts: tuple[Any, ...] = (clause.min, clause.max, clause.multiple, clause.choices)
+
+    def allowed(call: Any) -> Allowed:
+        low, high, multiple, choices = (value_of(it, call) if isinstance(it, str) else it for it in parts)
+        return Allowed(low, high, multiple, None if choices is None else tuple(choices))
+
+    fixed = None if any(isinstance(it, str) for it in parts) else allowed(None)
+
+    def source(call: Any, rule: Rule) -> Iterator[Constraint]:
+        if not clause.when or value_of(clause.when, call):
+            value = call[subject] if subject.isidentifier() else value_of(subject, call)
+            yield Constraint(rule, subject, value, fixed or allowed(call), clause.hint)
+
+    return source
+
+
+@cache
+def rows_of(api: str, overload: str, target: str) -> tuple[Signature, ...]:
+    """The rows of types that have this overload."""
+    spec = get_api(api)
+    rows = spec.signatures.get(target, ())
+    if not spec.forms:
+        return rows
+    return tuple(it for it in rows if any(form.overload == overload for form in spec.forms_on(target, it).values()))
+
+
+@cache
+def _targets(api: str, overload: str) -> Allowed:
+    spec = get_api(api)
+    return Allowed(choices=tuple(it for it in spec.targets if not spec.signatures or rows_of(api, overload, it)))
+
+
+def _target(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
+    form = f"the {call.overload} form of " * (call.target.name in call.api.targets)
+    hint = f"{call.target.name} has no {call.api.name}" if not form else f"it lacks {form}{call.api.name}"
+    yield Constraint(rule, "target", call.target.name, _targets(call.api.name, call.overload), hint)
+
+
+def _core(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
+    yield Constraint(rule, "core", call.core_kind, Allowed(choices=("cube",)), "launch the kernel on cube cores")
+
+
+@cache
+def _rows(api: str, overload: str, target: str, spaces: tuple[str, str] | None) -> Allowed:
+    rows, spec = rows_of(api, overload, target), get_api(api)
+    return Allowed(choices=tuple(it for it in rows if not spaces or spaces in spec.routes(target, overload, it)))
+
+
+def _types(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
+    # With no rows the target lacks the API, which is a rule of its own.
+    rows = _rows(call.api.name, call.overload, call.target.name, call.spaces if call.route else None)
+    if rows.choices:
+        for name, place in call.places.items():
+            slot = call.api.operands[name].type
+            if place.dtype.name != (wanted := call.types.get(slot, slot)):
+                yield Constraint(rule, f"{name}.dtype", place.dtype.name, Allowed(choices=(wanted,)))
+        yield Constraint(rule, "type", call.signature or Signature(types=call.types), rows)
+
+
+def _positions(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
+    for name, place in call.places.items():
+        yield Constraint(rule, f"{name}.space", place.space, Allowed(choices=call.api.operands[name].memory))
+    if routes := call.api.routes(call.target.name, call.overload):
+        taken, *others = (" to ".join(filter(None, it)) for it in (call.spaces, *routes))
+        yield Constraint(rule, "route", taken, Allowed(choices=tuple(others)))
+
+
+def _alignments(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
+    for name, place in call.places.items():
+        operand = call.api.operands[name]
+        boundary = max(place.dtype.size_of(operand.aligned_elements), 1)
+        if place.space != "GM":
+            boundary = max(boundary, operand.own_alignment or call.target.memories[place.space].alignment)
+        yield Constraint(rule, f"{name}.address", place.address, Allowed(multiple=boundary))
+
+
+def _inside_memory(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
+    for name, place in call.places.items():
+        if not 0 <= place.address <= place.address + place.size <= place.capacity:
+            hint = f"{name} is {place.memory}[{place.address}:{place.address + place.size}], of {place.capacity} bytes"
+            yield Constraint(rule, f"{name}.address", place.address, Allowed(0, place.capacity), hint)
+            yield Constraint(rule, f"{name}.size", place.size, Allowed(0, place.capacity - place.address), hint)
+
+
+def _fields(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
+    for name in call.args:
+        if name in call.api.parameters and (limits := call.api.parameters[name].limits):
+            yield Constraint(rule, name, call[name], Allowed(*limits))
+
+
+# The kinds whose numbers are in the API's own spec. `extent` is checked on footprints, by the executor.
+_GENERAL: dict[str, _Source] = {
+    "target": _target,
+    "core": _core,
+    "type": _types,
+    "position": _positions,
+    "alignment": _alignments,
+    "memory": _inside_memory,
+    "fields": _fields,
+    "extent": lambda call, rule: iter(()),
+}

@@ -1,0 +1,138 @@
+"""A work in the memories of one core: its extents and overlaps are checked once, and it is then performed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reference_model.alternatives import instead
+from reference_model.arithmetic.unit import Unit
+from reference_model.arithmetic.values import Values
+from reference_model.errors import BrokenRule
+from reference_model.execution import atomics, overlap
+from reference_model.execution.binding import BoundCall, rules_of
+from reference_model.execution.footprints import Footprint
+from reference_model.execution.overlap import Operand
+from reference_model.execution.plan import Report, Work
+from reference_model.machine.core import Core
+from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.machine.registers import AtomicMode
+from reference_model.record import Scalar
+from specs import UsageError, get_dtype
+
+MAX_BYTES = 1 << 27  # zero strides let a footprint exceed any memory; this bounds the work
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedWork:
+    work: Work
+    reads: Sequence[Operand | Scalar]
+    writes: Sequence[Operand]
+    spoils: Sequence[Operand]
+    unclaimed: Sequence[Operand]
+    bases: tuple[str, ...]
+    in_order: bool = False
+    parts: Sequence["PlacedWork"] = ()
+
+    @property
+    def sources(self) -> list[Operand]:
+        return [it for it in self.reads if isinstance(it, Operand)]
+
+    def perform(self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None]) -> None:
+        for part in self.parts or [self] * (not self.in_order):
+            part._perform(unit, atomic, report)
+        if self.parts or not self.in_order:
+            return
+        repeats = range(-(-self.writes[0].region.size // self.writes[0].footprint.repeat_size))
+        for at in reversed(repeats) if "repeats-in-order" in self.bases and instead("repeats-in-order") else repeats:
+            reads = [it.repeat(at) if isinstance(it, Operand) else it for it in self.reads]
+            replace(self, reads=reads, writes=[self.writes[0].repeat(at)])._perform(unit, atomic, report)
+
+    def _perform(self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None]) -> None:
+        meaning, byte = self.work.meaning, get_dtype("uint8_t")
+        read = [
+            it.region.load(it.footprint.dtype if meaning else byte) if isinstance(it, Operand) else unit.scalar(it)
+            for it in self.reads
+        ]
+        if len(read) == 2 and len(sources := self.sources) == 2 and _are_the_same(*sources):
+            read[1] = read[0]  # so that x * x is known not to be negative
+        with np.errstate(all="ignore"):
+            made = meaning(unit, *read) if meaning else read
+        for it in self.spoils:
+            it.region.forget()
+        for to, values in zip(self.writes, [made] if isinstance(made, Values) else made, strict=True):
+            for basis in self.bases:
+                values = unit.noted(values, basis)
+            values = values.filling(to.region.size)
+            if to.region.memory.space == "GM":
+                self._check_written(values, to if atomic else None, report)
+                if atomic:
+                    new = values.as_bytes(byte).as_elements(atomic.dtype)
+                    to.region.store(atomics.combined(unit, atomic, to.region, new), keeps_order=True)
+                    continue
+            to.region.store(values)
+        for it in self.unclaimed if unit.ledger else ():
+            it.region.store(unit.noted(it.region.load(byte), "not-described"), keeps_order=True)
+
+    def _check_written(self, values: Values, updated: Operand | None, report: Callable[[str, str], None]) -> None:
+        byte, origin = get_dtype("uint8_t"), None if self.work.meaning else next(iter(self.sources), None)
+        for source, held in [(origin, values), *([(updated, updated.region.load(byte))] if updated else [])]:
+            if held.written is not None and not (written := held.as_bytes(byte).is_written).all():
+                at = int(np.argmin(written))
+                first = f"{source.region.memory.name}[{source.region.addresses()[at]}]" if source else f"byte {at}"
+                report("uninitialised-to-gm", f"{np.count_nonzero(~written)} bytes were never written, from {first}")
+
+
+def _are_the_same(one: Operand, other: Operand) -> bool:
+    ours, theirs = ((it.footprint.dtype, it.footprint.strides, it.region.start) for it in (one, other))
+    return ours == theirs and one.footprint.strides is not None
+
+
+def check_extent(footprint: Footprint) -> Iterator[Report]:
+    """A call may be allowed to leave its tensor, but past its memory it has no meaning."""
+    place = footprint.place
+    if footprint.first < 0:
+        raise BrokenRule("tensor-extent", f"the call reaches {-footprint.first} bytes before the start of {place.name}")
+    if footprint.reach > place.size:
+        detail = f"the call reaches {footprint.reach} bytes into {place.name}, of {place.size}"
+        if place.address + place.size <= place.capacity < place.address + footprint.reach:
+            raise BrokenRule("tensor-extent", detail)
+        yield Report("tensor-extent", detail)
+    if footprint.size > max(MAX_BYTES, place.capacity):
+        raise UsageError(f"one call goes through {footprint.size} bytes of {place.name}; the limit is {MAX_BYTES}")
+
+
+def _in_memory(core: Core, work: Work, bases: tuple[str, ...], reports: list[Report]) -> PlacedWork:
+    def operands(footprints: Sequence[Footprint]) -> list[Operand]:
+        return [Operand(it, it.region(core)) for it in footprints if it.size]
+
+    for it in (*work.writes, *work.reads, *work.spoils):
+        reports += check_extent(it) if isinstance(it, Footprint) else ()
+    reads = [Operand(it, it.region(core)) if isinstance(it, Footprint) else it for it in work.reads]
+    writes = [Operand(it, it.region(core)) for it in work.writes]
+    return PlacedWork(work, reads, writes, operands(work.spoils), operands(work.unclaimed), bases)
+
+
+def placed(core: Core, call: BoundCall, work: Work, reports: list[Report]) -> PlacedWork:
+    """Adds what the work breaks to `reports`."""
+    whole = _in_memory(core, work, (), reports)
+    writes, sources, spoils, unclaimed = whole.writes, whole.sources, whole.spoils, list(whole.unclaimed)
+    rules = [it for name, it in rules_of(call.api.name, call.target.name).items() if it.forbids and call.rule(name)]
+    forbidden, found = {it.forbids for it in rules if it.forbids}, overlap.Overlaps()
+    if writes and writes[0].footprint.strides and (work.by_lane or "in-repeat" in forbidden):
+        found = overlap.between_lanes(call.api, writes[0], [it for it in sources if it.footprint.strides], forbidden)
+    if forbidden & overlap.OF_OPERANDS:
+        found.found += overlap.between_operands(sources, [*writes, *spoils], in_place=work.in_place)
+    for rule in rules:
+        reports += [Report(rule.name, detail) for relation, detail in found.found if relation == rule.forbids][:1]
+    if not work.by_lane:  # nothing says which of two writes of a byte comes last
+        unclaimed += [it for it in writes if found.in_order or it.region.repeats_itself()]
+    bases = (() if call.record.staging else (*work.bases, *found.bases)) + ("follows-inexact",) * call.record.unsure
+    parts = [_in_memory(core, it, bases, reports) for it in work.parts]
+    return replace(whole, unclaimed=unclaimed, bases=bases, in_order=found.in_order and work.by_lane, parts=parts)
+
+
+def check_atomic_alignment(to: Operand, mode: AtomicMode) -> None:
+    if (to.region.addresses()[::BLOCK_BYTES] % mode.dtype.size_of(1)).any():
+        detail = f"dst starts at byte {to.region.start}, within an atomic {mode.dtype.name}"
+        raise BrokenRule("operand-alignment", detail)

@@ -1,0 +1,35 @@
+"""The Python expressions with which a spec says what depends on the call, such as `T.size_of(count)`."""
+
+import ast
+from collections.abc import Mapping
+from functools import cache
+from types import CodeType
+from typing import Any
+
+FUNCTIONS = {
+    "min": min,
+    "max": max,
+    "any": any,
+    "bool": bool,
+    "sum": sum,
+    "ceil_div": lambda number, divisor: -(-number // divisor),
+    "round_up": lambda number, unit: -(-number // unit) * unit,
+}
+# What every formula may name, beside the call's arguments and its spec's slots, facts and derived numbers.
+CONTEXT = {"api": "api", "target": "target", "row": "signature", "registers": "registers", "lent_bytes": "lent_bytes"}
+
+
+@cache
+def names_in(formula: str) -> frozenset[str]:
+    nodes = ast.walk(ast.parse(formula, mode="eval"))
+    return frozenset(it.id for it in nodes if isinstance(it, ast.Name)) - FUNCTIONS.keys()
+
+
+@cache
+def _compiled(formula: str) -> CodeType:
+    return compile(formula, formula, "eval")
+
+
+def value_of(formula: str, names: Mapping[str, Any]) -> Any:
+    """Formulas come from the shipped specs alone, never from a user's file."""
+    return eval(_compiled(formula), {"__builtins__": FUNCTIONS}, names)
