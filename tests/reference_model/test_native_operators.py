@@ -12,7 +12,7 @@ from helpers import COMMAND, spawn
 
 from reference_model.native import Tiling, run_kernel
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 HEAD = '#include "kernel_operator.h"\n#include "kernel_tiling/kernel_tiling.h"\nusing namespace AscendC;\n'
 OWN_STRUCT = """
 namespace mine {

@@ -9,7 +9,7 @@ from specs import UsageError, get_api, get_dtype, get_target
 from specs.errors import SpecError
 from specs.loader import load
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.mark.parametrize(

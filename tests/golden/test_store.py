@@ -17,7 +17,7 @@ from golden.store.writer import write_goldens
 from reference_model import run_case
 from specs import UsageError
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")

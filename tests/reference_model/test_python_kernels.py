@@ -19,7 +19,7 @@ VECIN, VECOUT, VECCALC = ac.TPosition.VECIN, ac.TPosition.VECOUT, ac.TPosition.V
 
 
 def example(name):
-    return runpy.run_path(str(Path(__file__).parents[1] / "examples" / f"{name}.py"))["kernel"]
+    return runpy.run_path(str(Path(__file__).parents[2] / "examples" / f"{name}.py"))["kernel"]
 
 
 def on_gm(address, dtype, size=None):
@@ -369,7 +369,7 @@ def test_an_error_gives_the_users_file_and_line():
     ],
 )
 def test_what_would_not_compile_is_refused_at_its_line(kernel, message):
-    with pytest.raises(UsageError, match=rf"test_kernels.py:\d+: .*{message}"):
+    with pytest.raises(UsageError, match=rf"test_python_kernels.py:\d+: .*{message}"):
         ac.launch(kernel)
 
 

@@ -1,4 +1,4 @@
-"""Each kind of disagreement with the vendor's samples, with its correct twin."""
+"""Kernels that misuse the cube unit as some of the vendor's samples do, each beside its correct form."""
 
 import numpy as np
 import pytest
