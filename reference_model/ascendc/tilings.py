@@ -4,8 +4,8 @@ from typing import Any
 
 from reference_model.ascendc.structs import Struct, struct
 from reference_model.ascendc.templates import Template
-from reference_model.instructions.cube.tiled import conv_windows
 from specs import get_api
+from specs.formulas import value_of
 
 
 def _gemm_tiling(element: tuple[Any, ...], m: int, k: int, n: int) -> Struct:
@@ -13,9 +13,13 @@ def _gemm_tiling(element: tuple[Any, ...], m: int, k: int, n: int) -> Struct:
 
 
 def _conv2d_tiling(element: tuple[Any, ...], params: Any) -> Struct:
-    windows = conv_windows({name: getattr(params, name) for name in params.__slots__}, 1)
-    rows = windows.rows if min(windows.stride) > 0 else 0  # Conv2D itself refuses such a stride
-    return struct(get_api("Conv2D"), "Conv2dTilling")(rows, params.cin * windows.taps, params.cout)
+    api = get_api("Conv2D")
+    known = {name: getattr(params, name) for name in params.__slots__}
+    if min(params.stride) < 1:  # Conv2D itself refuses such a stride
+        return struct(api, "Conv2dTilling")()
+    for name in ("out_height", "out_width", "m", "k", "n"):
+        known[name] = value_of(api.derived[name], known)
+    return struct(api, "Conv2dTilling")(known["m"], known["k"], known["n"])
 
 
 GetGemmTiling, GetConv2dTiling = Template(_gemm_tiling), Template(_conv2d_tiling)

@@ -169,6 +169,12 @@ apis:
       Conv2dParams: [imgShape, kernelShape, stride, cin, cout, padList, dilation, initY, partialSum]
       Conv2dTilling: [mNum, kNum, nNum]
     overloads: {plain: [dst, featureMap, weight, Conv2dParams, Conv2dTilling]}
+    derived:
+      out_height: (imgShape[0] + padList[2] + padList[3] - dilation[0] * (kernelShape[0] - 1) - 1) // stride[0] + 1
+      out_width: (imgShape[1] + padList[0] + padList[1] - dilation[1] * (kernelShape[1] - 1) - 1) // stride[1] + 1
+      m: out_height * out_width
+      k: cin * kernelShape[0] * kernelShape[1]
+      n: cout
     effects: [{spoils: [feature_map, padding]}]
     rules: [conv-shape]
     notes: [A dst in UB is written only when partialSum is false.]
