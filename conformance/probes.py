@@ -11,7 +11,7 @@ from conformance.strategies.variants import variants
 from conformance.strategies.vector import set_saturation
 from golden import Golden
 from golden.export.printing import needs_newer_cann
-from golden.verdicts.settling import PROBE_PREFIX, expected_under, rejected, resting_on, values_of
+from golden.verdicts.assumptions import PROBE_PREFIX, expected_under, rejected, resting_on, values_of
 from reference_model import Case, Expected, RuleError
 from reference_model.numerics import formats
 from reference_model.record import Call

@@ -10,7 +10,7 @@ import pytest
 from conformance.probes import assumptions, probes
 from golden import GoldenFile
 from golden.store.writer import write_goldens
-from golden.verdicts.settling import AssumptionTally, expected_under, rejected, resting_on, values_of
+from golden.verdicts.assumptions import AssumptionTally, expected_under, rejected, resting_on, values_of
 from reference_model import assuming, evaluate, run_case
 from specs import UsageError
 from specs.catalog import shipped
@@ -28,7 +28,7 @@ def settled(goldens, chosen):
     for golden in goldens:
         observed = values_of(expected_under(golden.case, chosen) or golden.expected)
         tally.add(golden, observed, {name: ~it.accepts(observed[name]) for name, it in golden.expected.items()})
-    return {it.name: it for it in tally.settle()}
+    return {it.name: it for it in tally.results()}
 
 
 def test_every_assumption_is_probed_on_some_target():

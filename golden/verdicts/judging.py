@@ -13,10 +13,10 @@ from golden.arrays import FORMATS, decode_array
 from golden.describe import accepted_text, claim_text, value_text
 from golden.export.bundle import why_unsupported
 from golden.store.encoding import Golden
+from golden.verdicts.assumptions import AssumptionResult, AssumptionTally
 from golden.verdicts.counting import NOTHING_TO_JUDGE, defined_results, guards, judged_elements
 from golden.verdicts.journal import Journal
 from golden.verdicts.results import Results
-from golden.verdicts.settling import AssumptionResult, AssumptionTally
 from golden.verdicts.sources import Sources, find_sources
 from reference_model import Expected
 from reference_model.numerics import formats
@@ -137,7 +137,7 @@ def judge(
         dtype = next((it.dtype.name for it in golden.expected.values()), "none")
         report.grid[golden.case.api, dtype][verdict.state] += 1
         advance(1)
-    report.assumptions = tally.settle()
+    report.assumptions = tally.results()
     if strays := [*results.files, *results.others]:
         report.warnings.append(f"{len(strays)} files belong to no case, such as {min(strays)!r}")
     return report

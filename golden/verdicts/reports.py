@@ -8,8 +8,8 @@ from typing import Any
 from xml.etree import ElementTree
 
 from golden.describe import table
+from golden.verdicts.assumptions import PROBE_PREFIX, AssumptionResult
 from golden.verdicts.judging import HARMLESS, ULP_BINS, Report, Verdict
-from golden.verdicts.settling import PROBE_PREFIX, AssumptionResult
 from specs.catalog import shipped
 
 _CASES_SHOWN = 10

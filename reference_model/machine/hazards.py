@@ -36,7 +36,7 @@ class Conflict:
 
 
 @dataclass(slots=True)
-class _Trail:
+class _Accesses:
     """One pipe's accesses of one kind. A pipe finishes a prefix, so the newest on a byte stands for all."""
 
     newest: int = 0
@@ -45,44 +45,44 @@ class _Trail:
 
 class History:
     def __init__(self) -> None:
-        self._trails: dict[Memory, dict[tuple[int, int, AccessKind], _Trail]] = defaultdict(dict)
+        self._accesses: dict[Memory, dict[tuple[int, int, AccessKind], _Accesses]] = defaultdict(dict)
         self._of_core: dict[int, list[tuple[Memory, int, AccessKind]]] = defaultdict(list)
 
     def conflicts(
         self, core: int, after: Clock, heard: Knowledge, region: Region, kind: AccessKind
     ) -> Iterator[Conflict]:
         """Earlier accesses that clash with this one and are not known to be finished."""
-        for (other_core, pipe, other_kind), trail in self._trails[region.memory].items():
+        for (other_core, pipe, other_kind), seen in self._accesses[region.memory].items():
             finished = after[pipe] if other_core == core else heard[other_core][pipe] if other_core in heard else 0
-            if kind == other_kind != "write" or trail.newest <= finished:
+            if kind == other_kind != "write" or seen.newest <= finished:
                 continue
-            if all(it.number <= finished for _, _, it in trail.ranges.overlapping(region.start, region.stop)):
+            if all(it.number <= finished for _, _, it in seen.ranges.overlapping(region.start, region.stop)):
                 continue
             for span in region.spans():
-                for start, stop, earlier in trail.ranges.overlapping(*span):
+                for start, stop, earlier in seen.ranges.overlapping(*span):
                     if other_core == _RETIRED:
                         finished = heard[earlier.core][pipe] if earlier.core in heard else 0
                     if earlier.number > finished:
                         yield Conflict(earlier, other_kind, start, stop)
 
     def record(self, instruction: Instruction, region: Region, kind: AccessKind) -> None:
-        trails, key = self._trails[region.memory], (instruction.core, instruction.pipe, kind)
-        if (trail := trails.get(key)) is None:
-            trail = trails[key] = _Trail()
+        by_pipe, key = self._accesses[region.memory], (instruction.core, instruction.pipe, kind)
+        if (seen := by_pipe.get(key)) is None:
+            seen = by_pipe[key] = _Accesses()
             self._of_core[instruction.core].append((region.memory, instruction.pipe, kind))
-        trail.newest = instruction.number
+        seen.newest = instruction.number
         for start, stop in region.spans():
-            trail.ranges.assign(start, stop, instruction)
+            seen.ranges.assign(start, stop, instruction)
 
     def retire(self, core: int) -> None:
         """Merges an ended core's accesses to GM with those of the others, so that checks do not grow with blocks."""
         for memory, pipe, kind in self._of_core.pop(core, ()):
-            trail = self._trails[memory].pop((core, pipe, kind))
+            seen = self._accesses[memory].pop((core, pipe, kind))
             if memory.space == "GM":
-                merged = self._trails[memory].setdefault((_RETIRED, pipe, kind), _Trail(newest=1))
-                for start, stop, instruction in trail.ranges.overlapping(0, memory.size):
+                merged = self._accesses[memory].setdefault((_RETIRED, pipe, kind), _Accesses(newest=1))
+                for start, stop, instruction in seen.ranges.overlapping(0, memory.size):
                     merged.ranges.assign(start, stop, instruction)
 
     def size(self) -> int:
         """Ranges remembered."""
-        return sum(len(trail.ranges) for trails in self._trails.values() for trail in trails.values())
+        return sum(len(seen.ranges) for by_pipe in self._accesses.values() for seen in by_pipe.values())

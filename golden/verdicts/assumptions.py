@@ -99,7 +99,7 @@ class AssumptionTally:
                 self._kept[name, bool(missed)] += not is_probe
                 self._cases[name].append(_KeptCase(golden, observed))
 
-    def settle(self) -> list[AssumptionResult]:
+    def results(self) -> list[AssumptionResult]:
         names = sorted(name for name in self._cases if name in shipped().bases)
         mended, found = self._mend(names), []
         for name in names:
