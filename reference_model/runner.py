@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reference_model import instructions
+from reference_model.arithmetic.values import Values
 from reference_model.errors import Finding, RuleError
 from reference_model.expectations.claims import Expected
 from reference_model.expectations.ledger import Ledger
@@ -17,7 +18,6 @@ from reference_model.machine.signals import Blocked, deadlock
 from reference_model.numerics.formats import Bytes
 from reference_model.record import Buffer, Call, Case
 from specs import UsageError, get_dtype, get_target
-from specs.schema import DType
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,19 @@ class Outcome:
 def run_case(case: Case, *, expectations: bool = False, auto_sync: bool = True) -> Outcome:
     """Runs one case, or raises RuleError."""
     return _Checked(case, expectations=expectations, auto_sync=auto_sync).run(case)
+
+
+def readings_of(case: Case) -> list[tuple[Call, Expected]]:
+    """What scalar code reads in a case, each with the call that reads it. Nothing is printed."""
+    checked = _Checked(case, expectations=True, quiet=True)
+    checked.run(case)
+    ledger, cores = checked.device.ledger, checked.device.cores
+    assert ledger is not None
+    return [(origin.call, _expected(ledger, it)) for core in cores for origin, it in core.readings if origin.call]
+
+
+def quiet_expectations(case: Case) -> dict[str, Expected]:
+    return _Checked(case, expectations=True, quiet=True).run(case).expected
 
 
 def run_cases(cases: Iterable[Case]) -> Iterator[tuple[Case, Outcome | RuleError]]:
@@ -105,21 +118,22 @@ def _go_on(core: Core, left: dict[Core, deque[tuple[int, Call]]]) -> Blocked | N
 class _Checked:
     """A case whose calls broke no rule, as steps that can run on any data."""
 
-    def __init__(self, case: Case, *, expectations: bool, auto_sync: bool = True) -> None:
+    def __init__(self, case: Case, *, expectations: bool, auto_sync: bool = True, quiet: bool = False) -> None:
         self._case = case
         self._steps: list[Step] = []
         target = get_target(case.target)
-        self._device = Device(target, self._steps.append, expectations=expectations, auto_sync=auto_sync)
-        _issue_calls(self._device, case)
+        self.device = Device(target, self._steps.append, expectations=expectations, auto_sync=auto_sync)
+        self.device.is_quiet = quiet
+        _issue_calls(self.device, case)
 
     def fits(self, case: Case) -> bool:
-        if self._device.reads_data_early:
+        if self.device.reads_data_early:
             return False
         shapes = ([(it.name, it.role, it.size) for it in one.buffers] for one in (case, self._case))
         return (case.target, case.cores) == (self._case.target, self._case.cores) and next(shapes) == next(shapes)
 
     def run(self, case: Case) -> Outcome:
-        device = self._device
+        device = self.device
         for memory in device.local_memories:
             memory.reset()
         device.caches.drop_all()
@@ -134,15 +148,16 @@ class _Checked:
         expected = {}
         if ledger := device.ledger:
             diverges = any(call.unsure for program in case.cores for call in program.calls)
-            expected = {memory.name: _expected(ledger, memory, dtype, diverges=diverges) for memory, dtype in judged}
+            for memory, dtype in judged:
+                held = Region(memory, slice(0, memory.size)).load(dtype)
+                expected[memory.name] = _expected(ledger, held, diverges=diverges)
         return Outcome(outputs, expected, device.diagnostics.findings)
 
 
-def _expected(ledger: Ledger, memory: Memory, dtype: DType, *, diverges: bool) -> Expected:
-    held = Region(memory, slice(0, memory.size)).load(dtype)
+def _expected(ledger: Ledger, held: Values, *, diverges: bool = False) -> Expected:
     marks = np.zeros(held.data.shape, np.uint8) if held.marks is None else held.marks
     if diverges:  # the calls that a device makes instead may write what these leave alone
         marks = np.where(marks == 0, ledger.marks("follows-inexact"), marks)
     if held.written is not None:
         marks = np.where(held.written, marks, ledger.marks("uninitialised"))
-    return ledger.expected(dtype, held.data, marks, held.ends)
+    return ledger.expected(held.dtype, held.data, marks, held.ends)

@@ -102,7 +102,9 @@ class _Loader:
         for rule in specs.rules.values():
             self._check_rule(rule, specs)
         for name, basis in specs.bases.items():
-            if basis.is_assumption and not ((basis.alternatives or basis.otherwise) and basis.probed_by):
+            if basis.is_assumption and not (
+                (basis.alternatives or basis.otherwise) and (basis.probed_by or basis.of_kernels)
+            ):
                 raise self._error(f"bases.{name}", "an assumption lists its alternatives, and the APIs that probe it")
             self._require(f"bases.{name}", "target", basis.targets + basis.observed_on, specs.targets)
             self._require(f"bases.{name}", "API", basis.probed_by, specs.apis)

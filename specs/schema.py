@@ -108,6 +108,7 @@ class Basis(Record, frozen=True, kw_only=True):
     moot: dict[str, tuple[str, ...]] = {}  # by target, the alternatives about types that it lacks
     otherwise: str = ""  # what else may be true, where no source gives enough to model it
     probed_by: tuple[str, ...] = ()  # the APIs whose cases can tell them apart
+    of_kernels: bool = False  # it is about a user's own code, so no probe can settle it
     observed_on: tuple[str, ...] = ()  # the targets of the published runs that an assumption cites
     refuted: tuple[str, ...] = ()  # the alternatives that those runs rule out, on those targets
     undefined: bool = False

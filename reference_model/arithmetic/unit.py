@@ -172,7 +172,9 @@ class Unit:
         values = Values(dtype, formats.scalar_array(scalar))
         if self.ledger is None:
             return values
-        if scalar.ends:
+        if scalar.ends and formats.is_nan(values.data, dtype).all():
+            values = _marked(values, self.ledger.inexact(ANY_NAN, dtype))
+        elif scalar.ends:
             low, high = (formats.scalar_array(Scalar(scalar.dtype, it)) for it in scalar.ends)
             values = self._with_ends(values, (low, high))
         return _marked(values, self.ledger.marks(*scalar.bases)) if scalar.bases else values

@@ -69,7 +69,7 @@ def _dump(core: Core, call: BoundCall) -> None:
         print(f"{head}, position={place.space}, dump_size={count}\n[{texts}]", flush=True)
 
     core.pipes.barrier("ALL", call.origin)
-    core.issue("S", call.origin, [], show)
+    core.issue("S", call.origin, [], (lambda: None) if core.device.is_quiet else show)
 
 
 def _get_size(core: Core, call: BoundCall) -> int:

@@ -46,6 +46,8 @@ class Device:
         self.by_kind: dict[str, list[Core]] = {"vector": [], "cube": []}
         self.local_memories: list[Memory] = []
         self.spare_memories: dict[str, list[Memory]] = defaultdict(list)  # from blocks that have ended
+        self.has_readings = False  # scalar code has read some data
+        self.is_quiet = False  # DumpTensor prints nothing
         self.reads_data_early = False  # a check has looked at the contents of GM, so it holds for those alone
 
     @property
@@ -212,6 +214,7 @@ class Core:
         return int.from_bytes(register.memory.data[register.index].tobytes(), "little")
 
     def note_reading(self, element: Region, dtype: DType, origin: Origin) -> None:
+        self.device.has_readings = True
         if self.device.ledger is not None:
             self.readings.append((origin, element.load(dtype)))
 

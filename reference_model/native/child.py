@@ -34,8 +34,12 @@ def serve(program: Path, session: Session, settings: Mapping[str, object], timeo
         shared = their_out, their_in, session.file.fileno()
         variables = {f"ASCHECK_{name}": str(it) for name, it in settings.items()}
         variables["ASCHECK_FILES"] = " ".join(map(str, shared))
+        shown = subprocess.DEVNULL if session.is_quiet else None
         try:
-            process = stack.enter_context(subprocess.Popen([program], env=os.environ | variables, pass_fds=shared))
+            process = subprocess.Popen(
+                [program], env=os.environ | variables, pass_fds=shared, stdout=shown, stderr=shown
+            )
+            stack.enter_context(process)
         finally:
             os.close(their_out)
             os.close(their_in)

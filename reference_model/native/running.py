@@ -3,7 +3,7 @@
 import tempfile
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 
 from reference_model.ascendc.launching import KernelWarning
-from reference_model.errors import Diagnostics, Finding, Origin
+from reference_model.errors import Diagnostics, Finding, Origin, RuleError
 from reference_model.host_arrays import bytes_of, copy_back, passed_before
 from reference_model.native.child import serve
 from reference_model.native.compiling import CompiledKernel, Request, compile_kernel, compile_program
 from reference_model.native.layouts import layouts_in
 from reference_model.native.recording import with_orders
+from reference_model.native.scalar_bounds import with_scalar_bounds
 from reference_model.native.session import CORE_KINDS, Session, SharedBuffer
 from reference_model.native.tiling import Tiling, TilingData
 from reference_model.numerics.formats import POISON, Array
@@ -119,6 +120,9 @@ def run_kernel(
                 report_unwritten(shared.memory, session.stores, session.diagnostics)
         outputs = {given.name: it.memory.data.copy() for given, it in buffers}
         case = _recorded(session, kernel.entry.partition("<")[0], buffers) if record else None
+        if case and session.device and session.device.has_readings:
+            with suppress(RuleError):  # a run that was allowed past a rule has no claims at all
+                case = with_scalar_bounds(case, session, lambda it: _execute(kernel, it, args, block_dim, timeout))
         copy_back({given.name: given.array for given, _ in buffers}, outputs)
     return NativeRun(session.diagnostics.findings, case, outputs if record else None, kernel.files)
 

@@ -5,7 +5,7 @@ import os
 import signal
 import tempfile
 from dataclasses import dataclass, field
-from typing import BinaryIO, Literal
+from typing import BinaryIO, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -38,9 +38,16 @@ class SharedBuffer:
     file_offset: int
 
 
+class Exchange(NamedTuple):
+    core: int
+    where: str
+    call: Call
+    answer: int | None
+
+
 @dataclass
 class Session:
-    """`calls` gets each core's calls of the latest launch, if it is not None."""
+    """`calls` gets each core's calls of the latest launch, if it is not None. `transcript` then has them in order."""
 
     target: Target
     file: BinaryIO
@@ -53,6 +60,8 @@ class Session:
     unfinished: int = 0  # of the cores that run at once
     last_call: str = ""
     tiling: tuple[TilingData, SharedBuffer] | None = None
+    transcript: list[Exchange] | None = None  # with each try of a call that had to wait
+    is_quiet: ClassVar[bool] = False  # what the kernel prints is dropped
     _blocked: dict[int, Blocked] = field(default_factory=dict)  # by core
     _buffers: dict[str, SharedBuffer] = field(default_factory=dict)  # by the name that the kernel's process uses
     _places: dict[tuple[bytes, int], str] = field(default_factory=dict)
@@ -115,12 +124,19 @@ class Session:
         return self._places[file, line]
 
     def _issue(self, message: protocol.Issue) -> int | None:
-        assert self.device is not None
-        args, core = message.args, self.device.cores[message.core]
+        args = message.args
         for name, value in args.items():
             if type(value) is Tensor and value.base in self._buffers:
                 args[name] = replace(value, base=self._buffers[value.base].memory.name)
         call, self.last_call = Call(message.api, message.overload, args), self._where(message.file, message.line)
+        answer = self.issue(message, call)
+        if self.transcript is not None:
+            self.transcript.append(Exchange(message.core, self.last_call, call, answer))
+        return answer
+
+    def issue(self, message: protocol.Issue, call: Call) -> int | None:
+        assert self.device is not None
+        core = self.device.cores[message.core]
         try:
             result = instructions.execute(core, call, self.last_call)
         except Blocked as blocked:
@@ -143,6 +159,7 @@ class Session:
             raise UsageError(f"a block has {cubes} cube and {vectors} vector cores; allowed: at most 1 and 2")
         recording = self.calls is not None
         self.device = device = Device(self.target, at_once, auto_sync=self.auto_sync, records_orders=recording)
+        device.is_quiet = self.is_quiet
         device.history = self.stores = Stores()
         device.diagnostics, device.buffers = (
             self.diagnostics,
@@ -155,7 +172,7 @@ class Session:
         running = min(message.blocks, *(self.target.cores[it] // kinds.count(it) for it in kinds))
         self.unfinished, self._queued = running * len(kinds), [message.blocks - running] * len(kinds)
         if recording:
-            self.calls = [[] for _ in device.cores]
+            self.calls, self.transcript = [[] for _ in device.cores], []
         return running << 16 | cubes << 8 | vectors
 
     def _refusal(self, message: protocol.Refusal) -> Exception:

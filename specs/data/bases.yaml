@@ -313,6 +313,14 @@ bases:
     alternatives:
       nothing: the call does nothing
     probed_by: [Adds, Abs]
+  scalar-code-monotone:
+    evidence: assumed
+    of_kernels: true
+    statement: >-
+      A scalar that a kernel's own C++ works out from bounded values lies between its results for the ends of those
+      values, and the kernel makes the same calls for every value between those ends.
+    source: The model cannot see C++ arithmetic, so it runs the kernel again with the ends. The host rounds as IEEE 754 says.
+    otherwise: the C++ has a peak, a pole or a branch between the ends, or the device's scalar unit rounds otherwise
   narrowing-in-place:
     evidence: assumed
     statement: A narrowing call may write over its source when both start together with block stride 1.
