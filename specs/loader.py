@@ -201,7 +201,9 @@ class _Loader:
         for arguments in entry.overloads.values():
             self._require(key, "argument", arguments, [*entry.operands, *entry.parameters, *entry.structs])
         known = [*entry.operands, *entry.parameters, *entry.slots, *entry.facts, *entry.derived, *CONTEXT]
-        self._require(key, "name", self._names_in(key, *entry.derived.values()), known)
+        self._require(
+            key, "name", self._names_in(key, *entry.derived.values(), *entry.unmodelled_calls.values()), known
+        )
         for fields in entry.structs.values():
             self._require(key, "parameter", fields, [*entry.parameters, *entry.members])
         named = [*entry.members.values(), *entry.struct_aliases.values(), *entry.constructors]

@@ -326,8 +326,9 @@ class Entry(Record, frozen=True, kw_only=True):
     forms: dict[str, Form] = {}
     effects: tuple[Effect, ...] = ()
     unmodelled: dict[str, tuple[str, ...]] = {}  # by target, routes such as "UB -> L1" that only the device has
+    unmodelled_calls: dict[str, Formula] = {}  # other calls that only the device has, by their description
     facts: dict[str, bool | int | str] = {}  # for its instruction and its formulas; an argument of that name wins
-    derived: dict[str, Formula] = {}  # numbers that follow from a call, for its instruction and its rules
+    derived: dict[str, Formula] = {}  # numbers that follow from a call; here too an argument of that name wins
     rules: tuple[str, ...] = ()
     cpu_checks: tuple[CpuCheck, ...] = ()
     accumulates: tuple[str, ...] = ()
@@ -379,6 +380,7 @@ class Api(Record, frozen=True, kw_only=True):
     forms: dict[str, Form]
     effects: tuple[Effect, ...]
     unmodelled: dict[str, tuple[str, ...]]
+    unmodelled_calls: dict[str, Formula]
     facts: dict[str, bool | int | str]
     derived: dict[str, Formula]
     rules: tuple[Rule, ...]

@@ -140,7 +140,7 @@ class BoundCall:
             return self.places[name]
         if name in self.types:
             return self.dtype(name)
-        if name in self.api.derived:
+        if name in self.api.derived and name not in self.args:
             return value_of(self.api.derived[name], cast(Mapping[str, Any], self))
         if name not in self.args:
             return self.api.facts[name] if name in self.api.facts else getattr(self, CONTEXT[name])

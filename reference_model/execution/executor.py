@@ -23,6 +23,7 @@ from reference_model.machine.registers import AtomicMode, Registers
 from reference_model.record import Call, Tensor
 from specs import UsageError
 from specs.catalog import get_rule
+from specs.formulas import value_of
 
 _CALLS_KEPT, _BYTES_KEPT = 256, 1 << 14  # for each core; a listed byte takes eight to keep
 
@@ -149,6 +150,9 @@ def _require_modelled(call: BoundCall) -> None:
     if (routes := call.api.unmodelled.get(call.target.name)) and " -> ".join(call.spaces) in routes:
         origin, to = call.spaces
         raise UsageError(f"{call.origin}: {call.target.name} has this copy from {origin} to {to}; it is not modelled")
+    for what, formula in call.api.unmodelled_calls.items():
+        if value_of(formula, cast(Mapping[str, Any], call)):
+            raise UsageError(f"{call.origin}: {what} is not modelled")
     if call.core_kind == "cube" and call.target.has_split_cores and not call.rule("core-kind"):
         for name, place in call.places.items():
             if place.space == "UB":

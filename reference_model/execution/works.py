@@ -102,6 +102,12 @@ def check_extent(footprint: Footprint) -> Iterator[Report]:
         raise UsageError(f"one call goes through {footprint.size} bytes of {place.name}; the limit is {MAX_BYTES}")
 
 
+def require_inside_memory(footprint: Footprint) -> Footprint:
+    """For an instruction that lists the elements of a footprint, before it does."""
+    list(check_extent(footprint))
+    return footprint
+
+
 def _in_memory(core: Core, work: Work, bases: tuple[str, ...], reports: list[Report]) -> PlacedWork:
     def operands(footprints: Sequence[Footprint]) -> list[Operand]:
         return [Operand(it, it.region(core)) for it in footprints if it.size]

@@ -67,7 +67,7 @@ class Registers:
     padding: Scalar | None = None
     boundary: int = 0
     repeat: Repeat = Repeat()
-    image: Origin | None = None  # the SetAippFunctions call
+    image: Any = None  # the SetAippFunctions call, bound to its planes
     unzip_entries: tuple[bytes, ...] = ()
     hf32: bool = False
     hf32_ties_to_even: bool = True

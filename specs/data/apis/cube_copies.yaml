@@ -98,6 +98,8 @@ apis:
       bias-params: {overload: params, route: *bias}
       scales-count: {overload: count, route: &scales {src: L1, dst: FB, pipe: FIX}}
       scales-params: {overload: params, route: *scales}
+    derived:
+      table_unit: target.memories[dst.space].alignment
     rules: [copy-rounds-down]
     notes:
       - blockLen counts 64 bytes of the source for the bias table, and 128 for the Fixpipe buffer.

@@ -15,6 +15,9 @@ families:
       dstGap: {type: uint16_t, unit: fractals, default: 0}
       ifTranspose: &off {type: bool, default: false}
       addrMode: &bit {type: uint8_t, default: 0, range: [0, 1]}
+    derived:
+      dst_pitch: 1 if target.name == '910a' else 1 + dstGap  # in fractals
+      descends: bool(addrMode) and dst.space == 'L1' and target.name != '910a'
 
 apis:
   InitConstValue:
@@ -42,6 +45,10 @@ apis:
       l1: {overload: plain, route: {dst: L1, pipe: MTE2}, targets: [310p, a2]}
       l0a: {overload: plain, route: {dst: L0A, pipe: MTE1}}
       l0b: {overload: plain, route: {dst: L0B, pipe: MTE1}}
+    derived:
+      unit_bytes: 32 if dst.space == 'L1' else 512
+      repeat_bytes: blockNum * unit_bytes if target.has_split_cores else 512
+      repeat_pitch: (blockNum + dstGap) * unit_bytes if target.has_split_cores else 512
     rules: [fill-repeat-range, empty-call]
     notes:
       - On a2 a repeat is blockNum units, of 32 bytes in L1 and 512 in L0. Elsewhere it is 512 bytes, and
@@ -127,7 +134,38 @@ apis:
       v2-b: {overload: v2, route: *b, targets: *newer, types: &turned [half, bfloat16_t, float, int32_t, uint32_t]}
       pro-a: {overload: pro, route: *a, targets: *newer, types: *windows}
       pro-b: {overload: pro, route: *b, targets: *newer, types: *turned}
-    rules: [load-transpose, load-ignored-field, window-shape, window-multiple, window-channels, register-set,
+    unmodelled_calls:
+      a 3D load to L0B whose layout no source gives: >-
+        dst.space == 'L0B' and (overload == 'v1' or unrolls and T.bits < 16 and not target.has_split_cores)
+    # For the overloads that lack these fields.
+    facts: {isSetFMatrix: false, isSetPadding: false, l1H: 0, l1W: 0, padList: 0, filterSizeH: false, filterSizeW: false}
+    derived:
+      # The fields that LoadData3DParamsV2Pro packs.
+      kExtension: extConfig & 0xFFFF
+      mExtension: extConfig >> 16 & 0xFFFF
+      kStartPt: extConfig >> 32 & 0xFFFF
+      mStartPt: extConfig >> 48
+      strideW: filterConfig & 0xFF
+      strideH: filterConfig >> 8 & 0xFF
+      filterW: filterConfig >> 16 & 0xFF
+      filterH: filterConfig >> 24 & 0xFF
+      dilationFilterW: filterConfig >> 32 & 0xFF
+      dilationFilterH: filterConfig >> 40 & 0xFF
+      unrolls: overload != '2d'
+      C0: T.elements_in(32)
+      height: l1H if isSetFMatrix else registers.feature_map.height
+      width: l1W if isSetFMatrix else registers.feature_map.width
+      pads: padList if isSetFMatrix else registers.feature_map.padding  # left, right, top, bottom
+      kernelH: filterH + 256 * filterSizeH
+      kernelW: filterW + 256 * filterSizeW
+      has_work: min(height, width, kernelH, kernelW, channelSize, kExtension, mExtension) > 0
+      windows_down: (height + pads[2] + pads[3] - dilationFilterH * (kernelH - 1) - 1) // strideH + 1
+      windows_across: (width + pads[0] + pads[1] - dilationFilterW * (kernelW - 1) - 1) // strideW + 1
+      rows: windows_down * windows_across  # of the unrolled matrix
+      columns: channelSize * kernelH * kernelW
+      spare_channels: channelSize % C0
+      boundary_bytes: registers.boundary * (32 if overload == 'v1' else 1)
+    rules: [register-set, window-shape, load-transpose, load-ignored-field, window-multiple, window-channels,
             boundary-range, empty-call]
     cpu_checks:
       - &whole-fractals
@@ -164,6 +202,8 @@ apis:
         - [startIndex, repeatTimes, srcStride, dstGap, dstFracGap]
     overloads: {plain: [dst, src, LoadData2dTransposeParams]}
     forms: {to-a: {overload: plain, route: *a}, to-b: {overload: plain, route: *b}}
+    derived:
+      square_fractals: T.size_of(max(T.elements_in(32), 16) ** 2) // 512
     rules: [writes-overlap, load-ignored-field]
     notes: [startIndex and srcStride count squares. Piece j of repeat i goes to fractal i (1 + dstGap) + j (1 + dstFracGap).]
 
@@ -207,6 +247,7 @@ apis:
     forms:
       l1: {overload: plain, route: &in {src: GM, dst: L1, pipe: MTE2}}
       l0b: {overload: plain, route: {src: GM, dst: L0B, pipe: MTE2}}
+    derived: {has_index_entry: bool(registers.unzip_entries)}
     rules: [register-set, unzip-stream]
 
   SetAippFunctions:
@@ -283,6 +324,9 @@ apis:
       packed: [src0, format, AippParams, U]
       planar: [src0, src1, format, AippParams, U]
     forms: {packed: {overload: packed}, planar: {overload: planar}}
+    derived:
+      is_planar: format == 'YUV420SP_U8'
+      pixel_bytes: 4 if format == 'XRGB8888_U8' else 3 if format == 'RGB888_U8' else 1  # in src0
     rules: [type-supported, operand-position, operand-alignment, image-format]
 
   LoadImageToLocal:
@@ -308,6 +352,10 @@ apis:
                                botPadSize, leftPadSize, rightPadSize]
     overloads: {plain: [dst, LoadImageToLocalParams]}
     forms: {plain: {overload: plain}}
+    facts: {takes_image: true}
+    derived:
+      padding_mode: registers.image['paddingMode']  # constant, nearest, copied or mirrored
+      crop_height: 1 if registers.image['isSingleLineCopy'] else vertSize
     rules: [register-set, image-crop]
 
   SetFmatrix:

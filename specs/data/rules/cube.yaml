@@ -12,7 +12,7 @@ rules:
     source: the API's page
   result-open:
     kind: state
-    checked_by: instructions.cube.windows
+    checked_by: instructions.open_results
     severity: warning
     statement: The call is allowed, but no page or source says what it writes.
     evidence: documented
@@ -21,6 +21,10 @@ rules:
     kind: state
     checked_by: instructions.cube.fixpipe
     targets: [310p, a2]
+    clauses:
+      - {parameters: [registers.feature_map], when: unrolls and not isSetFMatrix, hint: call SetFmatrix first}
+      - {parameters: [registers.image], when: takes_image, hint: call SetAippFunctions first}
+      - {parameters: [has_index_entry], choices: [true], hint: call LoadUnzipIndex first}
     statement: A call that takes its settings from a register needs them set first.
     evidence: documented
     source: the setter's page

@@ -1,9 +1,10 @@
 rules:
   nd2nz-whole-blocks:
     kind: multiple
-    checked_by: instructions.cube.copies
     targets: [310p, a2]
-    multiple: 32
+    parameters: [dstNzMatrixStride]
+    multiple: 32 // T.size_of(1)
+    when: ndNum > 1 and nValue and dValue
     statement: Each matrix starts on a 32-byte boundary of L1.
     evidence: documented
     source: GMToL1随路转换-ND2NZ搬运（DataCopy）.md

@@ -30,10 +30,12 @@ rules:
   copy-rounds-down:
     kind: multiple
     parameters: [count]
-    multiple: T.elements_in(32)
+    multiple: T.elements_in(target.memories[dst.space].alignment if dst.space in ('BT', 'FB') else 32)
     hint: the rest is not moved
     severity: warning
-    statement: DataCopy moves whole 32-byte blocks and drops the rest of a count.
+    statement: >-
+      DataCopy moves whole 32-byte blocks and drops the rest of a count. The unit is 64 bytes for the bias table, and
+      128 for the Fixpipe buffer.
     evidence: documented
     source: GM与UB连续数据搬运(DataCopy).md
   uninitialised-to-gm:
