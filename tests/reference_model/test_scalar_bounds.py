@@ -80,7 +80,8 @@ def test_a_softmax_is_judged_to_a_few_ulp(by_scalar):
     expected = expected_of(ROWS, x, np.empty_like(x), len(x), by_scalar, entry="softmax", block_dim=2)
     assert not expected.where("undefined").any()
     for of_exp, of_div in errors(x.shape):
-        e = erring(np.exp((x - x.max(1, keepdims=True)).astype(np.float64)), of_exp)
+        shifted = (x - x.max(1, keepdims=True)).astype(np.float64)
+        e = erring(np.exp(shifted), of_exp * (shifted != 0))  # the manual tabulates Exp(0)
         device = e * (1 / tree_sum(e)) if by_scalar else erring(e / tree_sum(e), of_div)
         assert expected.accepts(device.ravel()).all()
     for factor in (1 - 2e-5, 1 + 2e-5):
@@ -123,7 +124,8 @@ LOW, HIGH = (erring(ROOT_OF_E, it)[0] for it in (-2, 2))
 def test_readings_that_pull_in_different_directions(after_exp, part, signs):
     _, kind, low, high = after_exp(part)
     least, most = (
-        np.cumsum([sign * ends[sign > 0] for sign in signs], dtype=np.float32)[-1] for ends in ((HIGH, LOW), (LOW, HIGH))
+        np.cumsum([sign * ends[sign > 0] for sign in signs], dtype=np.float32)[-1]
+        for ends in ((HIGH, LOW), (LOW, HIGH))
     )
     assert kind == "bounded"
     assert least - 1e-4 < low <= least < most <= high < most + 1e-4
