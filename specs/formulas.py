@@ -1,6 +1,7 @@
 """The Python expressions with which a spec says what depends on the call, such as `T.size_of(count)`."""
 
 import ast
+import math
 from collections.abc import Mapping
 from functools import cache
 from types import CodeType
@@ -12,6 +13,7 @@ FUNCTIONS = {
     "any": any,
     "bool": bool,
     "sum": sum,
+    "gcd": math.gcd,
     "ceil_div": lambda number, divisor: -(-number // divisor),
     "round_up": lambda number, unit: -(-number // unit) * unit,
 }

@@ -181,7 +181,8 @@ def _place(core: Core, origin: Origin, name: str, tensor: Value) -> Place:
 def _by_route(api: str, overload: str) -> dict[tuple[str, str], Api]:
     """The specs that share this API's name and overload in a kernel, and differ in the memories that they join."""
     kin = (it for it in list_apis() if it.written_as == api and overload in it.overloads)
-    return {spaces: it for it in kin for target in it.targets for spaces in it.routes(target, overload)}
+    own = {spaces for target in get_api(api).targets for spaces in get_api(api).routes(target, overload)}
+    return {spaces: it for it in kin for target in it.targets for spaces in it.routes(target, overload).keys() - own}
 
 
 def bind(core: Core, call: Call, where: str, registers: Registers) -> BoundCall:

@@ -54,6 +54,15 @@ class Footprint:
 
         return Footprint(self.place, self.dtype, self.size if size is None else size, self.first, self.reach, offsets)
 
+    def part(self, first: int, stop: int) -> "Footprint":
+        """Its bytes from the first-th up to the stop-th. It keeps the reach of the whole."""
+
+        def offsets() -> slice | Addresses:
+            own = self.offsets()
+            return slice(own.start + first, own.start + stop) if isinstance(own, slice) else own[first:stop]
+
+        return Footprint(self.place, self.dtype, stop - first, self.first, self.reach, offsets)
+
     def region(self, core: Core) -> Region:
         place, offsets = self.place, self.offsets()
         memory = core.device.buffers[place.memory] if place.space == "GM" else core.memory(place.space)
@@ -109,12 +118,6 @@ class Lanes:
         """Of each enabled lane, where a repeat moves on by `pitch` lanes."""
         return (np.arange(self.repeats)[:, None] * pitch + self.enabled).ravel()[: self.total]
 
-    def reach(self, dtype: DType, strides: Strides) -> int:
-        return self.of(Place("", "", "", 0, 0, dtype, 0), strides).reach
-
-    def offsets(self, dtype: DType, strides: Strides) -> slice | Addresses:
-        return self.of(Place("", "", "", 0, 0, dtype, 0), strides).offsets()
-
     def of(self, place: Place, strides: Strides, dtype: DType | None = None) -> Footprint:
         """The enabled lanes of an operand, in lane order."""
         dtype, width, pitch = dtype or place.dtype, self.enabled.size, strides.repeat * BLOCK_BYTES
@@ -144,9 +147,9 @@ def fixed_place(call: BoundCall, name: str, space: str, address: int = 0, dtype:
     return Place(name, space, space, address, capacity - address, dtype or get_dtype("uint8_t"), capacity)
 
 
-def scratch(call: BoundCall, size: int) -> Footprint:
-    """The start of the UB that some of the vendor's sequences take for themselves."""
-    return span(fixed_place(call, SCRATCH, "UB", call.target.scratch_start), size)
+def scratch(call: BoundCall, size: int, start: int = 0) -> Footprint:
+    """Of the UB that some of the vendor's sequences take for themselves."""
+    return span(fixed_place(call, SCRATCH, "UB", call.target.scratch_start), size, start)
 
 
 def lent_space(call: BoundCall, name: str = "the temporary space") -> Place:

@@ -53,8 +53,8 @@ def between_operands(
         if one.name == other.name or one.region.memory is not other.region.memory:
             continue
         if SCRATCH in (one.name, other.name):
-            start, it = (one.region.start, other) if one.name == SCRATCH else (other.region.start, one)
-            if it.region.stop > start:
+            scratch, it = (one, other) if one.name == SCRATCH else (other, one)
+            if it.region.stop > (start := scratch.footprint.place.address):
                 yield "past-scratch", f"{it}; the scratch starts at {start}"
             if one.region.overlaps(other.region):
                 yield "in-scratch", f"{one} and {other}"

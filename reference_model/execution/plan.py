@@ -34,6 +34,7 @@ class Work:
     bases: tuple[str, ...] = ()  # what all that it writes rests on
     pipe: str = ""  # by default that of the call's route, or else of its API
     in_place: bool = False  # a write may be the very bytes of a read
+    may_share: tuple[str, ...] = ()  # the operands whose reads no rule keeps apart from the writes
     by_lane: bool = False  # each lane follows from the same lane of the reads, so the repeats can run one by one
     parts: Sequence["Work"] = ()  # a software sequence that is performed in its place; their overlaps are the vendor's
 

@@ -11,7 +11,7 @@ from reference_model.arithmetic.values import Values
 from reference_model.errors import BrokenRule
 from reference_model.execution import atomics, overlap
 from reference_model.execution.binding import BoundCall, rules_of
-from reference_model.execution.footprints import Footprint
+from reference_model.execution.footprints import SCRATCH, Footprint
 from reference_model.execution.overlap import Operand
 from reference_model.execution.plan import Report, Work
 from reference_model.machine.core import Core
@@ -110,7 +110,7 @@ def require_inside_memory(footprint: Footprint) -> Footprint:
 
 def _in_memory(core: Core, work: Work, bases: tuple[str, ...], reports: list[Report]) -> PlacedWork:
     def operands(footprints: Sequence[Footprint]) -> list[Operand]:
-        return [Operand(it, it.region(core)) for it in footprints if it.size]
+        return [Operand(it, it.region(core)) for it in footprints if it.size or it.place.name == SCRATCH]
 
     for it in (*work.writes, *work.reads, *work.spoils):
         reports += check_extent(it) if isinstance(it, Footprint) else ()
@@ -128,7 +128,8 @@ def placed(core: Core, call: BoundCall, work: Work, reports: list[Report]) -> Pl
     if writes and writes[0].footprint.strides and (work.by_lane or "in-repeat" in forbidden):
         found = overlap.between_lanes(call.api, writes[0], [it for it in sources if it.footprint.strides], forbidden)
     if forbidden & overlap.OF_OPERANDS:
-        found.found += overlap.between_operands(sources, [*writes, *spoils], in_place=work.in_place)
+        apart = [it for it in sources if it.name not in work.may_share]
+        found.found += overlap.between_operands(apart, [*writes, *spoils], in_place=work.in_place)
     for rule in rules:
         reports += [Report(rule.name, detail) for relation, detail in found.found if relation == rule.forbids][:1]
     if not work.by_lane:  # nothing says which of two writes of a byte comes last

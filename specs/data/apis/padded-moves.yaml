@@ -34,6 +34,8 @@ families:
     overloads: {plain: [dst, size, value]}
     forms: {plain: {overload: plain}}
     effects: [{mask: full, counter_mode: ended}]
+    facts: {least_space: 32}
+    rules: [tmp-minimum]
     notes: ["It works in the UB above what the TPipe has given out, and leaves MTE3 running."]
 
 apis:
@@ -83,8 +85,11 @@ apis:
     family: gm-fill
     summary: Fills GM with a value. Its new name is Fill.
     types: {a2: &filled [half, float, int16_t, uint16_t, int32_t, uint32_t]}
+    effects: [{mask: full, counter_mode: ended, ends_with: [MTE3_MTE3]}]
+    facts: {most_space: 65280}  # 255 repeats
     notes: ["On 310p it is not modelled, as the source there writes whole blocks."]
   InitOutput:
     family: gm-fill
     summary: Fills GM with a value. It has no page, and is known from the source.
     types: {a2: *filled}
+    facts: {most_space: 8160}  # 255 blocks

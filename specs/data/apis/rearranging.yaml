@@ -15,6 +15,10 @@ families:
       rsvdCnt: {type: uint64_t&, unit: elements, default: 0}
     structs:
       GatherMaskParams: [src0BlockStride, repeatTimes, src0RepeatStride, src1RepeatStride]
+    derived:
+      counts_all: reduceMode and target.name == "310p"
+      repeat_lanes: mask if reduceMode and not counts_all else T.elements_in(256)
+      candidates: mask if counts_all else repeat_lanes * repeatTimes
     effects: [{mask: unknown, counter_mode: ended}]  # the device keeps the number `mask`, and the CPU mode may not
     notes:
       - With reduceMode, mask counts the elements of each repeat on a2, and of the whole call on 310p.
@@ -103,6 +107,10 @@ apis:
     structs: {BrcbRepeatParams: [dstBlkStride, dstRepStride]}
     overloads: {plain: [dst, src, repeatTime, BrcbRepeatParams]}
     effects: [{targets: [310p], mask: full, counter_mode: ended}, {mask: full}]
+    facts: {fills_blocks: true}
+    derived:
+      in_software: target.name == "310p"
+      by_scalar_code: in_software and dstBlkStride > 1
     rules: [dst-block-stride, select-scratch]
     notes:
       - On 310p a dstBlkStride above 1 makes scalar code read src, after MTE2_S, V_S and MTE3_S flags of its own.
@@ -132,6 +140,13 @@ apis:
     structs: {TransposeParamsExt: [nSize, cSize, hSize, wSize, transposeType]}
     overloads: {layout: [dst, src, sharedTmpBuffer, TransposeParamsExt]}
     forms: {layout: {overload: layout}}
+    derived:
+      is_square: transposeType == "TRANSPOSE_ND2ND_B16"
+      to_nhwc: transposeType == "TRANSPOSE_NCHW2NHWC"
+      # On a2 the source keeps squares of 16 rows there, or of 32 for bytes. One channel is a plain copy.
+      needs_space: target.name == "a2" and not is_square and cSize > 1 and nSize * hSize * wSize > 0
+      work_space: needs_space * (cSize + 2 if to_nhwc else 2 * cSize + 1) * (1024 if T.bits == 8 else 512)
+      channel_repeats: cSize if needs_space and to_nhwc else 0
     rules: [transpose-shape, transpose-space, transpose-type, field-truncated]
   TransDataTo5HD:
     family: irregular

@@ -100,8 +100,11 @@ rules:
     evidence: documented
     source: 离散与聚合/Gather.md
   field-truncated:
-    kind: capacity
-    checked_by: instructions.gathers
+    kind: range
+    clauses:
+      - {parameters: [count], max: 256 * T.elements_in(256) - 1, hint: the number of whole repeats loses its high bits}
+      - {parameters: [dstRepStride], max: 255, targets: [310p], hint: only its low 8 bits count}
+      - {parameters: [cSize], max: 255, when: channel_repeats, hint: it becomes the repeatTime of one step}
     severity: warning
     targets: [310p, a2]
     statement: >-
@@ -110,8 +113,12 @@ rules:
     evidence: vendor-source
     source: impl/basic_api/kernel_operator_vec_gather_intf_impl.h; dav_m200 GatherImpl; dav_c220 GetTransposeParamCal
   index-sequence:
-    kind: state
-    checked_by: instructions.progressions
+    kind: range
+    clauses:
+      - {parameters: [mask], min: T.elements_in(32), when: mask, hint: the source adds to the block before dst}
+      - {parameters: [mask], max: T.elements_in(256)}
+      - {parameters: [repeatTime], min: 1, hint: the source writes the first repeat all the same}
+    checked_by: instructions.progressions  # which integers float holds
     severity: warning
     targets: [310p, a2]
     statement: >-
@@ -129,22 +136,31 @@ rules:
     evidence: documented
     source: 比较与选择/GetCmpMask(ISASI).md
   gather-pattern:
-    kind: state
-    checked_by: instructions.gathers
+    kind: range
+    parameters: [src1Pattern]
+    min: 1
+    max: 6
     targets: [310p]
     statement: 310p lacks pattern 7.
     evidence: documented
     source: 比较与选择/GatherMask.md
   transpose-shape:
     kind: multiple
-    checked_by: instructions.transposes
+    clauses:
+      - {parameters: [hSize, wSize, T.bits], choices: [16], when: is_square}
+      - parameters: [wSize]
+        max: 4095 // max(hSize, 1)
+        multiple: T.elements_in(32) // gcd(hSize, T.elements_in(32))
+        when: not is_square
+        hint: hSize * wSize fills whole blocks, and is at most 4095
     targets: [310p, a2]
     statement: hSize * wSize is at most 4095, and fills whole blocks. TRANSPOSE_ND2ND_B16 takes 16 by 16 of 16 bits.
     evidence: documented
     source: 数据排布转换/Transpose.md
   transpose-space:
     kind: capacity
-    checked_by: instructions.transposes
+    parameters: [sharedTmpBuffer.size]
+    min: work_space
     targets: [a2]
     statement: >-
       With several channels sharedTmpBuffer has (cSize + 2) * 512 bytes to NHWC, and (2 * cSize + 1) * 512 to NCHW.
@@ -152,8 +168,10 @@ rules:
     evidence: documented
     source: 数据排布转换/Transpose.md
   transpose-type:
-    kind: state
-    checked_by: instructions.transposes
+    kind: choice
+    parameters: [T.name]
+    choices: [uint16_t]
+    when: is_square and T.bits == 16
     severity: warning
     targets: [310p, a2]
     statement: TRANSPOSE_ND2ND_B16 takes uint16_t only. The CPU mode stops on half and int16_t, and a card's build has no check.
@@ -161,21 +179,26 @@ rules:
     source: 数据排布转换/Transpose.md; impl/basic_api/kernel_operator_vec_transpose_intf_impl.h
   pad-length:
     kind: multiple
-    checked_by: instructions.padded
+    parameters: [blockLen]
+    multiple: T.size_of(1)
     targets: [a2]
     statement: blockLen counts bytes, and is a multiple of the element's size.
     evidence: documented
     source: GMToUB非对齐数据搬运(DataCopyPad).md
   pad-size:
-    kind: capacity
-    checked_by: instructions.padded
+    kind: range
+    parameters: [leftPadding, rightPadding]
+    max: T.elements_in(32)
+    when: blockCount and blockLen
     targets: [a2]
     statement: leftPadding and rightPadding count elements, and each takes at most 32 bytes.
     evidence: documented
     source: GMToUB非对齐数据搬运(DataCopyPad).md
   pad-wide-value:
-    kind: state
-    checked_by: instructions.padded
+    kind: choice
+    parameters: [paddingValue]
+    choices: [0]
+    when: isPad and T.bits == 64 and blockCount and blockLen
     targets: [a2]
     statement: A 64-bit type is padded with 0 only.
     evidence: documented

@@ -73,6 +73,7 @@ rules:
   dst-block-stride:
     kind: overlap
     forbids: blocks-coincide
+    clauses: [{parameters: [dstBlkStride], min: 1, when: fills_blocks}]
     statement: A destination block stride of 0 is undefined once a repeat spans two blocks.
     evidence: documented
     source: SIMD计算说明/高维切分.md
