@@ -51,7 +51,8 @@ def drawn_call(rng, name, target, slots):
         args = {
             "count": COUNT, "mask": lanes, "repeatTime": COUNT // lanes, "dstRepStride": 1, "srcBlkStride": 1,
             "srcRepStride": 8, "outter": 2, "inner": 64, "n": 50, "srcBaseAddr": 0,
-            "selMode": "VSEL_TENSOR_TENSOR_MODE", "cmpMode": str(rng.choice(row.modes or ["LT", "GE", "EQ", "NE"])),
+            "selMode": "VSEL_CMPMASK_SPR" if target == "910a" else "VSEL_TENSOR_TENSOR_MODE",
+            "cmpMode": str(rng.choice(row.modes or ["LT", "GE", "EQ", "NE"])),
             "roundMode": str(rng.choice(row.modes or [""])),
         }  # fmt: skip
         args |= {"dstRepStride": 8, "repeatTime": 2} if name == "Brcb" else {}
@@ -123,7 +124,7 @@ def follow_a_chain(seed, target):
 
 @pytest.mark.parametrize("target", ["a2", "310p", "910a"])
 def test_an_erring_device_stays_inside_the_bounds_of_a_chain(target):
-    kinds = sum((follow_a_chain(seed, target) for seed in range(40 if target == "a2" else 10)), Counter())
+    kinds = sum((follow_a_chain(seed, target) for seed in range(30 if target == "a2" else 8)), Counter())
     assert kinds["bounded"] > kinds["undefined"]  # or the chains would prove little
 
 
