@@ -58,7 +58,9 @@ def _facts(api: Api) -> dict[str, str]:
         ),
         "Call forms": ", ".join(forms),
         "Leaves": "; else ".join(map(_effect, api.effects)),
-        "Not modelled": "; ".join(f"on {target} {', '.join(it)}" for target, it in api.unmodelled.items()),
+        "Not modelled": "; ".join(
+            [*(f"on {target} {', '.join(it)}" for target, it in api.unmodelled.items()), *api.unmodelled_calls]
+        ),
         "Accuracy": api.accuracy,
         "TensorTrait": _TRAIT_LISTS.get(api.traits or "", ""),
         "Shown through": ", ".join(api.governs),

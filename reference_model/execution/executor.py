@@ -14,7 +14,7 @@ from reference_model.execution.binding import BoundCall, bind
 from reference_model.execution.effects import plan_with_effects
 from reference_model.execution.footprints import Footprint
 from reference_model.execution.plan import Action, Instruction, MachineCall, Plan, Report, Steered, Work
-from reference_model.execution.rules import constraints
+from reference_model.execution.rules import constraints, rows_of
 from reference_model.execution.works import PlacedWork, check_atomic_alignment, check_extent, placed
 from reference_model.machine.core import REGISTER_SPACE, Core
 from reference_model.machine.hazards import AccessKind
@@ -151,7 +151,8 @@ def _require_modelled(call: BoundCall) -> None:
         origin, to = call.spaces
         raise UsageError(f"{call.origin}: {call.target.name} has this copy from {origin} to {to}; it is not modelled")
     for what, formula in call.api.unmodelled_calls.items():
-        if value_of(formula, cast(Mapping[str, Any], call)):
+        exists = call.signature in rows_of(call.api.name, call.overload, call.target.name)
+        if exists and value_of(formula, cast(Mapping[str, Any], call)):
             raise UsageError(f"{call.origin}: {what} is not modelled")
     if call.core_kind == "cube" and call.target.has_split_cores and not call.rule("core-kind"):
         for name, place in call.places.items():

@@ -55,12 +55,9 @@ def _numbers(image: BoundCall, prefix: str, count: int = 3) -> Array:
 
 def _other_colours(image: BoundCall, pixels: Array) -> Array:
     matrix, other = np.array([_numbers(image, f"cscMatrixR{row}C") for row in range(3)]), instead("image-colour")
-    before, after = (_numbers(image, f"cscBias{it}") for it in ("In", "Out")[:: -1 if other == "swapped" else 1])
-    half = 128 * (other == "nearest")
-    if image["is_planar"]:
-        pixels = (pixels - before) @ matrix.T + half >> 8
-    else:
-        pixels = (pixels @ matrix.T + half >> 8) + after
+    bias_in, bias_out = (_numbers(image, f"cscBias{it}") for it in ("In", "Out")[:: -1 if other == "swapped" else 1])
+    before, after = (bias_in, 0) if image["is_planar"] else (0, bias_out)
+    pixels = ((pixels - before) @ matrix.T + 128 * (other == "nearest") >> 8) + after
     return pixels & 255 if other == "wraps" else np.clip(pixels, 0, 255)
 
 

@@ -20,7 +20,6 @@ rules:
   register-set:
     kind: state
     checked_by: instructions.cube.fixpipe
-    targets: [310p, a2]
     clauses:
       - {parameters: [registers.feature_map], when: unrolls and not isSetFMatrix, hint: call SetFmatrix first}
       - {parameters: [registers.image], when: takes_image, hint: call SetAippFunctions first}
