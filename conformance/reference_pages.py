@@ -1,36 +1,35 @@
-"""The specs as text: for `ascheck specs`, and as the generated pages of the manual.
+"""The specs as text: for `ascheck specs`, as the reference pages, and as the type stub of `reference_model.ascendc`.
 
-Run `python -m conformance.reference_pages docs` to rewrite the pages.
+Run `python -m conformance.reference_pages docs` to rewrite the pages and the stub.
 """
 
+import re
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterator
 from pathlib import Path
 
-from specs.catalog import shipped
-from specs.schema import Api, Basis, Effect, Rule, Signature
+from msgspec.structs import replace
 
-_GENERATED = "<!-- Generated from specs/data by `python -m conformance.reference_pages docs`. Do not edit. -->"
+from specs import catalog
+from specs.formulas import names_in
+from specs.schema import Api, Clause, Effect, Rule, Signature
+
 _TRAIT_LISTS = {"both": "yes", "older": "on the CANN 8 list only", "newer": "on today's list only", "neither": "no"}
-_LIMIT_NAMES = {"T.bits": "the type's width", "target.event_ids - 1": "the target's last ID"}
 
 
 def _signature(row: Signature) -> str:
-    remarks = [mode.removeprefix("CAST_") for mode in row.modes] + [f"{' or '.join(row.forms)} form only"] * bool(
-        row.forms
-    )
+    remarks = [mode.removeprefix("CAST_") for mode in row.modes]
+    if row.forms:
+        remarks.append(f"{' or '.join(row.forms)} form only")
     return f"{row} ({', '.join(remarks)})" if remarks else str(row)
 
 
 def _overloads(api: Api) -> list[str]:
     lines = []
-    for overload, arguments in api.overloads.items():
-        template = api.template_parameters(overload)
-        given = (
-            f"{{{', '.join(api.structs[it])}}}" if it in api.structs else it for it in arguments if it not in template
-        )
+    for overload in api.overloads:
+        template, ordinary = api.template_parameters(overload), api.ordinary_parameters(overload)
+        given = (f"{{{', '.join(api.structs[it])}}}" if it in api.structs else it for it in ordinary)
         angled = f"<{', '.join(template)}>" if template else ""
         lines.append(f"{api.written_as or api.name}{angled}({', '.join(given)})")
     return lines
@@ -56,6 +55,7 @@ def _facts(api: Api) -> dict[str, str]:
         "Ranges": "; ".join(
             f"{name} {it.range[0]} to {it.range[1]}" for name, it in api.parameters.items() if it.range
         ),
+        "Works out": "; ".join(f"`{name} = {formula}`" for name, formula in api.derived.items()),
         "Call forms": ", ".join(forms),
         "Leaves": "; else ".join(map(_effect, api.effects)),
         "Not modelled": "; ".join(
@@ -69,11 +69,33 @@ def _facts(api: Api) -> dict[str, str]:
     return {name: text for name, text in facts.items() if text}
 
 
-def _statement(rule: Rule, api: Api | None = None) -> str:
-    if rule.kind != "range" or not rule.parameters:
-        return rule.statement
-    names = ", ".join(name for name in rule.parameters if api is None or name in api.parameters)
-    return f"{rule.statement} ({names}: {rule.min} to {_LIMIT_NAMES.get(str(rule.max), rule.max)})"
+def _clause(clause: Clause) -> str:
+    choices = clause.choices if isinstance(clause.choices, str | None) else ", ".join(map(str, clause.choices))
+    limits = {"at least": clause.min, "at most": clause.max, "one of": choices}
+    limits["a multiple of"] = None if clause.multiple == 1 else clause.multiple
+    scope = {"if": clause.when, "in the overload": ", ".join(clause.overloads), "on": ", ".join(clause.targets)}
+    demands = " and ".join(f"{word} `{it}`" for word, it in limits.items() if it is not None) or "set"
+    conditions = "".join(f", {word} `{it}`" for word, it in scope.items() if it)
+    return f"`{', '.join(clause.parameters)}` must be {demands}{conditions}."
+
+
+def _checks(rule: Rule) -> list[str]:
+    """What enforces a rule: its own data, or a part of the model."""
+    others = {
+        "The numbers are in each API's spec.": rule.is_general,
+        f"It forbids the overlap `{rule.forbids}`.": rule.forbids,
+        f"`{rule.left_on}` must be off when the kernel ends.": rule.left_on,
+        f"The model checks it in `{rule.checked_by}`.": rule.checked_by,
+        f"It applies to `{', '.join(rule.types)}` alone.": rule.types,
+    }
+    return [*map(_clause, rule.all_clauses), *(text for text, applies in others.items() if applies)]
+
+
+def _clauses_in(api: Api, rule: Rule) -> Iterator[str]:
+    known = {name for overload in api.overloads for name in api.names(overload)}
+    for clause in rule.all_clauses:
+        if own := tuple(it for it in clause.parameters if names_in(it) <= known):
+            yield _clause(replace(clause, parameters=own))
 
 
 def api_text(api: Api) -> str:
@@ -86,119 +108,41 @@ def api_text(api: Api) -> str:
     lines.append("Rules:")
     for rule in api.rules:
         remarks = ", ".join([*(["warning"] if rule.severity == "warning" else []), rule.evidence, *rule.targets])
-        lines.append(wrapped(f"  {rule.name} ({remarks}): ", _statement(rule, api)))
+        lines.append(wrapped(f"  {rule.name} ({remarks}): ", " ".join([rule.statement, *_clauses_in(api, rule)])))
     return "\n".join(lines)
 
 
-def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
-    def line(cells: Sequence[str]) -> str:
-        return (
-            "| " + " | ".join(cell.replace("|", "\\|").replace("*", "\\*").replace("<", "\\<") for cell in cells) + " |"
-        )
-
-    return [line(head), "|" + "---|" * len(head), *map(line, rows), ""]
-
-
-def _api_section(api: Api) -> list[str]:
-    rules = ", ".join(f"`{rule.name}`" for rule in api.rules)
-    facts = {"Does": api.summary, **_facts(api), "[Rules](rules.md)": rules}
-    notes = [*(f"- {note}" for note in api.notes), ""] if api.notes else []
-    return [
-        f"## {api.name}",
-        "",
-        "```",
-        *_overloads(api),
-        "```",
-        "",
-        *_table(("", ""), facts.items()),
-        *notes,
-    ]
-
-
-def _rules_page() -> list[str]:
-    rows = (
-        (
-            f"`{it.name}`",
-            it.severity,
-            ", ".join(it.targets) or "all",
-            _statement(it),
-            f"{it.evidence}: {it.source}",
-            it.npu_check,
-        )
-        for it in shipped().rules.values()
-    )
-    return [
-        "An error stops the kernel. After a warning the model does what the hardware does.",
-        "",
-        *_table(("Id", "Level", "Targets", "Rule", "How it is known", "npu check"), rows),
-    ]
-
-
-def _bases_page() -> list[str]:
-    def rows(bases: Iterable[Basis]) -> Iterable[Sequence[str]]:
-        return ((f"`{it.name}`", it.statement, f"{it.evidence}: {it.source}") for it in bases)
-
-    def alternatives(basis: Basis) -> list[str]:
-        marks = dict.fromkeys(basis.narrower, " (narrower)")
-        marks |= dict.fromkeys(basis.refuted, f" (refuted on {', '.join(basis.observed_on)})")
-        keyed = (f"`{key}`{marks.get(key, '')}: {it}" for key, it in basis.alternatives.items())
-        return [*keyed, *filter(None, [basis.otherwise])]
-
-    def why(basis: Basis) -> str:
-        return f"Observed on {', '.join(basis.observed_on)}. " * bool(basis.observed_on) + basis.source
-
-    bases = shipped().bases.values()
-    assumed = [it for it in bases if it.is_assumption]
-    return [
-        "Every golden element names the entries of this page that it rests on. None was checked on a device by this",
-        "project. A mismatch that rests on an assumption may be the model's error. The model can be switched to each",
-        "alternative that has a key; [probes](hardware.md#assumptions) tell them apart.",
-        "",
-        "## Assumptions",
-        "",
-        "Where a published device run supports one, its evidence is `observed` on that target and `assumed` on the",
-        "others. Such a run covers some inputs on one chip, so the assumption is still named and probed.",
-        "",
-        *_table(
-            ("Name", "Assumed", "Why", "Alternatives"),
-            ((f"`{it.name}`", it.statement, why(it), "; ".join(alternatives(it))) for it in assumed),
-        ),
-        "## Known rules",
-        "",
-        *_table(
-            ("Name", "Rule", "How it is known"),
-            rows(it for it in bases if it not in assumed and not it.undefined),
-        ),
-        "## Reasons for an undefined result",
-        "",
-        *_table(
-            ("Name", "Reason", "Source"),
-            ((f"`{it.name}`", it.statement, it.source) for it in bases if it.undefined),
-        ),
-    ]
+def _cell(text: str) -> str:
+    """Markdown takes `*` and `<` literally in a code span, but `|` nowhere in a table."""
+    return re.sub(r"(`[^`]*`)|[*<]", lambda it: it[1] or f"\\{it[0]}", text).replace("|", "\\|")
 
 
 def pages() -> dict[str, str]:
-    """The text of each generated page, by its path under docs/."""
-    bodies = {
-        "assumptions.md": ("Assumptions and evidence", _bases_page()),
-        "reference/rules.md": ("Rules", _rules_page()),
-    }
-    index = []
-    for group, members in groupby(shipped().apis.values(), key=lambda api: api.group):
-        apis, title = list(members), group.replace("-", " ").capitalize()
-        bodies[f"reference/{group}.md"] = (title, [line for api in apis for line in _api_section(api)])
-        index.append((f"[{title}]({group}.md)", ", ".join(api.name for api in apis)))
-    preface = "Manual pages are named as in asc-devkit 9.1, under `docs/zh/api/SIMD-API/基础API/`."
-    bodies["reference/README.md"] = (
-        "API reference",
-        [preface, "", *_table(("Page", "APIs"), [*index, ("[Rules](rules.md)", "all")])],
+    """The text of each generated file, by its path from docs/."""
+    import jinja2  # `ascheck specs` starts more quickly without it
+
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("conformance"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
-    return {path: "\n".join([_GENERATED, f"# {title}", "", *body]) for path, (title, body) in bodies.items()}
+    templates.filters |= {"cell": _cell, "checks": _checks, "facts": _facts, "overloads": _overloads}
+    templates.globals |= {"catalog": catalog, "specs": catalog.shipped()}
+    whole = ("assumptions.md", "reference/README.md", "reference/rules.md", "../reference_model/ascendc/__init__.pyi")
+    found = {path: templates.get_template(f"{Path(path).name}.jinja").render() for path in whole}
+    for group in {api.group for api in catalog.list_apis()}:
+        found[f"reference/{group}.md"] = templates.get_template("family.md.jinja").render(group=group)
+    return found
 
 
 if __name__ == "__main__":
-    for name, text in pages().items():
+    generated = pages()
+    for stale in Path(sys.argv[1], "reference").glob("*.md"):
+        if stale.read_text(encoding="utf-8").startswith("<!-- Generated"):
+            stale.unlink()
+    for name, text in generated.items():
         page = Path(sys.argv[1], name)
         page.parent.mkdir(parents=True, exist_ok=True)
         page.write_text(text, encoding="utf-8")

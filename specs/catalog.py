@@ -64,6 +64,22 @@ def position_names() -> tuple[str, ...]:
     return tuple(dict.fromkeys(["GM", *(name for target in shipped().targets.values() for name in target.positions)]))
 
 
+@cache
+def enums() -> dict[str, tuple[str, ...]]:
+    """The members of each C++ enum that a kernel can name."""
+    found = {"TPosition": position_names()}
+    for parameter in (it for api in list_apis() for it in api.parameters.values() if it.choices):
+        found[parameter.type] = tuple(dict.fromkeys([*found.get(parameter.type, ()), *parameter.choices]))
+    return found
+
+
+@cache
+def overloads_named(name: str) -> tuple[tuple[Api, str], ...]:
+    """Every overload that a kernel calls by this name. Several specs may share one."""
+    apis = [get_api(name), *(it for it in list_apis() if it.written_as == name)]
+    return tuple((api, overload) for api in apis for overload in api.overloads)
+
+
 def get_rule(name: str) -> Rule:
     return shipped().rules[name]
 

@@ -422,6 +422,10 @@ class Api(Record, frozen=True, kw_only=True):
             return tuple(it for it in self.template if it in (*self.slots, *fixed))
         return (*(slot for slot in self.slots[-1:] + self.slots[:-1] if slot not in fixed), *fixed)
 
+    def ordinary_parameters(self, overload: str) -> tuple[str, ...]:
+        """Those in the round brackets."""
+        return tuple(it for it in self.overloads[overload] if it not in self.template_parameters(overload))
+
     def forms_on(self, target: str, signature: Signature | None = None) -> dict[str, Form]:
         only = signature.forms if signature else ()
         return {

@@ -31,6 +31,16 @@ def chosen_backend(config: pytest.Config) -> str:
     return str(config.getoption("--ascend-backend", MODEL))
 
 
+def marks_for(target: str) -> list[pytest.MarkDecorator]:
+    return [] if target == DEFAULT_TARGET else [pytest.mark.older_chip]
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "slow: takes many seconds")
+    config.addinivalue_line("markers", "sweep: goes through every type, form, rule or input")
+    config.addinivalue_line("markers", "older_chip: is for another target than the default")
+
+
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
     """The model cannot fail against its own goldens."""
     return True if collection_path.name == "test_backend.py" and chosen_backend(config) == MODEL else None
@@ -41,7 +51,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "api" in metafunc.fixturenames:
         applies = getattr(metafunc.module, "applies_to", lambda api: True)
         pairs = [
-            (it, api.name)
+            pytest.param(it, api.name, marks=marks_for(it))
             for it in chosen_targets(metafunc.config)
             for api in list_apis(it)
             if api.forms and applies(api)

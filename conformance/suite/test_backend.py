@@ -45,6 +45,7 @@ def test_drawn_cases(
         for_all(cases(api, target), judge)
 
 
+@pytest.mark.sweep
 def test_default_goldens(target: str, api: str, checker: CaseChecker, request: pytest.FixtureRequest) -> None:
     drawn = list(seeded_cases(api, target, 0, range(default_count(api, target))))
     with _counted(request) as checks:

@@ -20,7 +20,7 @@ def _positions(arguments: tuple[Any, ...]) -> dict[str, Value]:
     return {"srcPosition": str(arguments[0]), "dstPosition": str(arguments[1])}
 
 
-class TQueBind(Templated):
+class TQueBind(metaclass=Templated):
     """`TQueBind[src, dst, depth]()`."""
 
     def __init__(self, src: str, dst: str, depth: int) -> None:
@@ -76,7 +76,7 @@ class TQue(TQueBind):
         issue("TQue", name=self.name, position=str(position), depth=depth)
 
 
-class TBuf(Templated):
+class TBuf(metaclass=Templated):
     """`TBuf[position]()`."""
 
     def __init__(self, position: str = "VECCALC") -> None:
@@ -115,7 +115,7 @@ class _Owner:
         issue("Reset", owner=self.name)
 
 
-class TBufPool(_Owner, Templated):
+class TBufPool(_Owner, metaclass=Templated):
     """`TBufPool[position]()` or `TBufPool[position, bufIDSize]()`."""
 
     def __init__(self, position: str, bufIDSize: int = 4) -> None:

@@ -1,7 +1,6 @@
-"""The free functions, parameter structs and enums, made from the specs."""
+"""The free functions, made from the specs."""
 
 from dataclasses import astuple, dataclass
-from enum import StrEnum
 from functools import cache, partial
 from numbers import Integral
 from typing import Any
@@ -13,7 +12,7 @@ from reference_model.ascendc.tensors import AnyTensor, scalar_here
 from reference_model.numerics import formats
 from reference_model.record import Scalar, Value
 from specs import UsageError, get_api, get_dtype
-from specs.catalog import position_names, shipped
+from specs.catalog import overloads_named
 from specs.schema import Api
 
 
@@ -30,27 +29,11 @@ def function(name: str) -> Template[Any]:
     return Template(partial(_call, name))
 
 
-def enum(api: str, parameter: str) -> Any:
-    spec = get_api(api).parameters[parameter]
-    return StrEnum(spec.type, {choice: choice for choice in spec.choices})
-
-
-def positions() -> Any:
-    return StrEnum("TPosition", {name: name for name in position_names()})
-
-
 @cache
 def _parameters(api: str, overload: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The template parameters in the C++ order, and the ordinary ones."""
     spec = get_api(api)
-    template = spec.template_parameters(overload)
-    return template, tuple(name for name in spec.overloads[overload] if name not in template)
-
-
-@cache
-def _overloads(name: str) -> tuple[tuple[Api, str], ...]:
-    apis = [get_api(name), *(it for it in shipped().apis.values() if it.written_as == name)]
-    return tuple((api, overload) for api in apis for overload in api.overloads)
+    return spec.template_parameters(overload), spec.ordinary_parameters(overload)
 
 
 def _fits(api: Api, name: str, value: Any) -> bool:
@@ -74,7 +57,7 @@ def _fits(api: Api, name: str, value: Any) -> bool:
 def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
     if name == "SetFixPipeConfig" and args and isinstance(args[0], AnyTensor) and args[0].is_empty:
         args = args[1:]  # the page asks for an empty reluPre
-    for api, overload in _overloads(name):
+    for api, overload in overloads_named(name):
         fixed, ordinary = _parameters(api.name, overload)
         left_out = (api.parameters.get(it) for it in ordinary[len(args) :])
         if (
@@ -88,7 +71,7 @@ def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
             return formats.scalar_array(Scalar(str(values[api.returns]), result))[0].item() if api.returns else result
     if len(args) > 1 and all(isinstance(it, AnyTensor) for it in args) and "isReuseSource" in get_api(name).parameters:
         return _call(name, template, *args, args[1].GetSize())  # without a count, the whole source
-    forms = dict.fromkeys(f"({', '.join(_parameters(api.name, it)[1])})" for api, it in _overloads(name))
+    forms = dict.fromkeys(f"({', '.join(_parameters(api.name, it)[1])})" for api, it in overloads_named(name))
     raise UsageError(f"{caller()}: no overload of {name} takes these arguments; it has {'; '.join(forms)}")
 
 

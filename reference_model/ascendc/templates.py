@@ -32,10 +32,10 @@ class Template(Generic[Result]):
         return self.function(self.arguments, *args, **keywords)
 
 
-class Templated:
-    """`Class[a, b](x)` calls `Class(a, b, x)`."""
+class Templated(type):
+    """`Class[a, b](x)` calls `Class(a, b, x)`. A type checker follows that only through a metaclass."""
 
-    def __class_getitem__(cls, arguments: Any) -> Any:
+    def __getitem__(cls: Callable[..., Result], arguments: Any) -> Callable[..., Result]:
         return partial(cls, *(arguments if isinstance(arguments, tuple) else (arguments,)))
 
 
@@ -65,8 +65,10 @@ def only_type(arguments: tuple[Any, ...], name: str) -> ElementType:
     return element_type(arguments[0])
 
 
-class TensorTrait:
-    """`TensorTrait[half]` is an element type whose tensors carry no ShapeInfo."""
-
-    def __class_getitem__(cls, given: Any) -> ElementType:
+class _Traited(type):
+    def __getitem__(cls, given: Any) -> ElementType:
         return ElementType(element_type(given).dtype, trait=True)
+
+
+class TensorTrait(metaclass=_Traited):
+    """`TensorTrait[half]` is an element type whose tensors carry no ShapeInfo."""

@@ -57,7 +57,7 @@ def _refuse(rule: str, detail: str) -> RuleError:
     return RuleError(Finding(get_rule(rule), detail, Origin(None, caller())))
 
 
-class AnyTensor(Templated):
+class AnyTensor(metaclass=Templated):
     def __init__(self, element: Any) -> None:
         self.element = element_type(element)
         self._handle: Handle | None = None

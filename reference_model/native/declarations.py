@@ -1,9 +1,9 @@
 """The C++ enums, structs and functions that follow from the specs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 
-from specs.catalog import position_names, shipped
+from specs.catalog import enums, shipped
 from specs.schema import Api, Parameter
 
 _IN_THE_HEADER = ("GetBlockIdx", "GetBlockNum")
@@ -51,17 +51,15 @@ def headers() -> dict[str, str]:
     lines += [text for api in apis for text in _addressable(api)]
     return {
         **dict.fromkeys(_OTHER_HEADERS, '#include "kernel_operator.h"\nnamespace matmul {}\n'),
-        "ascheck/enums.h": "\n".join(["#pragma once", *_enums(apis), ""]),
+        "ascheck/enums.h": "\n".join(["#pragma once", *_enums(), ""]),
         "ascheck/apis.h": "\n".join(["#pragma once", "namespace AscendC {", *lines, "}", ""]),
     }
 
 
-def _enums(apis: Iterable[Api]) -> Iterator[str]:
-    enums: dict[str, dict[str, None]] = {}
-    for it in (it for api in apis for it in api.parameters.values() if it.choices):
-        enums.setdefault(it.type, {}).update(dict.fromkeys(it.choices))
-    del enums["FixpipeConfig"]
-    for name, choices in {"TPosition": dict.fromkeys(position_names()), **enums}.items():
+def _enums() -> Iterator[str]:
+    for name, choices in enums().items():
+        if name == "FixpipeConfig":  # a struct, with two constants
+            continue
         full = name if name in _GLOBAL_ENUMS else f"AscendC::{name}"
         declaration = f"{_GLOBAL_ENUMS.get(name, 'enum class')} {name} {{ {', '.join(choices)} }};"
         yield declaration if name in _GLOBAL_ENUMS else f"namespace AscendC {{ {declaration} }}"
@@ -70,7 +68,7 @@ def _enums(apis: Iterable[Api]) -> Iterator[str]:
             f"namespace ascheck {{ inline const char* Name({full} value) {{ static const char* names[] = {{{texts}}}; "
             f'return unsigned(value) < {len(choices)} ? names[int(value)] : "?"; }} }}'
         )
-    waits = " || ".join(f"event == AscendC::HardEvent::{it}" for it in enums["HardEvent"] if it.endswith("_S"))
+    waits = " || ".join(f"event == AscendC::HardEvent::{it}" for it in enums()["HardEvent"] if it.endswith("_S"))
     yield f"namespace ascheck {{ constexpr bool IsWaitedForByScalar(AscendC::HardEvent event) {{ return {waits}; }} }}"
 
 

@@ -31,7 +31,7 @@ DOCS = Path(__file__).parents[2] / "docs"
         ("apis/with-scalar.yaml", "family: shift", "family: shifts", "apis.ShiftLeft: unknown family"),
         ("apis/cast.yaml", "modes: [CAST_RINT]", "modes: [CAST_RNIT]", "apis.Cast: unknown rounding mode"),
         ("apis/cast.yaml", "roundMode, count]", "roundmode, count]", "apis.Cast: unknown argument"),
-        ("rules/vector.yaml", "max: 4095", "max: many", "rules.copy-repeat-stride-range: .*max"),
+        ("rules/vector.yaml", "max: 4095", "max: many", "rules.copy-repeat-stride-range: .*many"),
         ("rules/vector.yaml", "[repeatTime]", "[repeatTimes2]", "rules.repeat-range: unknown parameter"),
     ],
 )
