@@ -74,7 +74,15 @@ def test_compress_writes_what_the_vendors_encoder_wrote(high, digest):
 
 def window(**changes):
     """3 by 3 taps over a map of 6 by 6 by 16, so the unrolled matrix has 16 rows and 144 columns."""
-    fields = dict(l1H=6, l1W=6, channelSize=16, filterH=3, filterW=3, kExtension=144, mExtension=16) | changes
+    fields = {
+        "l1H": 6,
+        "l1W": 6,
+        "channelSize": 16,
+        "filterH": 3,
+        "filterW": 3,
+        "kExtension": 144,
+        "mExtension": 16,
+    } | changes
     return ac.LoadData3DParamsV2(**fields)
 
 
