@@ -58,7 +58,7 @@ def _other_colours(image: BoundCall, pixels: Array) -> Array:
     bias_in, bias_out = (_numbers(image, f"cscBias{it}") for it in ("In", "Out")[:: -1 if other == "swapped" else 1])
     before, after = (bias_in, 0) if image["is_planar"] else (0, bias_out)
     pixels = ((pixels - before) @ matrix.T + 128 * (other == "nearest") >> 8) + after
-    return pixels & 255 if other == "wraps" else np.clip(pixels, 0, 255)
+    return np.asarray(pixels & 255 if other == "wraps" else np.clip(pixels, 0, 255))
 
 
 def _converted(image: BoundCall, pixels: Array, notes: Notes) -> Array:

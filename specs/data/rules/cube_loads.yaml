@@ -79,7 +79,7 @@ rules:
     clauses:
       - {parameters: [boundaryValue], min: 1024, when: boundaryValue != 0}
       - &below {parameters: [src.address], max: boundary_bytes - 1, overloads: [v1], when: boundary_bytes}
-      - {<<: *below, overloads: [v2, pro], when: has_work and boundary_bytes}
+      - {<<: *below, overloads: [v2, pro], when: has_work and registers.repeat.times and boundary_bytes}
     statement: A boundary is 0 or at least 1024, and a 3D load starts below it.
     evidence: documented
     source: 辅助配置接口/SetLoadDataBoundary.md
