@@ -132,8 +132,8 @@ def pages() -> dict[str, str]:
     templates.globals |= {"catalog": catalog, "specs": catalog.shipped()}
     whole = ("assumptions.md", "reference/README.md", "reference/rules.md", "../reference_model/ascendc/__init__.pyi")
     found = {path: templates.get_template(f"{Path(path).name}.jinja").render() for path in whole}
-    for group in {api.group for api in catalog.list_apis()}:
-        found[f"reference/{group}.md"] = templates.get_template("family.md.jinja").render(group=group)
+    for family in {api.family for api in catalog.list_apis()}:
+        found[f"reference/{family}.md"] = templates.get_template("family.md.jinja").render(family=family)
     return found
 
 

@@ -97,7 +97,8 @@ def _flat(operand: Array) -> Array:
 
 def elementwise_api(api: str, target: str) -> Api:
     spec = get_api(api, target)
-    if spec.name not in {*MEANINGS, *COMPOSITIONS} and (spec.accuracy != "bit-copy" or spec.executor == "irregular"):
+    is_copy = spec.accuracy == "bit-copy" and spec.executor in ("vector", "move", "cube")
+    if not is_copy and spec.name not in {*MEANINGS, *COMPOSITIONS}:
         raise UsageError(f"{spec.name} has no elementwise result to evaluate")
     return spec
 

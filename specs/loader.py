@@ -11,7 +11,7 @@ import yaml
 
 from specs.errors import SpecError, unknown_name
 from specs.formulas import CONTEXT, names_in
-from specs.schema import MODE_PARAMETERS, Api, Basis, DType, Entry, Row, Rule, Signature, Target
+from specs.schema import MODE_PARAMETERS, Api, Basis, DType, Entry, Group, Row, Rule, Signature, Target
 
 _SECTIONS: dict[str, type[msgspec.Struct]] = {
     "dtypes": DType,
@@ -20,6 +20,7 @@ _SECTIONS: dict[str, type[msgspec.Struct]] = {
     "rules": Rule,
     "families": Entry,
     "apis": Entry,
+    "groups": Group,
 }
 _ADDED_TO_THE_FAMILY = ("rules", "cpu_checks", "notes")
 
@@ -57,6 +58,7 @@ class _Loader:
     def __init__(self, folder: Path) -> None:
         self.records: dict[str, dict[str, Any]] = {section: {} for section in _SECTIONS}
         self.files: dict[str, Path] = {}
+        self.folder = folder
         for path in sorted(folder.rglob("*.yaml")):
             self._read(path)
 
@@ -181,7 +183,7 @@ class _Loader:
     def _api(self, name: str) -> Api:
         key = f"apis.{name}"
         entry = self._inherit(key, self.records["apis"][name])
-        for required in ("summary", "page", "executor", "overloads"):
+        for required in ("summary", "page", "overloads"):
             if not getattr(entry, required):
                 raise self._error(key, f"missing key `{required}`")
         signatures: dict[str, tuple[Signature, ...]] = {}
@@ -195,7 +197,10 @@ class _Loader:
         del fields["family"], fields["types"]
         fields["targets"] = tuple(target for target in self.records["targets"] if target in targets)
         fields["rules"] = tuple(self.records["rules"][rule] for rule in entry.rules)
-        return Api(name=name, group=self.files[key].stem, signatures=signatures, **fields)
+        family = Path(self.files[key].relative_to(self.folder).parts[:2][-1]).stem
+        fields["executor"] = entry.executor or family
+        group = next((it.name for it in self.records["groups"].values() if name in it.apis), family)
+        return Api(name=name, family=family, group=group, signatures=signatures, **fields)
 
     def _check_parts(self, key: str, entry: Entry) -> None:
         for arguments in entry.overloads.values():

@@ -308,7 +308,7 @@ class Entry(Record, frozen=True, kw_only=True):
     summary: str = ""
     page: str = ""
     notes: tuple[str, ...] = ()
-    executor: str = ""
+    executor: str = ""  # by default the name of its spec's file or folder
     pipe: Pipe | None = None
     accuracy: str = ""
     slots: tuple[str, ...] = ()
@@ -337,6 +337,11 @@ class Entry(Record, frozen=True, kw_only=True):
     tmp_factors: dict[str, int] = {}
 
 
+class Group(Record, frozen=True, kw_only=True):
+    name: str = ""
+    apis: tuple[str, ...]
+
+
 class Signature(Record, frozen=True, kw_only=True):
     """One supported combination of types."""
 
@@ -355,6 +360,7 @@ class Api(Record, frozen=True, kw_only=True):
     """An API with everything that its family gives it."""
 
     name: str
+    family: str  # its name in every layer, which is that of its spec's file or folder
     group: str
     aliases: tuple[str, ...]
     member_of: str

@@ -75,28 +75,6 @@ class MemDsbT(StrEnum):
     UB = "UB"
     SEQ = "SEQ"
 
-class RoundMode(StrEnum):
-    CAST_NONE = "CAST_NONE"
-    CAST_RINT = "CAST_RINT"
-    CAST_FLOOR = "CAST_FLOOR"
-    CAST_CEIL = "CAST_CEIL"
-    CAST_ROUND = "CAST_ROUND"
-    CAST_TRUNC = "CAST_TRUNC"
-    CAST_ODD = "CAST_ODD"
-
-class CMPMODE(StrEnum):
-    LT = "LT"
-    GT = "GT"
-    EQ = "EQ"
-    LE = "LE"
-    GE = "GE"
-    NE = "NE"
-
-class SELMODE(StrEnum):
-    VSEL_CMPMASK_SPR = "VSEL_CMPMASK_SPR"
-    VSEL_TENSOR_SCALAR_MODE = "VSEL_TENSOR_SCALAR_MODE"
-    VSEL_TENSOR_TENSOR_MODE = "VSEL_TENSOR_TENSOR_MODE"
-
 class HF32Mode(StrEnum):
     ENABLE = "ENABLE"
     DISABLE = "DISABLE"
@@ -142,6 +120,39 @@ class AippInputFormat(StrEnum):
 class FmatrixMode(StrEnum):
     FMATRIX_LEFT = "FMATRIX_LEFT"
 
+class RoundMode(StrEnum):
+    CAST_NONE = "CAST_NONE"
+    CAST_RINT = "CAST_RINT"
+    CAST_FLOOR = "CAST_FLOOR"
+    CAST_CEIL = "CAST_CEIL"
+    CAST_ROUND = "CAST_ROUND"
+    CAST_TRUNC = "CAST_TRUNC"
+    CAST_ODD = "CAST_ODD"
+
+class ReduceOrder(StrEnum):
+    ORDER_VALUE_INDEX = "ORDER_VALUE_INDEX"
+    ORDER_INDEX_VALUE = "ORDER_INDEX_VALUE"
+    ORDER_ONLY_VALUE = "ORDER_ONLY_VALUE"
+    ORDER_ONLY_INDEX = "ORDER_ONLY_INDEX"
+
+class ReduceType(StrEnum):
+    SUM = "SUM"
+    MAX = "MAX"
+    MIN = "MIN"
+
+class CMPMODE(StrEnum):
+    LT = "LT"
+    GT = "GT"
+    EQ = "EQ"
+    LE = "LE"
+    GE = "GE"
+    NE = "NE"
+
+class SELMODE(StrEnum):
+    VSEL_CMPMASK_SPR = "VSEL_CMPMASK_SPR"
+    VSEL_TENSOR_SCALAR_MODE = "VSEL_TENSOR_SCALAR_MODE"
+    VSEL_TENSOR_TENSOR_MODE = "VSEL_TENSOR_TENSOR_MODE"
+
 class HardEvent(StrEnum):
     MTE2_V = "MTE2_V"
     V_MTE2 = "V_MTE2"
@@ -184,17 +195,6 @@ class TransposeType(StrEnum):
     TRANSPOSE_NCHW2NHWC = "TRANSPOSE_NCHW2NHWC"
     TRANSPOSE_NHWC2NCHW = "TRANSPOSE_NHWC2NCHW"
 
-class ReduceOrder(StrEnum):
-    ORDER_VALUE_INDEX = "ORDER_VALUE_INDEX"
-    ORDER_INDEX_VALUE = "ORDER_INDEX_VALUE"
-    ORDER_ONLY_VALUE = "ORDER_ONLY_VALUE"
-    ORDER_ONLY_INDEX = "ORDER_ONLY_INDEX"
-
-class ReduceType(StrEnum):
-    SUM = "SUM"
-    MAX = "MAX"
-    MIN = "MIN"
-
 class MaskMode(StrEnum):
     NORMAL = "NORMAL"
     COUNTER = "COUNTER"
@@ -206,19 +206,30 @@ class SaturationMode(StrEnum):
 
 QuePosition = TPosition
 
-class UnaryRepeatParams(_Struct):
-    dstBlkStride: int
-    srcBlkStride: int
-    dstRepStride: int
-    srcRepStride: int
+class DataCopyParams(_Struct):
+    blockCount: int
+    blockLen: int
+    srcStride: int
+    dstStride: int
 
-class BinaryRepeatParams(_Struct):
-    dstBlkStride: int
-    src0BlkStride: int
-    src1BlkStride: int
-    dstRepStride: int
-    src0RepStride: int
-    src1RepStride: int
+class DataCopyExtParams(_Struct):
+    blockCount: int
+    blockLen: int
+    srcStride: int
+    dstStride: int
+    rsv: int
+
+class DataCopyPadExtParams(_Struct):
+    isPad: int
+    leftPadding: int
+    rightPadding: int
+    paddingValue: float
+
+class DataCopyPadParams(_Struct):
+    isPad: int
+    leftPadding: int
+    rightPadding: int
+    paddingValue: int
 
 class MmadParams(_Struct):
     m: int
@@ -279,12 +290,6 @@ class DataCopyCO12DstParams(_Struct):
     channelSplit: int
     nz2ndEn: int
     unitFlag: int
-
-class DataCopyParams(_Struct):
-    blockCount: int
-    blockLen: int
-    srcStride: int
-    dstStride: int
 
 class DataCopyEnhancedParams(_Struct):
     blockMode: str
@@ -466,10 +471,11 @@ class LoadDataRepeatParam(_Struct):
     repeatTime: int
     repeatMode: int
 
-class MeanParams(_Struct):
-    outter: int
-    inner: int
-    n: int
+class UnaryRepeatParams(_Struct):
+    dstBlkStride: int
+    srcBlkStride: int
+    dstRepStride: int
+    srcRepStride: int
 
 class CopyRepeatParams(_Struct):
     dstStride: int
@@ -477,24 +483,13 @@ class CopyRepeatParams(_Struct):
     dstRepeatSize: int
     srcRepeatSize: int
 
-class DataCopyExtParams(_Struct):
-    blockCount: int
-    blockLen: int
-    srcStride: int
-    dstStride: int
-    rsv: int
-
-class DataCopyPadExtParams(_Struct):
-    isPad: int
-    leftPadding: int
-    rightPadding: int
-    paddingValue: float
-
-class DataCopyPadParams(_Struct):
-    isPad: int
-    leftPadding: int
-    rightPadding: int
-    paddingValue: int
+class BinaryRepeatParams(_Struct):
+    dstBlkStride: int
+    src0BlkStride: int
+    src1BlkStride: int
+    dstRepStride: int
+    src0RepStride: int
+    src1RepStride: int
 
 class GatherRepeatParams(_Struct):
     dstBlkStride: int
@@ -505,6 +500,11 @@ class GatherMaskParams(_Struct):
     repeatTimes: int
     src0RepeatStride: int
     src1RepeatStride: int
+
+class MeanParams(_Struct):
+    outter: int
+    inner: int
+    n: int
 
 class BrcbRepeatParams(_Struct):
     dstBlkStride: int
@@ -523,6 +523,32 @@ class TransDataTo5HDParams(_Struct):
     repeatTimes: int
     dstRepStride: int
     srcRepStride: int
+
+class _SetAtomicAdd(_Function):
+    def __call__(self, /) -> int: ...
+
+SetAtomicAdd: _SetAtomicAdd
+"""Later copies to GM add to what is there."""
+
+class _SetAtomicMax(_Function):
+    def __call__(self, /) -> int: ...
+
+SetAtomicMax: _SetAtomicMax
+"""Later copies to GM keep the larger value."""
+
+class _SetAtomicMin(_Function):
+    def __call__(self, /) -> int: ...
+
+SetAtomicMin: _SetAtomicMin
+"""Later copies to GM keep the smaller value."""
+
+class _SetAtomicNone(_Function):
+    def __call__(self, /) -> int: ...
+
+SetAtomicNone: _SetAtomicNone
+"""Later copies to GM overwrite again."""
+DisableDmaAtomic: _SetAtomicNone
+"""Later copies to GM overwrite again."""
 
 class _SyncAll(_Function):
     @overload
@@ -599,111 +625,53 @@ class _DataSyncBarrier(_Function):
 DataSyncBarrier: _DataSyncBarrier
 """Finishes scalar code's earlier accesses. The model keeps those in order anyway, so it is never missed."""
 
-class _Cast(_Function):
+class _DataCopy(_Function):
     @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, roundMode: str, count: SupportsIndex, /) -> int: ...
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
     @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, roundMode: str, mask: SupportsIndex, repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
+    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyParams: DataCopyParams | Sequence[Any], /) -> int: ...
     @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, roundMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
-
-Cast: _Cast
-"""dst = src, converted with roundMode"""
-
-class _Compare(_Function):
+    def __call__(self, dst: AnyTensor, src: AnyTensor, dstSliceInfo: Sequence[Any], srcSliceInfo: Sequence[Any], dimValue: SupportsIndex = ..., /) -> int: ...
     @overload
-    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, cmpMode: str, count: SupportsIndex, /) -> int: ...
+    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyCO12DstParams: DataCopyCO12DstParams | Sequence[Any], /) -> int: ...
     @overload
-    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, cmpMode: str, mask: SupportsIndex, repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyParams: DataCopyParams | Sequence[Any], dataCopyEnhancedParams: DataCopyEnhancedParams | Sequence[Any], /) -> int: ...
     @overload
-    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, cmpMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+    def __call__(self, dst: AnyTensor, src: AnyTensor, nd2NzParams: Nd2NzParams | Sequence[Any], /) -> int: ...
+
+DataCopy: _DataCopy
+"""Copies whole 32-byte blocks between memories."""
+
+class _DataCopyPad(_Function):
     @overload
-    def __call__(self, src0: AnyTensor, src1: AnyTensor, cmpMode: str, mask: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyExtParams: DataCopyExtParams | Sequence[Any], dataCopyPadExtParams: DataCopyPadExtParams | Sequence[Any], /) -> int: ...
     @overload
-    def __call__(self, src0: AnyTensor, src1: AnyTensor, cmpMode: str, maskWords: Sequence[Any], binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
-
-Compare: _Compare
-"""Bit i of dst = src0[i] OP src1[i], from the low bit of the first byte"""
-
-class _CompareScalar(_Function):
+    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyExtParams: DataCopyExtParams | Sequence[Any], /) -> int: ...
     @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, cmpMode: str, count: SupportsIndex, /) -> int: ...
+    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyParams: DataCopyParams | Sequence[Any], dataCopyPadParams: DataCopyPadParams | Sequence[Any], /) -> int: ...
     @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, cmpMode: str, mask: SupportsIndex, repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, cmpMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
+    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyParams: DataCopyParams | Sequence[Any], /) -> int: ...
 
-CompareScalar: _CompareScalar
-"""Bit i of dst = src[i] OP scalarValue"""
-Compares: _CompareScalar
-"""Bit i of dst = src[i] OP scalarValue"""
+DataCopyPad: _DataCopyPad
+"""Copies bursts of any length between GM and UB."""
 
-class _GetCmpMask(_Function):
-    def __call__(self, dst: AnyTensor, /) -> int: ...
+class _SetPadValue(_Function):
+    def __call__(self, padValue: SupportsFloat, /) -> int: ...
 
-GetCmpMask: _GetCmpMask
-"""Stores the 16 bytes of the comparison register."""
+SetPadValue: _SetPadValue
+"""Sets what DataCopyPad pads with when isPad is false."""
 
-class _Select(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, src1: AnyTensor, selMode: str, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, src1: AnyTensor, selMode: str, mask: SupportsIndex, repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, src1: AnyTensor, selMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, scalarValue: SupportsFloat, selMode: str, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, scalarValue: SupportsFloat, selMode: str, mask: SupportsIndex, repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, scalarValue: SupportsFloat, selMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+class _InitGlobalMemory(_Function):
+    def __call__(self, dst: AnyTensor, size: SupportsIndex, value: SupportsFloat = ..., /) -> int: ...
 
-Select: _Select
-"""dst = src0 where the bit of selMask is 1, else src1 or scalarValue"""
+InitGlobalMemory: _InitGlobalMemory
+"""Fills GM with a value. Its new name is Fill."""
 
-class _GetBlockIdx(_Function):
-    def __call__(self, /) -> int: ...
+class _InitOutput(_Function):
+    def __call__(self, dst: AnyTensor, size: SupportsIndex, value: SupportsFloat = ..., /) -> int: ...
 
-GetBlockIdx: _GetBlockIdx
-"""This core's index."""
-
-class _GetBlockNum(_Function):
-    def __call__(self, /) -> int: ...
-
-GetBlockNum: _GetBlockNum
-"""The number of cores in the launch."""
-
-class _InitSocState(_Function):
-    def __call__(self, /) -> int: ...
-
-InitSocState: _InitSocState
-"""Sets the registers that the kernel before may have changed. A TPipe calls it."""
-
-class _SetAtomicAdd(_Function):
-    def __call__(self, /) -> int: ...
-
-SetAtomicAdd: _SetAtomicAdd
-"""Later copies to GM add to what is there."""
-
-class _SetAtomicMax(_Function):
-    def __call__(self, /) -> int: ...
-
-SetAtomicMax: _SetAtomicMax
-"""Later copies to GM keep the larger value."""
-
-class _SetAtomicMin(_Function):
-    def __call__(self, /) -> int: ...
-
-SetAtomicMin: _SetAtomicMin
-"""Later copies to GM keep the smaller value."""
-
-class _SetAtomicNone(_Function):
-    def __call__(self, /) -> int: ...
-
-SetAtomicNone: _SetAtomicNone
-"""Later copies to GM overwrite again."""
-DisableDmaAtomic: _SetAtomicNone
-"""Later copies to GM overwrite again."""
+InitOutput: _InitOutput
+"""Fills GM with a value. It has no page, and is known from the source."""
 
 class _Mmad(_Function):
     @overload
@@ -894,114 +862,29 @@ class _SetLoadDataPaddingValue(_Function):
 SetLoadDataPaddingValue: _SetLoadDataPaddingValue
 """Sets the padding for 3D loads that do not set their own."""
 
-class _Asin(_Function):
+class _Cast(_Function):
     @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    def __call__(self, dst: AnyTensor, src: AnyTensor, roundMode: str, count: SupportsIndex, /) -> int: ...
     @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    def __call__(self, dst: AnyTensor, src: AnyTensor, roundMode: str, mask: SupportsIndex, repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, roundMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
+
+Cast: _Cast
+"""dst = src, converted with roundMode"""
+
+class _CastDequant(_Function):
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
     @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
 
-Asin: _Asin
-"""dst = arcsin(src)"""
-
-class _Acos(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
-
-Acos: _Acos
-"""dst = arccos(src)"""
-
-class _Sin(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
-
-Sin: _Sin
-"""dst = sin(src)"""
-
-class _Cos(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
-
-Cos: _Cos
-"""dst = cos(src)"""
-
-class _Floor(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
-
-Floor: _Floor
-"""dst = src, rounded down to a whole number"""
-
-class _Ceil(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
-
-Ceil: _Ceil
-"""dst = src, rounded up to a whole number"""
-
-class _Trunc(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
-
-Trunc: _Trunc
-"""dst = src, rounded toward zero to a whole number. It may work in place."""
-
-class _Log(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
-
-Log: _Log
-"""dst = ln(src)"""
-
-class _Mean(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, meanParams: MeanParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, meanParams: MeanParams | Sequence[Any], /) -> int: ...
-
-Mean: _Mean
-"""dst[row] = the mean of the first n of the row's `inner` elements"""
+CastDequant: _CastDequant
+"""dst = cast(src * scale + offset), with what SetDeqScale gave"""
+CastDeq: _CastDequant
+"""dst = cast(src * scale + offset), with what SetDeqScale gave"""
 
 class _Duplicate(_Function):
     @overload
@@ -1022,23 +905,6 @@ class _Copy(_Function):
 
 Copy: _Copy
 """dst = src, under a mask"""
-
-class _DataCopy(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyParams: DataCopyParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, dstSliceInfo: Sequence[Any], srcSliceInfo: Sequence[Any], dimValue: SupportsIndex = ..., /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyCO12DstParams: DataCopyCO12DstParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyParams: DataCopyParams | Sequence[Any], dataCopyEnhancedParams: DataCopyEnhancedParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, nd2NzParams: Nd2NzParams | Sequence[Any], /) -> int: ...
-
-DataCopy: _DataCopy
-"""Copies whole 32-byte blocks between memories."""
 
 class _Exp(_Function):
     @overload
@@ -1127,271 +993,6 @@ class _Relu(_Function):
 
 Relu: _Relu
 """dst = max(src, 0)"""
-
-class _DataCopyPad(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyExtParams: DataCopyExtParams | Sequence[Any], dataCopyPadExtParams: DataCopyPadExtParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyExtParams: DataCopyExtParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyParams: DataCopyParams | Sequence[Any], dataCopyPadParams: DataCopyPadParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyParams: DataCopyParams | Sequence[Any], /) -> int: ...
-
-DataCopyPad: _DataCopyPad
-"""Copies bursts of any length between GM and UB."""
-
-class _SetPadValue(_Function):
-    def __call__(self, padValue: SupportsFloat, /) -> int: ...
-
-SetPadValue: _SetPadValue
-"""Sets what DataCopyPad pads with when isPad is false."""
-
-class _InitGlobalMemory(_Function):
-    def __call__(self, dst: AnyTensor, size: SupportsIndex, value: SupportsFloat = ..., /) -> int: ...
-
-InitGlobalMemory: _InitGlobalMemory
-"""Fills GM with a value. Its new name is Fill."""
-
-class _InitOutput(_Function):
-    def __call__(self, dst: AnyTensor, size: SupportsIndex, value: SupportsFloat = ..., /) -> int: ...
-
-InitOutput: _InitOutput
-"""Fills GM with a value. It has no page, and is known from the source."""
-
-class _SetFlag(_Function):
-    def __call__(self, eventID: SupportsIndex, /) -> int: ...
-
-SetFlag: _SetFlag
-"""Raises a flag once the first pipe of the event has finished its earlier work."""
-
-class _WaitFlag(_Function):
-    def __call__(self, eventID: SupportsIndex, /) -> int: ...
-
-WaitFlag: _WaitFlag
-"""Stalls the second pipe of the event until the flag is raised, then lowers it."""
-
-class _PipeBarrier(_Function):
-    def __call__(self, /) -> int: ...
-
-PipeBarrier: _PipeBarrier
-"""Finishes a pipe's earlier work before its later work."""
-
-class _Gather(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, srcOffset: AnyTensor, srcBaseAddr: SupportsIndex, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, srcOffset: AnyTensor, srcBaseAddr: SupportsIndex, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, srcOffset: AnyTensor, srcBaseAddr: SupportsIndex, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, /) -> int: ...
-
-Gather: _Gather
-"""dst[i] = the element at byte srcBaseAddr + srcOffset[i] of src"""
-
-class _Gatherb(_Function):
-    def __call__(self, dst: AnyTensor, src: AnyTensor, srcOffset: AnyTensor, repeatTime: SupportsIndex, gatherRepeatParams: GatherRepeatParams | Sequence[Any], /) -> int: ...
-
-Gatherb: _Gatherb
-"""Block i of dst = the block at byte srcOffset[i] of src"""
-
-class _GatherMask(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Pattern: SupportsIndex, reduceMode: SupportsIndex, mask: SupportsIndex, gatherMaskParams: GatherMaskParams | Sequence[Any], rsvdCnt: SupportsIndex = ..., /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Pattern: AnyTensor, reduceMode: SupportsIndex, mask: SupportsIndex, gatherMaskParams: GatherMaskParams | Sequence[Any], rsvdCnt: SupportsIndex = ..., /) -> int: ...
-
-GatherMask: _GatherMask
-"""Packs the elements that a fixed pattern keeps. 1 and 2 keep one of two, 3 to 6 one of four, and 7 all."""
-
-class _Brcb(_Function):
-    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, brcbRepeatParams: BrcbRepeatParams | Sequence[Any], /) -> int: ...
-
-Brcb: _Brcb
-"""Fills block i of dst with src[i], eight to a repeat."""
-
-class _Transpose(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, transposeParamsExt: TransposeParamsExt | Sequence[Any], /) -> int: ...
-
-Transpose: _Transpose
-"""Transposes 16 by 16 elements of 16 bits. It may work in place."""
-
-class _TransDataTo5HD(_Function):
-    def __call__(self, dstList: Sequence[Any], srcList: Sequence[Any], transDataTo5HDParams: TransDataTo5HDParams | Sequence[Any], /) -> int: ...
-
-TransDataTo5HD: _TransDataTo5HD
-"""Block j of dstList gets element j of each of the 16 blocks of srcList."""
-
-class _CreateVecIndex(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, firstValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, firstValue: SupportsFloat, mask: SupportsIndex, repeatTime: SupportsIndex, dstBlkStride: SupportsIndex, dstRepStride: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, firstValue: SupportsFloat, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstBlkStride: SupportsIndex, dstRepStride: SupportsIndex, /) -> int: ...
-
-CreateVecIndex: _CreateVecIndex
-"""dst[i] = firstValue + i"""
-
-class _ArithProgression(_Function):
-    def __call__(self, dst: AnyTensor, firstValue: SupportsFloat, diffValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
-
-ArithProgression: _ArithProgression
-"""dst[i] = firstValue + i * diffValue"""
-Arange: _ArithProgression
-"""dst[i] = firstValue + i * diffValue"""
-
-class _CastDequant(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
-
-CastDequant: _CastDequant
-"""dst = cast(src * scale + offset), with what SetDeqScale gave"""
-CastDeq: _CastDequant
-"""dst = cast(src * scale + offset), with what SetDeqScale gave"""
-
-class _DumpTensor(_Function):
-    def __call__(self, src: AnyTensor, desc: SupportsIndex, dumpSize: SupportsIndex, /) -> int: ...
-
-DumpTensor: _DumpTensor
-"""Prints a tensor's first elements, after every pipe has finished."""
-
-class _WholeReduceSum(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-
-WholeReduceSum: _WholeReduceSum
-"""The sum of each repeat."""
-
-class _WholeReduceMax(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
-
-WholeReduceMax: _WholeReduceMax
-"""The largest element of each repeat and its lane."""
-
-class _WholeReduceMin(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
-
-WholeReduceMin: _WholeReduceMin
-"""The smallest element of each repeat and its lane."""
-
-class _BlockReduceSum(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, mask: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, maskWords: Sequence[Any], dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-
-BlockReduceSum: _BlockReduceSum
-"""The sum of each block."""
-
-class _BlockReduceMax(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, mask: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, maskWords: Sequence[Any], dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-
-BlockReduceMax: _BlockReduceMax
-"""The largest element of each block."""
-
-class _BlockReduceMin(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, mask: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, maskWords: Sequence[Any], dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-
-BlockReduceMin: _BlockReduceMin
-"""The smallest element of each block."""
-
-class _PairReduceSum(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, mask: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, maskWords: Sequence[Any], dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-
-PairReduceSum: _PairReduceSum
-"""The sum of each two neighbours."""
-
-class _ReduceRepeat(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
-
-ReduceRepeat: _ReduceRepeat
-"""The new name of WholeReduceSum, WholeReduceMax and WholeReduceMin."""
-
-class _ReduceDataBlock(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-
-ReduceDataBlock: _ReduceDataBlock
-"""The new name of BlockReduceSum, BlockReduceMax and BlockReduceMin."""
-
-class _ReducePairElem(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-
-ReducePairElem: _ReducePairElem
-"""The new name of PairReduceSum."""
-
-class _ReduceSum(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
-
-ReduceSum: _ReduceSum
-"""dst[0] = the sum of all enabled elements"""
-
-class _ReduceMax(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
-
-ReduceMax: _ReduceMax
-"""dst[0] = the largest enabled element"""
-
-class _ReduceMin(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
-
-ReduceMin: _ReduceMin
-"""dst[0] = the smallest enabled element"""
-
-class _GetReduceRepeatSumSpr(_Function):
-    def __call__(self, /) -> Any: ...
-
-GetReduceRepeatSumSpr: _GetReduceRepeatSumSpr
-"""The result of the last ReduceSum of a count."""
-GetAccVal: _GetReduceRepeatSumSpr
-"""The result of the last ReduceSum of a count."""
 
 class _Add(_Function):
     @overload
@@ -1582,48 +1183,6 @@ class _MulCast(_Function):
 MulCast: _MulCast
 """dst = cast(src0 * src1)"""
 
-class _SetVectorMask(_Function):
-    @overload
-    def __call__(self, len: SupportsIndex, /) -> int: ...
-    @overload
-    def __call__(self, maskHigh: SupportsIndex, maskLow: SupportsIndex, /) -> int: ...
-
-SetVectorMask: _SetVectorMask
-"""Sets the mask register, for calls whose isSetMask is false."""
-
-class _ResetMask(_Function):
-    def __call__(self, /) -> int: ...
-
-ResetMask: _ResetMask
-"""Sets every bit of the mask register."""
-
-class _SetMaskCount(_Function):
-    def __call__(self, /) -> int: ...
-
-SetMaskCount: _SetMaskCount
-"""Enters counter mode, where the mask register holds an element count."""
-
-class _SetMaskNorm(_Function):
-    def __call__(self, /) -> int: ...
-
-SetMaskNorm: _SetMaskNorm
-"""Returns to normal mode, where the mask register holds one bit for each lane."""
-
-class _SetDeqScale(_Function):
-    @overload
-    def __call__(self, scale: SupportsFloat, /) -> int: ...
-    @overload
-    def __call__(self, floatScale: SupportsFloat, offset: SupportsIndex, signMode: SupportsIndex, /) -> int: ...
-
-SetDeqScale: _SetDeqScale
-"""Sets the scale from int32_t to half, or the scale, offset and sign with which CastDequant makes bytes."""
-
-class _SetSaturationFlag(_Function):
-    def __call__(self, enableSat: SupportsIndex, /) -> int: ...
-
-SetSaturationFlag: _SetSaturationFlag
-"""Turns saturation on or off for half results (FLOAT), integer arithmetic (INT) or casts (CAST)."""
-
 class _Adds(_Function):
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
@@ -1711,3 +1270,444 @@ class _Axpy(_Function):
 
 Axpy: _Axpy
 """dst = src * scalarValue + dst, with two roundings"""
+
+class _Gather(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcOffset: AnyTensor, srcBaseAddr: SupportsIndex, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcOffset: AnyTensor, srcBaseAddr: SupportsIndex, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcOffset: AnyTensor, srcBaseAddr: SupportsIndex, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, /) -> int: ...
+
+Gather: _Gather
+"""dst[i] = the element at byte srcBaseAddr + srcOffset[i] of src"""
+
+class _Gatherb(_Function):
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcOffset: AnyTensor, repeatTime: SupportsIndex, gatherRepeatParams: GatherRepeatParams | Sequence[Any], /) -> int: ...
+
+Gatherb: _Gatherb
+"""Block i of dst = the block at byte srcOffset[i] of src"""
+
+class _GatherMask(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Pattern: SupportsIndex, reduceMode: SupportsIndex, mask: SupportsIndex, gatherMaskParams: GatherMaskParams | Sequence[Any], rsvdCnt: SupportsIndex = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Pattern: AnyTensor, reduceMode: SupportsIndex, mask: SupportsIndex, gatherMaskParams: GatherMaskParams | Sequence[Any], rsvdCnt: SupportsIndex = ..., /) -> int: ...
+
+GatherMask: _GatherMask
+"""Packs the elements that a fixed pattern keeps. 1 and 2 keep one of two, 3 to 6 one of four, and 7 all."""
+
+class _Asin(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Asin: _Asin
+"""dst = arcsin(src)"""
+
+class _Acos(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Acos: _Acos
+"""dst = arccos(src)"""
+
+class _Sin(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Sin: _Sin
+"""dst = sin(src)"""
+
+class _Cos(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Cos: _Cos
+"""dst = cos(src)"""
+
+class _Floor(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Floor: _Floor
+"""dst = src, rounded down to a whole number"""
+
+class _Ceil(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Ceil: _Ceil
+"""dst = src, rounded up to a whole number"""
+
+class _Trunc(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Trunc: _Trunc
+"""dst = src, rounded toward zero to a whole number. It may work in place."""
+
+class _Log(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Log: _Log
+"""dst = ln(src)"""
+
+class _Mean(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, meanParams: MeanParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, meanParams: MeanParams | Sequence[Any], /) -> int: ...
+
+Mean: _Mean
+"""dst[row] = the mean of the first n of the row's `inner` elements"""
+
+class _CreateVecIndex(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, firstValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, firstValue: SupportsFloat, mask: SupportsIndex, repeatTime: SupportsIndex, dstBlkStride: SupportsIndex, dstRepStride: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, firstValue: SupportsFloat, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstBlkStride: SupportsIndex, dstRepStride: SupportsIndex, /) -> int: ...
+
+CreateVecIndex: _CreateVecIndex
+"""dst[i] = firstValue + i"""
+
+class _ArithProgression(_Function):
+    def __call__(self, dst: AnyTensor, firstValue: SupportsFloat, diffValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
+
+ArithProgression: _ArithProgression
+"""dst[i] = firstValue + i * diffValue"""
+Arange: _ArithProgression
+"""dst[i] = firstValue + i * diffValue"""
+
+class _InitSocState(_Function):
+    def __call__(self, /) -> int: ...
+
+InitSocState: _InitSocState
+"""Sets the registers that the kernel before may have changed. A TPipe calls it."""
+
+class _WholeReduceSum(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+
+WholeReduceSum: _WholeReduceSum
+"""The sum of each repeat."""
+
+class _WholeReduceMax(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
+
+WholeReduceMax: _WholeReduceMax
+"""The largest element of each repeat and its lane."""
+
+class _WholeReduceMin(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
+
+WholeReduceMin: _WholeReduceMin
+"""The smallest element of each repeat and its lane."""
+
+class _BlockReduceSum(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, mask: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, maskWords: Sequence[Any], dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+
+BlockReduceSum: _BlockReduceSum
+"""The sum of each block."""
+
+class _BlockReduceMax(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, mask: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, maskWords: Sequence[Any], dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+
+BlockReduceMax: _BlockReduceMax
+"""The largest element of each block."""
+
+class _BlockReduceMin(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, mask: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, maskWords: Sequence[Any], dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+
+BlockReduceMin: _BlockReduceMin
+"""The smallest element of each block."""
+
+class _PairReduceSum(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, mask: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, maskWords: Sequence[Any], dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+
+PairReduceSum: _PairReduceSum
+"""The sum of each two neighbours."""
+
+class _ReduceRepeat(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, order: str = ..., /) -> int: ...
+
+ReduceRepeat: _ReduceRepeat
+"""The new name of WholeReduceSum, WholeReduceMax and WholeReduceMin."""
+
+class _ReduceDataBlock(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+
+ReduceDataBlock: _ReduceDataBlock
+"""The new name of BlockReduceSum, BlockReduceMax and BlockReduceMin."""
+
+class _ReducePairElem(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, dstRepStride: SupportsIndex, srcBlkStride: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+
+ReducePairElem: _ReducePairElem
+"""The new name of PairReduceSum."""
+
+class _ReduceSum(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+
+ReduceSum: _ReduceSum
+"""dst[0] = the sum of all enabled elements"""
+
+class _ReduceMax(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
+
+ReduceMax: _ReduceMax
+"""dst[0] = the largest enabled element"""
+
+class _ReduceMin(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
+
+ReduceMin: _ReduceMin
+"""dst[0] = the smallest enabled element"""
+
+class _GetReduceRepeatSumSpr(_Function):
+    def __call__(self, /) -> Any: ...
+
+GetReduceRepeatSumSpr: _GetReduceRepeatSumSpr
+"""The result of the last ReduceSum of a count."""
+GetAccVal: _GetReduceRepeatSumSpr
+"""The result of the last ReduceSum of a count."""
+
+class _DumpTensor(_Function):
+    def __call__(self, src: AnyTensor, desc: SupportsIndex, dumpSize: SupportsIndex, /) -> int: ...
+
+DumpTensor: _DumpTensor
+"""Prints a tensor's first elements, after every pipe has finished."""
+
+class _GetBlockIdx(_Function):
+    def __call__(self, /) -> int: ...
+
+GetBlockIdx: _GetBlockIdx
+"""This core's index."""
+
+class _GetBlockNum(_Function):
+    def __call__(self, /) -> int: ...
+
+GetBlockNum: _GetBlockNum
+"""The number of cores in the launch."""
+
+class _Compare(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, cmpMode: str, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, cmpMode: str, mask: SupportsIndex, repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, cmpMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, src0: AnyTensor, src1: AnyTensor, cmpMode: str, mask: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, src0: AnyTensor, src1: AnyTensor, cmpMode: str, maskWords: Sequence[Any], binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+
+Compare: _Compare
+"""Bit i of dst = src0[i] OP src1[i], from the low bit of the first byte"""
+
+class _CompareScalar(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, cmpMode: str, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, cmpMode: str, mask: SupportsIndex, repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, cmpMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
+
+CompareScalar: _CompareScalar
+"""Bit i of dst = src[i] OP scalarValue"""
+Compares: _CompareScalar
+"""Bit i of dst = src[i] OP scalarValue"""
+
+class _GetCmpMask(_Function):
+    def __call__(self, dst: AnyTensor, /) -> int: ...
+
+GetCmpMask: _GetCmpMask
+"""Stores the 16 bytes of the comparison register."""
+
+class _Select(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, src1: AnyTensor, selMode: str, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, src1: AnyTensor, selMode: str, mask: SupportsIndex, repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, src1: AnyTensor, selMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, scalarValue: SupportsFloat, selMode: str, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, scalarValue: SupportsFloat, selMode: str, mask: SupportsIndex, repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, scalarValue: SupportsFloat, selMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+
+Select: _Select
+"""dst = src0 where the bit of selMask is 1, else src1 or scalarValue"""
+
+class _SetFlag(_Function):
+    def __call__(self, eventID: SupportsIndex, /) -> int: ...
+
+SetFlag: _SetFlag
+"""Raises a flag once the first pipe of the event has finished its earlier work."""
+
+class _WaitFlag(_Function):
+    def __call__(self, eventID: SupportsIndex, /) -> int: ...
+
+WaitFlag: _WaitFlag
+"""Stalls the second pipe of the event until the flag is raised, then lowers it."""
+
+class _PipeBarrier(_Function):
+    def __call__(self, /) -> int: ...
+
+PipeBarrier: _PipeBarrier
+"""Finishes a pipe's earlier work before its later work."""
+
+class _Brcb(_Function):
+    def __call__(self, dst: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, brcbRepeatParams: BrcbRepeatParams | Sequence[Any], /) -> int: ...
+
+Brcb: _Brcb
+"""Fills block i of dst with src[i], eight to a repeat."""
+
+class _Transpose(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, transposeParamsExt: TransposeParamsExt | Sequence[Any], /) -> int: ...
+
+Transpose: _Transpose
+"""Transposes 16 by 16 elements of 16 bits. It may work in place."""
+
+class _TransDataTo5HD(_Function):
+    def __call__(self, dstList: Sequence[Any], srcList: Sequence[Any], transDataTo5HDParams: TransDataTo5HDParams | Sequence[Any], /) -> int: ...
+
+TransDataTo5HD: _TransDataTo5HD
+"""Block j of dstList gets element j of each of the 16 blocks of srcList."""
+
+class _SetVectorMask(_Function):
+    @overload
+    def __call__(self, len: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, maskHigh: SupportsIndex, maskLow: SupportsIndex, /) -> int: ...
+
+SetVectorMask: _SetVectorMask
+"""Sets the mask register, for calls whose isSetMask is false."""
+
+class _ResetMask(_Function):
+    def __call__(self, /) -> int: ...
+
+ResetMask: _ResetMask
+"""Sets every bit of the mask register."""
+
+class _SetMaskCount(_Function):
+    def __call__(self, /) -> int: ...
+
+SetMaskCount: _SetMaskCount
+"""Enters counter mode, where the mask register holds an element count."""
+
+class _SetMaskNorm(_Function):
+    def __call__(self, /) -> int: ...
+
+SetMaskNorm: _SetMaskNorm
+"""Returns to normal mode, where the mask register holds one bit for each lane."""
+
+class _SetDeqScale(_Function):
+    @overload
+    def __call__(self, scale: SupportsFloat, /) -> int: ...
+    @overload
+    def __call__(self, floatScale: SupportsFloat, offset: SupportsIndex, signMode: SupportsIndex, /) -> int: ...
+
+SetDeqScale: _SetDeqScale
+"""Sets the scale from int32_t to half, or the scale, offset and sign with which CastDequant makes bytes."""
+
+class _SetSaturationFlag(_Function):
+    def __call__(self, enableSat: SupportsIndex, /) -> int: ...
+
+SetSaturationFlag: _SetSaturationFlag
+"""Turns saturation on or off for half results (FLOAT), integer arithmetic (INT) or casts (CAST)."""

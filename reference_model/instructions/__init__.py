@@ -3,17 +3,14 @@
 from reference_model.errors import Origin
 from reference_model.execution.executor import Executor
 from reference_model.instructions import (
-    allocation,
     atomics,
     between_cores,
+    copies,
     cube_copies,
     cube_loads,
     elementwise,
-    events,
     gathers,
     high_level,
-    moves,
-    padded,
     progressions,
     queues,
     reductions,
@@ -23,20 +20,18 @@ from reference_model.instructions import (
     transposes,
     vector_state,
 )
+from reference_model.instructions.queues.allocation import destroy_pipe
 from reference_model.machine.core import Core
 
 _FAMILIES = (
-    allocation,
     atomics,
     between_cores,
+    copies,
     cube_copies,
     cube_loads,
     elementwise,
-    events,
     gathers,
     high_level,
-    moves,
-    padded,
     progressions,
     queues,
     reductions,
@@ -55,5 +50,5 @@ execute, plan = _EXECUTOR.execute, _EXECUTOR.plan
 
 def finish(core: Core) -> None:
     """Ends a core's kernel, and checks what it leaves behind."""
-    allocation.destroy_pipe(core, Origin(None, f"the end of the kernel on core {core.index}"))
+    destroy_pipe(core, Origin(None, f"the end of the kernel on core {core.index}"))
     core.finish()

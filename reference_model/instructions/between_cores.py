@@ -8,6 +8,7 @@ from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import REPEAT_BYTES, span
 from reference_model.execution.plan import MachineCall
 from reference_model.instructions.lanes import continuous_mask
+from reference_model.instructions.scalars import get_value, set_value
 from reference_model.machine.core import Core
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.machine.registers import FULL_MASK
@@ -161,4 +162,7 @@ MACHINE_CALLS: dict[str, MachineCall] = {
     "CrossCoreSetFlag": _set_flag,
     "CrossCoreWaitFlag": _wait_flag,
     "DataCacheCleanAndInvalid": _flush,
+    "ReadGmByPassDCache": get_value,
+    "WriteGmByPassDCache": set_value,
+    "DataSyncBarrier": lambda core, call: None,
 }

@@ -12,9 +12,9 @@ from reference_model.errors import BrokenRule, Origin
 from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import grid, scratch, span
 from reference_model.execution.plan import Instruction, MachineCall, Plan, Work
-from reference_model.instructions.events import take_flag, wait_and_release
-from reference_model.instructions.moves import copy_bursts
+from reference_model.instructions.copies.bursts import copy_bursts
 from reference_model.instructions.open_results import leave_open
+from reference_model.instructions.sync.events import take_flag, wait_and_release
 from reference_model.machine.core import Core
 from reference_model.machine.memory import BLOCK_BYTES, Region, whole_blocks
 from reference_model.machine.watches import Watch

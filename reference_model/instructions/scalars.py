@@ -25,7 +25,7 @@ def _element(core: Core, call: BoundCall, place: Place) -> Region:
     return element.region(core)
 
 
-def _get_value(core: Core, call: BoundCall) -> int:
+def get_value(core: Core, call: BoundCall) -> int:
     place = call.places.get("address") or call.places["src"]
     element, name = _element(core, call, place), str(call.args.get("result", "value"))
     register = Memory(name, "S", element.size, marked=core.device.ledger is not None)
@@ -39,7 +39,7 @@ def _get_value(core: Core, call: BoundCall) -> int:
     return int.from_bytes(register.data.tobytes(), "little")
 
 
-def _set_value(core: Core, call: BoundCall) -> None:
+def set_value(core: Core, call: BoundCall) -> None:
     place = call.places.get("address") or call.places["dst"]
     element, value, unit = _element(core, call, place), call.args["value"], Unit(call.target, ledger=core.device.ledger)
     held = core.scalars.get(value) if isinstance(value, str) else None
@@ -81,11 +81,8 @@ def _get_size(core: Core, call: BoundCall) -> int:
 
 
 MACHINE_CALLS: dict[str, MachineCall] = {
-    "GetValue": _get_value,
-    "SetValue": _set_value,
-    "ReadGmByPassDCache": _get_value,
-    "WriteGmByPassDCache": _set_value,
-    "DataSyncBarrier": lambda core, call: None,
+    "GetValue": get_value,
+    "SetValue": set_value,
     "GetSize": _get_size,
     "GetPhyAddr": lambda core, call: call.places["src"].address,
     "DumpTensor": _dump,

@@ -91,7 +91,9 @@ def test_each_generated_overload_reaches_the_model_unchanged(tmp_path, monkeypat
     monkeypatch.setattr(running, "compile_kernel", once_for_each_core)
     cases = {}
     for api in (
-        it for it in list_apis(target) if it.forms and it.executor in ("vector", "setter", "move", "cube", "irregular")
+        it
+        for it in list_apis(target)
+        if it.forms and it.executor not in ("program", "cores", "shape", "function", "mean")
     ):
         for overload in set(api.overloads) - {"slice"}:
             if case := next(one_of_each_variant(api.name, target, overload=overload), None):

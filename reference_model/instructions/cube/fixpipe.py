@@ -9,9 +9,9 @@ import numpy as np
 from reference_model.cube.layouts import SIDE, round_up
 from reference_model.expectations.tracked import Tracked
 from reference_model.instructions.addressing import pipe_of, require_disjoint, runs, span
+from reference_model.instructions.copies.bursts import move_step
 from reference_model.instructions.cube.mmad import unit_flags
 from reference_model.instructions.cube.output import converter, one_word
-from reference_model.instructions.moves import move_step
 from reference_model.machine.checks import require_choice
 from reference_model.machine.cube_registers import Matrices
 from reference_model.machine.memory import BLOCK_BYTES, Addresses, Memory, Region

@@ -182,3 +182,12 @@ apis:
     family: queue-query
     summary: Whether AllocTensor would find a free block.
     page: 资源管理/Pipe和Que框架/TQue/HasIdleBuffer.md
+  InitSocState:
+    executor: program
+    summary: Sets the registers that the kernel before may have changed. A TPipe calls it.
+    page: 工具接口/系统初始化/InitSocState.md
+    overloads: {plain: []}
+    rules: [register-not-set]
+    notes:
+      - It turns atomics off. On a2 it also sets normal mode, and a vector core's full mask or a cube core's boundary
+        and padding of LoadData, both 0. On 910a and 310p it leaves the mask as it is.

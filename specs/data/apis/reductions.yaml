@@ -1,6 +1,6 @@
 families:
   reduction:
-    family: irregular-masked
+    family: masked
     accuracy: exact
     types: {910a: [half], "310p, a2": [half, float]}
     parameters:
@@ -179,7 +179,6 @@ apis:
     summary: dst[0] = the smallest enabled element
     page: Memory矢量计算/归约计算/ReduceMin.md
   GetReduceRepeatSumSpr:
-    executor: irregular
     aliases: [GetAccVal]
     returns: T
     summary: The result of the last ReduceSum of a count.

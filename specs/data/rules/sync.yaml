@@ -31,7 +31,7 @@ rules:
     npu_check: ErrorSync3
   flag-path:
     kind: sync
-    checked_by: instructions.sync
+    checked_by: instructions.sync.flags
     severity: warning
     statement: >-
       Only some pairs of pipes have a path for flags. Along any other a flag may order nothing, as M_S did on a 310P3.
@@ -65,111 +65,17 @@ rules:
     evidence: documented
     source: 核内同步/关键特性说明.md
     npu_check: ErrorSync1, ErrorSync2
-  scalar-read-unordered:
-    kind: sync
-    checked_by: machine.pipes
-    severity: warning
-    statement: >-
-      A call may overwrite what scalar code has just read if it takes that value, as it cannot be issued sooner.
-      Otherwise it needs a flag, which the compiler's automatic sync supplies.
-    evidence: assumed
-    source: 核内同步/关键特性说明.md shows that flag, and says nothing of a call that takes the value
-  cores-overlap:
-    kind: sync
-    checked_by: machine.pipes
-    statement: Two cores may write the same GM bytes only if both do so atomically.
-    evidence: documented
-    source: asc-tools docs/02_npu_check_en.md
-  cores-race:
-    kind: sync
-    checked_by: machine.pipes
-    statement: A core must not read GM bytes that another core writes, as nothing orders the two.
-    evidence: documented
-    source: 同步控制/核间同步/SyncAll.md
-  blocks-at-once:
-    kind: sync
-    checked_by: instructions.between_cores
-    statement: >-
-      A barrier or signal between blocks needs them all to run at once. With more blocks than cores, the later ones
-      cannot start until the earlier ones end, and the kernel hangs.
-    evidence: documented
-    source: 核间同步/SyncAll.md
-  register-not-set:
-    kind: state
-    checked_by: machine.core
-    severity: warning
-    statement: >-
-      Registers outlast a kernel, so it must set each one that it uses. InitSocState, which TPipe calls, turns atomics
-      off. On a2 it also sets normal mode, the full mask, and the boundary and padding of LoadData. Some calls
-      also leave a register unknown, as their reference pages say under "Leaves".
-    evidence: documented
-    source: InitSocState.md; InitSocStateImpl in impl/basic_api/kernel_utils_base.h
-  sync-space:
+  event-ids-exhausted:
     kind: capacity
-    checked_by: instructions.between_cores
+    checked_by: instructions.sync.events
     statement: >-
-      Each workspace of a software barrier has 32 bytes for each core that takes part, and those cores exist. For
-      IBSet, GM has that for each event and UB has 32 bytes. For turns, UB has 32 bytes more.
+      An event has 4 IDs on 910a and 8 elsewhere. A block holds one from EnQue to DeQue, and one from
+      FreeTensor to its next AllocTensor or to FreeAllEvent.
+    evidence: vendor-source
+    source: TQue/TQue简介.md; impl/basic_api/kernel_tpipe_impl.h
+  event-id-taken:
+    kind: state
+    checked_by: instructions.sync.events
+    statement: ReleaseEventID takes an ID that AllocEventID gave.
     evidence: documented
-    source: 核间同步/SyncAll.md
-  cross-flag-mode:
-    kind: choice
-    clauses:
-      - {parameters: [modeId], max: 2}
-      - {parameters: [pipe], choices: 'api.parameters["pipe"].choices'}
-    targets: [a2]
-    statement: A cross-core flag has mode 0, 1 or 2, and is set on one pipe other than the scalar one.
-    evidence: documented
-    source: 核间同步/CrossCoreSetFlag(ISASI).md
-  cross-flag-count:
-    kind: sync
-    checked_by: machine.signals
-    targets: [a2]
-    statement: A cross-core flag counts to 15. So a signal must follow the wait that took the one 15 before it.
-    evidence: documented
-    source: 核间同步/CrossCoreSetFlag(ISASI).md
-  cache-line-shared:
-    kind: sync
-    checked_by: machine.scalar_cache
-    targets: [310p, a2]
-    statement: >-
-      Scalar code writes GM through its core's cache, in lines of 64 bytes. Of two cores that write in one line, the
-      later write-back undoes the other's, unless the first has flushed and the second has waited for that.
-      A store also clashes with any copy that is still writing in its line, though their bytes differ. The model
-      takes an MTE3_S flag as the cure, as its source does, though other reports doubt it.
-    evidence: documented
-    source: >-
-      缓存控制/DataCacheCleanAndInvalid.md; for the copy, a 310P3 in github.com/fangfangssj/kda,
-      dav_m200_scalar_store_mte3_sector_drops_32b_block.md
-  cache-stale-store:
-    kind: sync
-    checked_by: machine.scalar_cache
-    targets: [310p, a2]
-    statement: >-
-      A store makes the cache write its whole line back. So once anything else has written in a line that scalar code
-      has touched, DataCacheCleanAndInvalid must drop the line before the next store.
-    evidence: observed
-    source: an A3 in github.com/hw-native-sys/pypto/issues/2005
-  cache-not-flushed:
-    kind: sync
-    checked_by: machine.scalar_cache
-    targets: [310p, a2]
-    statement: >-
-      Until DataCacheCleanAndInvalid, copies and other cores may not see what scalar code wrote to GM, and its
-      line's write-back may undo a copy.
-    evidence: documented
-    source: 缓存控制/DataCacheCleanAndInvalid.md
-  cache-stale:
-    kind: sync
-    checked_by: machine.core
-    severity: warning
-    statement: Scalar code may read an old value from its cache, until DataCacheCleanAndInvalid drops the line.
-    evidence: documented
-    source: 缓存控制/DataCacheCleanAndInvalid.md
-  cores-rewrite:
-    kind: sync
-    checked_by: machine.pipes
-    severity: warning
-    statement: Two cores write the same values to the same bytes in no order. That is harmless while they stay the same.
-    evidence: documented
-    source: 核间同步/SyncAll.md, which has every core clear the whole workspace
+    source: TPipe/ReleaseEventID.md

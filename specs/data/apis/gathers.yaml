@@ -1,0 +1,83 @@
+families:
+  gather-mask:
+    family: vector-unit
+    page: Memory矢量计算/比较与选择/GatherMask.md
+    operands:
+      dst: {access: write}
+      src0: {access: read, block_stride: src0BlockStride, repeat_stride: src0RepeatStride}
+    parameters:
+      reduceMode: {type: bool}
+      mask: {type: uint32_t, unit: elements}
+      src0BlockStride: {type: uint8_t, unit: blocks, default: 1}
+      repeatTimes: {type: uint16_t, unit: repeats, default: 0}
+      src0RepeatStride: {type: uint16_t, unit: blocks, default: 8}
+      src1RepeatStride: {type: uint8_t, unit: blocks, default: 8}
+      rsvdCnt: {type: uint64_t&, unit: elements, default: 0}
+    structs:
+      GatherMaskParams: [src0BlockStride, repeatTimes, src0RepeatStride, src1RepeatStride]
+    derived:
+      counts_all: reduceMode and target.name == "310p"
+      repeat_lanes: mask if reduceMode and not counts_all else T.elements_in(256)
+      candidates: mask if counts_all else repeat_lanes * repeatTimes
+    effects: [{mask: unknown, counter_mode: ended}]  # the device keeps the number `mask`, and the CPU mode may not
+    notes:
+      - With reduceMode, mask counts the elements of each repeat on a2, and of the whole call on 310p.
+      - rsvdCnt gets the number kept, which Python returns. The rest of the last block of dst is undefined.
+
+apis:
+  Gather:
+    family: masked
+    summary: dst[i] = the element at byte srcBaseAddr + srcOffset[i] of src
+    page: Memory矢量计算/离散与聚合/Gather.md
+    types: &words {"310p, a2": [half, float, int16_t, uint16_t, int32_t, uint32_t], a2: [bfloat16_t]}
+    operands:
+      dst: {access: write, repeat_stride: dstRepStride}
+      src: {access: read}
+      srcOffset: {access: read, type: uint32_t}
+    parameters:
+      srcBaseAddr: {type: uint32_t, unit: bytes}
+      dstRepStride: {type: uint16_t, unit: blocks, kept_bits: {310p: 8}}
+    overloads:
+      count: [dst, src, srcOffset, srcBaseAddr, count]
+      mask: [dst, src, srcOffset, srcBaseAddr, mask, repeatTime, dstRepStride]
+      bits: [dst, src, srcOffset, srcBaseAddr, maskWords, repeatTime, dstRepStride]
+    forms:
+      count: {overload: count, lanes: count}
+      mask: {overload: mask, lanes: continuous}
+      bits: {overload: bits, lanes: bits}
+    effects: [{overloads: [count], counter_mode: unsupported}]
+    rules: [gather-offset, gather-outside, disjoint-operands, field-truncated]
+  Gatherb:
+    family: to-blocks
+    summary: Block i of dst = the block at byte srcOffset[i] of src
+    page: Memory矢量计算/离散与聚合/Gatherb(ISASI).md
+    types: {a2: [uint16_t, uint32_t]}
+    operands: {srcOffset: {access: read, type: uint32_t}}
+    parameters:
+      dstBlkStride: {type: uint8_t, unit: blocks, default: 1}
+      dstRepStride: {type: uint8_t, unit: blocks, default: 8}
+    structs: {GatherRepeatParams: [dstBlkStride, dstRepStride]}
+    overloads: {plain: [dst, src, srcOffset, repeatTime, GatherRepeatParams]}
+    effects: [{mask: full}]
+    rules: [gather-offset, gather-outside]
+    notes: [A block stride of 0 acts as 1.]
+  GatherMask:
+    family: gather-mask
+    summary: Packs the elements that a fixed pattern keeps. 1 and 2 keep one of two, 3 to 6 one of four, and 7 all.
+    types: *words
+    parameters:
+      src1Pattern: {type: uint8_t, range: [1, 7]}
+    overloads: {fixed: [dst, src0, src1Pattern, reduceMode, mask, GatherMaskParams, rsvdCnt]}
+    forms: {fixed: {overload: fixed}}
+    rules: [gather-pattern]
+  GatherMaskByTensor:
+    family: gather-mask
+    written_as: GatherMask
+    summary: Packs the elements whose bit in src1Pattern is 1.
+    slots: [U, T]
+    types:
+      "310p, a2": [uint16_t -> half, uint16_t -> int16_t, uint16_t, uint32_t -> float, uint32_t -> int32_t, uint32_t]
+      a2: [uint16_t -> bfloat16_t]
+    operands: {src1Pattern: {access: read, type: U}}
+    overloads: {tensor: [dst, src0, src1Pattern, reduceMode, mask, GatherMaskParams, rsvdCnt]}
+    forms: {tensor: {overload: tensor}}
