@@ -1,12 +1,12 @@
 """Holds the model to the oracles. Each judge gives lines that describe what is wrong; none if all is well."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
-from msgspec.structs import replace
 
-from conformance.oracles import twin, twin_cube, twin_vector
-from conformance.oracles.elements import Open, Setting
+from conformance.oracles import elementwise, high_level, machine
+from conformance.oracles.elements import NAN, UNDEFINED, UNKNOWN, Open, Setting, lifted
 from conformance.oracles.relations import RELATIONS
 from conformance.strategies.variants import Variant
 from golden.describe import accepted_text, mismatches, value_text
@@ -14,60 +14,67 @@ from reference_model import Case, Expected, RuleError, evaluate, run_case
 from reference_model.evaluation import array_operands, scalar_type
 from reference_model.expectations.claims import claimed
 from reference_model.numerics import formats
-from reference_model.numerics.formats import Array
+from reference_model.numerics.formats import Array, Bytes
 from reference_model.runner import broken_rules
-from specs import get_api
+from specs import get_api, get_dtype
+from specs.schema import DType
 
 _SHOWN = 5
+# Reasons to claim nothing that the oracle cannot see. It follows one order of sums and one value within each bound,
+# and knows nothing of what the sources leave out.
+_BITS_ALONE = {"not-described", "follows-inexact"}
+_NOT_JUDGED = {"sum-overflow", "cube-overflow", "cube-open"}
 
 
-def _resting_on(expected: Expected, basis: str) -> Array:
-    return claimed(expected, lambda claim: basis in claim.bases)
+def _resting_on(expected: Expected, bases: set[str]) -> Array:
+    return claimed(expected, lambda claim: not bases.isdisjoint(claim.bases))
 
 
-def _disagreements(expected: Expected, oracle: Sequence[int | Open]) -> list[tuple[int, str]]:
+def _values(oracle: Array, dtype: DType) -> Array:
+    """An open element has all ones, which is a NaN in every float type."""
+    bits = [(1 << dtype.bits) - 1 if isinstance(it, Open) else it for it in oracle.tolist()]
+    return formats.from_bits(np.array(bits, np.uint64), dtype)
+
+
+def as_bytes(case: Case, outputs: dict[str, Array]) -> dict[str, Bytes]:
+    """What the oracle gave, as a backend would return it."""
+    types = {it.name: get_dtype(it.dtype) for it in case.buffers}
+    return {name: formats.pack(_values(it, types[name]), types[name]) for name, it in outputs.items()}
+
+
+def _disagreements(expected: Expected, oracle: Array) -> list[tuple[int, str]]:
     """The model must have the oracle's bits, accept them, and leave open just what the oracle does."""
-    dtype = expected.dtype
-    nan, undefined = (np.array([it is kind for it in oracle], np.bool_) for kind in (Open.NAN, Open.UNDEFINED))
-    bits = np.array([it if isinstance(it, int) else 0 for it in oracle], np.uint64)
-    values = formats.from_bits(bits, dtype)
-    same = (formats.to_bits(expected.values, dtype) == bits) & expected.accepts(values)
+    dtype, values = expected.dtype, _values(oracle, expected.dtype)
+    same = (formats.to_bits(expected.values, dtype) == formats.to_bits(values, dtype)) & expected.accepts(values)
+    nan, undefined, unknown = (np.array([it is kind for it in oracle], np.bool_) for kind in (NAN, UNDEFINED, UNKNOWN))
+    for at, element in enumerate(oracle):
+        if isinstance(element, Open) and element.ends:
+            same[at] = element.ends[0] <= float(expected.values[at]) <= element.ends[1]
     agreed = np.where(nan, formats.is_nan(expected.values, dtype), same | undefined)
     agreed &= (expected.where("any-nan") == nan) & (expected.where("undefined") == undefined)
-    # The twin adds in one order, and so cannot see that another would overflow.
-    agreed |= _resting_on(expected, "sum-overflow")
-    # Where the sources say nothing, only the bits are compared.
-    agreed |= _resting_on(expected, "not-described") & (same | nan | undefined)
+    agreed |= _resting_on(expected, _BITS_ALONE) & (same | nan | undefined)
+    agreed |= _resting_on(expected, _NOT_JUDGED) | unknown
     found = []
     for at in np.flatnonzero(~agreed)[:_SHOWN].tolist():
-        theirs = verdict.value if isinstance(verdict := oracle[at], Open) else value_text(values, at, dtype)
+        theirs = element.text if isinstance(element := oracle[at], Open) else value_text(values, at, dtype)
         ours = f"{value_text(expected.values, at, dtype)}, accepting {accepted_text(expected, at)}"
         found.append((at, f"the model gives {ours}; the oracle gives {theirs}"))
     return found
 
 
-def against_twin(case: Case) -> list[str]:
-    expected = run_case(case, expectations=True, auto_sync=False).expected
-    if get_api(case.api).executor == "cube":
-        return mismatches(expected, twin_cube.run(case))
-    return [
-        f"{name}[{at}]: {text}"
-        for name, oracle in twin.run(case).items()
-        for at, text in _disagreements(expected[name], oracle)
-    ]
+def disagreements(case: Case, expected: Mapping[str, Expected]) -> list[str]:
+    """Holds a golden, fresh or stored, to the oracle."""
+    outputs = machine.run(case).items()
+    return [f"{name}[{at}]: {text}" for name, it in outputs for at, text in _disagreements(expected[name], it)]
+
+
+def against_oracle(case: Case) -> list[str]:
+    return disagreements(case, run_case(case, expectations=True, auto_sync=False).expected)
 
 
 def against_other_order(case: Case) -> list[str]:
-    """What the twin gives with the cores in reverse must be accepted too."""
-    found = []
-    for name, expected in run_case(case, expectations=True).expected.items():
-        oracle = twin.run(replace(case, cores=case.cores[::-1]))[name]
-        # All ones is a NaN in every float type.
-        bits = np.array([it if isinstance(it, int) else (1 << expected.dtype.bits) - 1 for it in oracle], np.uint64)
-        found += mismatches(
-            {name: expected}, {name: formats.pack(formats.from_bits(bits, expected.dtype), expected.dtype)}
-        )
-    return found
+    """What the oracle gives with the cores in reverse must be accepted too."""
+    return mismatches(run_case(case, expectations=True).expected, as_bytes(case, machine.run(case, backwards=True)))
 
 
 def against_relations(case: Case) -> dict[str, list[str]]:
@@ -107,15 +114,15 @@ def against_all(case: Case) -> list[str]:
     """Every judge that applies to the case."""
     if case.broken_rule:
         return against_rule(case)
-    problems = against_twin(case)
+    problems = against_oracle(case)
     if has_relations(case.api, case.target) and case.form != "staging":
         problems += [f"{name}: {line}" for name, lines in against_relations(case).items() for line in lines]
-    if len(case.cores) > 1 and get_api(case.api).executor == "program":
+    if len(case.cores) > 1:
         problems += against_other_order(case)
     return problems
 
 
-def against_oracle(
+def against_mpfr(
     variant: Variant, columns: Sequence[Array], scalar_bits: int = 0, *, saturate: bool = False
 ) -> list[str]:
     """Judges `evaluate` on columns of bit patterns, one for each array that the API reads."""
@@ -142,11 +149,11 @@ def against_oracle(
         saturate,
         through_int32=target.name == "310p",
     )
-    rows = zip(
-        *(formats.to_bits(arrays[name], it).tolist() for name, it in zip(names, dtypes, strict=True)),
-        strict=True,
-    )
-    oracle = [twin_vector.result_of(api.name, setting, [*zip(row, dtypes, strict=True), *scalars]) for row in rows]
+    function = partial((elementwise.FUNCTIONS | high_level.FUNCTIONS)[api.name], setting)
+    operands = [formats.to_bits(arrays[name], it).astype(object) for name, it in zip(names, dtypes, strict=True)]
+    with np.errstate(all="ignore"):
+        apply = lifted(function, result, *dtypes, *(it for _, it in scalars))
+        oracle = apply(*operands, *(bits for bits, _ in scalars))
     return [
         f"{', '.join(value_text(arrays[name], at, it) for name, it in zip(names, dtypes, strict=True))}: {text}"
         for at, text in _disagreements(golden.expected, oracle)

@@ -1,1 +1,1 @@
-"""Judges of the model that share none of its numerics or addressing."""
+"""Judges of the model. They take the plain call record from it, and nothing else."""

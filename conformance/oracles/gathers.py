@@ -1,0 +1,55 @@
+"""Gathers of elements and of blocks, by offsets or by a mask."""
+
+import numpy as np
+
+from conformance.oracles.core import Core, Step, Steps
+from conformance.oracles.elements import UNKNOWN, Array, Open, doubt
+from conformance.oracles.memory import axes
+from conformance.oracles.selection import bits_of
+
+_PATTERNS = ["", "1010", "0101", "1000", "0100", "0010", "0001", "1111"]
+
+
+def _fetch(call: Step, to: Array, offsets: Array, within: object = 0) -> None:
+    """The offsets count bytes."""
+    is_open = np.vectorize(lambda it: isinstance(it, Open), [bool])(offsets)
+    start = np.where(is_open, 0, offsets).astype(np.int64) + call.get("srcBaseAddr", 0)
+    call.dst.copy(to, call.src, start * 8 // call.dst.dtype.bits + within)
+    call.dst.put(to[is_open], offsets[is_open])
+
+
+def _gather(core: Core, call: Step) -> None:
+    for repeat, lanes in core.repeats(call, 8 * call.dst.c0):
+        _fetch(call, call.place("dst", repeat, lanes), call.srcOffset.get(repeat * 8 * call.dst.c0 + lanes))
+
+
+def _to_blocks(core: Core, call: Step) -> None:
+    c0, call = call.dst.c0, call.changed(dstBlkStride=call.dstBlkStride or 1)
+    repeat, lane = axes(call.repeatTime, 8 * c0)
+    to, block = call.place("dst", repeat, lane), 8 * repeat + lane // c0
+    if "srcOffset" in call:
+        _fetch(call, to, call.srcOffset.get(block), lane % c0)
+    else:
+        call.dst.copy(to, call.src, block)
+
+
+def _gather_by_mask(core: Core, call: Step) -> None:
+    width = call.mask if call.reduceMode else 8 * call.dst.c0
+    repeat, lane = np.divmod(np.arange(call.repeatTimes * width), width or 1)
+    if call.reduceMode and core.target.name == "310p":  # there the count is that of the whole call
+        repeat, lane = np.divmod(np.arange(call.mask), 8 * call.dst.c0)
+    if isinstance(call.src1Pattern, int):
+        kept = np.array([int(it) for it in _PATTERNS[call.src1Pattern]])[lane % 4]
+    else:
+        kept = bits_of(call.src1Pattern, 256 * repeat * call.src1RepeatStride + lane)
+    if doubt(*kept):
+        call.dst.fill(UNKNOWN)
+    else:
+        call.dst.copy(np.arange(np.count_nonzero(kept)), call.src0, call.place("src0", repeat, lane)[kept == 1])
+
+
+STEPS: Steps = {
+    "Gather": _gather,
+    **dict.fromkeys(("Gatherb", "Brcb"), _to_blocks),
+    **dict.fromkeys(("GatherMask", "GatherMaskByTensor"), _gather_by_mask),
+}
