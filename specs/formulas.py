@@ -13,6 +13,7 @@ FUNCTIONS = {
     "any": any,
     "bool": bool,
     "sum": sum,
+    "prod": math.prod,
     "gcd": math.gcd,
     "ceil_div": lambda number, divisor: -(-number // divisor),
     "round_up": lambda number, unit: -(-number // unit) * unit,

@@ -209,6 +209,9 @@ class _Loader:
         self._require(
             key, "name", self._names_in(key, *entry.derived.values(), *entry.unmodelled_calls.values()), known
         )
+        formulas = [it for check in entry.cpu_checks for it in (*check.parameters, *check.formulas)]
+        self._require(key, "name", self._names_in(key, *formulas), [*entry.operands, *entry.parameters, "widest"])
+        self._require(key, "alias", [entry.in_cann_8], entry.aliases)
         for fields in entry.structs.values():
             self._require(key, "parameter", fields, [*entry.parameters, *entry.members])
         named = [*entry.members.values(), *entry.struct_aliases.values(), *entry.constructors]

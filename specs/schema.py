@@ -193,20 +193,22 @@ class Rule(Record, frozen=True, kw_only=True):
         return not self.checked_by
 
 
-class CpuCheck(Record, frozen=True, kw_only=True):
-    """What the vendor's CPU mode asks of a call beyond its page. A case that fails it is for a card alone."""
+class CpuCheck(Clause, frozen=True, kw_only=True):
+    """What the vendor's CPU mode asks of a call beyond its page. A case that fails it is for a card alone.
 
-    kind: Literal[
-        "whole-blocks", "holds-count", "within-repeat", "zero", "multiple", "one-step", "unsigned", "aligned", "apart",
-        "holds-shape",
-    ]  # fmt: skip
-    names: tuple[str, ...]  # the operands or parameters that it looks at
+    Its formulas name the call's arguments, and `widest`, the widest type of its tensors.
+    """
+
     source: str
-    overloads: tuple[str, ...] = ()  # empty: all, and so for the next two
-    types: tuple[str, ...] = ()
+
+
+class Calls(Record, frozen=True, kw_only=True):
+    """Some of an API's calls. A part that is left out holds for all."""
+
+    overloads: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
-    bytes: int = 0  # an alignment, or a step as so many bytes of the call's elements
-    step: int = 0  # a step that is the same for every type
+    types: tuple[str, ...] = ()  # of any tensor
+    args: dict[str, bool | int | str] = {}
 
 
 class Operand(Record, frozen=True, kw_only=True):
@@ -331,6 +333,8 @@ class Entry(Record, frozen=True, kw_only=True):
     derived: dict[str, Formula] = {}  # numbers that follow from a call; here too an argument of that name wins
     rules: tuple[str, ...] = ()
     cpu_checks: tuple[CpuCheck, ...] = ()
+    after_cann_8: tuple[Calls, ...] = ()  # these do not compile against CANN 8.1, so an export builds them apart
+    in_cann_8: str = ""  # the alias that an export calls it by, where 8.1 lacks its own name
     accumulates: tuple[str, ...] = ()
     governs: tuple[str, ...] = ()
     traits: Traits | None = None
@@ -391,6 +395,8 @@ class Api(Record, frozen=True, kw_only=True):
     derived: dict[str, Formula]
     rules: tuple[Rule, ...]
     cpu_checks: tuple[CpuCheck, ...]
+    after_cann_8: tuple[Calls, ...]
+    in_cann_8: str
     accumulates: tuple[str, ...]
     governs: tuple[str, ...]
     traits: Traits | None
@@ -408,6 +414,10 @@ class Api(Record, frozen=True, kw_only=True):
     def _spread(self, name: str) -> tuple[str, ...]:
         fields = self.structs.get(self.members.get(name, name))
         return (name,) if fields is None else tuple(inner for field in fields for inner in self._spread(field))
+
+    def element_slot(self, struct: str) -> str:
+        """The slot that a struct is a template of, if any."""
+        return next((slot for it in self._spread(struct) if (slot := self.parameters[it].type) in self.slots), "")
 
     def names(self, overload: str) -> set[str]:
         """What a formula can name in a call of this overload."""

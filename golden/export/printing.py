@@ -9,52 +9,22 @@ from reference_model.record import Call, Case, CoreProgram, Scalar, Tensor, Valu
 from specs import UsageError, get_api, get_dtype
 from specs.schema import Api
 
-# CANN 8.1 lacks these, so their cases are built apart from the rest.
-_NEWER_APIS = (
-    "InitSocState",
-    "SetSaturationFlag",
-    "SetMMRowMajor",
-    "SetMMColumnMajor",
-    "ReduceRepeat",
-    "ReduceDataBlock",
-    "WriteGmByPassDCache",
-    "ReducePairElem",
-)
-_OLDER_NAMES = {"CastDequant": "CastDeq", "GetReduceRepeatSumSpr": "GetAccVal"}
-_NEWER_OVERLOADS = ("in-place", "enum")
-_TYPED_STRUCTS = {
-    "InitConstValueParams": "T",
-    "LoadData3DParamsV1": "T",
-    "LoadData3DParamsV2": "T",
-    "AippParams": "U",
-    "DataCopyPadExtParams": "T",
-}
 _TILINGS = {"GemmTiling": "GetGemmTiling<{U}>({m}, {k}, {n})", "Conv2dTilling": "GetConv2dTiling<{U}>(pConv2dParams)"}
-_QUERIES = ("FreeAllEvent", "HasTensorInQue", "GetTensorCountInQue", "VacantInQue", "HasIdleBuffer")
 
 
 def needs_newer_cann(case: Case) -> bool:
+    """Whether some call does not compile against the headers of CANN 8.1."""
     return any(_is_newer(call, case.target) for core in case.cores for call in core.calls)
 
 
 def _is_newer(call: Call, target: str) -> bool:
-    """The calls, and the types of a call, that do not compile against the headers of CANN 8.1."""
-    tensors = [it for it in call.args.values() if isinstance(it, Tensor)]
-    types = {it.dtype for it in tensors}
-    lacks = {
-        "LoadData": {"int16_t", "uint16_t", *["int4b_t"] * (target == "310p")},
-        "Mmad": {"int4b_t"} if target == "310p" else set(),
-        "DataCopyL0C": {"uint8_t"},
-        "Fixpipe": {"uint8_t"},
-        "CastDequant": {"int32_t"},
-    }
-    newly_traited = any(it.trait for it in tensors) and get_api(call.api).traits == "newer"
-    return (
-        call.api in _NEWER_APIS
-        or call.overload in _NEWER_OVERLOADS
-        or newly_traited
-        or (call.api == "MulCast" and not call.args.get("isSetMask", True))
-        or bool(types & lacks.get(call.api, set()))
+    api, tensors = get_api(call.api), [it for it in call.args.values() if isinstance(it, Tensor)]
+    return (api.traits == "newer" and any(it.trait for it in tensors)) or any(
+        call.overload in (newer.overloads or api.overloads)
+        and target in (newer.targets or api.targets)
+        and (not newer.types or any(it.dtype in newer.types for it in tensors))
+        and newer.args.items() <= call.args.items()
+        for newer in api.after_cann_8
     )
 
 
@@ -132,7 +102,7 @@ class _Printer:
         if isinstance(value, Scalar):
             return f"FromBits<{get_dtype(value.dtype).name}>({self._number(value.bits)})"
         parameter = api.parameters[name]
-        if parameter.choices:
+        if parameter.choices or parameter.type == "TPosition":
             return (
                 _word(value) if parameter.type in ("FixpipeConfig", "pipe_t") else f"{parameter.type}::{_word(value)}"
             )
@@ -153,12 +123,12 @@ class _Printer:
         types = {
             slot: get_dtype(slots[slot].dtype if slot in slots else args.get(slot) or "half").name for slot in api.slots
         }
-        for name in (it for it in api.overloads[call.overload] if it not in template):
+        for name in api.ordinary_parameters(call.overload):
             if name in _TILINGS:
                 sizes = {it: self._number(args[f"{it}Num"]) for it in "mkn"}
                 setup.append(f"auto p{name} = {_TILINGS[name].format(**sizes, **types)};")
             elif name in api.structs:
-                typed = f"<{types[_TYPED_STRUCTS[name]]}>" if name in _TYPED_STRUCTS else ""
+                typed = f"<{types[slot]}>" if (slot := api.element_slot(name)) else ""
                 setup += [f"{name}{typed} p{name};", *self._fields(api, name, f"p{name}", args)]
             elif name in api.parameters and api.parameters[name].unit == "UB addresses":
                 # In the vendor's CPU mode an address is a pointer, and only a tensor knows it.
@@ -178,7 +148,7 @@ class _Printer:
                 continue
             given.append(f"p{name}")
         angled = self._template(api, template, args, slots)
-        text = f"{api.written_as or _OLDER_NAMES.get(api.name, api.name)}{angled}({', '.join(given)});"
+        text = f"{api.written_as or api.in_cann_8 or api.name}{angled}({', '.join(given)});"
         return f"{{ {' '.join(setup)} {text} }}" if setup else text
 
     def _template(self, api: Api, names: tuple[str, ...], args: dict[str, Any], slots: dict[str, Tensor]) -> str:
@@ -210,36 +180,22 @@ class _Printer:
                 yield f"{path}.{field} = {default:d};"
 
     def _member(self, api: Api, overload: str, args: dict[str, Any]) -> str:
-        name, number = api.name, self._number
-        ends = [f"TPosition::{_word(args[it])}" for it in ("position", "srcPosition", "dstPosition") if it in args]
-        owner, que = self._variables.get(args.get("owner", ""), "pipe"), self._variables.get(args.get("que", ""))
-        if name == "TPipe":
+        """A constructor, or a call on its first argument. With no such argument it is the TPipe's."""
+        if api.name == "TPipe":
             return "pipe.Init();" if self._destroyed else ""
-        self._destroyed |= name == "Destroy"
-        if name in ("TQue", "TQueBind", "TBuf", "TBufPool"):
-            sizes = [f"{int(args[it])}" for it in ("depth", "bufIDSize") if it in args]
-            return f"{name}<{', '.join(ends + sizes)}> {self._declared(args['name'], 'q')};"
-        if name in ("InitBuffer", "InitBufPool", "Reset", "Destroy"):
-            kinds = {"num": "uint8_t", "len": "uint32_t"}
-            given = (
-                f"{kinds[it]}({number(args[it])})" if it in kinds else self._variables[args[it]]
-                for it in api.overloads[overload]
-                if it != "owner"
-            )
-            return f"{owner}.{name}({', '.join(given)});"
-        if name in ("AllocEventID", "FetchEventID", "ReleaseEventID"):
-            given_id = self._value(api, "eventID", args["eventID"]) if "eventID" in args else ""
-            kept = f"auto {self._declared(args['result'], 'e')} = " if args.get("result") else ""
-            return f"{kept}pipe.{name}<HardEvent::{_word(args['event'])}>({given_id});"
-        if name == "GetValue":
-            read = f"{self._tensor(args['src'])}.GetValue({number(args['index'])})"
-            return f"auto {self._declared(args['result'], 'v')} = {read};"
-        if name == "SetValue":
-            place = f"{self._tensor(args['dst'])}.SetValue({number(args['index'])}"
-            return f"{place}, {self._value(api, 'value', args['value'])});"
-        if name in ("GetSize", "GetPhyAddr"):
-            return f"{self._tensor(args['src'])}.{name}();"
-        return f"{que}.{name}();" if name in _QUERIES else self._queue_call(name, overload, args, f"{que}", ends)
+        self._destroyed |= api.name == "Destroy"
+        template = [self._value(api, it, args[it]) for it in api.template_parameters(overload) if it in args]
+        name = f"{api.name}<{', '.join(template)}>" if template else api.name
+        if "name" in args:
+            return f"{name} {self._declared(args['name'], 'q')};"
+        if "que" in args and args.keys() & {"tensor", "result"}:
+            return self._queue_call(api.name, overload, args, self._variables[args["que"]], template)
+        names = [it for it in api.ordinary_parameters(overload) if it != "result" and args.get(it, "") != ""]
+        given = [self._value(api, it, args[it]) for it in names]
+        has_receiver = names and (names[0] == "owner" or api.member_of != "TPipe")
+        receiver = given.pop(0) if has_receiver else "pipe"
+        kept = f"auto {self._declared(args['result'], 'v')} = " if args.get("result") else ""
+        return f"{kept}{receiver}.{name}({', '.join(given)});"
 
     def _queue_call(self, name: str, overload: str, args: dict[str, Any], que: str, ends: list[str]) -> str:
         bound = args.get("result") or args["tensor"]

@@ -4,6 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from specs.formulas import value_of
+from specs.schema import Clause
+
 
 @dataclass(frozen=True, slots=True)
 class Allowed:
@@ -13,6 +16,13 @@ class Allowed:
     high: int | None = None
     multiple: int = 1
     choices: tuple[Any, ...] | None = None
+
+    @staticmethod
+    def by(clause: Clause, names: Any) -> "Allowed":
+        """`names` has the value of each name in the clause's formulas."""
+        parts: tuple[Any, ...] = (clause.min, clause.max, clause.multiple, clause.choices)
+        low, high, multiple, choices = (value_of(it, names) if isinstance(it, str) else it for it in parts)
+        return Allowed(low, high, multiple, None if choices is None else tuple(choices))
 
     def __contains__(self, value: Any) -> bool:
         """An array is allowed if each of its numbers is."""

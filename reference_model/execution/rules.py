@@ -56,18 +56,12 @@ def _sources(api: str, overload: str, target: str) -> list[tuple[Rule, _Source]]
 
 
 def _source(clause: Clause, subject: str) -> _Source:
-    parts: tuple[Any, ...] = (clause.min, clause.max, clause.multiple, clause.choices)
-
-    def allowed(call: Any) -> Allowed:
-        low, high, multiple, choices = (value_of(it, call) if isinstance(it, str) else it for it in parts)
-        return Allowed(low, high, multiple, None if choices is None else tuple(choices))
-
-    fixed = None if any(isinstance(it, str) for it in parts) else allowed(None)
+    fixed = Allowed.by(clause, {}) if clause.formulas in ([], [clause.when]) else None
 
     def source(call: Any, rule: Rule) -> Iterator[Constraint]:
         if not clause.when or value_of(clause.when, call):
             value = call[subject] if subject.isidentifier() else value_of(subject, call)
-            yield Constraint(rule, subject, value, fixed or allowed(call), clause.hint)
+            yield Constraint(rule, subject, value, fixed or Allowed.by(clause, call), clause.hint)
 
     return source
 

@@ -72,15 +72,6 @@ def _enums() -> Iterator[str]:
     yield f"namespace ascheck {{ constexpr bool IsWaitedForByScalar(AscendC::HardEvent event) {{ return {waits}; }} }}"
 
 
-def _element_slot(api: Api, struct: str) -> str:
-    """The slot that a struct is a template of, if any."""
-    slots = (
-        _element_slot(api, api.members[it]) if it in api.members else api.parameters[it].type
-        for it in api.structs[struct]
-    )
-    return next((it for it in slots if it in api.slots), "")
-
-
 def _default(parameter: Parameter) -> str:
     value = parameter.default
     if parameter.choices:
@@ -94,11 +85,11 @@ def _declarator(name: str, parameter: Parameter) -> str:
 
 
 def _struct(api: Api, name: str) -> str:
-    slot, names = _element_slot(api, name), api.structs[name]
+    slot, names = api.element_slot(name), api.structs[name]
     lines = [f"{f'template <typename {slot}> ' if slot else ''}struct {name} {{"]
     for field in names:
         if inner := api.members.get(field):
-            lines.append(f"    {inner}{f'<{slot}>' if _element_slot(api, inner) else ''} {field};")
+            lines.append(f"    {inner}{f'<{slot}>' if api.element_slot(inner) else ''} {field};")
             continue
         parameter, alias = api.parameters[field], _FIELD_ALIASES.get(name, {}).get(field)
         member = f"{_declarator(field, parameter)} = {_default(parameter)};"
@@ -160,7 +151,7 @@ def _parameter(api: Api, name: str, *, with_default: bool) -> str:
     if name in api.operands:
         return f"const ascheck::Tensor<{api.operands[name].type}>& {name}"
     if name in api.structs:
-        slot = _element_slot(api, name)
+        slot = api.element_slot(name)
         return f"const {name}{f'<{element(slot)}>' if slot else ''}& given{name}"
     parameter = api.parameters[name]
     if parameter.is_result:

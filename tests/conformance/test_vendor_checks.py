@@ -47,7 +47,7 @@ def test_counter_mode_has_a_repeat():
 
 @pytest.mark.parametrize("api", ["DataCopyPad", "DataCopyPadShort", "SetPadValue", "Mean", "Log", "And", "Or"])
 def test_only_a_mask_beyond_the_lanes_is_marked(api):
-    assert [why for it in drawn(api) if (why := refusal(it)) and "where mask is above" not in why] == []
+    assert [why for it in drawn(api) if (why := refusal(it)) and "where mask is" not in why] == []
 
 
 def window(dtype="half", **fields):
@@ -57,17 +57,22 @@ def window(dtype="half", **fields):
 @pytest.mark.parametrize(
     ("target", "kept", "change", "reason"),
     [
-        ("a2", call("DataCopyPad", "pad-out", src=ub(0, size=32)), {"src": ub(0, size=30)}, "src is not whole blocks"),
-        ("a2", call("Mean", "own-space", dst=ub(0, "half", 32)), {"dst": ub(0, "half", 2)}, "dst is not whole blocks"),
-        ("a2", call("And", "count", dst=ub(0, "int32_t", 32), count=8), {"count": 16}, "fewer than count"),
-        ("a2", call("Abs", "mask", dst=ub(0, "float"), mask=64), {"mask": 207}, "above the lanes"),
-        ("a2", call("DataCopyPadShort", "pad-in", dst=ub(0, size=32)), {"paddingValue": 1}, "is not 0"),
-        ("a2", call("DataCopy", "count", dst=ub(0), count=16), {"count": 17}, "no multiple of 16"),
+        (
+            "a2",
+            call("DataCopyPad", "pad-out", src=ub(0, size=32)),
+            {"src": ub(0, size=30)},
+            "src.size is 30",
+        ),
+        ("a2", call("Mean", "own-space", dst=ub(0, "half", 32)), {"dst": ub(0, "half", 2)}, "dst.size is 2"),
+        ("a2", call("And", "count", dst=ub(0, "int32_t", 32), count=8), {"count": 16}, "allowed: 64 or more"),
+        ("a2", call("Abs", "mask", dst=ub(0, "float"), mask=64), {"mask": 207}, "at most 64"),
+        ("a2", call("DataCopyPadShort", "pad-in", dst=ub(0, size=32)), {"paddingValue": 1}, "paddingValue is 1"),
+        ("a2", call("DataCopy", "count", dst=ub(0), count=16), {"count": 17}, "multiples of 16"),
         (
             "a2",
             call("Log", "count", dst=ub(0, "half", 64), src=ub(64, "half", 64)),
             {"src": ub(32, "half", 64)},
-            "overlaps",
+            "may not overlap",
         ),
         ("a2", call("Mmad", "bias", bias=Tensor("C2", "float", 128)), {"bias": Tensor("C2", "float", 64)}, "of 128"),
         ("310p", call("Mmad", dst=Tensor("CO1", "half", 1024)), {"dst": Tensor("CO1", "half", 512)}, "of 1024"),
@@ -77,9 +82,9 @@ def window(dtype="half", **fields):
             {"src": ub(0, size=32)},
             "shape",
         ),
-        ("a2", window(mExtension=16), {"mExtension": 20}, "mExtension is no multiple of 16"),
-        ("a2", window("int8_t", mStartPt=16), {"mStartPt": 3}, "mStartPt is no multiple of 16"),
-        ("310p", window("int4b_t", channelSize=64), {"channelSize": 128}, "but not 64"),
+        ("a2", window(mExtension=16), {"mExtension": 20}, "mExtension is 20"),
+        ("a2", window("int8_t", mStartPt=16), {"mStartPt": 3}, "mStartPt is 3"),
+        ("310p", window("int4b_t", channelSize=64), {"channelSize": 128}, "at most 64"),
     ],
 )
 def test_a_case_from_elsewhere_is_marked_with_its_reason(target, kept, change, reason):

@@ -1,5 +1,7 @@
 """The compiled loops give the plain path's bits."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -9,7 +11,7 @@ from reference_model.alternatives import assuming
 from reference_model.numerics import compiled, formats
 from specs import UsageError, get_dtype
 
-pytestmark = pytest.mark.skipif(compiled._llvm() is None, reason="this CPU has no compiled path")
+pytestmark = pytest.mark.skipif(compiled._llvm() is None, reason="the extra `fast` is absent, or this CPU has no F16C")
 
 
 @pytest.fixture
@@ -75,6 +77,16 @@ def test_the_plain_path_serves_an_alternative_and_a_cpu_without_half_conversions
     monkeypatch.setattr(compiled, "_llvm", compiled._llvm.__wrapped__)
     assert (evaluate("Add", src0=x, src1=x).values == 2.0**-19).all()
     assert done == [0, 0]
+
+
+def test_the_bits_are_the_same_without_llvmlite(monkeypatch, done):
+    a, b = columns("half", "half")
+    quick = evaluate("Div", src0=a, src1=b).values
+    for name in ("llvmlite", "llvmlite.binding"):
+        monkeypatch.setitem(sys.modules, name, None)
+    monkeypatch.setattr(compiled, "_llvm", compiled._llvm.__wrapped__)
+    assert evaluate("Div", src0=a, src1=b).values.tobytes() == quick.tobytes()
+    assert done == [a.size - a.size % 16, 0]
 
 
 def test_a_long_operand_that_changes_is_noticed(done):

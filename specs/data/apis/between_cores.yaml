@@ -131,6 +131,7 @@ apis:
   WriteGmByPassDCache:
     family: uncached
     summary: Writes one element of GM, past the scalar cache.
+    after_cann_8: [{}]
     page: 标量计算/WriteGmByPassDCache(ISASI).md
     operands: {address: {access: write, memory: [GM]}}
     parameters: {value: {type: T}}

@@ -55,6 +55,7 @@ apis:
   Mmad:
     family: mmad
     summary: dst = fm @ filter, added to zero, to a bias row or to dst. fm is Zz, filter is Zn and dst is Nz.
+    after_cann_8: [{types: [int4b_t], targets: [310p]}]
     page: Mmad计算/Mmad.md
     types:
       "910a, 310p, a2": ["int8_t, int8_t -> int32_t", "half, half -> float"]
@@ -76,8 +77,8 @@ apis:
       unit-flag: {overload: plain, targets: [a2]}
     rules: [int4-even-k, bias-lost]
     cpu_checks:
-      - {kind: aligned, names: [dst], bytes: 1024, source: &check impl/basic_api/kernel_operator_mm_check.h}
-      - {kind: aligned, names: [bias], bytes: 128, source: *check}
+      - {parameters: [dst.address], multiple: 1024, source: &check impl/basic_api/kernel_operator_mm_check.h}
+      - {parameters: [bias.address], multiple: 128, source: *check}
     notes:
       - With m = 1, fm is k elements in a row and no Zz matrix.
       - isBias means "accumulate". It adds no bias, and the overload with a bias ignores it.
@@ -95,6 +96,7 @@ apis:
   SetHF32Mode:
     family: mmad-setter
     summary: Makes Mmad round float operands to HF32 before it multiplies.
+    after_cann_8: [{overloads: [enum]}]
     page: Mmad计算/寄存器配置说明/SetHF32Mode.md
     parameters:
       hf32Mode: {type: bool}
@@ -104,6 +106,7 @@ apis:
   SetHF32TransMode:
     family: mmad-setter
     summary: Chooses how HF32 rounds a tie. The pages disagree on NEAREST_ZERO (true), so its ties are undefined.
+    after_cann_8: [{overloads: [enum]}]
     page: Mmad计算/寄存器配置说明/SetHF32TransMode.md
     parameters:
       hf32TransMode: {type: bool}
@@ -121,12 +124,14 @@ apis:
   SetMMRowMajor:
     family: mmad-setter
     summary: Today's name for SetMMLayoutTransform(true).
+    after_cann_8: [{}]
     page: Mmad计算/寄存器配置说明/SetMMColumnMajor-SetMMRowMajor.md
     overloads: {plain: []}
     forms: *plain
   SetMMColumnMajor:
     family: mmad-setter
     summary: Today's name for SetMMLayoutTransform(false).
+    after_cann_8: [{}]
     page: Mmad计算/寄存器配置说明/SetMMColumnMajor-SetMMRowMajor.md
     overloads: {plain: []}
     forms: *plain

@@ -41,6 +41,7 @@ apis:
   Fixpipe:
     family: fixpipe
     summary: Moves an Nz result out of L0C, with quantisation, ReLU and a change of layout.
+    after_cann_8: [{types: [uint8_t]}]
     page: 矩阵计算的搬出/L0C到GM数据搬运（Fixpipe）.md
     operands:
       cbufWorkspace: {access: read, type: uint64_t, memory: [L1]}
@@ -81,6 +82,7 @@ apis:
     family: fixpipe
     written_as: DataCopy
     summary: Fixpipe, with its scales and its matrix count taken from the setters.
+    after_cann_8: [{types: [uint8_t]}]
     page: 矩阵计算的搬出/L0C到GM数据搬运（DataCopy）.md
     parameters:
       reluPre: {type: uint8_t, default: 0, range: [0, 1]}

@@ -58,6 +58,7 @@ apis:
   LoadData:
     family: load-2d
     summary: Moves 512-byte fractals (2D), or unrolls the windows of a convolution into them (3D).
+    after_cann_8: [{types: [int16_t, uint16_t]}, {types: [int4b_t], targets: [310p]}]
     page: 矩阵数据搬入至L0-Buffer/LoadData_2D.md; LoadData_3D.md
     types:
       "910a, 310p, a2": [half, int8_t, uint8_t, int16_t, uint16_t]
@@ -169,16 +170,16 @@ apis:
             boundary-range, empty-call]
     cpu_checks:
       - &whole-fractals
-        kind: multiple
-        names: [kExtension]
-        bytes: 32
+        parameters: [kExtension]
+        multiple: widest.elements_in(32)
+        when: widest.name in ("half", "float", "int4b_t", "int8_t", "uint8_t", "int32_t", "uint32_t")
         overloads: [v2]
-        types: [half, float, int4b_t, int8_t, uint8_t, int32_t, uint32_t]
         source: impl/basic_api/kernel_operator_mm_check.h
-      - &rows {<<: *whole-fractals, names: [mExtension, mStartPt], bytes: 0, step: 16, types: [half, int8_t, uint8_t]}
-      - {<<: *rows, names: [mExtension], types: [int4b_t]}
-      - {<<: *rows, names: [mStartPt], types: [int4b_t], targets: [310p]}
-      - {<<: *whole-fractals, kind: one-step, names: [channelSize], targets: [310p]}
+      - &rows {<<: *whole-fractals, parameters: [mExtension, mStartPt], multiple: 16, when: widest.name == "half" or widest.bits == 8}
+      - {<<: *rows, parameters: [mExtension], when: widest.bits == 4}
+      - {<<: *rows, parameters: [mStartPt], when: widest.bits == 4, targets: [310p]}
+      - {<<: *whole-fractals, parameters: [channelSize], multiple: 1, max: widest.elements_in(32),
+         when: channelSize % widest.elements_in(32) == 0, targets: [310p]}
     notes:
       - srcStride runs from start to start, so its default of 0 loads one fractal again and again. dstGap is a gap.
       - To L0B, 3Dv2 always transposes. The pages do not say what 3Dv1 puts there, or what cSize does to it.

@@ -92,7 +92,9 @@ apis:
     rules: [api-on-target, type-supported, operand-position, operand-alignment, memory-capacity, tensor-extent,
             count-range, overlap-in-repeat, overlap-across-repeats, empty-call]
     effects: *resets
-    cpu_checks: [{kind: apart, names: [src], source: log_check_common.h in impl/adv_api}]
+    cpu_checks:
+      - {parameters: [src.address], min: dst.address + dst.size, hint: src may not overlap dst,
+         when: src.memory == dst.memory and src.address + src.size > dst.address, source: log_check_common.h in impl/adv_api}
     notes: ["The page forbids all overlap. The source is one call of Ln, whose rules are followed."]
   Mean:
     family: with-temporary
@@ -120,5 +122,5 @@ apis:
       least_space: widened_row + round_up(partial_sums, 32)  # the vendor's formula, which counts sums as bytes
       written_space: widened_row + accType.size_of(partial_sums) * bool(widened_row or partial_sums > 1)
     rules: [mean-shape, mean-tmp-overrun]
-    cpu_checks: [{kind: whole-blocks, names: [dst], source: mean_check_common.h in impl/adv_api}]
+    cpu_checks: [{parameters: [dst.size], multiple: 32, source: mean_check_common.h in impl/adv_api}]
     notes: ["In the types, half -> float is half with a float accumulator; the result is half."]

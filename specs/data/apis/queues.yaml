@@ -124,6 +124,7 @@ apis:
   AllocTensor:
     family: queue-call
     summary: Takes the next free block, and waits for the flag that FreeTensor set on it.
+    after_cann_8: [{overloads: [in-place]}]
     page: 资源管理/Pipe和Que框架/TQue/AllocTensor.md
     overloads: {returning: [que, result], in-place: [que, result]}
     forms: {returning: {overload: returning}, in-place: {overload: in-place}}
@@ -138,6 +139,7 @@ apis:
   DeQue:
     family: queue-call
     summary: Takes the oldest block handed on, and waits for its forward flag.
+    after_cann_8: [{overloads: [in-place]}]
     page: 资源管理/Pipe和Que框架/TQue/DeQue.md
     overloads: {returning: [que, result], in-place: [que, tensor], positions: [que, result, srcPosition, dstPosition]}
     forms: {returning: {overload: returning}, in-place: {overload: in-place}, positions: {overload: positions}}
@@ -185,6 +187,7 @@ apis:
   InitSocState:
     executor: program
     summary: Sets the registers that the kernel before may have changed. A TPipe calls it.
+    after_cann_8: [{}]
     page: 工具接口/系统初始化/InitSocState.md
     overloads: {plain: []}
     rules: [register-not-set]

@@ -133,6 +133,7 @@ apis:
   ReduceRepeat:
     family: repeat-extreme
     summary: The new name of WholeReduceSum, WholeReduceMax and WholeReduceMin.
+    after_cann_8: [{}]
     slots: [U, T]
     template: [reduceType, T, U, isSetMask]
     operands: {src: *typed-src}
@@ -143,11 +144,13 @@ apis:
   ReduceDataBlock:
     family: renamed-reduction
     summary: The new name of BlockReduceSum, BlockReduceMax and BlockReduceMin.
+    after_cann_8: [{}]
     page: *block
     derived: *blocks
   ReducePairElem:
     family: renamed-reduction
     summary: The new name of PairReduceSum.
+    after_cann_8: [{}]
     page: *pair
     derived: *pairs
     rules: [pair-sums-only]
@@ -182,6 +185,7 @@ apis:
     aliases: [GetAccVal]
     returns: T
     summary: The result of the last ReduceSum of a count.
+    in_cann_8: GetAccVal
     page: Memory矢量计算/归约计算/寄存器辅助接口/GetReduceRepeatSumSpr(ISASI).md
     slots: [T]
     types: {a2: [half, float]}

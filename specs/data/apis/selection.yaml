@@ -30,7 +30,7 @@ apis:
     effects: [{mask: unchanged}]
     rules: [compare-mode, compare-rounds-down]
     cpu_checks: &whole-repeats
-      - {kind: multiple, names: [count], bytes: 256, source: impl/basic_api/kernel_operator_vec_cmpsel_intf_impl.h}
+      - {parameters: [count], multiple: widest.elements_in(256), source: impl/basic_api/kernel_operator_vec_cmpsel_intf_impl.h}
     notes: &compare-notes
       - The mask has no effect and is not stored, and the bits of the repeats lie end to end whatever the strides of dst.
       - NE is false when an operand is NaN, unlike IEEE 754.
@@ -116,7 +116,7 @@ apis:
       - {overloads: [count], mask: unknown, spoils: [comparison]}
       - {spoils: [comparison]}
     rules: [select-mode, select-scratch, overlap-in-repeat, overlap-across-repeats, dst-block-stride, mask-nonzero]
-    cpu_checks: [{kind: unsigned, names: [selMask], source: VselImpl in kernel_operator_vec_cmpsel_impl.h}]
+    cpu_checks: [{parameters: [selMask.dtype.kind], choices: [unsigned], source: VselImpl in kernel_operator_vec_cmpsel_impl.h}]
     notes:
       - isSetMask is reserved. The call always sets the mask from its argument.
       - In VSEL_CMPMASK_SPR every repeat uses the first repeat's bits. In the other modes each takes the next ones.

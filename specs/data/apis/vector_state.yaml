@@ -66,6 +66,7 @@ apis:
   SetSaturationFlag:
     family: setter
     summary: Turns saturation on or off for half results (FLOAT), integer arithmetic (INT) or casts (CAST).
+    after_cann_8: [{}]
     page: 特殊寄存器访问/SetSaturationFlag(ISASI).md
     targets: [a2]
     parameters:

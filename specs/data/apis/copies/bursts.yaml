@@ -41,8 +41,9 @@ apis:
         types: &sliced [half, bfloat16_t, float, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t]
       out-slice: {overload: slice, route: *out, targets: [310p, a2], types: *sliced}
     cpu_checks:
-      - {kind: multiple, names: [count], bytes: 32, source: kernel_operator_data_copy_intf_impl.h}
-      - {kind: holds-shape, names: [src], overloads: [slice], source: kernel_check_data_copy_overflow.h}
+      - {parameters: [count], multiple: widest.elements_in(32), source: kernel_operator_data_copy_intf_impl.h}
+      - {parameters: [src.size], min: "widest.size_of(prod(dstSliceInfo[4::5]))", hint: that is the shape of dst,
+         source: kernel_check_data_copy_overflow.h}
     unmodelled: {910a: [UB -> L1, L1 -> UB], 310p: [UB -> L1, L1 -> UB], a2: [UB -> L1]}
     rules: [api-on-target, type-supported, operand-position, operand-alignment, memory-capacity, tensor-extent,
             count-range, burst-count-range, burst-field-range, burst-nonzero, copy-overlap, copy-rounds-down,

@@ -17,7 +17,7 @@ families:
       pad-in: {overload: pad-in, route: {src: GM, dst: UB, pipe: MTE2}}
       pad-out: {overload: pad-out, route: {src: UB, dst: GM, pipe: MTE3}}
     rules: [pad-length, pad-size, pad-wide-value, uninitialised-to-gm]
-    cpu_checks: [{kind: whole-blocks, names: [dst, src], source: impl/basic_api/utils/kernel_check_data_copy_overflow.h}]
+    cpu_checks: [{parameters: [dst.size, src.size], multiple: 32, source: impl/basic_api/utils/kernel_check_data_copy_overflow.h}]
     notes:
       - A gap counts bytes in GM and blocks in UB, where each burst is first filled up to whole blocks.
       - With no padding, the filler repeats the burst's first element, whatever isPad says. With padding, it is
@@ -69,7 +69,7 @@ apis:
     overloads:
       pad-in: [dst, src, DataCopyParams, DataCopyPadParams]
       pad-out: [dst, src, DataCopyParams]
-    cpu_checks: [{kind: zero, names: [paddingValue], source: impl/basic_api/kernel_operator_data_copy_check.h}]
+    cpu_checks: [{parameters: [paddingValue], max: 0, source: impl/basic_api/kernel_operator_data_copy_check.h}]
   SetPadValue:
     summary: Sets what DataCopyPad pads with when isPad is false.
     page: Memory矢量计算/数据搬运/GM与UB数据搬运/寄存器配置说明/SetPadValue(ISASI).md

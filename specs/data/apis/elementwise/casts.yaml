@@ -63,6 +63,8 @@ apis:
     family: masked-unary
     aliases: [CastDeq]
     summary: dst = cast(src * scale + offset), with what SetDeqScale gave
+    in_cann_8: CastDeq
+    after_cann_8: [{types: [int32_t]}]
     page: Memory矢量计算/复合计算/CastDequant.md
     accuracy: exact
     slots: [U, T]

@@ -12,7 +12,8 @@ families:
         - {types: uint32_t, runs_as: uint16_t, forms: [count]}
     rules: [wide-bitwise-count]
     cpu_checks:
-      - {kind: holds-count, names: [dst, src0, src1], source: "asc-tools, api_check/kernel_vec_binary_check.cpp"}
+      - {parameters: [dst.size, src0.size, src1.size], min: widest.size_of(count),
+         source: "asc-tools, api_check/kernel_vec_binary_check.cpp"}
   sum-relu:
     family: binary
     types: {"310p, a2": [half, float, int16_t]}
@@ -110,6 +111,7 @@ apis:
   MulCast:
     family: binary-converting
     summary: dst = cast(src0 * src1)
+    after_cann_8: [{args: {isSetMask: false}}]
     page: Memory矢量计算/复合计算/MulCast.md
     traits: newer
     types: {"310p, a2": [half -> int8_t, half -> uint8_t]}
