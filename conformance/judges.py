@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from conformance.oracles import elementwise, high_level, machine
+from conformance.oracles import machine
 from conformance.oracles.elements import NAN, UNDEFINED, UNKNOWN, Open, Setting, lifted
-from conformance.oracles.relations import RELATIONS
+from conformance.oracles.relations import rewrites
 from conformance.strategies.variants import Variant
 from golden.describe import accepted_text, mismatches, value_text
 from reference_model import Case, Expected, RuleError, evaluate, run_case
@@ -16,7 +16,7 @@ from reference_model.expectations.claims import claimed
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Bytes
 from reference_model.runner import broken_rules
-from specs import get_api, get_dtype
+from specs import get_dtype
 from specs.schema import DType
 
 _SHOWN = 5
@@ -79,14 +79,12 @@ def against_other_order(case: Case) -> list[str]:
 
 def against_relations(case: Case) -> dict[str, list[str]]:
     """For each relation that applies to the case."""
-    found = {}
-    for relation in RELATIONS:
-        if pair := relation(case):
-            first, second = (run_case(it, expectations=True) for it in pair)
-            differing = [name for name, data in first.outputs.items() if not np.array_equal(data, second.outputs[name])]
-            found[relation.__name__] = mismatches(first.expected, second.outputs) or [
-                f"{it} differs" for it in differing
-            ]
+    found: dict[str, list[str]] = {}
+    for relation, *pair in rewrites(case):
+        first, second = (run_case(it, expectations=True) for it in pair)
+        differing = [name for name, data in first.outputs.items() if not np.array_equal(data, second.outputs[name])]
+        lines = mismatches(first.expected, second.outputs) or [f"{it} differs" for it in differing]
+        found[relation] = found.get(relation, []) + lines
     return found
 
 
@@ -100,23 +98,12 @@ def against_rule(case: Case) -> list[str]:
     return [f"the model does not refuse it under {case.broken_rule}"]
 
 
-def has_relations(api: str, target: str) -> bool:
-    spec = get_api(api)
-    # What AddDeqRelu leaves in its sources on a2 depends on the form.
-    return (
-        spec.executor in ("vector", "move")
-        and {"count"} < set(spec.overloads)
-        and (api, target) != ("AddDeqRelu", "a2")
-    )
-
-
 def against_all(case: Case) -> list[str]:
     """Every judge that applies to the case."""
     if case.broken_rule:
         return against_rule(case)
     problems = against_oracle(case)
-    if has_relations(case.api, case.target) and case.form != "staging":
-        problems += [f"{name}: {line}" for name, lines in against_relations(case).items() for line in lines]
+    problems += [f"{name}: {line}" for name, lines in against_relations(case).items() for line in lines]
     if len(case.cores) > 1:
         problems += against_other_order(case)
     return problems
@@ -149,7 +136,7 @@ def against_mpfr(
         saturate,
         through_int32=target.name == "310p",
     )
-    function = partial((elementwise.FUNCTIONS | high_level.FUNCTIONS)[api.name], setting)
+    function = partial(machine.FUNCTIONS[api.name], setting)
     operands = [formats.to_bits(arrays[name], it).astype(object) for name, it in zip(names, dtypes, strict=True)]
     with np.errstate(all="ignore"):
         apply = lifted(function, result, *dtypes, *(it for _, it in scalars))

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from conformance.oracles import twin_cube
-from conformance.oracles.twin_cube import rounded
+from conformance.judges import as_bytes
+from conformance.oracles import machine
 from conformance.strategies.seeded import default_count, one_of_each_variant, seeded_cases
 from golden.describe import mismatches
 from reference_model import RuleError, run_case
@@ -14,6 +14,14 @@ from specs import get_api, get_dtype, list_apis
 from specs.catalog import shipped
 
 TARGETS = list(shipped().targets)
+
+
+def rounded(x, dtype):
+    return x.astype(dtype.numpy).astype(np.float64)
+
+
+def summed_by(case, summation):
+    return as_bytes(case, machine.run(case, summation))
 
 
 def sequential(terms, dtype):
@@ -49,7 +57,7 @@ def float_cases(target):
 
 
 def rejects(case, summation):
-    return bool(mismatches(run_case(case, expectations=True).expected, twin_cube.run(case, summation)))
+    return bool(mismatches(run_case(case, expectations=True).expected, summed_by(case, summation)))
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -58,7 +66,7 @@ def test_the_bound_accepts_every_order(target, summation):
     drawn = [case for case, _ in float_cases(target)]
     assert not [case for case in drawn if rejects(case, summation)]
     # Without this the test would pass with no bound at all.
-    assert any((twin_cube.run(case, summation)["dst"] != run_case(case).outputs["dst"]).any() for case in drawn)
+    assert any((summed_by(case, summation)["dst"] != run_case(case).outputs["dst"]).any() for case in drawn)
 
 
 def only_under_test(call, fault):

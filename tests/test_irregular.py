@@ -154,7 +154,7 @@ def test_the_series_follow_the_true_functions(api, function):
 
 
 def test_few_written_elements_are_left_undefined():
-    """The twin is lenient where the model claims nothing, so that must stay rare."""
+    """The oracle is lenient where the model claims nothing, so that must stay rare."""
     for api in (it.name for it in list_apis("a2") if it.executor == "irregular" and it.forms):
         written = open_ = 0
         for case in seeded_cases(api, "a2", 0, range(0, 48, 2)):

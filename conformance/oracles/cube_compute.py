@@ -74,7 +74,10 @@ def _mmad(core: Core, call: Step) -> None:
         return
     (m, k), c0, types = axes(call.m, call.k), call.fm.c0, (call.fm.dtype, call.filter.dtype)
     pitch = up(call.k, 16) * 16 if call.kDirectionAlign and types[0] == FLOAT else call.k
-    a, b = call.fm.get(k if call.m == 1 else zz(m, k, pitch, c0)), call.filter.get(zn(k.T, np.arange(call.n), call.n, c0))
+    a, b = (
+        call.fm.get(k if call.m == 1 else zz(m, k, pitch, c0)),
+        call.filter.get(zn(k.T, np.arange(call.n), call.n, c0)),
+    )
     if types[0] == FLOAT and core.settings.get("hf32"):
         a, b = map(lifted(lambda x: _hf32(x, not core.settings.get("hf32 ties")), FLOAT, FLOAT), (a, b))
     _multiply(core, call.dst, a, b, types, _start(core, call))

@@ -8,7 +8,6 @@ from conformance.oracles.core import Core, Step, Steps, keep
 from conformance.oracles.elements import BYTE, HALF, UNDEFINED, WIDE, Array, encode, number, round_to, scaled
 from conformance.oracles.memory import View, axes, up
 
-
 # The codes of compressed data, read as 12 bits: below which number, their length, and what to take off to get a rank.
 _CODES = ((5 << 9, 3, 0), (58 << 6, 6, 35), (480 << 3, 9, 441), (1 << 12, 12, 0))
 

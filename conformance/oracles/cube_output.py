@@ -1,12 +1,11 @@
 """The ways out of L0C, which convert each element by a 64-bit word of settings."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from conformance.oracles.core import Core, Step, Steps, keep
-from conformance.oracles.elements import FLOAT, HALF, Number, Setting, decode, fit, lifted, scaled
+from conformance.oracles.elements import FLOAT, HALF, Number, Setting, decode, fit, lifted, relu, scaled
 from conformance.oracles.memory import axes, up
 from specs import get_dtype
 from specs.schema import DType
@@ -31,10 +30,11 @@ def _finished(product: Number, dst: DType, word: int) -> Number:
     return _clamp(total, -128, 127) if word >> 46 & 1 else _clamp(total, 0, 255)
 
 
-def _fixpipe_element(s: Setting, relu: bool, x: Number, word: int) -> Number:
+def _fixpipe_element(s: Setting, rectifies: bool, x: Number, word: int) -> Number:
+    x = relu(x) if rectifies else x
     if s.src == s.dst or (s.src.is_float and s.dst.is_float):
-        return fit(x * 0 if relu and x < 0 else x, s.dst, s)
-    scale = 0 if relu and x < 0 else decode(word & 0xFFFFE000, FLOAT)
+        return fit(x, s.dst, s)
+    scale = decode(word & 0xFFFFE000, FLOAT)
     return _finished(scaled(_narrowed(x, word) if word >> 36 & 1 and not s.src.is_float else x, scale), s.dst, word)
 
 
@@ -75,7 +75,7 @@ def _to_ub_element(call: Step, x: Number, word: int) -> Number:
         x = _narrowed(x, word)
     elif call.deqScale != "DEQ_NONE":
         x = scaled(_narrowed(x, word) if word >> 36 & 1 else x, decode(word & 0xFFFFFFFF, FLOAT))
-    x = x * 0 if call.isRelu and x < 0 else x
+    x = relu(x) if call.isRelu else x
     return _finished(x, dst, word) if dst.bits == 8 or dst == HALF else x
 
 
@@ -85,9 +85,11 @@ def _to_ub(core: Core, call: Step) -> None:
     burst, fractal, r, c = axes(call.blockCount, call.blockLen, rows, 16)
     found = call.src.get((burst * (call.blockLen + call.srcStride) + fractal) * 256 + 16 * r + c)
     if call.src.dtype != dst.dtype or call.deqScale != "DEQ_NONE" or call.isRelu:
-        table = replace(core.local("UB", _WORD, call.deqTensorAddr), dtype=get_dtype("uint16_t") if call.deqScale == "VDEQ" else _WORD)
-        words = table.get(16 * burst + c) if call.deqScale in _BY_COLUMN else call.deqValue | (dst.dtype.name == "int8_t") << 46
-        found = lifted(partial(_to_ub_element, call), dst.dtype, call.src.dtype, _WORD)(found, np.asarray(words, object))
+        words = np.array(call.deqValue | (dst.dtype.name == "int8_t") << 46, object)
+        if call.deqScale in _BY_COLUMN:
+            word = get_dtype("uint16_t") if call.deqScale == "VDEQ" else _WORD
+            words = core.local("UB", word, call.deqTensorAddr).get(16 * burst + c)
+        found = lifted(partial(_to_ub_element, call), dst.dtype, call.src.dtype, _WORD)(found, words)
     pitch = 16 if half == 2 else 32
     first = burst * (up(call.blockLen * rows * pitch, dst.c0) + call.dstStride) * dst.c0 + 16 * (half == 1)
     dst.put(first + (fractal * rows + r) * pitch + c, found)

@@ -27,7 +27,7 @@ _MPFR_MODES = {
     "CAST_TRUNC": gmpy2.RoundToZero,
     "away": gmpy2.RoundAwayZero,
 }
-ZERO = gmpy2.mpfr(0)
+_ZERO = gmpy2.mpfr(0)
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def fit(exact: Number, dtype: DType, setting: Setting, mode: str = "CAST_RINT") 
     if dtype.bits > 16 or not setting.saturate_floats or gmpy2.is_finite(rounded):
         return rounded
     if gmpy2.is_nan(rounded):
-        return ZERO
+        return _ZERO
     return round_to(gmpy2.copy_sign(gmpy2.mpfr("1e100"), rounded), dtype, "CAST_TRUNC")
 
 
@@ -117,6 +117,10 @@ def fit_integer(exact: int, dtype: DType, *, clamp: bool) -> int:
 def scaled(x: Number, scale: Number) -> Number:
     """Both steps are in float."""
     return round_to(WIDE.mul(round_to(gmpy2.mpfr(x, 64), FLOAT), scale), FLOAT)
+
+
+def relu(x: Number) -> Number:
+    return x if x > 0 or x != x else (0 if isinstance(x, int) else _ZERO)
 
 
 def doubt(*elements: Element) -> Open | None:

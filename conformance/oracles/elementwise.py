@@ -10,7 +10,20 @@ import gmpy2
 import numpy as np
 
 from conformance.oracles.core import Core, Step, Steps
-from conformance.oracles.elements import FLOAT, HALF, UNDEFINED, WIDE, ZERO, Number, Setting, decode, fit, fit_integer, lifted, scaled
+from conformance.oracles.elements import (
+    FLOAT,
+    HALF,
+    UNDEFINED,
+    WIDE,
+    Number,
+    Setting,
+    decode,
+    fit,
+    fit_integer,
+    lifted,
+    relu,
+    scaled,
+)
 from specs import get_dtype
 from specs.schema import DType
 
@@ -47,10 +60,6 @@ def _mul(s: Setting, a: Number, b: Number) -> Number:
     return fit(a * b if isinstance(a, int) else WIDE.mul(a, b), s.dst, s)
 
 
-def _relu(x: Number) -> Number:
-    return x if x > 0 or x != x else (0 if isinstance(x, int) else ZERO)
-
-
 def _pick(choose: Callable[..., Number]) -> Callable[[Setting, Number, Number], Number]:
     def picked(s: Setting, a: Number, b: Number) -> Number:
         if a != a or b != b:
@@ -63,14 +72,14 @@ def _pick(choose: Callable[..., Number]) -> Callable[[Setting, Number, Number], 
 def _add_relu(s: Setting, a: Number, b: Number) -> Number:
     if isinstance(a, int) and fit_integer(a + b, s.dst, clamp=True) != a + b:
         return UNDEFINED
-    return _relu(_add(s, a, b))
+    return relu(_add(s, a, b))
 
 
 def _add_relu_cast(s: Setting, a: Number, b: Number) -> Number:
     exact = a + b if isinstance(a, int) else WIDE.add(a, b)
     if exact != exact if s.dst.is_float else not (s.saturate_casts or exact <= 127):
         return UNDEFINED
-    return _cast(s, _relu(exact if isinstance(a, int) else fit(exact, s.src, s)))
+    return _cast(s, relu(exact if isinstance(a, int) else fit(exact, s.src, s)))
 
 
 def _mul_cast(s: Setting, a: Number, b: Number) -> Number:
@@ -79,7 +88,7 @@ def _mul_cast(s: Setting, a: Number, b: Number) -> Number:
 
 
 def _add_deq_relu(s: Setting, a: int, b: int, scale: Number) -> Number:
-    return _relu(_cast(s, _add(s, a, b, s.src), scale))
+    return relu(_cast(s, _add(s, a, b, s.src), scale))
 
 
 def _to_byte(x: int, scale: Number, offset: int, signed: bool) -> int:
@@ -129,7 +138,7 @@ FUNCTIONS: dict[str, Callable[..., Number]] = {
     "Sqrt": _of(WIDE.sqrt),
     "Div": _of(WIDE.div),
     "Abs": _of(abs),
-    "Relu": _of(_relu),
+    "Relu": _of(relu),
     "Reciprocal": _reciprocal,
     "Rsqrt": _reciprocal_root,
     "Not": lambda s, x: -1 - x,
@@ -149,7 +158,7 @@ FUNCTIONS: dict[str, Callable[..., Number]] = {
     "Axpy": lambda s, x, old, scalar: _add(s, _mul(s, x, scalar), old),
     "MulCast": _mul_cast,
     "FusedMulAdd": lambda s, a, b, old: _add(s, _mul(s, a, old), b),
-    "FusedMulAddRelu": lambda s, a, b, old: _relu(_add(s, _mul(s, a, old), b)),
+    "FusedMulAddRelu": lambda s, a, b, old: relu(_add(s, _mul(s, a, old), b)),
     "ShiftLeft": _shift_left,
     "ShiftRight": _shift_right,
     "LeakyRelu": lambda s, x, slope: _mul(s, x, slope) if gmpy2.is_signed(x) else fit(x, s.dst, s),
@@ -191,7 +200,7 @@ def _through_sources(core: Core, call: Step) -> None:
         halves, packed = lifted(lambda x: fit(x, HALF, s), HALF, FLOAT)(floats), (repeat - first) * 64 + lane
         replace(call.src0, dtype=FLOAT).put(call.place("src0", first, 0) + packed, floats)
         replace(call.src1, dtype=HALF).put(2 * call.place("src1", first, 0) + packed, halves)
-        call.dst.put(call.place("dst", repeat, lane, 64), lifted(_relu, HALF, HALF)(halves))
+        call.dst.put(call.place("dst", repeat, lane, 64), lifted(relu, HALF, HALF)(halves))
     return None
 
 

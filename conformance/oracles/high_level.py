@@ -9,7 +9,22 @@ import gmpy2
 import numpy as np
 
 from conformance.oracles.core import Core, Step, Steps
-from conformance.oracles.elements import FLOAT, UNDEFINED, UNKNOWN, WIDE, Number, Open, Setting, decode, doubt, encode, fit, lifted, number, round_to
+from conformance.oracles.elements import (
+    FLOAT,
+    UNDEFINED,
+    UNKNOWN,
+    WIDE,
+    Number,
+    Open,
+    Setting,
+    decode,
+    doubt,
+    encode,
+    fit,
+    lifted,
+    number,
+    round_to,
+)
 from conformance.oracles.elementwise import whole
 from conformance.oracles.reductions import tree_sum
 from specs import get_dtype

@@ -15,8 +15,24 @@ from typing import Any
 import numpy as np
 
 from conformance.oracles import (
-    atomics, between_cores, copies, cube_compute, cube_copies, cube_loads, cube_output, elementwise, gathers,
-    high_level, progressions, queues, reductions, scalars, selection, sync, transposes, vector_state,
+    atomics,
+    between_cores,
+    copies,
+    cube_compute,
+    cube_copies,
+    cube_loads,
+    cube_output,
+    elementwise,
+    gathers,
+    high_level,
+    progressions,
+    queues,
+    reductions,
+    scalars,
+    selection,
+    sync,
+    transposes,
+    vector_state,
 )  # fmt: skip
 from conformance.oracles.core import ALL_LANES, Core, Step, Steps, Summation, Typed, Wait
 from conformance.oracles.elements import UNKNOWN, Array
@@ -28,6 +44,7 @@ _FAMILIES = (
     atomics, between_cores, copies, cube_compute, cube_copies, cube_loads, cube_output, elementwise, gathers,
     high_level, progressions, queues, reductions, scalars, selection, sync, transposes, vector_state,
 )  # fmt: skip
+FUNCTIONS = elementwise.FUNCTIONS | high_level.FUNCTIONS  # of the APIs that work on each element alone
 STEPS: Steps = {api: step for family in _FAMILIES for api, step in family.STEPS.items()}
 
 
@@ -91,7 +108,9 @@ def _argument(core: Core, value: Value) -> Any:
 def _leave_mask(core: Core, call: Step, before: int | None) -> None:
     """By the first of the spec's effects that fits the call."""
     for effect in call.api.effects if call.get("isSetMask", True) else ():
-        fits = effect.covers(call.overload, core.target.name) and all(call[it] != value for it, value in effect.unless.items())
+        fits = effect.covers(call.overload, core.target.name) and all(
+            call[it] != value for it, value in effect.unless.items()
+        )
         if fits and effect.within:
             most = call.dst.c0 * (1 if effect.within == "block" else 8)
             fits = call.count <= most if "count" in call else call.repeatTime <= 1

@@ -70,7 +70,8 @@ def _to_one(core: Core, call: Step, operation: str) -> None:
         value = reduce(lambda a, b: _reduced(s, operation, [a, b])[0], [it for it, _ in parts])
     dst.put(0, value)
     if call.get("calIndex"):
-        dst.put(1, call.place("src", repeat, parts[repeat][1]) % (1 << dst.dtype.bits) if isinstance(repeat, int) else repeat)
+        index = call.place("src", repeat, parts[repeat][1]) if isinstance(repeat, int) else 0
+        dst.put(1, doubt(repeat) or index % (1 << dst.dtype.bits))
 
 
 _OPERATIONS = {"Sum": "SUM", "Max": "MAX", "Min": "MIN"}

@@ -1,49 +1,73 @@
 """Rewrites of a count-form case that must change no result."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from conformance.oracles.elementwise import FUNCTIONS
 from reference_model.record import Call, Case, Tensor, Value
 from specs import get_api, get_dtype, get_target
+from specs.schema import Api
 
-Relation = Callable[[Case], tuple[Case, Case] | None]
+Pair = tuple[Case, Case] | None
 
 _BARRIER = Call("PipeBarrier", "plain", {"pipe": "PIPE_ALL"})
-_WORD = (1 << 64) - 1
+_NORMAL_MODE, _COUNTER_MODE, _FULL_MASK = (Call(it, "plain", {}) for it in ("SetMaskNorm", "SetMaskCount", "ResetMask"))
+_WORD, _MOST_BURSTS = (1 << 64) - 1, 4095
+
+
+def has_other_forms(api: Api) -> bool:
+    return api.name in (*FUNCTIONS, "Duplicate", "DataCopy") and {"count"} < set(api.overloads)
+
+
+def has_relations(api: str, target: str) -> bool:
+    """What AddDeqRelu leaves in its sources on a2 depends on the form."""
+    return has_other_forms(get_api(api)) and (api, target) != ("AddDeqRelu", "a2")
+
+
+def rewrites(case: Case) -> Iterator[tuple[str, Case, Case]]:
+    """For each call under test and each relation that applies to it, two cases that must agree."""
+    for core, program in enumerate(case.cores if has_relations(case.api, case.target) else ()):
+        for at, call in enumerate(program.calls):
+            if call.api == case.api and not call.staging and (it := _Subject(case, core, at)).is_regular:
+                yield from ((relation.__name__, *pair) for relation in _RELATIONS if (pair := relation(it)))
 
 
 class _Subject:
-    """The call under test, in a case of one core."""
+    """One call of a case."""
 
-    def __init__(self, case: Case) -> None:
-        self.case = case
-        calls = case.cores[0].calls
-        self.at = next(at for at, call in enumerate(calls) if call.api == case.api and not call.staging)
-        self.call, self.api = calls[self.at], get_api(case.api)
+    def __init__(self, case: Case, core: int, at: int) -> None:
+        self.case, self.core, self.at, self.target = case, core, at, get_target(case.target)
+        self.call, self.api = case.cores[core].calls[at], get_api(case.api)
         self.tensors = {name: it for name, it in self.call.args.items() if isinstance(it, Tensor)}
         self.bits = {name: get_dtype(it.dtype).bits for name, it in self.tensors.items()}
         self.width = 2048 // max(self.bits.values())
         count = self.call.args.get("count")
         self.count = count if isinstance(count, int) and self.call.args.get("isSetMask", True) else 0
         row = self.api.signature(case.target, {self.api.operands[n].type: it.dtype for n, it in self.tensors.items()})
-        # And and Or on 32-bit types have one form. On a2, AddDeqRelu leaves scratch that depends on the form.
-        self.is_regular = self.count > 0 and not (row and row.forms) and (case.api, case.target) != ("AddDeqRelu", "a2")
+        self.is_regular = self.count > 0 and not (row and row.forms)  # And and Or on 32-bit types have one form
 
     def replaced_by(self, *calls: Call) -> Case:
-        core = self.case.cores[0]
+        """Like a count, the new calls need no mode before them, and leave a full mask."""
+        if "mask" in self.api.overloads and self.target.has_counter_mode:
+            calls = (_NORMAL_MODE, *calls, _FULL_MASK)
+        cores, old = list(self.case.cores), self.case.cores[self.core].calls
         body = [it for call in calls for it in (call, _BARRIER)]
-        return replace(
-            self.case,
-            cores=(replace(core, calls=(*core.calls[: self.at], *body, *core.calls[self.at + 1 :])),),
-        )
+        cores[self.core] = replace(cores[self.core], calls=(*old[: self.at], *body, *old[self.at + 1 :]))
+        return replace(self.case, cores=tuple(cores))
+
+    def meets_dst(self, name: str) -> bool:
+        ours, dst = self.tensors[name], self.tensors["dst"]
+        first, second = (self.target.positions.get(it.base, it.base) for it in (ours, dst))
+        reach = {it: self.count * self.bits[it] // 8 + 32 for it in (name, "dst")}
+        return first == second and -reach[name] < ours.offset - dst.offset < reach["dst"]
 
     def part(self, first: int, overload: str, **numbers: Value) -> Call:
         """The call from element `first` on, with packed strides."""
         args = {name: value for name, value in self.call.args.items() if name != "count"} | numbers
         for name, tensor in self.tensors.items():
             skipped = first * self.bits[name] // 8
-            args[name] = replace(tensor, offset=tensor.offset + skipped, size=(tensor.size or 0) - skipped)
+            args[name] = replace(tensor, offset=tensor.offset + skipped, size=tensor.size and tensor.size - skipped)
             if overload in ("mask", "bits"):
                 operand = self.api.operands[name]
                 args |= {operand.block_stride: 1, operand.repeat_stride: self.width * self.bits[name] // 256}
@@ -56,62 +80,56 @@ class _Subject:
         return runs + [(whole * self.width, tail, 1)] * (tail > 0)
 
 
-def count_equals_mask(case: Case) -> tuple[Case, Case] | None:
-    it = _Subject(case)
-    if not it.is_regular or "mask" not in it.api.overloads:
+def count_equals_mask(it: _Subject) -> Pair:
+    if "mask" not in it.api.overloads:
         return None
-    return case, it.replaced_by(*(it.part(first, "mask", mask=lanes, repeatTime=n) for first, lanes, n in it.runs()))
+    return it.case, it.replaced_by(*(it.part(first, "mask", mask=lanes, repeatTime=n) for first, lanes, n in it.runs()))
 
 
-def count_equals_bits(case: Case) -> tuple[Case, Case] | None:
-    it = _Subject(case)
-    if not it.is_regular or "bits" not in it.api.overloads:
+def count_equals_bits(it: _Subject) -> Pair:
+    if "bits" not in it.api.overloads:
         return None
     calls = (
         it.part(first, "bits", maskWords=((1 << lanes) - 1 & _WORD, (1 << lanes) - 1 >> 64), repeatTime=repeats)
         for first, lanes, repeats in it.runs()
     )
-    return case, it.replaced_by(*calls)
+    return it.case, it.replaced_by(*calls)
 
 
-def count_equals_counter_mode(case: Case) -> tuple[Case, Case] | None:
-    it = _Subject(case)
-    if not it.is_regular or "bits" not in it.api.overloads or not get_target(case.target).has_counter_mode:
+def count_equals_counter_mode(it: _Subject) -> Pair:
+    if "bits" not in it.api.overloads or not it.target.has_counter_mode:
         return None
     call = it.part(0, "bits", maskWords=(it.count, 0), repeatTime=1)
-    return case, it.replaced_by(Call("SetMaskCount", "plain", {}), call, Call("SetMaskNorm", "plain", {}))
+    return it.case, it.replaced_by(_COUNTER_MODE, call, _NORMAL_MODE)
 
 
-def count_equals_bursts(case: Case) -> tuple[Case, Case] | None:
-    it = _Subject(case)
+def count_equals_bursts(it: _Subject) -> Pair:
     blocks = it.count * it.bits["dst"] // 256
-    if "params" not in it.api.overloads or not blocks:
+    if "params" not in it.api.overloads or not 0 < blocks <= _MOST_BURSTS:
         return None
-    return case, it.replaced_by(it.part(0, "params", blockCount=blocks, blockLen=1))
+    return it.case, it.replaced_by(it.part(0, "params", blockCount=blocks, blockLen=1))
 
 
-def tiling_changes_nothing(case: Case) -> tuple[Case, Case] | None:
-    it = _Subject(case)
+def tiling_changes_nothing(it: _Subject) -> Pair:
     first = it.count // it.width // 2 * it.width
-    if not it.is_regular or not first:
+    if not first:
         return None
-    return case, it.replaced_by(it.part(0, "count", count=first), it.part(first, "count", count=it.count - first))
+    return it.case, it.replaced_by(it.part(0, "count", count=first), it.part(first, "count", count=it.count - first))
 
 
-def in_place_equals_ordinary(case: Case) -> tuple[Case, Case] | None:
-    it = _Subject(case)
+def in_place_equals_ordinary(it: _Subject) -> Pair:
     sources = [name for name in it.tensors if name != "dst"]
-    if not it.is_regular or it.api.executor != "vector" or it.api.operands["dst"].access != "write" or not sources:
+    if "mask" not in it.api.overloads or it.api.operands["dst"].access != "write" or not sources:
         return None
     dst, src, count = it.tensors["dst"], it.tensors[sources[0]], it.count - it.count % (it.width // 8)
-    if not count or it.bits["dst"] != it.bits[sources[0]] or dst.base != "VECOUT":
+    if not count or it.bits["dst"] != it.bits[sources[0]] or any(map(it.meets_dst, sources)):
         return None
     ordinary, moved = it.part(0, "count", count=count), replace(dst, dtype=src.dtype)
     copy = Call("DataCopy", "count", {"dst": moved, "src": src, "count": count})
     return it.replaced_by(ordinary), it.replaced_by(copy, replace(ordinary, args=ordinary.args | {sources[0]: moved}))
 
 
-RELATIONS: tuple[Relation, ...] = (
+_RELATIONS = (
     count_equals_mask,
     count_equals_bits,
     count_equals_counter_mode,

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from conformance.judges import against_oracle
+from conformance.judges import against_mpfr
+from conformance.oracles.machine import FUNCTIONS
 from conformance.strategies.recipes import RECIPES, Operands, draw_bits, random_words
 from conformance.strategies.variants import Variant, variants_by_type
 from conformance.suite.conftest import chosen_targets
@@ -26,7 +27,7 @@ def _source(variant: Variant) -> DType:
 
 def _arithmetic(target: str) -> Iterator[Variant]:
     for api in list_apis(target):
-        if api.executor in ("vector", "function") and api.accuracy != "bit-copy":
+        if api.name in FUNCTIONS:
             for variant, *_ in variants_by_type(api.name, target):
                 if variant.signature and not variant.signature.runs_as:
                     yield variant
@@ -60,7 +61,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 
 def test_every_input(variant: Variant, saturate: bool) -> None:
-    assert not against_oracle(variant, [np.arange(1 << _source(variant).bits)], saturate=saturate)
+    assert not against_mpfr(variant, [np.arange(1 << _source(variant).bits)], saturate=saturate)
 
 
 def test_samples_of_each_recipe(variant: Variant, saturate: bool) -> None:
@@ -90,4 +91,4 @@ def test_samples_of_each_recipe(variant: Variant, saturate: bool) -> None:
             )
             if "dst" in names and source != result:
                 columns[-1] = recipe(words[:, -1:], Operands(result, result))[:, 0]
-            assert not against_oracle(variant, columns, bits, saturate=saturate), f"{name} data, scalar bits {bits:#x}"
+            assert not against_mpfr(variant, columns, bits, saturate=saturate), f"{name} data, scalar bits {bits:#x}"

@@ -2,15 +2,12 @@
 
 import pytest
 
-from conformance.judges import against_relations, has_relations
+from conformance.judges import against_relations
+from conformance.oracles.relations import has_other_forms, has_relations
 from conformance.strategies.seeded import one_of_each_variant
-from specs.schema import Api
 
 pytestmark = pytest.mark.usefixtures("model_only")
-
-
-def applies_to(api: Api) -> bool:
-    return api.executor in ("vector", "move") and {"count"} < set(api.overloads)
+applies_to = has_other_forms
 
 
 def test_relations(target: str, api: str) -> None:

@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from conformance.oracles import composites
-from conformance.oracles.elements import Setting
+from conformance.oracles.elements import Setting, decode, encode
+from conformance.oracles.high_level import arc
 from reference_model import RuleError, evaluate, tmp_space
 from reference_model import ascendc as ac
 from reference_model.numerics import formats
@@ -131,7 +131,7 @@ def test_the_bounds_hold_for_any_sqrt_and_div_within_two_ulp(api, kind):
     golden, dtype = evaluate(api, src0=x), formats.dtype_of(x)
     for errors in product((-2, 0, 1, 2), repeat=3):
         bits = [
-            composites.arc(api, Setting(dtype, dtype), (it, dtype), errors=errors)
+            encode(arc(Setting(dtype, dtype), decode(it, dtype), cosine=api == "Acos", errors=errors), dtype)
             for it in formats.to_bits(x, dtype).tolist()
         ]
         assert golden.accepts(formats.from_bits(np.array(bits), dtype)).all(), errors
