@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reference_model.record import Call
@@ -23,8 +24,7 @@ ALLOWABLE = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
+class Origin(Struct, frozen=True):
     """A call, and where it was made: a file and line, or a place in a case."""
 
     call: Call | None

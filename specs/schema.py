@@ -35,7 +35,7 @@ class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, omit
     """Base of every spec record."""
 
 
-class DType(Record, frozen=True, kw_only=True):
+class DType(Record, frozen=True, kw_only=True, cache_hash=True):
     """An element type, under its Ascend C name."""
 
     name: str = ""

@@ -24,7 +24,7 @@ from specs.schema import DType, Target
 COMPOSITIONS: dict[str, Callable[..., Values]] = {}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Unit:
     """The arithmetic of one call. `unit.Mul(x, 2)` is `unit.call("Mul", x, 2)`. Without a ledger it makes no claims."""
 
@@ -51,7 +51,8 @@ class Unit:
         self, meaning: Meaning, dst: DType, *operands: Values, accuracy: str = "exact", mode: str = NEAREST_EVEN
     ) -> Values:
         """Lane by lane. The meaning must be monotone in each operand on each side of zero, or else say `alu.jumps`."""
-        shape = np.broadcast_shapes(*(it.data.shape for it in operands))
+        shapes = {it.data.shape for it in operands}
+        shape = np.broadcast_shapes(*shapes) if len(shapes) > 1 else shapes.pop()
         same = len(operands) == 2 and operands[0] is operands[1]
         if len(shape) != 1:
             operands = tuple((it if it.data.size == 1 else it.spread(shape)).reshape(-1) for it in operands)
@@ -78,10 +79,10 @@ class Unit:
             result = self.noted(result, "follows-inexact", (result.low == -np.inf) & (result.high == np.inf))
         return self.following(result, self.along_rows(rows))
 
+    @np.errstate(all="ignore")
     def _evaluated(self, meaning: Meaning, alu: Alu, operands: Sequence[Array]) -> Values:
         alu.notes = notes = None if self.ledger is None else Notes()
-        with np.errstate(all="ignore"):
-            return self.result(meaning(alu, *operands), alu.dst, notes)
+        return self.result(meaning(alu, *operands), alu.dst, notes)
 
     def result(self, wide: Array, dtype: DType, notes: Notes | None) -> Values:
         """What arithmetic has made, with what it noted on the way. The payload of a NaN is open."""

@@ -14,7 +14,7 @@ from specs.schema import DType
 Ends = tuple[Array, Array]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # nothing changes one, but a frozen class is slow to make
 class Values:
     """Arrays of one shape. The last three are None in the usual case, which then costs nothing."""
 

@@ -70,6 +70,14 @@ class BoundCall:
         self.types = {slot: given.get(slot) or given.get("T", "") for slot in self.api.slots}
         self.signature = self.api.signature(target.name, self.types)
 
+    def again(self, record: Call, where: str) -> "BoundCall":
+        """A later call that differs in no more than the names of its tensors, and in where they lie in GM."""
+        call = object.__new__(BoundCall)
+        call.__dict__ = self.__dict__.copy()
+        call.record = record if record.api == self.record.api else replace(record, api=self.record.api)
+        call.origin, call.args = Origin(call.record, where), self.args | record.args
+        return call
+
     def _wrong_kind(self, name: str, wanted: str) -> UsageError:
         return UsageError(f"{self.origin}: {name} must be {wanted}, not {self.args[name]!r}")
 
@@ -158,10 +166,10 @@ def _place(core: Core, origin: Origin, name: str, tensor: Value) -> Place:
     if not isinstance(tensor, Tensor):
         raise UsageError(f"{origin}: {name} must be a tensor, not {tensor!r}")
     device, start = core.device, 0
-    if tensor.base in device.buffers:
+    if tensor.base in device.buffers and tensor.base not in core.tensors:
         memory, space, capacity = tensor.base, "GM", device.buffers[tensor.base].size
         end = capacity
-    elif tensor.base in device.target.positions:
+    elif tensor.base in device.target.positions and tensor.base not in core.tensors:
         memory = space = device.target.positions[tensor.base]
         end = capacity = device.target.memories[space].size
     else:

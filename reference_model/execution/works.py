@@ -1,7 +1,8 @@
 """A work in the memories of one core: its extents and overlaps are checked once, and it is then performed."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from reference_model.execution import atomics, overlap
 from reference_model.execution.binding import BoundCall, rules_of
 from reference_model.execution.footprints import SCRATCH, Footprint
 from reference_model.execution.overlap import Operand
-from reference_model.execution.plan import Report, Work
-from reference_model.machine.core import Core
-from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.execution.plan import Meaning, Report, Work
+from reference_model.machine.core import REGISTER_SPACE, Core
+from reference_model.machine.hazards import AccessKind
+from reference_model.machine.memory import BLOCK_BYTES, Region
 from reference_model.machine.registers import AtomicMode
 from reference_model.record import Scalar
 from specs import UsageError, get_dtype
@@ -23,7 +25,7 @@ from specs import UsageError, get_dtype
 MAX_BYTES = 1 << 27  # zero strides let a footprint exceed any memory; this bounds the work
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class PlacedWork:
     work: Work
     reads: Sequence[Operand | Scalar]
@@ -33,15 +35,34 @@ class PlacedWork:
     bases: tuple[str, ...]
     in_order: bool = False
     parts: Sequence["PlacedWork"] = ()
+    sources: list[Operand] = field(init=False)
+    accesses: list[tuple[Region, AccessKind]] = field(init=False)
 
-    @property
-    def sources(self) -> list[Operand]:
-        return [it for it in self.reads if isinstance(it, Operand)]
+    def __post_init__(self) -> None:
+        self.sources = [it for it in self.reads if isinstance(it, Operand)]
+        written = (*self.spoils, *self.writes, *(to for part in self.parts for to in part.writes))
+        self.accesses = [(it.region, "read") for it in self.sources if _may_race(it)]
+        self.accesses += [(it.region, "write") for it in written if _may_race(it)]
+
+    def atomic_accesses(self, mode: AtomicMode) -> list[tuple[Region, AccessKind]]:
+        for to in (it.region for it in self.writes if it.region.memory.space == "GM"):
+            if (to.addresses()[::BLOCK_BYTES] % mode.dtype.size_of(1)).any():
+                detail = f"dst starts at byte {to.start}, within an atomic {mode.dtype.name}"
+                raise BrokenRule("operand-alignment", detail)
+        return [(it, "atomic" if kind == "write" and it.memory.space == "GM" else kind) for it, kind in self.accesses]
+
+    def along_gm(self, distance: int) -> "PlacedWork":
+        def moved(it: Any) -> Any:
+            is_in_gm = isinstance(it, Operand) and it.region.memory.space == "GM"
+            return Operand(it.footprint, it.region.moved(distance)) if is_in_gm else it
+
+        reads, writes, unclaimed = ([moved(it) for it in some] for some in (self.reads, self.writes, self.unclaimed))
+        return PlacedWork(self.work, reads, writes, self.spoils, unclaimed, self.bases)
 
     def perform(self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None]) -> None:
-        for part in self.parts or [self] * (not self.in_order):
-            part._perform(unit, atomic, report)
         if self.parts or not self.in_order:
+            for part in self.parts or (self,):
+                part._perform(unit, atomic, report)
             return
         repeats = range(-(-self.writes[0].region.size // self.writes[0].footprint.repeat_size))
         for at in reversed(repeats) if "repeats-in-order" in self.bases and instead("repeats-in-order") else repeats:
@@ -56,15 +77,14 @@ class PlacedWork:
         ]
         if len(read) == 2 and len(sources := self.sources) == 2 and _are_the_same(*sources):
             read[1] = read[0]  # so that x * x is known not to be negative
-        with np.errstate(all="ignore"):
-            made = meaning(unit, *read) if meaning else read
+        made = _quietly(meaning, unit, read) if meaning else read
         for it in self.spoils:
             it.region.forget()
         for to, values in zip(self.writes, [made] if isinstance(made, Values) else made, strict=True):
-            for basis in self.bases:
+            for basis in self.bases if unit.ledger else ():
                 values = unit.noted(values, basis)
             values = values.filling(to.region.size)
-            if to.region.memory.space == "GM":
+            if to.region.memory.space == "GM" and (atomic or values.written is not None):
                 self._check_written(values, to if atomic else None, report)
                 if atomic:
                     new = values.as_bytes(byte).as_elements(atomic.dtype)
@@ -83,9 +103,20 @@ class PlacedWork:
                 report("uninitialised-to-gm", f"{np.count_nonzero(~written)} bytes were never written, from {first}")
 
 
+@np.errstate(all="ignore")
+def _quietly(meaning: Meaning, unit: Unit, operands: list[Values]) -> Values | Sequence[Values]:
+    return meaning(unit, *operands)
+
+
+def _may_race(operand: Operand) -> bool:
+    """A register belongs to one pipe, which keeps its own uses of it in order."""
+    return bool(operand.region.size) and operand.region.memory.space != REGISTER_SPACE
+
+
 def _are_the_same(one: Operand, other: Operand) -> bool:
-    ours, theirs = ((it.footprint.dtype, it.footprint.strides, it.region.start) for it in (one, other))
-    return ours == theirs and one.footprint.strides is not None
+    ours, theirs = one.footprint, other.footprint
+    lie_alike = one.region.start == other.region.start and ours.strides is not None and ours.strides == theirs.strides
+    return lie_alike and ours.dtype is theirs.dtype
 
 
 def check_extent(footprint: Footprint) -> Iterator[Report]:
@@ -137,9 +168,3 @@ def placed(core: Core, call: BoundCall, work: Work, reports: list[Report]) -> Pl
     bases = (() if call.record.staging else (*work.bases, *found.bases)) + ("follows-inexact",) * call.record.unsure
     parts = [_in_memory(core, it, bases, reports) for it in work.parts]
     return replace(whole, unclaimed=unclaimed, bases=bases, in_order=found.in_order and work.by_lane, parts=parts)
-
-
-def check_atomic_alignment(to: Operand, mode: AtomicMode) -> None:
-    if (to.region.addresses()[::BLOCK_BYTES] % mode.dtype.size_of(1)).any():
-        detail = f"dst starts at byte {to.region.start}, within an atomic {mode.dtype.name}"
-        raise BrokenRule("operand-alignment", detail)

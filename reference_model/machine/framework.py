@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from reference_model.errors import Origin
 from reference_model.machine.pipes import Flag
@@ -64,8 +65,7 @@ class Framework:
     taken_ids: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
 
 
-@dataclass(frozen=True, slots=True)
-class Binding:
+class Binding(NamedTuple):
     """The bytes that a named tensor covers."""
 
     lease: Lease

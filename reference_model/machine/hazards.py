@@ -1,9 +1,10 @@
 """Remembers who last touched each byte, and finds the accesses that nothing orders."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from reference_model.errors import Origin
 from reference_model.machine.intervals import IntervalMap
@@ -18,8 +19,7 @@ AccessKind = Literal["read", "write", "atomic"]
 _RETIRED = -1  # stands for the cores of all blocks that have made way for later ones
 
 
-@dataclass(frozen=True, slots=True)
-class Instruction:
+class Instruction(Struct, frozen=True):
     core: int
     pipe: int
     number: int
@@ -48,10 +48,9 @@ class History:
         self._accesses: dict[Memory, dict[tuple[int, int, AccessKind], _Accesses]] = defaultdict(dict)
         self._of_core: dict[int, list[tuple[Memory, int, AccessKind]]] = defaultdict(list)
 
-    def conflicts(
-        self, core: int, after: Clock, heard: Knowledge, region: Region, kind: AccessKind
-    ) -> Iterator[Conflict]:
+    def conflicts(self, core: int, after: Clock, heard: Knowledge, region: Region, kind: AccessKind) -> list[Conflict]:
         """Earlier accesses that clash with this one and are not known to be finished."""
+        found = []
         for (other_core, pipe, other_kind), seen in self._accesses[region.memory].items():
             finished = after[pipe] if other_core == core else heard[other_core][pipe] if other_core in heard else 0
             if kind == other_kind != "write" or seen.newest <= finished:
@@ -63,7 +62,8 @@ class History:
                     if other_core == _RETIRED:
                         finished = heard[earlier.core][pipe] if earlier.core in heard else 0
                     if earlier.number > finished:
-                        yield Conflict(earlier, other_kind, start, stop)
+                        found.append(Conflict(earlier, other_kind, start, stop))
+        return found
 
     def record(self, instruction: Instruction, region: Region, kind: AccessKind) -> None:
         by_pipe, key = self._accesses[region.memory], (instruction.core, instruction.pipe, kind)

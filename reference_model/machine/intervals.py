@@ -25,6 +25,9 @@ class IntervalMap(Generic[Item]):
 
     def assign(self, start: int, stop: int, item: Item) -> None:
         first, end = bisect_right(self._stops, start), bisect_left(self._starts, stop)
+        if end == first + 1 and self._starts[first] == start and self._stops[first] == stop:
+            self._items[first] = item
+            return
         starts, stops, items = [start], [stop], [item]
         if first < end:
             if self._starts[first] < start:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from reference_model.arithmetic.values import Values
 from reference_model.expectations.atomic_log import AtomicLog
 from reference_model.expectations.ledger import BOUNDED, TORN, Marks, as_marks
-from reference_model.numerics.formats import POISON, Bytes, Mask
+from reference_model.numerics.formats import POISON, Bytes, Mask, unpack
 from specs import get_dtype
 from specs.schema import DType
 
@@ -73,6 +73,11 @@ class Region:
             return Region(self.memory, slice(self.start + first, min(self.start + stop, self.stop)))
         return Region(self.memory, self.index[first:stop])
 
+    def moved(self, distance: int) -> "Region":
+        if isinstance(self.index, slice):
+            return Region(self.memory, slice(self.start + distance, self.stop + distance))
+        return Region(self.memory, self.index + distance)
+
     def may_overlap(self, other: "Region") -> bool:
         return self.memory is other.memory and self.start < other.stop and other.start < self.stop
 
@@ -113,7 +118,9 @@ class Region:
             if dtype.bits > 8:
                 by_element = bounded.reshape(-1, dtype.size_of(1))
                 marks = marks | (by_element != by_element[:, :1]).ravel() * as_marks(TORN)
-        values = Values(byte, data, None if written.all() else written.copy(), marks, ends)
+        if (is_whole := np.count_nonzero(written) == self.size) and marks is None:
+            return Values(dtype, unpack(data, dtype))
+        values = Values(byte, data, None if is_whole else written.copy(), marks, ends)
         return values if dtype is byte else values.as_elements(dtype)
 
     def store(self, values: Values, *, keeps_order: bool = False) -> None:

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 
+from msgspec import Struct
+
 from reference_model.errors import Diagnostics, Finding, Origin, RuleError
 from reference_model.machine.hazards import PIPES, AccessKind, Clock, Conflict, History, Instruction, Knowledge
 from reference_model.machine.memory import Region
@@ -21,6 +23,7 @@ Step = Callable[[], None]
 Accesses = Sequence[tuple[Region, AccessKind]]
 
 _INDEX = {name: index for index, name in enumerate(PIPES)}
+_ENDS = {f"{setter}_{waiter}": (_INDEX[setter], _INDEX[waiter]) for setter in PIPES for waiter in PIPES}
 _SCALAR, _VECTOR = _INDEX["S"], _INDEX["V"]
 _COMPILER_ORDERS = {(_VECTOR, _VECTOR)} | {
     pair for name in ("V", "MTE2", "MTE3") for pair in ((_SCALAR, _INDEX[name]), (_INDEX[name], _SCALAR))
@@ -34,15 +37,13 @@ def at_once(step: Step) -> None:
     step()
 
 
-@dataclass(frozen=True, slots=True)
-class Flag:
+class Flag(Struct, frozen=True):
     event: str
     id: int
 
     @property
     def pipes(self) -> tuple[int, int]:
-        setter, waiter = self.event.split("_")
-        return _INDEX[setter], _INDEX[waiter]
+        return _ENDS[self.event]
 
     def __str__(self) -> str:
         return f"{self.event} flag {self.id}"
@@ -85,6 +86,7 @@ class Pipes:
         self.heard: Knowledge = {}
         self._own_ids = count(-1, -1)
         self._clocks: list[Clock] = [tuple(self._issued)] * len(PIPES)
+        self._learnt = list(self._clocks)  # the clock of scalar code that each pipe took last
         self._raised: dict[Flag, tuple[Clock, Origin]] = {}
         self._waiting: dict[int, tuple[Flag | _Units, Origin]] = {}
         self._units: dict[int, tuple[bool, Clock]] = {}
@@ -187,9 +189,11 @@ class Pipes:
         # Scalar code issues every instruction, so what it has waited for precedes them all.
         if pipe in self._waiting:
             self._held[pipe].append(_Held(action, self._clocks[_SCALAR], accesses, origin))
-        else:
-            self._learn(pipe, self._clocks[_SCALAR])
-            action()
+            return
+        if self._learnt[pipe] is not (scalar := self._clocks[_SCALAR]):
+            self._learn(pipe, scalar)
+            self._learnt[pipe] = scalar
+        action()
 
     def _learn(self, pipe: int, clock: Clock) -> None:
         if clock is not self._clocks[pipe]:
@@ -243,7 +247,7 @@ class Pipes:
         for region, kind in accesses:
             conflicts = self._history.conflicts(self._core, self._clocks[pipe], self.heard, region, kind)
             # Another pipe's first: the flag that cures that one usually orders this pipe's own work too.
-            for conflict in sorted(conflicts, key=lambda it: it.earlier.pipe == pipe):
+            for conflict in sorted(conflicts, key=lambda it: it.earlier.pipe == pipe) if conflicts else ():
                 if self.knows_data and conflict.earlier.core != self._core and kind == conflict.earlier_kind:
                     rewritten.append((conflict, region, region.memory.data[conflict.start : conflict.stop].tobytes()))
                 else:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reference_model.alternatives import instead
+from reference_model.alternatives import any_switched, instead
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Mask, float_limits, integer_limits
 from reference_model.numerics.notes import Notes
@@ -95,6 +95,8 @@ class Alu:
         if not dtype.is_float:
             return self._fit_integer(exact, dtype)
         rounded = round_float(exact, dtype)
+        if self.notes is None and not any_switched():
+            return self.saturate(rounded, dtype)
         overflow = float_limits(dtype).overflow
         if mode := _OTHER_ROUNDINGS.get(instead(self._rounding_basis)):
             rounded = np.where(np.abs(exact) < overflow, round_float(exact, dtype, mode), rounded)

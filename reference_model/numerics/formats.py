@@ -91,12 +91,13 @@ def scalar_array(scalar: Scalar) -> Array:
     return from_bits(np.array([scalar.bits], np.uint64), get_dtype(scalar.dtype))
 
 
+@np.errstate(invalid="ignore")  # a signalling NaN is just a NaN
 def widen(values: Array, dtype: DType) -> Array:
     """Elements as float64 or int64, which hold every operand of the vector unit exactly."""
-    with np.errstate(invalid="ignore"):  # a signalling NaN is just a NaN
-        return values.astype(np.float64 if dtype.is_float else np.int64)
+    return values.astype(np.float64 if dtype.is_float else np.int64)
 
 
+@np.errstate(invalid="ignore")
 def narrow(wide: Array, dtype: DType) -> Array:
     """Wide values that the type holds exactly, as elements.
 
@@ -104,9 +105,9 @@ def narrow(wide: Array, dtype: DType) -> Array:
     """
     if not dtype.is_float:
         return from_bits(wide, dtype)
-    with np.errstate(invalid="ignore"):
-        values = wide.astype(numpy_type(dtype))
-    to_bits(values, dtype)[np.isnan(wide)] = (1 << dtype.bits - 1) - 1
+    values = wide.astype(numpy_type(dtype))
+    if np.count_nonzero(nan := np.isnan(wide)):
+        to_bits(values, dtype)[nan] = (1 << dtype.bits - 1) - 1
     return values
 
 

@@ -16,7 +16,7 @@ def any_in_row(lanes: Mask) -> Mask:
 
 
 def _by_lane(alu: Alu) -> Alu:
-    return replace(alu, notes=None if alu.notes is None else Notes())
+    return alu if alu.notes is None else replace(alu, notes=Notes())
 
 
 def _fold(alu: Alu, inner: Alu, groups: int) -> None:
@@ -80,9 +80,11 @@ def extremes(alu: Alu, terms: Array, on: Mask, *, larger: bool) -> Array:
     inner, sign = _by_lane(alu), 1.0 if larger else -1.0
     signed = np.where(on, sign * inner.operand(np.where(on, terms, 1.0), alu.dst), -np.inf)
     best = signed.max(axis=1)
-    minus, plus = ((on & (signed == 0) & (np.signbit(signed) == it)).any(axis=1) for it in (True, False))
     _fold(alu, inner, len(terms))
     alu.note("page-formula")
+    if np.count_nonzero(best) == best.size:
+        return alu.finish(sign * best)
+    minus, plus = ((on & (signed == 0) & (np.signbit(signed) == it)).any(axis=1) for it in (True, False))
     result = alu.finish(sign * np.where(best == 0, np.where(plus, 0.0, -0.0), best))
     _either_zero(alu, result, (best == 0) & minus & plus)
     return result

@@ -20,6 +20,7 @@ def copy_bursts(call: BoundCall, plan: Plan) -> None:
         for name, gap in zip(("dst", "src"), gaps, strict=True)
     )
     plan.move(to, origin, in_place=True)
+    plan.holds_along_gm = True
 
 
 def _data_copy(call: BoundCall, plan: Plan) -> None:
