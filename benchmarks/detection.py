@@ -24,7 +24,7 @@ from conformance.workers import Workers
 from golden.describe import mismatches
 from reference_model import run_case
 from reference_model.numerics import formats
-from specs import get_api, get_dtype
+from specs import get_dtype
 
 SECONDS = 60
 
@@ -46,7 +46,7 @@ def with_uniform_data(case, random):
     def filled(buffer):
         dtype = get_dtype(buffer.dtype)
         # The tables of a cube case (scales, indices) must stay valid.
-        if buffer.role == "out" or (get_api(case.api).executor == "cube" and not dtype.is_float):
+        if buffer.role == "out" or (case.cores[0].kind == "cube" and not dtype.is_float):
             return buffer
         values = random.uniform(-100 * (dtype.kind != "unsigned"), 100, dtype.elements_in(buffer.size))
         typed = (values / 10 if dtype.is_float else values.astype(np.int64)).astype(formats.numpy_type(dtype))

@@ -242,27 +242,31 @@ def one_wrong_float(right, alu, a, b):
     return np.where((a == 1000) & (alu.dst == FLOAT), a, right(alu, a, b))
 
 
-@function("numerics.quantisation.Conversion.scale", "Fixpipe")
+@function("quantisation.Conversion.scale", "Fixpipe")
 def whole_float_scale(right, conversion, words):
     return right(replace(conversion, fixpipe=False), words)
 
 
-@function("numerics.quantisation.Conversion._to_byte", "Fixpipe")
-def offset_before_the_clamp(right, conversion, alu, product, words):
-    lowest = -128 * words.signed
-    return wrap(np.clip(np.rint(product) + words.offset, lowest, lowest + 255).astype(np.int64), alu.dst)
+@function("quantisation.Conversion.apply", "Fixpipe")
+def offset_before_the_clamp(right, conversion, alu, x, words):
+    found = right(conversion, alu, x, words)
+    if alu.dst.bits != 8 or conversion.relu:
+        return found
+    product, lowest = np.nan_to_num(x * conversion.scale(words)), -128 * words.signed
+    late = wrap(np.clip(np.rint(product) + words.offset, lowest, lowest + 255).astype(np.int64), alu.dst)
+    return np.where((np.abs(product) > 256) & ~words.narrows, late, found)
 
 
-@function("numerics.products.to_hf32", "SetHF32Mode SetHF32TransMode")
+@function("products.to_hf32", "SetHF32Mode SetHF32TransMode")
 def hf32_is_tf32(right, x, *, ties_to_even):
     return right((x.astype(np.float32).view(np.uint32) & 0xFFFFE000).view(np.float32), ties_to_even=ties_to_even)
 
 
-@function("numerics.products.ascending_k", "Mmad")
+@function("products.ascending_k", "Mmad")
 def sums_kept_in_half(right, a, b, start):
     return round_float(right(a, b, start), HALF)
 
 
-@function("numerics.products.exact_product", "Mmad")
+@function("products.exact_product", "Mmad")
 def last_integer_term_lost(right, a, b):
     return right(a[:, :-1], b[:-1]) if len(b) % 32 == 1 else right(a, b)

@@ -1,15 +1,13 @@
 """Defects in which bytes a call touches, and in the state that it runs in."""
 
-from weakref import WeakSet
+import copy
 
 import numpy as np
 from msgspec.structs import replace
 
-from defects.planting import calls, function
+from defects.planting import calls, step
 from reference_model.record import Call
 from specs import get_dtype
-
-_CLEARED = WeakSet()
 
 
 def _per_block(call):
@@ -108,11 +106,9 @@ def copy_stride_read_as_a_gap(call, core):
     return {"srcStride": call.args["srcStride"] + 1}
 
 
-@function("instructions.vector.check_overlap", "Add")
-def whole_array_evaluation(right, *arguments):
-    found = right(*arguments)
-    found.in_order = False
-    return found
+@step("Add")
+def whole_array_evaluation(right, core, call):
+    right(core, call.changed(src0=copy.deepcopy(call.src0), src1=copy.deepcopy(call.src1)))
 
 
 @calls("DataCopy")
@@ -146,12 +142,12 @@ def atomic_update_lost(call, core):
     return [call] if core != 1 else [Call("SetAtomicNone", "plain", {})]
 
 
-@function("instructions.atomics.update", "SetAtomicAdd")
-def gm_cleared_before_an_atomic(right, mode, alu, to, *others):
-    if to.memory not in _CLEARED:
-        _CLEARED.add(to.memory)
-        to.memory.data[:] = 0
-    right(mode, alu, to, *others)
+@step("DataCopy", when="SetAtomicAdd")
+def gm_cleared_before_an_atomic(right, core, call):
+    if core.atomic and call.dst.memory.space == "GM" and not core.signals["cleared", call.dst.memory]:
+        core.signals["cleared", call.dst.memory] = 1
+        call.dst.fill(0)
+    right(core, call)
 
 
 @calls("SetAtomicMax")
@@ -169,12 +165,12 @@ def mean_takes_in_the_padding(call, core):
     return {"n": call.args["inner"]}
 
 
-@function("instructions.cube.mmad.read_matrix", "Mmad")
-def b_laid_out_like_a(right, site, region, dtype, layout, shape):
-    found = right(site, region, dtype, layout, shape)
-    if layout == "Zn" and dtype.bits == 16 and min(shape) >= 16:
-        found.values[:16, :16] = np.transpose(found.values[:16, :16]).copy()
-    return found
+@step("Mmad")
+def b_laid_out_like_a(right, core, call):
+    turned, first = copy.deepcopy(call.filter), np.arange(256).reshape(16, 16)
+    if turned.dtype.bits == 16 and min(call.k, call.n) >= 16:
+        turned.copy(first, call.filter, first.T)
+    right(core, call.changed(filter=turned))
 
 
 @calls("Mmad")

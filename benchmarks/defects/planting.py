@@ -1,14 +1,21 @@
-"""Two ways to plant a defect: replace a function of the model while it runs, or rewrite the calls before it does."""
+"""Three ways to plant a defect, none of which touches the model's executor.
+
+Rewrite the calls before the model runs them, replace a public function of its numerics, or replace a step of the
+oracle, which then runs the cases that have that call.
+"""
 
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pkgutil import resolve_name
 from unittest.mock import patch
 
 from msgspec.structs import replace
 
 from conformance import ModelBackend
+from conformance.judges import as_bytes
+from conformance.oracles import machine
 from reference_model import RuleError
 from reference_model.numerics.elementwise import MEANINGS
 from reference_model.record import Tensor
@@ -22,6 +29,7 @@ class Defect:
     target: str = "a2"
     patched: Callable = nullcontext
     rewrite: Callable | None = None
+    oracle_when: str = ""  # the API whose calls send a case to the oracle
 
 
 CATALOGUE: dict[str, Defect] = {}
@@ -36,6 +44,8 @@ class Planted(ModelBackend):
             # A defect that would make the model refuse the case stays hidden, so only wrong bytes catch one.
             try:
                 with self._defect.patched():
+                    if any(call.api == self._defect.oracle_when for core in case.cores for call in core.calls):
+                        return as_bytes(case, machine.run(case))
                     return super().run(self._rewritten(case))
             except (RuleError, UsageError):
                 pass
@@ -79,10 +89,18 @@ def meaning(api, target="a2"):
 
 def function(path, apis, target="a2"):
     """The function takes the right one, then that one's arguments."""
-    path = f"reference_model.{path}"
+    path = f"reference_model.numerics.{path}"
     right = resolve_name(path)
     return _register(
         apis, target=target, patched=lambda wrong: lambda: patch(path, lambda *it, **more: wrong(right, *it, **more))
+    )
+
+
+def step(api, when=""):
+    """The function takes the oracle's right step, the core and the call."""
+    right, when = machine.STEPS[api], when or api
+    return _register(
+        when, oracle_when=when, patched=lambda wrong: lambda: patch.dict(machine.STEPS, {api: partial(wrong, right)})
     )
 
 

@@ -100,7 +100,7 @@ class View:
         self.set_cells(to, src.cells(origin))
 
     def fill(self, element: Element) -> None:
-        self.put(np.arange(self.dtype.elements_in(self.size)), element)
+        self.put(np.arange(self.dtype.elements_in(min(self.size, self.memory.size - self.start))), element)
 
 
 def axes(*sizes: int) -> tuple[Array, ...]:
