@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 
-class Tensor(Struct, frozen=True, tag="tensor", omit_defaults=True):
+class Tensor(Struct, frozen=True, tag="tensor", omit_defaults=True, gc=False):
     """A typed window on memory. Offset and size are in bytes; no size means "to the end"."""
 
     base: str  # a GM buffer, a TPosition (for a fixed address), or a tensor that an earlier call bound
@@ -21,7 +21,7 @@ class Tensor(Struct, frozen=True, tag="tensor", omit_defaults=True):
         return f"{self.base}<{dtype}>[{self.offset}:{end}]"
 
 
-class Scalar(Struct, frozen=True, tag="scalar", omit_defaults=True):
+class Scalar(Struct, frozen=True, tag="scalar", omit_defaults=True, gc=False):
     """A typed value, kept as bits so that NaN and -0 survive any file."""
 
     dtype: str

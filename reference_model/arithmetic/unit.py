@@ -146,7 +146,7 @@ class Unit:
         for operand in operands:
             if operand.written is not None:
                 result = replace(result, written=result.is_written & operand.written)
-            if (marks := self.inherited(operand)) is not None:
+            if self.ledger and (marks := self.inherited(operand)) is not None:
                 result = _marked(result, marks)
         return result
 

@@ -48,7 +48,8 @@ class Values:
 
     def arranged(self, arrange: Callable[[Array], Array]) -> "Values":
         """Applies a reshape, a transposition or a choice of elements."""
-        written, marks = (None if it is None else arrange(it) for it in (self.written, self.marks))
+        written = None if self.written is None else arrange(self.written)
+        marks = None if self.marks is None else arrange(self.marks)
         ends = self.ends and (arrange(self.ends[0]), arrange(self.ends[1]))
         return Values(self.dtype, arrange(self.data), written, marks, ends)
 
@@ -63,7 +64,7 @@ class Values:
 
     def filling(self, size: int) -> "Values":
         """A single element stands for as many as fill these bytes."""
-        return self.reshape(1).spread((self.dtype.elements_in(size),)) if self.data.size == 1 else self
+        return self.arranged(lambda it: it.repeat(self.dtype.elements_in(size))) if self.data.size == 1 else self
 
     def as_bytes(self, byte: DType) -> "Values":
         """The same, flat and byte by byte."""
@@ -72,8 +73,8 @@ class Values:
             return self
         written = None if self.written is None else ~_by_byte(~self.written.ravel(), dtype)
         marks = None if self.marks is None else _by_byte(self.marks.ravel(), dtype)
-        ends = self.ends and (formats.pack(self.ends[0].ravel(), dtype), formats.pack(self.ends[1].ravel(), dtype))
-        return Values(byte, formats.pack(self.data.ravel(), dtype), written, marks, ends)
+        ends = self.ends and (formats.pack(self.ends[0], dtype), formats.pack(self.ends[1], dtype))
+        return Values(byte, formats.pack(self.data, dtype), written, marks, ends)
 
     def as_elements(self, dtype: DType) -> "Values":
         """Flat bytes as elements. Each is no better known than the least known of its bytes."""

@@ -55,7 +55,7 @@ class History:
             finished = after[pipe] if other_core == core else heard[other_core][pipe] if other_core in heard else 0
             if kind == other_kind != "write" or seen.newest <= finished:
                 continue
-            if all(it.number <= finished for _, _, it in seen.ranges.overlapping(region.start, region.stop)):
+            if not [it for it in seen.ranges.items_in(region.start, region.stop) if it.number > finished]:
                 continue
             for span in region.spans():
                 for start, stop, earlier in seen.ranges.overlapping(*span):

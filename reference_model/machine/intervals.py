@@ -18,6 +18,9 @@ class IntervalMap(Generic[Item]):
     def __len__(self) -> int:
         return len(self._items)
 
+    def items_in(self, start: int, stop: int) -> list[Item]:
+        return self._items[bisect_right(self._stops, start) : bisect_left(self._starts, stop)]
+
     def overlapping(self, start: int, stop: int) -> Iterator[tuple[int, int, Item]]:
         """Each item in the range, with the part of the range that it covers."""
         for at in range(bisect_right(self._stops, start), bisect_left(self._starts, stop)):

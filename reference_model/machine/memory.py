@@ -34,7 +34,8 @@ class Memory:
         self._used = slice(size, 0)
 
     def use(self, start: int, stop: int) -> None:
-        self._used = slice(min(start, self._used.start), max(stop, self._used.stop))
+        if start < self._used.start or stop > self._used.stop:
+            self._used = slice(min(start, self._used.start), max(stop, self._used.stop))
 
     def reset(self, contents: bytes | None = None) -> None:
         """Makes the memory fresh, or fills it as the host would."""
@@ -118,7 +119,7 @@ class Region:
             if dtype.bits > 8:
                 by_element = bounded.reshape(-1, dtype.size_of(1))
                 marks = marks | (by_element != by_element[:, :1]).ravel() * as_marks(TORN)
-        if (is_whole := np.count_nonzero(written) == self.size) and marks is None:
+        if (is_whole := 0 not in written.tobytes()) and marks is None:
             return Values(dtype, unpack(data, dtype))
         values = Values(byte, data, None if is_whole else written.copy(), marks, ends)
         return values if dtype is byte else values.as_elements(dtype)

@@ -61,6 +61,8 @@ class Alu:
         if self.notes is not None:
             self.note_subnormal(x, dtype)
             self.note_special(lambda: ~np.isfinite(x) | (x.view(np.int64) == np.iinfo(np.int64).min))
+        if not any_switched():
+            return x
         if instead("older-special-values") == "clamped-first" and not self.target.has_boundary_tables:
             x = self.saturate(x, dtype)
         return flushed(x, dtype) if instead("subnormals-kept") in ("operands", "both") else x
@@ -82,7 +84,7 @@ class Alu:
 
     def add(self, a: Array, b: Array, dtype: DType | None = None) -> Array:
         total = a + b
-        if total.dtype.kind == "f" and instead(self._rounding_basis) == "toward-zero":
+        if any_switched() and total.dtype.kind == "f" and instead(self._rounding_basis) == "toward-zero":
             lost = np.where(np.abs(a) > np.abs(b), b - (total - a), a - (total - b))
             total = np.where(lost * total < 0, np.nextafter(total, 0), total)
         # The float64 sum may itself have dropped a far smaller operand.

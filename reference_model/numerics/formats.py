@@ -69,8 +69,8 @@ def unpack(data: Bytes, dtype: DType) -> Array:
 def pack(values: Array, dtype: DType) -> Bytes:
     """Elements as bytes. An odd number of int4 elements ends in a zero nibble."""
     if dtype.bits != 4:
-        return np.ascontiguousarray(values).reshape(-1).view(np.uint8)
-    nibbles = np.append(to_bits(values, dtype), np.zeros(values.size % 2, np.uint8))
+        return values.ravel().view(np.uint8)
+    nibbles = np.append(to_bits(values, dtype).ravel(), np.zeros(values.size % 2, np.uint8))
     return (nibbles[0::2] | nibbles[1::2] << 4).astype(np.uint8, copy=False)
 
 
