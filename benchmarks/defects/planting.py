@@ -46,12 +46,12 @@ class Planted(ModelBackend):
                 with self._defect.patched():
                     if any(call.api == self._defect.oracle_when for core in case.cores for call in core.calls):
                         return as_bytes(case, machine.run(case))
-                    return super().run(self._rewritten(case))
+                    return super().run(self.rewritten(case))
             except (RuleError, UsageError):
                 pass
         return super().run(case)
 
-    def _rewritten(self, case):
+    def rewritten(self, case):
         def changed(call, core):
             applies = self._defect.rewrite and call.api in self._defect.apis and not call.staging
             found = self._defect.rewrite(call, core) if applies else None

@@ -103,7 +103,7 @@ class Core:
             count, self.mask = call.count, (1 << (call.count % width or width)) - 1
         else:
             if sets and "mask" in call:
-                self.mask = call.mask if self.counter else (1 << min(call.mask, 128)) - 1
+                self.mask = (1 << min(call.mask, 128)) - 1
             elif sets:
                 self.mask = sum(word << 64 * at for at, word in enumerate(call.maskWords))
             if self.mask is None:
