@@ -30,6 +30,10 @@ _AMBIGUOUS = {
 }
 
 
+class _NoNumber(UsageError):
+    """A word where a value should be."""
+
+
 def list_text(values: Array, dtype: DType) -> str:
     """One value a line, with digits enough to give its bits back. A NaN loses its payload."""
     if not dtype.is_float:
@@ -60,7 +64,7 @@ def parse_values(text: str, dtype: DType, *, is_csv: bool = False) -> Array:
         try:
             bits += map(bits_of, cells)
         except UsageError as error:
-            is_title = not bits and len(rows) > 1 and "is not a number" in str(error)
+            is_title = not bits and len(rows) > 1 and isinstance(error, _NoNumber)
             raise refusal(line, f"{error}{'; remove a title or header, or put `# ` before it' * is_title}") from None
     if not bits:
         raise UsageError("the list of values is empty")
@@ -147,5 +151,5 @@ def _number(item: str) -> Number:
             return int(item, 0)
         number = Decimal(re.sub(r"(?<=[\d.])[fF]$", "", item))
     except (ValueError, InvalidOperation):
-        raise UsageError(f"{item[:40]!r} is not a number") from None
+        raise _NoNumber(f"{item[:40]!r} is not a number") from None
     return float("nan") if number.is_nan() else number

@@ -102,8 +102,6 @@ def _cause(error: Exception) -> str:
             return f"a number is too large for the host: {error}"
         case UnicodeError():
             return f"a name or a text cannot be put in this host's encoding: {error}"
-        case RuntimeError() if "home directory" in str(error):
-            return "the host has no home folder for this user; set HOME"
         case RuntimeError() if "can't start new thread" in str(error):
             return "the host cannot start a thread (see `ulimit -u` and `ulimit -v`)"
     if sys.flags.dev_mode:

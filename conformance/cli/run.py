@@ -128,11 +128,10 @@ def _run_kernel(
 
 def _say_what_is_judged(path: Path) -> None:
     from golden import GoldenFile
+    from golden.tally import tally
 
     with GoldenFile(path) as file:
-        undefined = [it.where("undefined") for golden in file for it in golden.expected.values()]
-    total = sum(it.size for it in undefined)
-    judged = total - sum(int(it.sum()) for it in undefined)
+        judged, total = (tally(file[0])[it] for it in ("judged", "elements"))
     click.echo(f"{path}: the golden judges {judged} of {total} output elements")
     if not judged:
         click.echo(f"{path}: warning: no element is judged, so no result can pass; `ascheck show` tells why", err=True)

@@ -10,12 +10,12 @@ from conformance.judges import against_mpfr
 from conformance.oracles.machine import FUNCTIONS
 from conformance.strategies.recipes import RECIPES, Operands, draw_bits, random_words
 from conformance.strategies.variants import Variant, variants_by_type
-from conformance.suite.conftest import chosen_targets
+from conformance.suite.conftest import chosen_targets, marks_for
 from reference_model.evaluation import array_operands, scalar_type
 from specs import get_api, list_apis
 from specs.schema import DType
 
-pytestmark = pytest.mark.usefixtures("model_only")
+pytestmark = [pytest.mark.usefixtures("model_only"), pytest.mark.sweep]
 
 _LANES_PER_RECIPE = 600
 _SCALARS_PER_RECIPE = 12
@@ -53,11 +53,12 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
                 else len(variant.api.slots) == 1
             )
             if _is_small(variant) == exhaustive:
-                chosen += [(variant, saturate) for saturate in (False, True)[: 1 + (switches and matters)]]
-    names = [f"{it.target.name}-{it.api.name}-{it.signature}-{it.mode}{'-saturate' * on}" for it, on in chosen]
-    metafunc.parametrize(
-        ("variant", "saturate"), chosen, ids=[name.replace(" -> ", "-to-").rstrip("-") for name in names]
-    )
+                marks = marks_for(target) + [pytest.mark.slow] * (exhaustive and variant.api.accuracy == "sine-series")
+                name = f"{target}-{variant.api.name}-{variant.signature}-{variant.mode}".replace(" -> ", "-to-")
+                chosen.append(pytest.param(variant, False, id=name.rstrip("-"), marks=marks))
+                if switches and matters:
+                    chosen.append(pytest.param(variant, True, id=f"{name}-saturate", marks=marks))
+    metafunc.parametrize(("variant", "saturate"), chosen)
 
 
 def test_every_input(variant: Variant, saturate: bool) -> None:

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.usefixtures("model_only")
 applies_to = has_other_forms
 
 
+@pytest.mark.sweep
 def test_relations(target: str, api: str) -> None:
     if not has_relations(api, target):
         pytest.skip("what it leaves in its sources depends on the form")

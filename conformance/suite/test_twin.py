@@ -17,6 +17,7 @@ def test_drawn_cases(target: str, api: str, for_all: ForAll) -> None:
     for_all(cases(api, target), against_oracle)
 
 
+@pytest.mark.sweep
 def test_every_type_and_form(target: str, api: str) -> None:
     for case in one_of_each_variant(api, target):
         assert not against_oracle(case), repr(case)

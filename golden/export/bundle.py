@@ -1,6 +1,5 @@
 """Writes the exported folder."""
 
-import io
 import json
 import re
 import shlex
@@ -11,7 +10,9 @@ from pathlib import Path
 from typing import Any, Literal, TextIO
 
 import numpy as np
+from jinja2 import Environment, FileSystemLoader
 
+from golden.arrays import encode_array
 from golden.export import checksums, cpu_mode
 from golden.export.printing import needs_newer_cann, print_core
 from golden.files import partial_beside, require_writable
@@ -24,6 +25,7 @@ from specs import UsageError, get_dtype, get_target
 Contents = Literal["bundle", "bin", "npy"]
 
 _FILES = Path(__file__).parent / "files"
+_TEMPLATES = Environment(loader=FileSystemLoader(_FILES.parent), trim_blocks=True, keep_trailing_newline=True)
 # Every shape is inlined into one function. Without long jumps, its switch must reach them all with 16 bits.
 _SHAPES_PER_GROUP = {True: 100, False: 16}
 _BUFFER_STEP = 512
@@ -154,17 +156,9 @@ class _Writer:
             Path(base, part).mkdir(parents=True)
         for name, data, dtype in arrays:
             if self._contents == "npy":
-                # Plain NumPy reads no bfloat16 or int4, so those go as bits and as unpacked int8.
-                values, stream = formats.unpack(np.frombuffer(data, np.uint8), dtype), io.BytesIO()
-                plain = (
-                    values.astype(np.int8)
-                    if dtype.bits == 4
-                    else values.view("u2")
-                    if dtype.numpy == "bfloat16"
-                    else values
-                )
-                np.save(stream, plain)
-                data = stream.getvalue()
+                values = formats.unpack(np.frombuffer(data, np.uint8), dtype)
+                # Plain NumPy reads no bfloat16, so that goes as bits.
+                data = encode_array(values.view("u2") if dtype.numpy == "bfloat16" else values, "array.npy", dtype)
             Path(f"{base}/{name}.{'npy' if self._contents == 'npy' else 'bin'}").write_bytes(data)
 
     def _plan(self, golden: Golden, *, newer: bool) -> str:
@@ -194,29 +188,5 @@ class _Writer:
         return group.name
 
     def _close(self, group: _Group) -> None:
-        functions = (
-            f"__aicore__ inline void Shape{number}(GM_ADDR data, Numbers n)\n{{\n{text}\n}}\n"
-            for text, number in group.shapes.items()
-        )
-        cases = (f"        case {it}: Shape{it}(data, n); break;" for it in group.shapes.values())
-        unit = "AIC" if group.kind == "cube" else "AIV"
-        lines = [
-            f"#define ASCHECK_CUBE {int(group.kind == 'cube')}",
-            f"#define ASCHECK_ARCH {group.arch}",  # the vendor's macro for this differs between releases
-            '#include "../staging.h"\n',
-            f"namespace {group.name}_shapes {{",
-            *functions,
-            "}  // namespace\n",
-            f'extern "C" __global__ __aicore__ void {group.name}(GM_ADDR data, GM_ADDR table, GM_ADDR done)\n{{',
-            "#if ASCHECK_ARCH == 2201",
-            f"    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_{f'MIX_{unit}_1_0' if group.meets else f'{unit}_ONLY'});",
-            "#endif",
-            f"    using namespace {group.name}_shapes;",
-            "    Numbers heads = reinterpret_cast<Numbers>(table + kTokenBytes);",
-            "    Numbers n = heads + heads[2 * GetBlockIdx() + 1];",
-            "    Switches switches;\n    SetDefaults();\n    switch (heads[2 * GetBlockIdx()]) {",
-            *cases,
-            "        default: break;\n    }\n    Complete(table, done);\n}\n",
-        ]
-        self._text(f"kernels/{group.name}.cpp", "\n".join(lines))
+        self._text(f"kernels/{group.name}.cpp", _TEMPLATES.get_template("kernel.cpp.jinja").render(group=group))
         self._text(f"plans/{group.name}.txt", "\n".join([*group.plan, ""]))

@@ -31,7 +31,7 @@ class GoldenFile:
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path)
         self._check_signature()
-        with self._damage():
+        with self._damage("it is cut short, or its header is spoiled: "):
             self._file = h5py.File(self.path, "r", locking=False)
         try:
             with self._damage():
@@ -86,8 +86,7 @@ class GoldenFile:
         except UsageError:
             raise
         except (OSError, KeyError, ValueError, TypeError, RuntimeError, msgspec.MsgspecError) as error:
-            cause = "it is cut short" if "truncated file" in str(error) else f"{part}{str(error).strip(chr(39))}"
-            raise UsageError(f"{self.path} is damaged: {cause}") from None
+            raise UsageError(f"{self.path} is damaged: {part}{error}") from None
 
     def _check_signature(self) -> None:
         try:

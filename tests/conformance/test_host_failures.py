@@ -19,7 +19,6 @@ from helpers import COMMAND, spawn
         (OverflowError("timeout is too large"), "too large for the host"),
         (OSError(errno.EACCES, "Permission denied", "some/file"), "some/file: Permission denied"),
         (OSError(errno.EFBIG, "File too large"), "no room"),
-        (RuntimeError("Could not determine home directory."), "set HOME"),
         (EOFError(), "cut short"),
         (BrokenPipeError(errno.EPIPE, "Broken pipe"), "the host failed"),
         (KeyError("x"), "internal error"),

@@ -118,6 +118,8 @@ def test_a_saved_run_has_the_compilers_orders_and_says_what_it_judges(run):
         outcome = run_case(next(iter(file)).case, auto_sync=False)
     assert (outcome.outputs["out2"].view(np.float32)[:16] == Y[:2].ravel()).all()
     assert "no element is judged" in run("in:x.bin out:y.bin:32 1 1 --save s.h5").err
+    X.tofile("y.bin")  # the bytes that it leaves alone judge nothing either
+    assert "no element is judged" in run("in:x.bin inout:y.bin 1 1 --save s.h5").err
 
 
 @pytest.mark.parametrize(

@@ -46,8 +46,8 @@ def test_counter_mode_has_a_repeat():
 
 
 @pytest.mark.parametrize("api", ["DataCopyPad", "DataCopyPadShort", "SetPadValue", "Mean", "Log", "And", "Or"])
-def test_only_a_mask_beyond_the_lanes_is_marked(api):
-    assert [why for it in drawn(api) if (why := refusal(it)) and "where mask is" not in why] == []
+def test_only_an_empty_mask_or_one_beyond_the_lanes_is_marked(api):
+    assert [why for it in drawn(api) if (why := refusal(it)) and "mask" not in why] == []
 
 
 def window(dtype="half", **fields):
@@ -82,6 +82,10 @@ def window(dtype="half", **fields):
             {"src": ub(0, size=32)},
             "shape",
         ),
+        ("a2", call("ArithProgression", dst=ub(0, size=64), count=17), {"dst": ub(0, size=34)}, "whole blocks"),
+        ("a2", call("TransDataTo5HD", "addresses", T="int8_t", srcHighHalf=True), {"T": "half"}, "srcHighHalf"),
+        ("a2", call("Gather", "mask", src=ub(0, size=64), mask=16, repeatTime=2), {"repeatTime": 3}, "96 or more"),
+        ("a2", call("Abs", "bits", dst=ub(0), maskWords=(0, 1), repeatTime=2), {"maskWords": (0, 0)}, "empty mask"),
         ("a2", window(mExtension=16), {"mExtension": 20}, "mExtension is 20"),
         ("a2", window("int8_t", mStartPt=16), {"mStartPt": 3}, "mStartPt is 3"),
         ("310p", window("int4b_t", channelSize=64), {"channelSize": 128}, "at most 64"),

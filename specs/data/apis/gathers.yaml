@@ -29,6 +29,11 @@ apis:
     family: masked
     summary: dst[i] = the element at byte srcBaseAddr + srcOffset[i] of src
     page: Memory矢量计算/离散与聚合/Gather.md
+    cpu_checks:
+      - {parameters: [srcBaseAddr], max: src.size, source: &check "asc-tools, api_check/kernel_vec_gather_check.cpp"}
+      - &lanes {parameters: [src.size], min: "32 * (repeatTime - 1) + src.dtype.size_of(min(mask, 64))", when: repeatTime,
+                hint: the check measures src in the place of srcOffset, source: *check}
+      - {<<: *lanes, min: "32 * (repeatTime - 1) + src.dtype.size_of(maskWords[0].bit_length())"}
     types: &words {"310p, a2": [half, float, int16_t, uint16_t, int32_t, uint32_t], a2: [bfloat16_t]}
     operands:
       dst: {access: write, repeat_stride: dstRepStride}

@@ -34,6 +34,9 @@ apis:
     aliases: [Arange]
     summary: dst[i] = firstValue + i * diffValue
     page: ../高阶API/索引计算/Arange-94.md
+    cpu_checks:
+      - {parameters: [dst.size], min: "round_up(widest.size_of(count), 32)", when: count > widest.elements_in(32),
+         hint: its last Adds takes whole blocks, source: arithprogression_common_impl.h in impl/adv_api}
     accuracy: exact
     traits: neither
     types: *counting

@@ -59,6 +59,9 @@ apis:
     family: vector-unit
     summary: Block j of dstList gets element j of each of the 16 blocks of srcList.
     page: Memory矢量计算/数据排布转换/TransDataTo5HD.md
+    cpu_checks:
+      - {parameters: [dstHighHalf, srcHighHalf], choices: [false], when: 'T not in ("int8_t", "uint8_t")',
+         source: impl/basic_api/kernel_operator_vec_transpose_intf_impl.h}
     types:
       "910a, 310p, a2": [half, int8_t, uint8_t, int16_t, uint16_t]
       "310p, a2": [float, int32_t, uint32_t]

@@ -17,7 +17,10 @@ families:
       bits: {overload: bits, lanes: bits}
     rules: [api-on-target, type-supported, operand-position, operand-alignment, memory-capacity, tensor-extent,
             repeat-range, mask-range, mask-nonzero, dst-block-stride, empty-call, continuous-mask-as-count]
-    cpu_checks: [{parameters: [mask], max: widest.elements_in(256), source: CheckMaskValue in impl/basic_api/kernel_npu_debug.h}]
+    cpu_checks:
+      - {parameters: [mask], max: widest.elements_in(256), source: CheckMaskValue in impl/basic_api/kernel_npu_debug.h}
+      - {parameters: [mask, sum(maskWords)], min: 1, when: isSetMask and repeatTime,
+         hint: the check may measure the tensors of an empty mask wrongly, source: "asc-tools, api_check/kernel_base_check.cpp"}
 
   counted:
     family: vector
