@@ -65,6 +65,8 @@ def _disagreements(expected: Expected, oracle: Array) -> list[tuple[int, str]]:
 def disagreements(case: Case, expected: Mapping[str, Expected]) -> list[str]:
     """Holds a golden, fresh or stored, to the oracle."""
     outputs = machine.run(case).items()
+    if {it is UNKNOWN for _, elements in outputs for it in elements} == {True}:
+        return ["the oracle can tell nothing of any output"]
     return [f"{name}[{at}]: {text}" for name, it in outputs for at, text in _disagreements(expected[name], it)]
 
 

@@ -1,7 +1,5 @@
 """Defects in which bytes a call touches, and in the state that it runs in."""
 
-import copy
-
 import numpy as np
 from msgspec.structs import replace
 
@@ -108,7 +106,7 @@ def copy_stride_read_as_a_gap(call, core):
 
 @step("Add")
 def whole_array_evaluation(right, core, call):
-    right(core, call.changed(src0=copy.deepcopy(call.src0), src1=copy.deepcopy(call.src1)))
+    right(core, call.changed(src0=call.src0.snapshot(), src1=call.src1.snapshot()))
 
 
 @calls("DataCopy")
@@ -167,7 +165,7 @@ def mean_takes_in_the_padding(call, core):
 
 @step("Mmad")
 def b_laid_out_like_a(right, core, call):
-    turned, first = copy.deepcopy(call.filter), np.arange(256).reshape(16, 16)
+    turned, first = call.filter.snapshot(), np.arange(256).reshape(16, 16)
     if turned.dtype.bits == 16 and min(call.k, call.n) >= 16:
         turned.copy(first, call.filter, first.T)
     right(core, call.changed(filter=turned))

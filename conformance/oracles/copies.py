@@ -33,7 +33,8 @@ def _copy_padded(core: Core, call: Step) -> None:
     burst, at = axes(call.blockCount, length)
     if "isPad" not in call:
         origin = burst * (up(length, 32) + call.srcStride) * 32 + at
-        return core.store(dst, burst * (length + call.dstStride) + at, src.cells(origin))
+        core.store(dst, burst * (length + call.dstStride) + at, src.cells(origin))
+        return
     if call.isPad and "pad" in core.settings:  # the call overwrites the register
         core.settings["pad"] = call.bits("paddingValue")
     left, pads = call.leftPadding * size, (call.leftPadding + call.rightPadding) * size
@@ -46,7 +47,7 @@ def _copy_padded(core: Core, call: Step) -> None:
         call.dst.put(whole, value % (1 << 8 * size) if sure else UNDEFINED)
     elif length:  # the rest of the last block repeats the first element
         dst.copy(first + np.arange(32 * blocks), src, origin + np.arange(32 * blocks) % size)
-    return dst.copy(first + left + at, src, origin + at)
+    dst.copy(first + left + at, src, origin + at)
 
 
 def _fill(core: Core, call: Step) -> None:

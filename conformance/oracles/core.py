@@ -37,7 +37,8 @@ class Step:
     def __getitem__(self, name: str) -> Any:
         return self.args[name] if name in self.args else self.api.parameters[name].default
 
-    __getattr__ = __getitem__
+    def __getattr__(self, name: str) -> Any:
+        return self[name]
 
     def get(self, name: str, otherwise: object = None) -> Any:
         return self.args.get(name, otherwise)

@@ -19,10 +19,11 @@ _TERMS_AT_ONCE = 1 << 23
 
 def ascending(terms: Array, dtype: DType) -> Array:
     """The order that the goldens' bits have: each product and each partial sum is rounded to float."""
-    total = terms[0].astype(np.float32)
+    total: Array = terms[0].astype(np.float32)
     for term in terms[1:]:
         total += term.astype(np.float32)
-    return total + np.float32(0)
+    total += 0  # -0 becomes +0
+    return total
 
 
 def _hf32(x: Number, ties_to_even: bool) -> Number:

@@ -37,12 +37,13 @@ def _fill(core: Core, call: Step) -> None:
 
 def _load(core: Core, call: Step) -> None:
     if call.overload != "2d":
-        return _load_windows(core, call)
+        _load_windows(core, call)
+        return
     c0, newer = call.src.c0, core.target.name != "910a"
     i, r, c = axes(call.repeatTimes, 16, c0)
     step = -call.srcStride if call.addrMode and newer and call.dst.memory.space == "L1" else call.srcStride
     to = i * (1 + call.dstGap * newer) * 16 * c0 + (16 * c + r if call.ifTranspose else c0 * r + c)
-    return call.dst.copy(to, call.src, (call.startIndex + i * step) * 16 * c0 + c0 * r + c)
+    call.dst.copy(to, call.src, (call.startIndex + i * step) * 16 * c0 + c0 * r + c)
 
 
 def _load_with_transpose(core: Core, call: Step) -> None:

@@ -135,10 +135,7 @@ def _by_element(core: Core, call: Step) -> None:
     sources, at = [call[name] for name, it in call.api.operands.items() if it.access == "read"], np.arange(call.count)
     function = partial(FUNCTIONS[call.api.name], core.setting(sources[0].dtype, call.dst.dtype))
     apply = lifted(function, call.dst.dtype, *(it.dtype for it in (*sources, *call.scalars)))
-    results = apply(*(it.get(at) for it in sources), *(it.element for it in call.scalars))
-    if call.get("isReuseSource"):
-        sources[0].fill(UNKNOWN)
-    call.dst.put(at, results)
+    call.dst.put(at, apply(*(it.get(at) for it in sources), *(it.element for it in call.scalars)))
 
 
 def _mean(core: Core, call: Step) -> None:

@@ -72,10 +72,7 @@ def _program(core: Core, calls: tuple[Call, ...]) -> Iterator[Wait]:
     for call in calls:
         if call.api not in STEPS:
             raise NotImplementedError(f"the oracle has no step for {call.api}")
-        step, mask = _bound(core, call), core.mask
-        for name, operand in step.api.operands.items():
-            if operand.access == "scratch" and name in step:
-                step[name].fill(UNKNOWN)
+        step, mask = _without_work_space(_bound(core, call)), core.mask
         if wait := STEPS[call.api](core, step):
             yield wait
         _leave_mask(core, step, mask)
@@ -103,6 +100,17 @@ def _argument(core: Core, value: Value) -> Any:
     base = core.names.get(value.base) or core.local(core.target.positions[value.base], dtype)
     size = base.size - value.offset if value.size is None else value.size
     return replace(base, start=base.start + value.offset, size=size, dtype=dtype, shape=value.shape)
+
+
+def _without_work_space(call: Step) -> Step:
+    """Forgets what the call may use as work space. Its sources may lie there, so they are kept aside first."""
+    operands = {name: it.access for name, it in call.api.operands.items() if name in call}
+    sources = [name for name, access in operands.items() if access == "read"]
+    lost = [name for name, access in operands.items() if access == "scratch"] + sources * call.get("isReuseSource", 0)
+    kept = {name: call[name].snapshot() for name in sources if lost}
+    for name in lost:
+        call[name].fill(UNKNOWN)
+    return call.changed(**kept)
 
 
 def _leave_mask(core: Core, call: Step, before: int | None) -> None:

@@ -1,5 +1,6 @@
 """Memory as one cell for each 4 bits. A cell holds its bits, or else tells why it has none."""
 
+import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -30,7 +31,7 @@ class Cells:
     def of(self, elements: Any, dtype: DType) -> Array:
         flat = np.ravel(np.asarray(elements, object)).tolist()
         bits = np.array([0 if isinstance(it, Open) else it for it in flat], np.uint64)
-        rows = (bits[:, None] >> np.arange(0, dtype.bits, 4, np.uint64) & 15).astype(np.int32) + _BITS
+        rows = (bits[:, None] >> np.arange(0, dtype.bits, 4, dtype=np.uint64) & 15).astype(np.int32) + _BITS
         if opens := {at: self._code(it, dtype) for at, it in enumerate(flat) if isinstance(it, Open)}:
             rows[list(opens)] = np.array(list(opens.values()))[:, None]
         return rows.reshape(*np.shape(elements), dtype.bits // 4)
@@ -38,7 +39,9 @@ class Cells:
     def elements(self, cells: Array, dtype: DType) -> Array:
         """An open element that is read in part, or as another type, is undefined."""
         rows = cells.reshape(-1, dtype.bits // 4)
-        found: Array = ((rows & 15).astype(np.uint64) << np.arange(0, dtype.bits, 4, np.uint64)).sum(1).astype(object)
+        found: Array = (
+            ((rows & 15).astype(np.uint64) << np.arange(0, dtype.bits, 4, dtype=np.uint64)).sum(1).astype(object)
+        )
         if (is_open := (rows >> 4 != 1).any(1)).any():
             least = rows.min(1)
             found[is_open] = np.where(least[is_open] == 1, np.array(UNKNOWN), np.array(UNDEFINED))
@@ -98,6 +101,12 @@ class View:
     def copy(self, to: Any, src: "View", origin: Any) -> None:
         to, origin = np.broadcast_arrays(to, origin)
         self.set_cells(to, src.cells(origin))
+
+    def snapshot(self) -> "View":
+        """What it holds now, whatever is written later."""
+        memory = copy.copy(self.memory)
+        memory.cells = memory.cells.copy()
+        return replace(self, memory=memory)
 
     def fill(self, element: Element) -> None:
         self.put(np.arange(self.dtype.elements_in(min(self.size, self.memory.size - self.start))), element)

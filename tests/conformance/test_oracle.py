@@ -8,7 +8,7 @@ import pytest
 
 from conformance.judges import against_oracle, against_relations
 from conformance.oracles import high_level, machine
-from conformance.oracles.elements import NAN, UNDEFINED
+from conformance.oracles.elements import NAN, UNDEFINED, UNKNOWN
 from reference_model.cube import compress
 from reference_model.record import Buffer, Call, Case, CoreProgram, Scalar, Tensor
 from specs.catalog import shipped
@@ -55,6 +55,18 @@ def test_all_of_ub_is_judged():
     case = kernel("Abs", -x, call("Abs", dst=ub(0), src=ub(0), count=x.size), result=ub(0))
     assert machine.run(case)["y"].tolist() == x.astype(np.float16).view(np.uint16).tolist()
     assert not against_oracle(case)
+
+
+def test_a_source_may_be_the_work_space():
+    total = call("ReduceSum", dst=ub(0), src=ub(0), sharedTmpBuffer=ub(0, size=512), count=256)
+    case = kernel("ReduceSum", [1] * 256, total, result=ub(0))
+    assert machine.run(case)["y"].tolist() == [0x5C00] + [UNKNOWN] * 255
+    assert not against_oracle(case)
+
+
+def test_a_case_of_nothing_but_work_space_is_no_pass():
+    total = call("ReduceSum", dst=ub(1024), src=ub(0), sharedTmpBuffer=ub(512, size=512), count=256)
+    assert against_oracle(kernel("ReduceSum", [1] * 256, total, result=ub(512)))
 
 
 def test_a_nan_is_open_and_undefined_as_another_type():
