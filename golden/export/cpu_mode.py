@@ -28,9 +28,7 @@ def _refusals(call: Call, case: Case) -> Iterator[str]:
     for check in (it for it in api.cpu_checks if it.covers(call.overload, case.target)):
         places = {name: _place(name, it, case) for name, it in call.args.items() if isinstance(it, Tensor)}
         widest = max((it.dtype for it in places.values()), key=lambda it: it.bits, default=None)
-        defaults = {
-            it: api.parameters[it].default for it in api.template_parameters(call.overload) if it in api.parameters
-        }
+        defaults = {name: it.default for name, it in api.parameters.items() if it.compile_time}
         names: dict[str, Any] = {**defaults, **call.args, **places, "widest": widest}
         for subject in check.parameters:
             applies = all(names_in(it) <= names.keys() for it in (subject, *check.formulas))
