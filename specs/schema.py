@@ -167,6 +167,7 @@ class Rule(Record, frozen=True, kw_only=True):
     when: Formula = ""
     hint: str = ""
     clauses: tuple[Clause, ...] = ()
+    keeps_general: bool = False  # its clauses add to what its kind takes from the API's spec
     forbids: Relation | None = None
     left_on: str = ""  # the register that must be off when the kernel ends
     checked_by: str = ""  # the module of reference_model that checks what data cannot say
@@ -175,7 +176,7 @@ class Rule(Record, frozen=True, kw_only=True):
 
     @property
     def is_general(self) -> bool:
-        return self.kind in GENERAL_KINDS and not (self.parameters or self.clauses or self.checked_by)
+        return self.kind in GENERAL_KINDS and (self.keeps_general or not (self.all_clauses or self.checked_by))
 
     @property
     def all_clauses(self) -> tuple[Clause, ...]:

@@ -1,55 +1,13 @@
-"""The 64-bit word that drives quantisation on the way out of L0C."""
+"""Makes the 64-bit word that drives quantisation on the way out of L0C."""
 
-from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
-
-from reference_model.numerics.formats import Array, Mask
 from reference_model.numerics.literals import to_scalar
+from reference_model.numerics.words import NARROW_BIT, OFFSET_BIT, SHIFT_BIT, SIGNED_BIT
 from specs import UsageError, get_dtype
-
-SIGNED_BIT, RELU_BIT = 46, 47
-_SHIFT_BIT, _NARROW_BIT, OFFSET_BIT = 32, 36, 37
 
 
 def quant_word(scale: float, *, offset: int = 0, signed: bool = False, shift: int = 0) -> int:
     """A word for deqScalar or deqValue. With a shift, the input is first moved right and narrowed to int16."""
     if not -256 <= offset <= 255 or not 0 <= shift <= 16:
         raise UsageError(f"offset is {offset} and shift is {shift}; allowed: -256 to 255, and 0 to 16")
-    narrowing = (shift - 1) << _SHIFT_BIT | 1 << _NARROW_BIT if shift else 0
+    narrowing = (shift - 1) << SHIFT_BIT | 1 << NARROW_BIT if shift else 0
     return to_scalar(scale, get_dtype("float")).bits | narrowing | offset % 512 << OFFSET_BIT | signed << SIGNED_BIT
-
-
-@dataclass(frozen=True)
-class Words:
-    """The fields of an array of words."""
-
-    bits: NDArray[np.uint64]
-
-    def _field(self, first: int, width: int) -> Array:
-        return (self.bits >> np.uint64(first) & np.uint64((1 << width) - 1)).astype(np.int64)
-
-    def scale(self, dropped_bits: int = 0) -> Array:
-        with np.errstate(invalid="ignore"):
-            kept = self._field(dropped_bits, 32 - dropped_bits) << dropped_bits
-            return kept.astype(np.uint32).view(np.float32).astype(np.float64)
-
-    def half_scale(self) -> Array:
-        return self._field(0, 16).astype(np.uint16).view(np.float16).astype(np.float64)
-
-    @property
-    def shift(self) -> Array:
-        return self._field(_SHIFT_BIT, 4) + 1
-
-    @property
-    def narrows(self) -> Mask:
-        return self._field(_NARROW_BIT, 1).astype(np.bool_)
-
-    @property
-    def offset(self) -> Array:
-        return (self._field(OFFSET_BIT, 9) ^ 256) - 256
-
-    @property
-    def signed(self) -> Mask:
-        return self._field(SIGNED_BIT, 1).astype(np.bool_)

@@ -1,11 +1,13 @@
 """Matrix products of wide values, and what a device may give in their place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from reference_model.alternatives import instead
-from reference_model.numerics.alu import clamp
+from reference_model.numerics.alu import Alu, clamp
 from reference_model.numerics.formats import Array, Mask, float_limits, integer_limits
 from reference_model.numerics.notes import Notes
 from reference_model.numerics.rounding import round_float
@@ -17,21 +19,52 @@ _CACHED_ELEMENTS = 1 << 15
 _GROUPS = {"fused": 1, "fours": 4, "sixteens": 16, "half-sums": 1}  # products from one rounding to the next
 
 
+class Range(NamedTuple):
+    """The least and the greatest that each element of a matrix may be."""
+
+    low: Array
+    high: Array
+
+    @property
+    def is_exact(self) -> bool:
+        return self.low is self.high or np.array_equal(self.low, self.high)
+
+
+def in_row_or_column(in_a: Mask, in_b: Mask) -> Mask:
+    """The elements of a product that have a term with one of these factors."""
+    return np.asarray(np.logical_or.outer(in_a.any(axis=1), in_b.any(axis=0)))
+
+
+def _terms(a: Range, b: Range) -> Iterator[Range]:
+    """For each k in turn, the range of every element's term."""
+    lefts, rights = ([it.low] if it.is_exact else it for it in (a, b))
+    for at in range(len(b.low)):
+        corners = [left[:, at, None] * right[at] for left in lefts for right in rights]
+        yield Range(reduce(np.minimum, corners), reduce(np.maximum, corners))
+
+
 def exact_product(a: Array, b: Array) -> Array:
     """For small integers. Every partial sum is below 2^53, so BLAS gives one result in any order."""
     product: Array = (a.astype(np.float64) @ b.astype(np.float64)).astype(np.int64)
     return product
 
 
-def integer_product(a: Array, b: Array, start: Array, dtype: DType, notes: Notes | None) -> Array:
-    total = exact_product(a, b)
-    if notes is not None:
-        lowest, highest = integer_limits(dtype)
-        magnitude = exact_product(np.abs(a), np.abs(b))
-        ups, downs = (magnitude + total) // 2, (magnitude - total) // 2
-        # With terms of one sign, saturating early and saturating late give the same.
-        notes.add("cube-overflow", ((start + ups > highest) | (start - downs < lowest)) & (ups > 0) & (downs > 0))
-    return clamp(start + total, dtype)
+def note_integer_sum(a: Range, b: Range, start: Range, dtype: DType, notes: Notes) -> None:
+    """Bounds the result, and finds where the order of the terms may decide how it saturates."""
+    if a.is_exact and b.is_exact:
+        least = most = exact_product(a.low, b.low)
+        magnitude = exact_product(np.abs(a.low), np.abs(b.low))
+        ups, downs = (magnitude + most) // 2, (magnitude - most) // 2
+    else:
+        least = most = ups = downs = np.zeros(start.low.shape, np.int64)
+        for low, high in _terms(a, b):
+            least, most, ups, downs = least + low, most + high, ups + high.clip(0), downs + (-low).clip(0)
+    lowest, highest = integer_limits(dtype)
+    notes.add("integer-product")
+    # With terms of one sign, saturating early and saturating late give the same.
+    notes.add("cube-overflow", ((start.high + ups > highest) | (start.low - downs < lowest)) & (ups > 0) & (downs > 0))
+    low, high = clamp(start.low + least, dtype), clamp(start.high + most, dtype)
+    notes.bound(low < high, low, high)
 
 
 def ascending_k(a: Array, b: Array, start: Array) -> Array:
@@ -78,42 +111,74 @@ def to_hf32(x: Array, *, ties_to_even: bool) -> tuple[Array, Mask, Mask]:
     return np.where(np.isfinite(x), rounded, x), bits & 0x1FFF != 0, bits & 0xFFF == 0x800
 
 
-def _lowest_bit(x: Array) -> Array:
-    """The largest power of two that divides x; inf for 0."""
-    fraction, twos = np.frexp(x)
+def _lowest_bit(x: Range) -> Array:
+    """The largest power of two that is sure to divide x; inf for 0."""
+    fraction, twos = np.frexp(x.low)
     whole = np.ldexp(fraction, 53).astype(np.int64)
-    return np.where(x == 0, np.inf, np.ldexp((whole & -whole).astype(np.float64), twos - 53))
+    exact = np.where(x.low == 0, np.inf, np.ldexp((whole & -whole).astype(np.float64), twos - 53))
+    return np.where(x.low == x.high, exact, 0.0)
 
 
-def note_any_order(a: Array, b: Array, start: tuple[Array, Array], dtype: DType, notes: Notes) -> None:
-    """Bounds the result of any order, given the least and the greatest value that the sum starts from.
+def _non_finite_sums(a: Range, b: Range, start: Range) -> tuple[Mask, Mask]:
+    """The sums that are NaN in every order, and those whose terms have sure infinities of one sign and no doubt."""
+
+    def meet(one: Callable[[Range], Mask], other: Callable[[Range], Mask]) -> Mask:
+        return exact_product(one(a), other(b)) + exact_product(other(a), one(b)) > 0
+
+    def up(x: Range) -> Mask:
+        return np.isposinf(x.low)
+
+    def down(x: Range) -> Mask:
+        return np.isneginf(x.high)
+
+    def unsure(x: Range) -> Mask:
+        return (x.low < x.high) & ~np.isfinite(x.high - x.low)
+
+    rises = meet(up, lambda x: x.low > 0) | meet(down, lambda x: x.high < 0) | up(start)
+    falls = meet(up, lambda x: x.high < 0) | meet(down, lambda x: x.low > 0) | down(start)
+    nan = in_row_or_column(np.isnan(a.low), np.isnan(b.low)) | np.isnan(start.low) | (rises & falls)
+    nan |= meet(lambda x: up(x) | down(x), lambda x: (x.low == 0) & (x.high == 0))
+    doubt = meet(lambda x: up(x) | down(x), lambda x: (x.low <= 0) & (x.high >= 0))
+    return nan, (rises | falls) & ~(nan | doubt | in_row_or_column(unsure(a), unsure(b)) | unsure(start))
+
+
+def note_any_order(alu: Alu, a: Range, b: Range, start: Range) -> tuple[Mask, Array, Array]:
+    """Notes what the result of any order rests on. Gives the elements that are bounded, and their ends.
 
     A term passes through one multiplication and at most k additions, and each changes it by a factor within
     1 ± epsilon in any rounding direction. Where a step may be subnormal, each of them may also lose a whole
     smallest normal number.
     """
-    limits, depth = float_limits(dtype), len(b) + 1
-    wild = ~np.isfinite(a).all(axis=1, keepdims=True) | ~np.isfinite(b).all(axis=0) | ~np.isfinite(start[0] + start[1])
-    a, b, least, most = (np.where(np.isfinite(it), it, 0.0) for it in (a, b, *start))
-    total, magnitude = np.zeros(least.shape), np.maximum(np.abs(least), np.abs(most))
-    step = np.where(least == most, _lowest_bit(least), 0.0)
-    for column, row, column_bit, row_bit in zip(a.T, b, _lowest_bit(a.T), _lowest_bit(b), strict=True):
-        product = column[:, None] * row
-        total += product
-        magnitude += np.abs(product)
-        np.minimum(step, column_bit[:, None] * row_bit, out=step)
+    dtype, limits, depth = alu.dst, float_limits(alu.dst), len(b.low) + 1
+    odd = [~np.isfinite(it.high - it.low) for it in (a, b, start)]
+    wild = in_row_or_column(odd[0], odd[1]) | odd[2]
+    nan = infinite = np.zeros(wild.shape, np.bool_)
+    if wild.any() and alu.target.has_boundary_tables and not alu.saturates_floats:  # the only case with a table
+        nan, infinite = _non_finite_sums(a, b, start)
+    a, b, start = (Range(*np.where(lanes, 0.0, it)) for lanes, it in zip(odd, (a, b, start), strict=True))
+    least, most, magnitude = np.zeros(wild.shape), np.zeros(wild.shape), np.maximum(-start.low, start.high)
+    step = _lowest_bit(start)
+    for (low, high), column_bit, row_bit in zip(_terms(a, b), _lowest_bit(a).T, _lowest_bit(b), strict=True):
+        least += low
+        most += high
+        magnitude += np.abs(low) if low is high else np.maximum(-low, high)
+        np.fmin(step, column_bit[:, None] * row_bit, out=step)  # a range times zero gives NaN, and is passed over
     normal = step >= limits.smallest_normal
     exact = normal & (magnitude < step * 2.0**dtype.precision)
     spent = depth * limits.epsilon
     factor = spent / (1 - spent) + 2 * depth * _DOUBLE_EPSILON if spent < 1 else np.inf
     error = np.where(exact, 0.0, magnitude * factor + ~normal * (2 * depth * limits.smallest_normal) * (1 + factor))
-    wild |= ~(magnitude + error <= limits.largest)
-    notes.add("cube-overflow", wild)
-    low = round_float(np.where(wild, 0.0, least + total - error), dtype, "CAST_CEIL")
-    high = round_float(np.where(wild, 0.0, most + total + error), dtype, "CAST_FLOOR")
-    zero = exact & (low == 0)
-    notes.add("either-zero", zero)
-    notes.bound(~wild & (~exact | zero), *both_zeros(low, high))
+    fits = magnitude + error <= limits.largest
+    settled, wild = nan | (infinite & fits), wild | ~fits
+    low = round_float(np.where(wild, 0.0, start.low + least - error), dtype, "CAST_CEIL")
+    high = round_float(np.where(wild, 0.0, start.high + most + error), dtype, "CAST_FLOOR")
+    zero = exact & (low == 0) & ~wild
+    alu.note("cube-accumulator")
+    alu.note("cube-overflow", lambda: wild & ~settled)
+    alu.note("special-values", lambda: settled)
+    alu.note("default-inf-nan", lambda: settled & (alu.saturation.floats is None))
+    alu.note("either-zero", lambda: zero)
+    return ~wild & (~exact | zero), low, high
 
 
 def both_zeros(low: Array, high: Array) -> tuple[Array, Array]:

@@ -6,10 +6,11 @@ from typing import Literal
 import numpy as np
 
 from reference_model.alternatives import instead
-from reference_model.cube.words import OFFSET_BIT, SIGNED_BIT, Words
 from reference_model.numerics.alu import Alu, clamp, relu, wrap
 from reference_model.numerics.formats import Array, Mask, float_limits
+from reference_model.numerics.products import both_zeros
 from reference_model.numerics.rounding import NEAREST_EVEN, round_float, round_integral
+from reference_model.numerics.words import OFFSET_BIT, SIGNED_BIT, Words
 from specs import get_dtype
 
 FIXPIPE_DROPS = 13  # low bits of the scale
@@ -40,7 +41,15 @@ class Conversion:
         lanes: Mask = ~np.isfinite(size) | ((size != 0) & (size < least))
         return lanes
 
-    def apply(self, alu: Alu, x: Array, words: Words) -> Array:
+    def apply(self, alu: Alu, x: Array, words: Array) -> Array:
+        """A meaning. It gives a byte as int16_t, so that it stays monotone whichever sign the word asks for."""
+        result = self._converted(alu, x, Words(words.astype(np.uint64)))
+        if alu.notes is not None and alu.dst.is_float and (self.relu or self.kind != "cast"):
+            alu.notes.add("either-zero", result == 0)
+            alu.notes.bound(result == 0, *both_zeros(result, result))
+        return result
+
+    def _converted(self, alu: Alu, x: Array, words: Words) -> Array:
         if alu.src.is_float and (self.kind != "cast" or self.relu or not self.fixpipe):
             alu.note("cube-overflow", lambda: ~np.isfinite(x))
         if alu.src.is_float:
@@ -94,6 +103,12 @@ class Conversion:
             alu.note("older-quantisation", lambda: whole != product)
         lowest = -128 * words.signed
         return wrap(np.clip(whole + words.offset, lowest, lowest + 255), alu.dst)
+
+
+def as_byte(alu: Alu, x: Array, words: Array) -> Array:
+    """Read with another sign than the word's, the bytes between two ends are no interval."""
+    alu.jumps(lambda: np.broadcast_to(Words(words.astype(np.uint64)).signed != (alu.dst.kind == "signed"), x.shape))
+    return wrap(x, alu.dst)
 
 
 def _shifted(alu: Alu, x: Array, words: Words, lanes: Mask) -> Array:

@@ -15,7 +15,7 @@ bases:
     statement: >-
       Infinities, NaN and signed zeros follow IEEE 754, except that Relu gives +0 for -0, LeakyRelu
       multiplies -0, a float-to-float Cast gives +0 for -0, and a Cast to an integer gives 0 for NaN.
-    source: 附录/Memory矢量计算接口边界值汇总.md
+    source: 附录/Memory矢量计算接口边界值汇总.md; 附录/Mmad接口边界值汇总.md
   float-saturation:
     evidence: documented
     statement: When saturating, a half or bfloat16 result of ±inf becomes ±MAX and NaN becomes +0.

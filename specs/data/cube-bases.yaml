@@ -42,8 +42,8 @@ bases:
     evidence: documented
     undefined: true
     statement: >-
-      A product or a conversion meets inf or NaN, or a sum may overflow on the way. The step at which the unit
-      saturates is not public.
+      A sum may overflow on the way, or inf or NaN meets a conversion or a unit that may saturate. The step at which
+      the unit saturates is not public.
     source: 附录/Mmad接口边界值汇总.md
   hf32-tie:
     evidence: documented

@@ -30,6 +30,13 @@ families:
       MmadParams:
         - [m, n, k, unitFlag, cmatrixSource, cmatrixInitVal]
         - [m, n, k, isBias, fmOffset, enSsparse, enWinogradA, enWinogradB]
+    facts: {is_sparse: false}
+    derived:
+      has_work: m and n and k
+      is_single: U.name == 'float'
+      has_bias: "'bias' in args"
+      starts_from_zero: cmatrixInitVal and (not isBias or has_bias or is_sparse)
+      takes_bias_table: cmatrixSource and target.has_split_cores and not (has_bias or starts_from_zero)
     rules: [unit-flag-value, deadlock, empty-call]
   mmad-setter:
     family: cube
@@ -45,7 +52,6 @@ families:
       kNum: *tiled
       nNum: *tiled
     forms: {overwrite: {overload: plain}, accumulate: {overload: plain}}
-    rules: [tiling-matches, tiled-capacity]
     notes:
       - Deprecated software over LoadData and Mmad. It needs a TPipe, overwrites L0A and L0B, and with a dst in UB
         also the start of L0C. Only the tiling that the vendor's own function returns is modelled.
@@ -91,6 +97,7 @@ apis:
     types: {a2: ["int8_t, int8_t -> int32_t"]}
     overloads: {plain: [dst, fm, filter, MmadParams]}
     forms: {plain: {overload: plain}, accumulate: {overload: plain}}
+    facts: {is_sparse: true}
     notes: [m = 1 keeps the Zz layout. isBias is ignored.]
 
   SetHF32Mode:
@@ -152,6 +159,7 @@ apis:
       initValue: {type: int32_t, default: 0, range: [0, 1]}
     structs: {GemmTiling: [mNum, kNum, nNum]}
     overloads: {plain: [dst, src0, src1, m, k, n, GemmTiling, partialsum, initValue]}
+    rules: [tiling-matches, tiled-capacity]
     notes: [partialsum is ignored.]
 
   Conv2D:
@@ -177,9 +185,11 @@ apis:
     derived:
       out_height: (imgShape[0] + padList[2] + padList[3] - dilation[0] * (kernelShape[0] - 1) - 1) // stride[0] + 1
       out_width: (imgShape[1] + padList[0] + padList[1] - dilation[1] * (kernelShape[1] - 1) - 1) // stride[1] + 1
+      C0: U.elements_in(32)
+      is_one_column: imgShape[1] == kernelShape[1] and imgShape[0] > kernelShape[0]
       m: out_height * out_width
       k: cin * kernelShape[0] * kernelShape[1]
       n: cout
     effects: [{spoils: [feature_map, padding]}]
-    rules: [conv-shape]
+    rules: [conv-shape, tiling-matches, tiled-capacity]
     notes: [A dst in UB is written only when partialSum is false.]

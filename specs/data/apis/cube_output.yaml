@@ -29,6 +29,13 @@ families:
         default: NoQuant
         choices: [NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8]
       unitFlag: {type: uint8_t, default: 0, range: [0, 3]}
+    derived:
+      is_scaled: U != T and not (U.is_float and T.is_float)
+      scalar_mode: >-
+        'NoQuant' if U == T else ('QF322B8_PRE' if U.is_float else 'REQ8') if T.bits == 8
+        else 'DEQF16' if is_scaled else 'F322F16' if T.name == 'half' else 'F322BF16'
+      column_mode: "'V' + scalar_mode if is_scaled else scalar_mode"
+      by_column: is_scaled and quantPre == column_mode
     rules: [quant-mode, quant-scale, fixpipe-shape, writes-overlap, unit-flag-value, deadlock, uninitialised-to-gm]
   fixpipe-setter:
     family: cube
@@ -73,6 +80,12 @@ apis:
       nd-columns: {overload: workspace, route: *gm}
       nz-columns: {overload: workspace, route: *gm}
       l1-columns: {overload: workspace, route: *l1}
+    facts: {takes_registers: false}
+    derived:
+      row_major: config == 'CFG_ROW_MAJOR'
+      relu: reluEn
+      splits: isChannelSplit
+      has_work: mSize and nSize and (ndNum or not row_major)
     notes:
       - The mode never follows from the types. Bit 46 of the word, and not the type, makes a byte signed.
       - 8-bit NZ output has strips of 32 columns, and an odd last strip of 16.
@@ -99,6 +112,8 @@ apis:
       nd-columns: *to-gm
       nz-columns: *to-gm
       l1-columns: *to-l1
+    facts: {takes_registers: true}
+    derived: {row_major: nz2ndEn, relu: reluPre, splits: channelSplit, has_work: mSize and nSize}
     rules: [register-set]
 
   SetFixPipeConfig:
@@ -193,5 +208,12 @@ apis:
       310p: *older
       a2: [GM -> UB, GM -> L1, UB -> GM, UB -> UB, UB -> L1, L1 -> GM, L1 -> L0C]
     effects: [{unless: {deqScale: DEQ_NONE}, spoils: [deq_scale, deq_word], starts_with: [S_V]}]
-    rules: [quant-mode, quant-scale, block-mode, relu-word]
+    derived:
+      by_burst: deqScale in ('VDEQ', 'VDEQ8', 'VDEQ16')
+      word_kind: >-
+        'cast' if deqScale == 'DEQ_NONE' else 'half-scale' if deqScale in ('DEQ', 'VDEQ')
+        else 'shift' if T.name == 'int16_t' else 'scale'
+      word_type: "'uint16_t' if word_kind == 'half-scale' else 'uint64_t'"
+      word_bytes: blockCount * 16 * (2 if word_kind == 'half-scale' else 8)
+    rules: [block-mode, quant-mode, quant-scale, relu-word]
     notes: [The page is for 310p alone. For 910a only the vendor source's unscaled copies are modelled.]

@@ -13,7 +13,7 @@ from reference_model import RuleError, cube
 from reference_model import ascendc as ac
 from specs import UsageError
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "matmul_fill.py"
+EXAMPLE = Path(__file__).parents[2] / "examples" / "matmul_fill.py"
 
 
 def refused(kernel, *args, target="a2", core="cube"):
