@@ -83,6 +83,15 @@ class HF32TransMode(StrEnum):
     NEAREST_ZERO = "NEAREST_ZERO"
     NEAREST_EVEN = "NEAREST_EVEN"
 
+class AippInputFormat(StrEnum):
+    YUV420SP_U8 = "YUV420SP_U8"
+    XRGB8888_U8 = "XRGB8888_U8"
+    RGB888_U8 = "RGB888_U8"
+    YUV400_U8 = "YUV400_U8"
+
+class FmatrixMode(StrEnum):
+    FMATRIX_LEFT = "FMATRIX_LEFT"
+
 class QuantMode_t(StrEnum):
     NoQuant = "NoQuant"
     F322F16 = "F322F16"
@@ -110,15 +119,6 @@ class DeqScale(StrEnum):
     VDEQ8 = "VDEQ8"
     DEQ16 = "DEQ16"
     VDEQ16 = "VDEQ16"
-
-class AippInputFormat(StrEnum):
-    YUV420SP_U8 = "YUV420SP_U8"
-    XRGB8888_U8 = "XRGB8888_U8"
-    RGB888_U8 = "RGB888_U8"
-    YUV400_U8 = "YUV400_U8"
-
-class FmatrixMode(StrEnum):
-    FMATRIX_LEFT = "FMATRIX_LEFT"
 
 class RoundMode(StrEnum):
     CAST_NONE = "CAST_NONE"
@@ -265,39 +265,6 @@ class Conv2dTilling(_Struct):
     mNum: int
     kNum: int
     nNum: int
-
-class FixpipeParamsV220(_Struct):
-    nSize: int
-    mSize: int
-    srcStride: int
-    dstStride: int
-    reluEn: int
-    quantPre: str
-    deqScalar: int
-    ndNum: int
-    srcNdStride: int
-    dstNdStride: int
-    unitFlag: int
-    isChannelSplit: int
-
-class DataCopyCO12DstParams(_Struct):
-    nSize: int
-    mSize: int
-    dstStride: int
-    srcStride: int
-    quantPre: str
-    reluPre: int
-    channelSplit: int
-    nz2ndEn: int
-    unitFlag: int
-
-class DataCopyEnhancedParams(_Struct):
-    blockMode: str
-    deqScale: str
-    deqValue: int
-    sidStoreMode: int
-    isRelu: int
-    deqTensorAddr: int
 
 class Nd2NzParams(_Struct):
     ndNum: int
@@ -471,6 +438,39 @@ class LoadDataRepeatParam(_Struct):
     repeatTime: int
     repeatMode: int
 
+class FixpipeParamsV220(_Struct):
+    nSize: int
+    mSize: int
+    srcStride: int
+    dstStride: int
+    reluEn: int
+    quantPre: str
+    deqScalar: int
+    ndNum: int
+    srcNdStride: int
+    dstNdStride: int
+    unitFlag: int
+    isChannelSplit: int
+
+class DataCopyCO12DstParams(_Struct):
+    nSize: int
+    mSize: int
+    dstStride: int
+    srcStride: int
+    quantPre: str
+    reluPre: int
+    channelSplit: int
+    nz2ndEn: int
+    unitFlag: int
+
+class DataCopyEnhancedParams(_Struct):
+    blockMode: str
+    deqScale: str
+    deqValue: int
+    sidStoreMode: int
+    isRelu: int
+    deqTensorAddr: int
+
 class UnaryRepeatParams(_Struct):
     dstBlkStride: int
     srcBlkStride: int
@@ -633,11 +633,11 @@ class _DataCopy(_Function):
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, dstSliceInfo: Sequence[Any], srcSliceInfo: Sequence[Any], dimValue: SupportsIndex = ..., /) -> int: ...
     @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, nd2NzParams: Nd2NzParams | Sequence[Any], /) -> int: ...
+    @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyCO12DstParams: DataCopyCO12DstParams | Sequence[Any], /) -> int: ...
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyParams: DataCopyParams | Sequence[Any], dataCopyEnhancedParams: DataCopyEnhancedParams | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, nd2NzParams: Nd2NzParams | Sequence[Any], /) -> int: ...
 
 DataCopy: _DataCopy
 """Copies whole 32-byte blocks between memories."""
@@ -736,36 +736,6 @@ class _Conv2D(_Function):
 Conv2D: _Conv2D
 """Convolves [C1, H, W, C0] with [C1, Kh, Kw, Cout, C0] into [Cout / 16, Ho Wo padded to 16, 16]."""
 
-class _Fixpipe(_Function):
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, fixpipeParamsV220: FixpipeParamsV220 | Sequence[Any], /) -> int: ...
-    @overload
-    def __call__(self, dst: AnyTensor, src: AnyTensor, cbufWorkspace: AnyTensor, fixpipeParamsV220: FixpipeParamsV220 | Sequence[Any], /) -> int: ...
-
-Fixpipe: _Fixpipe
-"""Moves an Nz result out of L0C, with quantisation, ReLU and a change of layout."""
-
-class _SetFixPipeConfig(_Function):
-    @overload
-    def __call__(self, preData: AnyTensor, isUnitFlag: SupportsIndex = ..., /) -> int: ...
-    @overload
-    def __call__(self, reluPre: AnyTensor, preData: AnyTensor, isUnitFlag: SupportsIndex = ..., /) -> int: ...
-
-SetFixPipeConfig: _SetFixPipeConfig
-"""Says where in the Fixpipe buffer the word for each column lies. isUnitFlag clears every unit flag."""
-
-class _SetFixpipeNz2ndFlag(_Function):
-    def __call__(self, ndNum: SupportsIndex, srcNdStride: SupportsIndex, dstNdStride: SupportsIndex, /) -> int: ...
-
-SetFixpipeNz2ndFlag: _SetFixpipeNz2ndFlag
-"""Sets the number of matrices, and their strides, for a row-major copy out of L0C."""
-
-class _SetFixpipePreQuantFlag(_Function):
-    def __call__(self, config: SupportsIndex, /) -> int: ...
-
-SetFixpipePreQuantFlag: _SetFixpipePreQuantFlag
-"""Sets the one quantisation word for a copy out of L0C."""
-
 class _BroadCastVecToMM(_Function):
     def __call__(self, dst: AnyTensor, src: AnyTensor, blockCount: SupportsIndex, blockLen: SupportsIndex, srcGap: SupportsIndex, dstGap: SupportsIndex, /) -> int: ...
 
@@ -861,6 +831,36 @@ class _SetLoadDataPaddingValue(_Function):
 
 SetLoadDataPaddingValue: _SetLoadDataPaddingValue
 """Sets the padding for 3D loads that do not set their own."""
+
+class _Fixpipe(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, fixpipeParamsV220: FixpipeParamsV220 | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, cbufWorkspace: AnyTensor, fixpipeParamsV220: FixpipeParamsV220 | Sequence[Any], /) -> int: ...
+
+Fixpipe: _Fixpipe
+"""Moves an Nz result out of L0C, with quantisation, ReLU and a change of layout."""
+
+class _SetFixPipeConfig(_Function):
+    @overload
+    def __call__(self, preData: AnyTensor, isUnitFlag: SupportsIndex = ..., /) -> int: ...
+    @overload
+    def __call__(self, reluPre: AnyTensor, preData: AnyTensor, isUnitFlag: SupportsIndex = ..., /) -> int: ...
+
+SetFixPipeConfig: _SetFixPipeConfig
+"""Says where in the Fixpipe buffer the word for each column lies. isUnitFlag clears every unit flag."""
+
+class _SetFixpipeNz2ndFlag(_Function):
+    def __call__(self, ndNum: SupportsIndex, srcNdStride: SupportsIndex, dstNdStride: SupportsIndex, /) -> int: ...
+
+SetFixpipeNz2ndFlag: _SetFixpipeNz2ndFlag
+"""Sets the number of matrices, and their strides, for a row-major copy out of L0C."""
+
+class _SetFixpipePreQuantFlag(_Function):
+    def __call__(self, config: SupportsIndex, /) -> int: ...
+
+SetFixpipePreQuantFlag: _SetFixpipePreQuantFlag
+"""Sets the one quantisation word for a copy out of L0C."""
 
 class _Cast(_Function):
     @overload
