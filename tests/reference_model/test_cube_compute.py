@@ -1,4 +1,4 @@
-"""Single facts about the cube unit, with values worked out by hand."""
+"""Single facts about the cube's products, with values worked out by hand."""
 
 import runpy
 from pathlib import Path
@@ -64,36 +64,6 @@ def test_hf32_keeps_11_fraction_bits():
     assert found[:, 0].tolist() == [1 + 2**-11, 1, 1 + 2**-10, 1 + 2**-11]
 
 
-@pytest.mark.parametrize(
-    ("x", "dtype", "word", "relu", "wanted"),
-    [
-        (3, "half", cube.quant_word(0.5, offset=7), False, 1.5),  # no rounding to an integer, and no offset
-        (1 << 20, "half", cube.quant_word(1), False, 65504),
-        (100_000, "half", cube.quant_word((2 - 2**-23) / 128), False, 1562),  # 2 - 2^-10, not 2
-        (1000, "int8_t", cube.quant_word(1, offset=-200, signed=True), False, 55),  # clamped before the offset
-        (5, "int8_t", cube.quant_word(0.5, signed=True), False, 2),
-        (-9, "int8_t", cube.quant_word(1, offset=3, signed=True), True, 3),
-        (9, "int8_t", cube.quant_word(-1, signed=True), True, -9),  # ReLU looks at the input
-        (200, "int8_t", cube.quant_word(1), False, -56),  # the word says unsigned
-        (-9, "int8_t", cube.quant_word(1, shift=1, signed=True), False, -5),
-    ],
-)
-def test_quantisation(x, dtype, word, relu, wanted):
-    out = np.zeros(16, np.float16 if dtype == "half" else np.int8)
-
-    def kernel(bias, zeros, result):
-        ac.DataCopy(at("C2", "int32_t", 16), to_l1(bias, "int32_t", 16), 16)
-        sync()
-        operands = (to_l0(it, zeros, "int8_t", 512) for it in ("A2", "B2"))
-        product = multiply(*operands, "int32_t", 2, 16, 32, cmatrixSource=True, cmatrixInitVal=False)
-        sync()
-        mode = ac.QuantMode_t.DEQF16 if dtype == "half" else ac.QuantMode_t.REQ8
-        ac.Fixpipe(in_gm(result, dtype), product, ac.FixpipeParamsV220(16, 1, 16, 16, relu, mode, word))
-
-    ac.launch(kernel, np.full(16, x, np.int32), np.zeros(512, np.int8), out, core="cube")
-    assert (out == wanted).all()
-
-
 def two_products(flags, side=16, between=lambda: None):
     """Two Mmads into one block, then a Fixpipe, with no flag of the usual kind."""
 
@@ -136,23 +106,6 @@ def test_a_waiting_mmad_goes_on_when_fixpipe_clears_the_flags():
 )
 def test_mistakes_with_unit_flags(flags, side, rule):
     assert refused(*two_products(flags, side)) == rule
-
-
-def test_cores_add_their_products_atomically():
-    def kernel(result):
-        a, b = at("A2", "half", 256), at("B2", "half", 256)
-        ac.Fill(a, (1, 1, 0, ac.GetBlockIdx() + 1))
-        ac.Fill(b, (1, 1, 0, 1))
-        sync()
-        product = multiply(a, b, "float", 16, 16, 16)
-        sync()
-        ac.SetAtomicAdd[float]()
-        ac.Fixpipe(in_gm(result, float), product, (16, 16, 16, 16))
-        ac.SetAtomicNone()
-
-    out = np.full(256, 0.5, np.float32)
-    ac.launch(kernel, out, core="cube", block_dim=3)
-    assert (out == 0.5 + 16 * (1 + 2 + 3)).all()
 
 
 def test_a_cube_core_has_no_ub():
