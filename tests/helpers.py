@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from reference_model import Case, run_case
+from reference_model import ascendc as A
 from reference_model.numerics import formats
 from reference_model.record import Buffer, Call, CoreProgram, Tensor
 from specs import get_dtype
@@ -66,3 +67,22 @@ def ub_case(contents, *calls, target="a2", judged_as=None):
 
 def ub_after(contents, *calls, **options):
     return run_case(ub_case(contents, *calls, **options), expectations=True).expected["y"]
+
+
+def on_model(body, x, size=None, **options):
+    """`body(ub, gm)` runs with x in GM and at the start of UB. Gives UB afterwards."""
+    dtype = {"float32": "float", "float16": "half"}.get(x.dtype.name, f"{x.dtype.name}_t")
+
+    def kernel(address, result):
+        gm, out, local = A.GlobalTensor[dtype](), A.GlobalTensor[dtype](), A.LocalTensor[dtype]("VECIN", 0, 2048)
+        A.InitSocState()
+        gm.SetGlobalBuffer(address)
+        out.SetGlobalBuffer(result)
+        A.DataCopy(local, gm, x.size)
+        A.PipeBarrier[A.PIPE_ALL]()
+        body(local, gm)
+        A.PipeBarrier[A.PIPE_ALL]()
+        A.DataCopy(out, local, y.size)
+
+    A.launch(kernel, x, y := np.zeros(size or x.size, x.dtype), **options)
+    return y

@@ -100,3 +100,29 @@ def test_spellings_that_the_vendors_compiler_takes(capfd):
     with pytest.raises(RuleError, match=rf"p\.cpp:{line}: error: \[operand-alignment\]"):
         run_program("p.cpp")
     assert capfd.readouterr().out == f"9 11 {np.float16(36).view(np.uint16):x}"
+
+
+def test_spellings_that_public_kernels_use(tmp_path, capfd):
+    (tmp_path / "k.cpp").write_text("""#include "kernel_operator.h"
+        using namespace AscendC;
+        __global__ __aicore__ void cos(__gm__ float32_t* y) {
+            TPipe pipe;
+            TBuf<> space;
+            pipe.InitBuffer(space, 1024);
+            ASSERT(false)
+            LocalTensor<float> all = space.AllocTensor<float>(), a = all, b = all[64];
+            LocalTensor<int8_t> mask = all[128].ReinterpretCast<int8_t>();
+            a.SetSize(64), b.SetSize(64);
+            ArithProgression(a, 0.0f, 1.0f, 64);
+            Duplicate(b, ToFloat(bfloat16_t(min(3, 4u))), 64);
+            mask = a < b;
+            a = a * b;
+            pipe_barrier(PIPE_V);
+            Select(a, mask, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);
+            uint64_t kept;
+            GatherMask(b, a, 1, true, 8, {1, 1, 8, 0}, kept);
+            DumpTensor(b, 7, kept);
+            space.FreeTensor(all);
+        }""")
+    run_kernel(tmp_path / "k.cpp", np.zeros(1, np.float32))
+    assert capfd.readouterr().out.splitlines()[1] == "[0.000000, 6.000000, 3.000000, 3.000000]"

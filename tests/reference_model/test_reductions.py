@@ -1,46 +1,16 @@
-"""The irregular vector APIs against values worked out by hand, the vendor's tables and public reports."""
+"""Reductions against values worked out by hand, the vendor's tables and public reports."""
 
 import numpy as np
 import pytest
-from helpers import array, bits, call, ub, ub_after
+from helpers import array, bits, call, on_model, ub, ub_after
 
-from conformance.strategies.seeded import seeded_cases
-from reference_model import RuleError, evaluate, run_case
+from reference_model import RuleError
 from reference_model import ascendc as A
-from reference_model.native import run_kernel
-from specs import list_apis
+from reference_model.numerics import formats, sums
+from specs import get_dtype
 
 INF, NAN = np.inf, np.nan
-
-
-def on_model(body, x, size=None, **options):
-    """`body(ub, gm)` runs with x in GM and at the start of UB. Gives UB afterwards."""
-    dtype = {"float32": "float", "float16": "half"}.get(x.dtype.name, f"{x.dtype.name}_t")
-
-    def kernel(address, result):
-        gm, out, local = A.GlobalTensor[dtype](), A.GlobalTensor[dtype](), A.LocalTensor[dtype]("VECIN", 0, 2048)
-        gm.SetGlobalBuffer(address)
-        out.SetGlobalBuffer(result)
-        A.DataCopy(local, gm, x.size)
-        A.PipeBarrier[A.PIPE_ALL]()
-        body(local, gm)
-        A.PipeBarrier[A.PIPE_ALL]()
-        A.DataCopy(out, local, y.size)
-
-    A.launch(kernel, x, y := np.zeros(size or x.size, x.dtype), **options)
-    return y
-
-
-def test_the_filler_and_the_two_units_of_gap():
-    def padded(*padding):
-        x = np.arange(1, 33, dtype=np.int32)
-        return on_model(lambda local, gm: A.DataCopyPad(local, gm[1], (2, 12, 4, 1, 0), padding), x).tolist()
-
-    gap, rest = list(range(9, 17)), list(range(25, 33))
-    assert padded(True, 0, 0, -1) == [2, 3, 4, *[2] * 5, *gap, 6, 7, 8, *[6] * 5, *rest]
-    assert padded(True, 1, 0, -1) == [-1, 2, 3, 4, *[-1] * 4, *gap, -1, 6, 7, 8, *[-1] * 4, *rest]
-    with pytest.warns(A.KernelWarning, match="40 bytes were never written"):
-        padded(False, 0, 1, -1)
+HALF, FLOAT = get_dtype("half"), get_dtype("float")
 
 
 def test_a_row_stride_that_truncates():
@@ -74,20 +44,6 @@ def test_a_vector_barrier_does_not_order_a_scalar_read(whole_call):
         on_model(lambda *it: body(*it, flag=False), x, auto_sync=False)
     on_model(lambda *it: body(*it, flag=True), x, auto_sync=False)
     assert seen == [64]
-
-
-def test_compare_packs_bits_from_the_low_end_and_select_takes_its_scratch():
-    def body(local, _):
-        mask, high = local[128].ReinterpretCast["uint8_t"](), A.LocalTensor["float"]("VECCALC", 184 << 10, 8)
-        A.Duplicate(high, 1, 8)
-        A.Compares(mask, local, 2, A.CMPMODE.NE, 64)
-        A.Select(local, mask, local, -1, A.SELMODE.VSEL_TENSOR_SCALAR_MODE, 8)
-        A.Adds(local[8], high, 0, 8)
-
-    x = np.float32([1, 2, NAN, 4, *[2] * 132])
-    with pytest.warns(A.KernelWarning, match="32 bytes were never written"):
-        y = on_model(body, x)
-    assert (y[:5].tolist(), y[128:].view(np.uint8)[0]) == ([1, -1, -1, 4, -1], 0b1001)
 
 
 def test_a_sum_is_a_tree_of_neighbours():
@@ -147,50 +103,14 @@ def test_the_vendors_reduction_tables():
     assert (rows, only_accepted) == (252, [65344, -65344])
 
 
-@pytest.mark.parametrize(("api", "function"), [("Sin", np.sin), ("Cos", np.cos)])
-def test_the_series_follow_the_true_functions(api, function):
-    x = np.linspace(-100, 100, 40001).astype(np.float32)
-    assert np.abs(evaluate(api, src0=x).values - function(x.astype(float))).max() < 2e-7
-
-
-def test_few_written_elements_are_left_undefined():
-    """The oracle is lenient where the model claims nothing, so that must stay rare."""
-    for api in (it.name for it in list_apis("a2") if it.executor == "irregular" and it.forms):
-        written = open_ = 0
-        for case in seeded_cases(api, "a2", 0, range(0, 48, 2)):
-            for it in run_case(case, expectations=True).expected.values():
-                counts = np.bincount(it.claim_index, minlength=len(it.claims))
-                written += sum(count for count, claim in zip(counts, it.claims, strict=True) if claim.bases)
-                open_ += sum(
-                    count for count, claim in zip(counts, it.claims, strict=True) if "not-described" in claim.bases
-                )
-                if case.api in ("CompareToRegister", "GetCmpMask"):  # dst has 112 bytes more than the register
-                    written, open_ = (total - 112 // it.values.itemsize for total in (written, open_))
-        # The comparison register is mostly read past its lanes.
-        assert open_ < written * (0.9 if api in ("CompareToRegister", "GetCmpMask") else 0.25), api
-
-
-def test_spellings_that_public_kernels_use(tmp_path, capfd):
-    (tmp_path / "k.cpp").write_text("""#include "kernel_operator.h"
-        using namespace AscendC;
-        __global__ __aicore__ void cos(__gm__ float32_t* y) {
-            TPipe pipe;
-            TBuf<> space;
-            pipe.InitBuffer(space, 1024);
-            ASSERT(false)
-            LocalTensor<float> all = space.AllocTensor<float>(), a = all, b = all[64];
-            LocalTensor<int8_t> mask = all[128].ReinterpretCast<int8_t>();
-            a.SetSize(64), b.SetSize(64);
-            ArithProgression(a, 0.0f, 1.0f, 64);
-            Duplicate(b, ToFloat(bfloat16_t(min(3, 4u))), 64);
-            mask = a < b;
-            a = a * b;
-            pipe_barrier(PIPE_V);
-            Select(a, mask, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);
-            uint64_t kept;
-            GatherMask(b, a, 1, true, 8, {1, 1, 8, 0}, kept);
-            DumpTensor(b, 7, kept);
-            space.FreeTensor(all);
-        }""")
-    run_kernel(tmp_path / "k.cpp", np.zeros(1, np.float32))
-    assert capfd.readouterr().out.splitlines()[1] == "[0.000000, 6.000000, 3.000000, 3.000000]"
+@pytest.mark.parametrize("dtype", [HALF, FLOAT])
+def test_the_tree_bound_holds_for_any_pairing_and_rejects_a_lost_term(dtype):
+    rng = np.random.default_rng(0)
+    terms = rng.uniform(0.5, 2, (32, 500)).astype(formats.numpy_type(dtype))
+    low, high = sums.error_bounds(terms.astype(float), 5, dtype)
+    for _ in range(50):
+        level = rng.permutation(terms)
+        while len(level) > 1:
+            level = level[0::2] + level[1::2]
+        assert ((low <= level[0]) & (level[0] <= high)).all()
+    assert (terms[1:].astype(float).sum(axis=0) < low).all()

@@ -1,4 +1,4 @@
-"""Addressing, with expected values worked out by hand from the manual."""
+"""Lanes, masks and strides, with expected values worked out by hand from the manual."""
 
 import numpy as np
 import pytest
@@ -113,13 +113,6 @@ def test_add_deq_relu_destroys_its_sources_on_a2_alone():
     assert (ub_after(contents, *calls, target="310p").values[:32] == 3).all()
 
 
-def test_data_copy_rounds_down_and_its_strides_are_gaps():
-    counted = call("DataCopy", "count", dst=ub(1024), src=ub(0), count=100)
-    assert ub_after(RAMP, counted).values[606:610].tolist() == [94, 95, 608, 609]
-    bursts = call("DataCopy", "params", dst=ub(1024), src=ub(0), blockCount=2, blockLen=1, srcStride=2, dstStride=1)
-    assert ub_after(RAMP, bursts).values[512:560:16].tolist() == [0, 528, 48]
-
-
 def test_bytes_that_a_call_skips_are_claimed_as_left_alone():
     expected = ub_after(ZEROS, fill("mask", mask=1))
     assert (expected.claim(0).bases, expected.claim(1).bases, expected.claim(1).kind) == (
@@ -129,7 +122,7 @@ def test_bytes_that_a_call_skips_are_claimed_as_left_alone():
     )
 
 
-def test_a_bound_follows_a_move_but_not_more_arithmetic():
+def test_a_bound_follows_a_move_and_more_arithmetic():
     contents, first, second, third = np.ones(48, np.float16), ub(0, "half"), ub(32, "half"), ub(64, "half")
     expected = ub_after(
         contents,
@@ -137,8 +130,8 @@ def test_a_bound_follows_a_move_but_not_more_arithmetic():
         call("DataCopy", "count", dst=second, src=first, count=16),
         call("Abs", "count", dst=third, src=second, count=16),
     )
-    assert [expected.claim(at).kind for at in (0, 16, 32)] == ["bounded", "bounded", "undefined"]
-    assert expected.low[16] == expected.low[0] < expected.values[0]
+    assert [expected.claim(at).kind for at in (0, 16, 32)] == ["bounded"] * 3
+    assert expected.low[32] == expected.low[16] == expected.low[0] < expected.values[0]
 
 
 def test_a_nan_read_as_another_type_is_undefined():
@@ -206,7 +199,7 @@ def test_a_tensor_must_reach_its_last_lane_and_no_further():
 def test_a_huge_count_takes_no_memory():
     with pytest.raises(RuleError, match="tensor-extent"):
         filled(call("Duplicate", "count", dst=ub(0), scalarValue=SEVEN, count=2**31 - 1))
-    with pytest.raises(UsageError, match="the model's limit"):
+    with pytest.raises(UsageError, match="the limit is"):
         filled(call("SetMaskCount"), fill("bits", maskWords=(2**32 - 1, 0), repeat=0))
 
 

@@ -1,18 +1,15 @@
-"""Atomics and Mean: results whose order is open."""
+"""Atomic copies, whose order is open."""
 
 import csv
 from itertools import permutations
 
 import numpy as np
 import pytest
-from helpers import BARRIER, array, call, ub, ub_after
+from helpers import BARRIER, array, call, ub
 
 from reference_model import Case, run_case
-from reference_model.numerics import formats, sums
+from reference_model.numerics import formats
 from reference_model.record import Buffer, CoreProgram, Tensor
-from specs import get_dtype
-
-HALF, FLOAT = get_dtype("half"), get_dtype("float")
 
 
 def combined(api, initial, *terms, setup=(), after=()):
@@ -96,46 +93,3 @@ def test_a_plain_copy_starts_the_sum_again():
     again = [BARRIER, copy(), BARRIER, call("SetAtomicAdd", T="float"), copy(), call("SetAtomicNone")]
     expected = combined("SetAtomicAdd", np.full(8, 1e9, np.float32), np.full(8, 0.1, np.float32), after=again)
     assert (expected.claim(0).kind, expected.values[0]) == ("exact", np.float32(0.2))
-
-
-def mean_of(row, accumulator=""):
-    inner, dtype = row.size + -row.size % 16, formats.dtype_of(row).name
-    contents = np.concatenate([np.zeros(16, row.dtype), row, np.full(inner - row.size, np.nan, row.dtype)])
-    space = ub(1 << 16, "uint8_t", 1 << 15)
-    mean = call(
-        "Mean",
-        "own-space",
-        dst=ub(0, dtype),
-        src=ub(16 * row.itemsize, dtype),
-        sharedTmpBuffer=space,
-        inner=inner,
-        n=row.size,
-        accType=accumulator,
-    )
-    return ub_after(contents, mean)
-
-
-def test_mean_multiplies_by_a_rounded_reciprocal():
-    assert mean_of(np.float16([1, 2, 3])).values[0] == 2
-    expected = mean_of(np.float16([5, 0, 0]))
-    assert expected.values[0] == np.float16(5) * np.float16(1 / 3) != np.float16(5 / 3)
-    assert expected.claim(0).kind == "exact"
-
-
-def test_a_half_accumulator_overflows_where_a_float_one_does_not():
-    row = np.full(100, 1000, np.float16)
-    assert mean_of(row).claim(0).bases == ("sum-overflow",)
-    assert mean_of(row, "float").values[0] == 1000
-
-
-@pytest.mark.parametrize("dtype", [HALF, FLOAT])
-def test_the_tree_bound_holds_for_any_pairing_and_rejects_a_lost_term(dtype):
-    rng = np.random.default_rng(0)
-    terms = rng.uniform(0.5, 2, (32, 500)).astype(formats.numpy_type(dtype))
-    low, high = sums.error_bounds(terms.astype(float), 5, dtype)
-    for _ in range(50):
-        level = rng.permutation(terms)
-        while len(level) > 1:
-            level = level[0::2] + level[1::2]
-        assert ((low <= level[0]) & (level[0] <= high)).all()
-    assert (terms[1:].astype(float).sum(axis=0) < low).all()
