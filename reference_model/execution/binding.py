@@ -136,6 +136,27 @@ class BoundCall:
         return routes.get(self.spaces) if routes else None
 
     @property
+    def sets_mask(self) -> bool:
+        return bool(self.args.get("isSetMask", True)) or self.target.name in self.api.parameters["isSetMask"].ignored_on
+
+    @property
+    def mask_bits(self) -> int | None:
+        """The mask that the call runs under, from its words or the register. None if it gives a count or a length."""
+        if not self.sets_mask:
+            return self.registers.mask
+        if "maskWords" not in self.args:
+            return None
+        low, high = (*self.words("maskWords"), 0, 0)[:2]
+        return high << 64 | low
+
+    @property
+    def lane_count(self) -> int:
+        """Of one repeat, which is 256 bytes of the widest operand that follows the lanes."""
+        if self.signature and self.signature.runs_as:
+            return get_dtype(self.signature.runs_as).elements_in(256)
+        return min(it.dtype.elements_in(256) for it in self.places.values() if self.api.operands[it.name].repeat_stride)
+
+    @property
     def lent_bytes(self) -> int:
         """The UB that the framework lends as temporary space: all that the TPipe has not given out."""
         if self.lent_from is None:
@@ -186,7 +207,7 @@ def _place(core: Core, origin: Origin, name: str, tensor: Value) -> Place:
 
 
 @cache
-def _by_route(api: str, overload: str) -> dict[tuple[str, str], Api]:
+def by_route(api: str, overload: str) -> dict[tuple[str, str], Api]:
     """The specs that share this API's name and overload in a kernel, and differ in the memories that they join."""
     kin = (it for it in list_apis() if it.written_as == api and overload in it.overloads)
     own = {spaces for target in get_api(api).targets for spaces in get_api(api).routes(target, overload)}
@@ -197,7 +218,7 @@ def bind(core: Core, call: Call, where: str, registers: Registers) -> BoundCall:
     origin, api = Origin(call, where), get_api(call.api)
     args = _arguments(origin, call)
     places = {name: _place(core, origin, name, args[name]) for name in api.operands if name in args}
-    if (kin := _by_route(api.name, call.overload)) and (other := kin.get((places["src"].space, places["dst"].space))):
+    if (kin := by_route(api.name, call.overload)) and (other := kin.get((places["src"].space, places["dst"].space))):
         call = replace(call, api=other.name)
     lent_from = core.framework.cursors["UB"] if core.framework else None
     return BoundCall(

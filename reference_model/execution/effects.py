@@ -11,10 +11,6 @@ from specs.schema import Effect
 _PLAIN = Effect()
 
 
-def sets_mask(call: BoundCall) -> bool:
-    return bool(call.args.get("isSetMask", True)) or call.target.name in call.api.parameters["isSetMask"].ignored_on
-
-
 def effect_of(call: BoundCall) -> Effect:
     for effect in call.api.effects:
         exempt = any(call.args[name] == value for name, value in effect.unless.items())
@@ -46,7 +42,7 @@ def plan_with_effects(instruction: Instruction, call: BoundCall, plan: Plan) -> 
     plan.forgets += effect.spoils
     for event in effect.ends_with if plan.ends_with_flags else ():
         plan.order(*event.split("_"))
-    if not sets_mask(call):
+    if not call.sets_mask:
         return
     if effect.counter_mode == "ended":
         plan.sets["counter_mode"] = False

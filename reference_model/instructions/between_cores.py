@@ -72,8 +72,6 @@ def _mailbox(core: Core, call: BoundCall, *, wanted_full: bool) -> None:
     members, place = _members(core, call), call.places["gmWorkspace"]
     if core.index not in members:
         return
-    if min(call.number("eventID"), call.number("blockIdx")) < 0:
-        raise BrokenRule("sync-space", "blockIdx or eventID is negative")
     slot = len(members) * call.number("eventID") + call.number("blockIdx")
     flag, signals = (place.memory, place.address + slot * BLOCK_BYTES), core.device.signals
     if signals.is_ready(flag, _ANYONE) != wanted_full:
@@ -122,7 +120,7 @@ def _sync_all(core: Core, call: BoundCall) -> None:
     if software and core.index not in members:
         return
     if software:
-        if not 0 <= call.number("usedCores") <= len(members):
+        if call.number("usedCores") > len(members):
             raise BrokenRule("sync-space", f"usedCores is {call.number('usedCores')}; the launch has {len(members)}")
         members = members[: call.number("usedCores") or None]
     elif not call.number("isAIVOnly"):

@@ -34,19 +34,13 @@ def _scalars(call: BoundCall) -> list[Scalar]:
     return [call.scalar("scalarValue")] if "scalarValue" in call.args else []
 
 
-def _in_pairs(lanes: Lanes) -> bool:
-    even, odd = lanes.enabled[0::2], lanes.enabled[1::2]
-    return lanes.total % 2 == 0 and even.size == odd.size and bool(((even | 1) == odd).all())
-
-
 def _by_lane(call: BoundCall, plan: Plan) -> Lanes:
     runs_as = call.signature.runs_as if call.signature else ""
     dtypes = {name: get_dtype(runs_as) if runs_as else place.dtype for name, place in call.places.items()}
     widest = max(dtypes.values(), key=lambda dtype: dtype.bits)
     lanes = decode_lanes(call, plan, widest)
-    if call.rule("int4-pairs") and not _in_pairs(lanes):
-        plan.report("int4-pairs", "the count or mask enables half of a byte")
-    elif lanes.total:
+    splits_bytes = call.rule("int4-pairs") and (lanes.total % 2 or lanes.enabled.size % 2)  # a survey goes on past that
+    if lanes.total and not splits_bytes:
         operands = {name: lanes_of(call, name, lanes, widest, dtype) for name, dtype in dtypes.items()}
         dst = operands.pop("dst")
         reads = [*operands.values(), *[dst] * (call.api.operands["dst"].access == "update"), *_scalars(call)]

@@ -4,7 +4,6 @@ import numpy as np
 
 from reference_model.alternatives import instead
 from reference_model.execution.binding import BoundCall
-from reference_model.execution.effects import sets_mask
 from reference_model.execution.footprints import REPEAT_BYTES, Footprint, Lanes, Strides, packed_strides
 from reference_model.execution.plan import Plan
 from reference_model.machine.registers import FULL_MASK
@@ -36,25 +35,22 @@ def decode_lanes(call: BoundCall, plan: Plan, widest: DType) -> Lanes:
 
 def _lanes(call: BoundCall, plan: Plan, widest: DType) -> Lanes:
     width = widest.elements_in(REPEAT_BYTES)
-    if "count" in call.args and sets_mask(call):
+    if "count" in call.args and call.sets_mask:
         if (count := call.number("count")) > 0:
             plan.sets["mask"] = continuous_mask(count % width or width, widest)
         return counted_lanes(count, widest)
     if "count" in call.args and not call.target.has_counter_mode:
         raise UsageError(f"{call.origin}: a count with isSetMask false is not modelled on {call.target.name}")
-    if not sets_mask(call):
-        mask = call.registers.mask
-        plan.lanes_in_doubt |= "mask" in call.registers.unknown
-    elif "mask" in call.args:
-        mask = plan.sets["mask"] = continuous_mask(call.number("mask"), widest)
+    if (mask := call.mask_bits) is None:
+        mask = continuous_mask(call.number("mask"), widest)
+    if call.sets_mask:
+        plan.sets["mask"] = mask
     else:
-        low, high = (*call.words("maskWords"), 0, 0)[:2]
-        mask = plan.sets["mask"] = high << 64 | low
+        plan.lanes_in_doubt |= "mask" in call.registers.unknown
     repeats = max(call.number("repeatTime"), 0) if "repeatTime" in call.args else 1
     if call.registers.counter_mode:
         count = mask & _COUNT_BITS
         if count and not repeats and call.rule("counter-zero-repeats"):
-            plan.report("counter-zero-repeats", f"the count is {count}")
             plan.bases += ("counter-ignores-repeats",)
             count *= not instead("counter-ignores-repeats")
         if any(form.per_repeat for form in call.api.forms.values()):
@@ -62,8 +58,6 @@ def _lanes(call: BoundCall, plan: Plan, widest: DType) -> Lanes:
         return counted_lanes(count, widest)
     bits = np.unpackbits(np.frombuffer(mask.to_bytes(16, "little"), np.uint8), bitorder="little")
     enabled = np.flatnonzero(bits[:width])
-    if not enabled.size and not plan.lanes_in_doubt:
-        plan.report("mask-nonzero", f"the mask {mask:#x} enables none of the {width} lanes")
     return Lanes(enabled, enabled.size * repeats)
 
 

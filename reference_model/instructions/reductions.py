@@ -87,8 +87,7 @@ def _to_one(call: BoundCall, plan: Plan) -> None:
     width, element, one_by_one = dtype.elements_in(REPEAT_BYTES), dtype.size_of(1), call["one_by_one"]
     groups, space = _Groups.of(call, lanes, width), call["work_space"]
     is_sum = groups.operation == "SUM"
-    if not by_count and (is_sum or with_index) and lanes.repeats > width**2 // (4 if with_index else 1):
-        plan.report("reduce-rounds", f"repeatTime is {lanes.repeats}")
+    if not by_count and call["has_rounds"] and lanes.repeats > call["most_repeats"]:
         plan.lanes_in_doubt = True
     # On two paths a vector step writes dst, and no scalar code follows. The first needs no work space either.
     if with_index and lanes.repeats == 1:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 
-from specs.catalog import enums, shipped
+from reference_model.execution.binding import by_route
+from specs.catalog import enums, get_api, shipped
 from specs.schema import Api, Parameter
 
-_IN_THE_HEADER = ("GetBlockIdx", "GetBlockNum")
 _GLOBAL_ENUMS = {"pipe_t": "enum", "QuantMode_t": "enum class"}
 _FIELD_ALIASES = {"DataCopyParams": {"srcStride": "srcGap", "dstStride": "dstGap"}}
 # Template arguments that are references to structs: the declaration, and the value of the parameter.
@@ -19,9 +19,6 @@ _BY_REFERENCE = {
     ("LoadData", "isSetFMatrix"): (_LOAD_CONFIG, 'call.Flag("isSetFMatrix", config.isSetFMatrix);'),
     ("LoadData", "isSetPadding"): (_LOAD_CONFIG, 'call.Flag("isSetPadding", config.isSetPadding);'),
 }
-# Scalar code may look at GM through a raw pointer after these, so the model must have caught up.
-_WAITS = {"PipeBarrier": "pipe == PIPE_ALL", "WaitFlag": "ascheck::IsWaitedForByScalar(event)", "DumpTensor": "true"}
-_WAIT_FOR_OTHER_CORES = ("SyncAll", "CrossCoreWaitFlag", "IBSet", "IBWait", "WaitPreBlock")
 _MATH_HEADERS = ("asin", "acos", "sin", "cos", "floor", "ceil", "trunc", "log")
 # The vendor's other headers. All that the model has of them is in kernel_operator.h.
 _OTHER_HEADERS = (
@@ -38,7 +35,7 @@ _OTHER_HEADERS = (
 @cache
 def headers() -> dict[str, str]:
     """The text of each generated header, by its include path."""
-    apis = [it for it in shipped().apis.values() if not it.member_of and it.name not in _IN_THE_HEADER]
+    apis = [it for it in shipped().apis.values() if not it.member_of and not it.facts.get("built_in")]
     structs = {name: _struct(api, name) for api in apis for name in api.structs}
     aliases = [f"using {alias} = {name};" for api in apis for alias, name in api.struct_aliases.items()]
     functions: dict[str, str] = {}
@@ -189,15 +186,19 @@ def _function(api: Api, overload: str, name: str) -> tuple[str, str]:
     head = f"{f'template <{angled}>' if angled else 'inline'} {api.returns or 'void'} {name}("
     head += ", ".join([*parameters, "ascheck::Where at = ascheck::Here()"]) + ")"
     # The model tells the plain forms of DataCopy apart by their memories.
-    sent_as = "DataCopy" if api.written_as and overload in ("count", "params") else api.name
+    shared = api.written_as and overload in get_api(api.written_as).overloads
+    sent_as = api.written_as if shared and api in by_route(api.written_as, overload).values() else api.name
     steps = [f'ascheck::Call call("{sent_as}", "{overload}", at);']
     steps += [step for it in arguments for step in _send(api, it, f"given{it}" if it in api.structs else it)]
-    if api.name in _WAIT_FOR_OTHER_CORES:
+    if api.facts.get("waits_for_cores"):
         steps = ["for (;; ascheck::LetOthersRun()) {", *steps, "if (!call.Ask()) return;", "}"]
     elif results := [it for it in ordinary if it in api.parameters and api.parameters[it].is_result]:
         steps.append(f"{results[0]} = call.Ask();")
     elif api.returns:
         steps.append(f"return call.AskFor<{api.returns}>();")
+    elif holds := api.facts.get("holds_scalar_code"):
+        # Scalar code may then look at GM through a raw pointer, so the model must have caught up.
+        steps.append(f"if ({holds}) call.Ask(); else call.Send();")
     else:
-        steps.append(f"if ({_WAITS[api.name]}) call.Ask(); else call.Send();" if api.name in _WAITS else "call.Send();")
+        steps.append("call.Send();")
     return head, "\n".join(f"    {it}" for it in steps)

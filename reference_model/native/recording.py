@@ -6,8 +6,7 @@ from itertools import count
 
 from reference_model.errors import Origin
 from reference_model.record import Call
-
-_FLAG_STEPS = {"SetFlag": 1, "WaitFlag": -1}
+from specs import get_api
 
 
 def with_orders(calls: Sequence[Call], orders: Sequence[tuple[Origin, str, str]]) -> Iterator[Call]:
@@ -25,7 +24,7 @@ def with_orders(calls: Sequence[Call], orders: Sequence[tuple[Origin, str, str]]
                 continue
             event = f"{earlier}_{later}"
             free = next(it for it in count() if not raised[event, it])
-            yield from (Call(api, "plain", {"event": event, "eventID": free}) for api in _FLAG_STEPS)
-        if step := _FLAG_STEPS.get(call.api):
+            yield from (Call(api, "plain", {"event": event, "eventID": free}) for api in ("SetFlag", "WaitFlag"))
+        if step := int(get_api(call.api).facts.get("flag_step", 0)):
             raised[call.args["event"], call.args["eventID"]] += step
         yield call

@@ -206,3 +206,24 @@ def test_a_huge_count_takes_no_memory():
 def test_an_api_that_is_not_modelled_is_no_silent_no_op():
     with pytest.raises(UsageError, match="unmodelled API 'MrgSort'"):
         filled(call("MrgSort"))
+
+
+def test_a_mask_must_enable_a_lane_of_its_type():
+    def floats(*words):
+        args = fill("bits", maskWords=words).args | {"dst": ub(0, "float"), "scalarValue": Scalar("float", 7)}
+        return filled(call("Duplicate", "bits", **args), target="310p")
+
+    assert floats(1 << 63, 0) == [126]
+    with pytest.raises(RuleError, match="mask-nonzero"):
+        floats(0, 1)
+
+
+def test_a_mask_enables_both_halves_of_a_byte_or_neither():
+    def cast(low):
+        tensors = {"dst": ub(512, "int4b_t"), "src": ub(0, "half")}
+        narrow = call("Cast", "bits", **tensors, roundMode="CAST_NONE", maskWords=(low, 0), repeatTime=1)
+        return ub_after(np.ones(512, np.float16), narrow, judged_as="uint8_t").values[512:514].tolist()
+
+    assert cast(0b1100) == [0, 0x11]
+    with pytest.raises(RuleError, match="int4-pairs"):
+        cast(0b0110)

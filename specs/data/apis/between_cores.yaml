@@ -50,6 +50,7 @@ families:
 apis:
   SyncAll:
     family: in-software
+    facts: {waits_for_cores: true}
     summary: Waits until every core has finished all that it issued before this call.
     page: 同步控制/核间同步/SyncAll.md
     parameters:
@@ -73,6 +74,7 @@ apis:
     overloads: {plain: [flagId, modeId, pipe]}
   CrossCoreWaitFlag:
     family: cross-flag
+    facts: {waits_for_cores: true}
     summary: Issues nothing more until the flag has been signalled. Its template arguments have no effect.
     page: 同步控制/核间同步/CrossCoreWaitFlag(ISASI).md
     parameters:
@@ -104,10 +106,12 @@ apis:
     notes: ["A GetValue that follows it may poll for another core's SetValue, and learns what that core knew."]
   IBSet:
     family: mailbox
+    facts: {waits_for_cores: true}
     summary: Once every pipe has finished, fills the slot of blockIdx and eventID. It waits while that is full.
     page: 同步控制/核间同步/IBSet.md
   IBWait:
     family: mailbox
+    facts: {waits_for_cores: true}
     summary: Waits until the slot of blockIdx and eventID is full, and empties it.
     page: 同步控制/核间同步/IBWait.md
   InitDetermineComputeWorkspace:
@@ -120,6 +124,7 @@ apis:
     page: 同步控制/核间同步/InitDetermineComputeWorkspace.md
   WaitPreBlock:
     family: in-turn
+    facts: {waits_for_cores: true}
     summary: Waits for this core's turn. Turns go round in the order of the cores.
     page: 同步控制/核间同步/WaitPreBlock.md
   NotifyNextBlock:

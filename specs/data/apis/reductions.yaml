@@ -85,6 +85,8 @@ families:
       width: T.elements_in(256)
       repeats: repeatTime or (count // width if count > width else min(count, 1))
       first_round: T.size_of(2 if repeats == 1 < count / width else repeats * (1 if reduceType == "SUM" else 2))
+      has_rounds: reduceType == "SUM" or calIndex
+      most_repeats: width ** 2 // (4 if calIndex else 1)
       # calIndex keeps each later round, from a new block.
       second: ceil_div(2 * repeats, width) * (calIndex and repeats > 1)
       third: ceil_div(2 * second, width) * (second > 1)

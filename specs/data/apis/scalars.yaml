@@ -64,6 +64,7 @@ apis:
     operands: {src: {access: read}}
     overloads: {plain: [src]}
   DumpTensor:
+    facts: {holds_scalar_code: "true"}
     summary: Prints a tensor's first elements, after every pipe has finished.
     page: 调试接口/上板打印/DumpTensor.md
     targets: [310p, a2]
@@ -74,9 +75,11 @@ apis:
     rules: [api-on-target, operand-position]
   GetBlockIdx:
     family: launch
+    facts: {built_in: true}
     summary: This core's index.
     page: 工具接口/系统资源与变量/GetBlockIdx.md
   GetBlockNum:
     family: launch
+    facts: {built_in: true}
     summary: The number of cores in the launch.
     page: 工具接口/系统资源与变量/GetBlockNum.md

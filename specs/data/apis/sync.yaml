@@ -1,3 +1,4 @@
+# `holds_scalar_code` says in C++ when scalar code goes on only after the pipes that the call waits for.
 families:
   flag:
     executor: program
@@ -29,12 +30,15 @@ families:
 apis:
   SetFlag:
     family: flag
+    facts: {flag_step: 1}
     summary: Raises a flag once the first pipe of the event has finished its earlier work.
   WaitFlag:
     family: flag
+    facts: {flag_step: -1, holds_scalar_code: ascheck::IsWaitedForByScalar(event)}
     summary: Stalls the second pipe of the event until the flag is raised, then lowers it.
   PipeBarrier:
     executor: program
+    facts: {holds_scalar_code: pipe == PIPE_ALL}
     summary: Finishes a pipe's earlier work before its later work.
     page: 同步控制/核内同步/PipeBarrier(ISASI).md
     parameters:

@@ -28,7 +28,8 @@ rules:
     source: 核间同步/SyncAll.md
   sync-space:
     kind: capacity
-    checked_by: instructions.between_cores
+    clauses: [{parameters: [blockIdx, eventID, usedCores], min: 0}]
+    checked_by: instructions.between_cores  # the sizes, which follow from the launch
     statement: >-
       Each workspace of a software barrier has 32 bytes for each core that takes part, and those cores exist. For
       IBSet, GM has that for each event and UB has 32 bytes. For turns, UB has 32 bytes more.

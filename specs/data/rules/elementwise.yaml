@@ -57,16 +57,28 @@ rules:
     source: impl/basic_api/dav_*/kernel_operator_vec_vconv_impl.h
   mask-nonzero:
     kind: nonzero
-    checked_by: instructions.lanes
+    clauses:
+      - {parameters: [mask], min: 1, when: sets_mask and not registers.counter_mode}
+      - parameters: [mask_bits % (1 << lane_count)]
+        min: 1
+        when: mask_bits is not None and not registers.counter_mode and (sets_mask or "mask" not in registers.unknown)
+        hint: the mask enables no lane
     targets: [910a, 310p]
     statement: In normal mode the mask must enable a lane.
     evidence: vendor-source
     source: asc-tools cpudebug/src/api_check/kernel_base_check.cpp
   int4-pairs:
     kind: multiple
-    checked_by: instructions.elementwise
+    clauses:
+      - {parameters: [count], multiple: 2}
+      - {parameters: [mask], multiple: 2, when: sets_mask and mask < lane_count and not registers.counter_mode}
+      - {parameters: [mask], max: 0, when: sets_mask and registers.counter_mode, hint: its bits make an odd count}
+      - {parameters: [mask_bits], multiple: 2, when: mask_bits is not None and registers.counter_mode}
+      - parameters: [(mask_bits ^ mask_bits >> 1) & (1 << lane_count) // 3]
+        choices: [0]
+        when: mask_bits is not None and not registers.counter_mode
+        hint: each bit of that is a pair of which the mask enables one
     types: [int4b_t]
-    multiple: 2
     statement: Both int4 elements of a byte are enabled, or neither.
     evidence: documented
     source: 类型转换/Cast.md
@@ -134,8 +146,9 @@ rules:
     evidence: vendor-source
     source: SetMask in impl/basic_api/kernel_utils_base.h
   counter-zero-repeats:
-    kind: state
-    checked_by: instructions.lanes
+    kind: nonzero
+    parameters: [repeatTime]
+    when: registers.counter_mode and (mask_bits is None or mask_bits % (1 << 32))
     severity: warning
     targets: [310p, a2]
     statement: >-

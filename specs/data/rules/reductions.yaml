@@ -34,8 +34,10 @@ rules:
     evidence: documented
     source: 归约计算/ReduceSum.md; ReduceMax.md
   reduce-rounds:
-    kind: capacity
-    checked_by: instructions.reductions
+    kind: range
+    parameters: [repeatTime]
+    max: most_repeats
+    when: has_rounds and not registers.counter_mode
     severity: warning
     statement: >-
       The source's last round has a wrong mask above 4096 repeats of float or 16384 of half for a sum, and above a
