@@ -160,7 +160,7 @@ def _draw_sharing(choose: Chooser, plan: VectorPlan) -> None:
     if api.operands["dst"].access == "update":
         _keep_repeats_apart(plan, "dst")
     sources = [name for name in api.operands if name != "dst"]
-    if not sources or plan.spills or any(it.kind == "apart" for it in api.cpu_checks):
+    if not sources or plan.spills or any("src.address" in it.parameters for it in api.cpu_checks):
         return
     src_bits, dst_bits = variant.lane_type(sources[0]).bits, variant.lane_type("dst").bits
     same, strided = src_bits == dst_bits, "count" not in api.arguments(variant.form.overload)
