@@ -7,6 +7,7 @@ import numpy as np
 from defects.planting import calls, function, meaning
 from reference_model.numerics.alu import Saturation, clamp, flushed, relu, wrap
 from reference_model.numerics.rounding import round_float
+from reference_model.numerics.words import Words
 from specs import get_dtype
 
 HALF, FLOAT = get_dtype("half"), get_dtype("float")
@@ -209,8 +210,8 @@ def int4_read_as_unsigned(right, alu, x, *scale):
 
 
 @meaning("Acos")
-def acos_of_the_magnitude(right, alu, x):
-    return right(alu, np.abs(x))
+def acos_of_the_magnitude(right, unit, x):
+    return right(unit, unit.Abs(x))
 
 
 @meaning("Sub")
@@ -248,8 +249,8 @@ def whole_float_scale(right, conversion, words):
 
 
 @function("quantisation.Conversion.apply", "Fixpipe")
-def offset_before_the_clamp(right, conversion, alu, x, words):
-    found = right(conversion, alu, x, words)
+def offset_before_the_clamp(right, conversion, alu, x, bits):
+    found, words = right(conversion, alu, x, bits), Words(bits.astype(np.uint64))
     if alu.dst.bits != 8 or conversion.relu:
         return found
     product, lowest = np.nan_to_num(x * conversion.scale(words)), -128 * words.signed

@@ -17,6 +17,7 @@ from conformance import ModelBackend
 from conformance.judges import as_bytes
 from conformance.oracles import machine
 from reference_model import RuleError
+from reference_model.arithmetic.unit import COMPOSITIONS
 from reference_model.numerics.elementwise import MEANINGS
 from reference_model.record import Tensor
 from specs import UsageError
@@ -81,9 +82,10 @@ def _register(apis, **fields):
 
 def meaning(api, target="a2"):
     """The function takes the right meaning, then that one's arguments."""
-    right = MEANINGS[api]
+    table = MEANINGS if api in MEANINGS else COMPOSITIONS
+    right = table[api]
     return _register(
-        api, target=target, patched=lambda wrong: lambda: patch.dict(MEANINGS, {api: lambda *it: wrong(right, *it)})
+        api, target=target, patched=lambda wrong: lambda: patch.dict(table, {api: lambda *it: wrong(right, *it)})
     )
 
 

@@ -138,6 +138,9 @@ def _expanded(stream: list[int]) -> list[int]:
 def _unzip(core: Core, call: Step) -> None:
     """Four engines take turns: 32 bytes of the stream, and 64 of the block."""
     entry = core.queues["unzip index"].popleft()
+    if any(entry[4:]):  # no source says whether this offset is added to src
+        call.dst.fill(UNDEFINED)
+        return
     pieces = call.src.as_bytes.get(np.arange((entry[0] + 256 * (entry[1] & 1)) * 128).reshape(-1, 4, 32))
     for engine in range(4):
         share = pieces[:, engine].ravel().tolist()
