@@ -65,7 +65,8 @@ def _nz_offsets(call: BoundCall, row: Addresses, column: Addresses) -> Addresses
     dtype = call.dtype()
     strip = 8 if call["splits"] else 32 if dtype.bits == 8 else SIDE
     width = np.minimum(strip, call["nSize"] - column // strip * strip)
-    return column // strip * call.number("dstStride") * BLOCK_BYTES + (row * width + column % strip) * dtype.size_of(1)
+    within_strip = (row * width + column % strip) * dtype.size_of(1)
+    return np.asarray(column // strip * call["dstStride"] * BLOCK_BYTES + within_strip)
 
 
 def _move_out(call: BoundCall, plan: Plan, matrices: Matrices | None, words: Footprint | int) -> None:
