@@ -251,7 +251,7 @@ def whole_float_scale(right, conversion, words):
 @function("quantisation.Conversion.apply", "Fixpipe")
 def offset_before_the_clamp(right, conversion, alu, x, bits):
     found, words = right(conversion, alu, x, bits), Words(bits.astype(np.uint64))
-    if alu.dst.bits != 8 or conversion.relu:
+    if alu.dst.is_float or conversion.kind != "scale" or conversion.relu:
         return found
     product, lowest = np.nan_to_num(x * conversion.scale(words)), -128 * words.signed
     late = wrap(np.clip(np.rint(product) + words.offset, lowest, lowest + 255).astype(np.int64), alu.dst)
