@@ -1,5 +1,6 @@
 """Loads into L1, L0A and L0B: fractals, the windows of a convolution, compressed weights and images."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -76,7 +77,7 @@ def _load_windows(core: Core, call: Step) -> None:
     tall, wide = (call[f"filter{it}"] + 256 * call.get(f"filterSize{it}", 0) for it in "HW")
     down = (image.l1H + top + bottom - call.dilationFilterH * (tall - 1) - 1) // call.strideH + 1
     across = (image.l1W + left + right - call.dilationFilterW * (wide - 1) - 1) // call.strideW + 1
-    boundary = src.dtype.elements_in(core.settings.get("boundary", 0) * (32 if call.overload == "v1" else 1))
+    boundary = core.settings.get("boundary", 0) * (32 if call.overload == "v1" else 1)
     if call.overload == "v1":
         i, r, c = axes(call.repeatTime, 16, c0)
         corner = (call.leftTopH + top) // call.strideH * across + (call.leftTopW + left) // call.strideW
@@ -90,12 +91,12 @@ def _load_windows(core: Core, call: Step) -> None:
     h = row // across * call.strideH + column // group // wide % tall * call.dilationFilterH - top
     w = row % across * call.strideW + column // group % wide * call.dilationFilterW - left
     at = ((column // (group * tall * wide) * image.l1H + h) * image.l1W + w) * group + column % group
-    if boundary:
-        first = src.dtype.elements_in(src.start)
-        at = (first + at) % boundary - first
     to, at, used, inside = np.broadcast_arrays(to, at, used, (h >= 0) & (h < image.l1H) & (w >= 0) & (w < image.l1W))
     dst.put(to[used & ~inside], core.settings.get("padding", UNDEFINED))
-    dst.copy(to[used & inside], src, at[used & inside])
+    to, at = to[used & inside], at[used & inside]
+    laps = (src.start + at * src.dtype.bits // 8) // (boundary or src.memory.size)  # past it, reading goes on at 0
+    for lap in np.unique(laps):
+        dst.copy(to[laps == lap], replace(src, start=src.start - lap * boundary), at[laps == lap])
 
 
 def _window_places(core: Core, call: Step) -> tuple[Array, Array, Array]:

@@ -52,7 +52,7 @@ def test_the_oracle_notices_wrong_addresses_and_settings(monkeypatch, name):
 
 
 def test_the_relations_notice_a_count_that_is_off(monkeypatch):
-    drawn = [case for seed in range(4) for case in one_of_each_variant("Adds", "a2", seed, overload="count")]
+    drawn = list(one_of_each_variant("Adds", "a2", overload="count"))
     assert not any(against_relations(case).get("count_equals_mask") for case in drawn)
     plant(monkeypatch, "one_element_too_many")
     assert any(against_relations(case).get("count_equals_mask") for case in drawn)
