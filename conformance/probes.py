@@ -8,13 +8,11 @@ import numpy as np
 from conformance.strategies.seeded import seeded_cases
 from conformance.strategies.sweeps import long_call, sweep
 from conformance.strategies.variants import variants
-from conformance.strategies.vector import set_saturation
 from golden import Golden
 from golden.export.printing import needs_newer_cann
 from golden.verdicts.assumptions import PROBE_PREFIX, expected_under, rejected, resting_on, values_of
 from reference_model import Case, Expected, RuleError
 from reference_model.numerics import formats
-from reference_model.record import Call
 from reference_model.runner import run_cases
 from specs import get_api
 from specs.catalog import shipped
@@ -25,6 +23,11 @@ _MOST_TRIED = 1200
 _LANES = 2048
 _LARGEST = 1 << 15  # bytes of buffers
 _WITHOUT_ALTERNATIVES = 3
+# For the assumptions about calls that no ordinary case makes.
+_SETTINGS: dict[str, list[dict[str, object]]] = {
+    "integer-saturation-switch": [{"saturation": (switch, True)} for switch in ("INT", "FLOAT")],
+    "counter-ignores-repeats": [{"lanes": _LANES, "repeatTime": 0}],
+}
 
 
 def assumptions(target: str) -> list[str]:
@@ -63,12 +66,11 @@ def _whole_tables(basis: Basis, target: str) -> Iterator[tuple[Case, dict[str, E
 
 
 def _long_calls(basis: Basis, api: str, target: str) -> Iterator[Case]:
-    setups: list[list[Call]] = [[]]
-    if basis.name == "integer-saturation-switch":
-        setups = [[set_saturation(switch, on=True)] for switch in ("INT", "FLOAT")]
+    settings = _SETTINGS.get(basis.name, [{}])
+    form = "counter" if any("lanes" in it for it in settings) else "count"
     for variant in variants(api, target) if get_api(api).executor == "vector" else ():
-        for setup in setups if variant.form_name == "count" else ():
-            template = long_call(variant, _LANES, setup)
+        for values in settings if variant.form_name == form else ():
+            template = long_call(variant, _LANES, **values)
             yield from (template.with_data(recipe, 0) for recipe in ("boundary", "ties"))
 
 

@@ -19,10 +19,10 @@ from conformance.fuzz.trials import Cell, Trial
 from conformance.strategies import sweeps
 from conformance.strategies.choices import Script, Scripted
 from conformance.strategies.edges import edges
-from conformance.strategies.structures import breaches
+from conformance.strategies.breaker import breaches
 from conformance.strategies.template import EVERY_PATTERN, Template
 from conformance.strategies.variants import variants
-from conformance.strategies.vector import LANDMARKS
+from conformance.strategies.lanes import LANDMARKS
 from reference_model import Case
 from reference_model.numerics import formats
 from specs import get_api, get_dtype
@@ -202,7 +202,7 @@ class Steering:
         return 1 + (shift + step * 613) % _EXACT_BELOW
 
     def _recipe(self, cell: Cell, template: Template, visit: int) -> str:
-        dtype = template.operands.dtype
+        dtype = template.dtype
         met = self.progress.classes.get(f"{cell.api} {dtype.name}", 0).bit_count()
         if met < value_classes(dtype) and "boundary" in template.recipes and self.progress.turns % 4 == 0:
             return "boundary"

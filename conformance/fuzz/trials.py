@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from conformance.strategies import sweeps
 from conformance.strategies.choices import Chooser, Script, Scripted
 from conformance.strategies.edges import edges
-from conformance.strategies.structures import breaches, draw_illegal, draw_legal
+from conformance.strategies.breaker import breaches, build_illegal
+from conformance.strategies.families import build
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
 from reference_model import Case
@@ -34,17 +35,17 @@ class Cell:
     def label(self) -> str:
         """Unlike the number, this stays the same when a release adds types or rules."""
         if self.kind == "illegal":
-            return f"{self.api} breaking {breaches(self.api, self.target)[self.number].rule.name}"
+            return f"{self.api} breaking {breaches(self.api, self.target)[self.number].name}"
         if self.kind == "edge":
             return f"{self.api} edge {self.number}"
         return str(self.variant) if self.kind == "legal" else f"{self.variant} {self.kind}"
 
     def draw(self, choose: Chooser) -> Template:
         if self.kind == "illegal":
-            return draw_illegal(choose, self.api, breaches(self.api, self.target)[self.number])
+            return build_illegal(choose, self.api, self.target, breaches(self.api, self.target)[self.number])
         if self.kind == "edge":
-            return edges(self.api, self.target)[self.number](choose)
-        return (draw_legal if self.kind == "legal" else sweeps.drawn_call)(choose, self.variant)
+            return build(choose, *edges(self.api, self.target)[self.number])
+        return (build if self.kind == "legal" else sweeps.drawn_call)(choose, self.variant)
 
 
 @dataclass(frozen=True)

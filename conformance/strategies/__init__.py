@@ -3,7 +3,8 @@
 from hypothesis import strategies as st
 
 from conformance.strategies.choices import Chooser
-from conformance.strategies.structures import breaches, draw_illegal, draw_legal
+from conformance.strategies.breaker import breaches, build_illegal
+from conformance.strategies.families import build
 from conformance.strategies.template import Template
 from conformance.strategies.variants import variants
 from reference_model import Case
@@ -21,8 +22,8 @@ def cases(api: str, target: str = DEFAULT_TARGET, *, illegal: bool = False) -> s
     def draw_case(draw: st.DrawFn) -> Case:
         choose = Chooser(draw)
         if illegal:
-            return with_drawn_data(choose, draw_illegal(choose, name, choose.pick(breaches(name, chip))))
-        return with_drawn_data(choose, draw_legal(choose, choose.pick(variants(name, chip))))
+            return with_drawn_data(choose, build_illegal(choose, name, chip, choose.pick(breaches(name, chip))))
+        return with_drawn_data(choose, build(choose, choose.pick(variants(name, chip))))
 
     return draw_case()
 

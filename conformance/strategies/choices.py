@@ -44,6 +44,11 @@ class Chooser:
                 return option
         raise AssertionError("the ticket is below the sum of the weights")
 
+    def in_turn(self, options: Sequence[Option]) -> list[Option]:
+        """All of them, from a chosen one on."""
+        first = self.below(len(options))
+        return [*options[first:], *options[:first]]
+
 
 class Simplest(Chooser):
     """Makes the simplest choice each time."""
@@ -70,7 +75,21 @@ class Scripted(Chooser):
         self._turns[bound] += 1
         choice = self._script.get(key)
         if choice is None:
-            choice = self._dice.getrandbits(bound.bit_length() + 32) % bound if self._dice else 0
+            choice = self._unscripted(bound)
         if choice:
             self.made[key] = choice
         return choice
+
+    def _unscripted(self, bound: int) -> int:
+        return self._dice.getrandbits(bound.bit_length() + 32) % bound if self._dice else 0
+
+
+class Recorded(Scripted):
+    """Makes the choices of another chooser, and keeps them as a script."""
+
+    def __init__(self, choose: Chooser) -> None:
+        super().__init__({})
+        self._choose = choose
+
+    def _unscripted(self, bound: int) -> int:
+        return self._choose.below(bound)

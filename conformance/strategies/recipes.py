@@ -12,13 +12,16 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from conformance.strategies.choices import Chooser
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
 from reference_model.numerics.rounding import round_float
+from reference_model.record import Scalar
 from specs.schema import DType
 
 Words = NDArray[np.int64]
 _LN2 = 0.6931471805599453
+_FOR_SCALARS = (*["everyday"] * 3, *["ties", "boundary"] * 2, "bits", "overflow", "round", "subnormal")
 
 
 @dataclass(frozen=True)
@@ -243,6 +246,25 @@ def draw_bits(recipe: str, words: Words, operands: Operands) -> Words:
     return np.where((bits & sign - 1 > one) & (words >> 57 & 31 != 0), moved, bits)
 
 
+def finite_values(dtype: DType, count: int, recipe: str, seed: int, result: DType | None = None) -> Array:
+    """For a matrix product, where a single inf or NaN would leave a whole row undefined."""
+    recipe = recipe if dtype.is_float else {"whole": "whole", "ties": "boundary"}.get(recipe, "bits")
+    bits = draw_bits(recipe, random_words(seed, count, 1), Operands(dtype, result or dtype))
+    drawn = formats.from_bits(bits[:, 0], dtype)
+    if dtype.is_float:
+        wide = formats.widen(drawn, dtype)
+        drawn[~np.isfinite(wide) | ((wide == 0) & (recipe in ("whole", "dyadic")))] = 1  # a zero hides a lost term
+    return drawn
+
+
+def draw_scalar(choose: Chooser, dtype: DType, recipes: tuple[str, ...] = _FOR_SCALARS) -> Scalar:
+    recipe = choose.pick(("plain", *recipes))
+    if recipe == "plain":
+        return Scalar(dtype.name, plain_bits(dtype))
+    bits = RECIPES[recipe](random_words(choose.below(1 << 32), 1, 1), Operands(dtype, dtype))
+    return Scalar(dtype.name, int(bits.view(np.uint64)[0, 0]) & (1 << dtype.bits) - 1)
+
+
 _SPECIAL_RECIPES = {"whole": _whole, "dyadic": _dyadic}
 RECIPES: dict[str, Callable[[Words, Operands], Words]] = {
     "everyday": _everyday,
@@ -256,6 +278,7 @@ RECIPES: dict[str, Callable[[Words, Operands], Words]] = {
 }
 
 
+@cache
 def plain_bits(dtype: DType) -> int:
     """The value 1, which fills what a shrunk case no longer needs."""
     return int(_bits_of(np.ones(1, np.float64 if dtype.is_float else np.int64), dtype)[0])

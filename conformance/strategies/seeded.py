@@ -14,9 +14,11 @@ from hypothesis import strategies as st
 from conformance.strategies.choices import Chooser
 from conformance.strategies.edges import edges
 from conformance.strategies.recipes import RECIPES
-from conformance.strategies.structures import breaches, draw_illegal, draw_legal
+from conformance.strategies.breaker import breaches, build_illegal
+from conformance.strategies.families import build
+from conformance.strategies.draft import Aims
 from conformance.strategies.template import Template
-from conformance.strategies.variants import variants, variants_by_type
+from conformance.strategies.variants import Variant, variants, variants_by_type
 from reference_model import Case
 from specs import get_api
 
@@ -29,12 +31,12 @@ _FEWEST = {"program": 48, "cube": 24, "cores": 12, "irregular": 96}  # the first
 
 class _Drawer:
     def __init__(self) -> None:
-        self._build: Callable[[Chooser], Template]
+        self._make: Callable[[Chooser], Template]
         self._drawn: list[Template] = []
 
         @st.composite
         def structures(draw: st.DrawFn) -> None:
-            self._drawn.append(self._build(Chooser(draw)))
+            self._drawn.append(self._make(Chooser(draw)))
 
         @settings(database=None, deadline=None)
         @given(structures())
@@ -43,8 +45,8 @@ class _Drawer:
 
         self._from_bytes = draw_one.hypothesis.fuzz_one_input  # type: ignore[attr-defined]
 
-    def draw(self, build: Callable[[Chooser], Template], key: str) -> Template:
-        self._build = build
+    def draw(self, make: Callable[[Chooser], Template], key: str) -> Template:
+        self._make = make
         self._from_bytes(_entropy(key, _ENTROPY_BYTES))
         return self._drawn.pop()
 
@@ -54,6 +56,11 @@ _drawer = cache(_Drawer)
 
 def _entropy(key: str, size: int) -> bytes:
     return hashlib.shake_128(key.encode()).digest(size)
+
+
+def seeded_template(variant: Variant, *aims: Aims, key: str = "") -> Template:
+    """What the aims leave open follows from the key."""
+    return _drawer().draw(lambda choose: build(choose, variant, *aims), key)
 
 
 def cases_per_structure(api: str) -> int:
@@ -84,7 +91,7 @@ def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: b
     for index in indices:
         if 0 <= (edge := index - first_edge) < len(tour):
             # Everyday values: among NaNs and infinities a misplaced lane could pass.
-            yield _drawer().draw(tour[edge], f"{key}/edge/{edge}").with_data("everyday", _seed(f"{key}/data/{index}"))
+            yield seeded_template(*tour[edge], key=f"{key}/edge/{edge}").with_data("everyday", _seed(f"{key}/data/{index}"))
             continue
         structure, member = divmod(index, share)
         if share > 1 and edge >= len(tour):
@@ -94,10 +101,10 @@ def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: b
         if template is None or structure != drawn:
             if illegal:
                 rules = breaches(api, target)
-                build = partial(draw_illegal, api=api, breach=rules[structure % len(rules)])
+                make = partial(build_illegal, api=api, target=target, rule=rules[structure % len(rules)])
             else:
-                build = partial(draw_legal, variant=groups[row][(visit + row) % len(groups[row])])
-            template, drawn = _drawer().draw(build, f"{key}/structure/{structure}"), structure
+                make = partial(build, variant=groups[row][(visit + row) % len(groups[row])])
+            template, drawn = _drawer().draw(make, f"{key}/structure/{structure}"), structure
         # From one visit of a form to its next, the turn moves by an odd number, so the form meets every recipe.
         lap, place = divmod(visit, len(groups[row]))
         turn = (visit * share if share > 1 else place) + lap + row + member
@@ -109,9 +116,7 @@ def one_of_each_variant(api: str, target: str, seed: int = 0, overload: str | No
     for number, variant in enumerate(variants(api, target)):
         if overload in (None, variant.form.overload):
             key = f"{seed}/{target}/{variant}"
-            yield _with_data(
-                _drawer().draw(partial(draw_legal, variant=variant), key), seed + number + number // 7, key
-            )
+            yield _with_data(seeded_template(variant, key=key), seed + number + number // 7, key)
 
 
 def _seed(key: str) -> int:

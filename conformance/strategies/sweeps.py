@@ -5,18 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from conformance.strategies import high_level, vector
 from conformance.strategies.choices import Chooser, Script, Simplest
-from conformance.strategies.staging import GUARD_BYTES
+from conformance.strategies.draft import Aims
+from conformance.strategies.families import build
+from conformance.strategies.kernel import GUARD_BYTES, HALF
+from conformance.strategies.lanes import lane_step
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
-from conformance.strategies.vector_plan import VectorPlan, assemble
 from reference_model import Case
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
 from reference_model.numerics.literals import to_scalar
-from reference_model.record import Call
-from specs import get_api, get_dtype
+from reference_model.cube.layouts import round_up
+from specs import get_api
 from specs.schema import DType
 
 LONGEST = 8192  # lanes that fit in UB with any types
@@ -41,11 +42,8 @@ def counting(count: int) -> Script:
 
 
 def drawn_call(choose: Chooser, variant: Variant) -> Template:
-    plan = VectorPlan(variant, extent=choose.between(1, LONGEST))
-    plan.extent += -plan.extent % vector.lane_step(plan)
-    vector.draw_operands(choose, plan)
-    vector.draw_state(choose, plan)
-    return assemble(Simplest(), plan)
+    count = round_up(choose.between(1, LONGEST), lane_step(variant))
+    return build(choose, variant, Aims({"count": count, "sharing": "apart"}))
 
 
 def exhaustive_parts(api: str, target: str) -> list[tuple[int, int]]:
@@ -66,18 +64,11 @@ def exhaustive_case(variant: Variant, first: int) -> Case:
     return sweep(variant, [np.arange(first, min(first + LONGEST, 1 << source_type(variant).bits))], "exhaustive")
 
 
-def long_call(variant: Variant, count: int, setup: Sequence[Call] = ()) -> Template:
+def long_call(variant: Variant, count: int, **values: object) -> Template:
     """A scalar operand is the width of the type, which is the longest shift."""
-    if variant.api.executor == "function":
-        arc = high_level.Plan(variant, count)
-        arc.space = arc.limits()[1]
-        return high_level.assemble(Simplest(), arc)
-    plan, dtype = VectorPlan(variant, extent=count, setup=list(setup)), variant.dtype("dst")
     if "scalarValue" in variant.api.parameters:
-        plan.scalar = to_scalar(dtype.bits, source_type(variant))
-    if variant.signature and variant.signature.deq_scale:
-        plan.setup.append(Call("SetDeqScale", "half", {"scale": to_scalar(_DEQ_SCALE, get_dtype("half"))}))
-    return assemble(Simplest(), plan)
+        values["scalarValue"] = to_scalar(variant.dtype("dst").bits, source_type(variant))
+    return build(Simplest(), variant, Aims({"count": count, "scale": to_scalar(_DEQ_SCALE, HALF), **values}))
 
 
 def sweep(variant: Variant, columns: Sequence[Array], recipe: str) -> Case:
@@ -86,7 +77,7 @@ def sweep(variant: Variant, columns: Sequence[Array], recipe: str) -> Case:
     case, buffers = template.with_data("everyday", 0), []
     for buffer in case.buffers:
         if fill := template.fills.get(buffer.name):
-            dtype = template.operands.dtype
+            dtype = fill.operands.dtype
             given = formats.pack(formats.from_bits(columns[fill.column], dtype), dtype).tobytes()
             buffer = replace(buffer, data=buffer.data[:GUARD_BYTES] + given + buffer.data[GUARD_BYTES + len(given) :])
         buffers.append(buffer)

@@ -2,13 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
-from conformance.strategies.recipes import RECIPES, Operands, Words, counting_words, draw_bits, plain_bits, random_words
+from conformance.strategies.recipes import (
+    RECIPES,
+    Operands,
+    Words,
+    counting_words,
+    draw_bits,
+    finite_values,
+    plain_bits,
+    random_words,
+)
 from reference_model.numerics import formats
-from reference_model.record import Buffer, Call, Case, Tensor
+from reference_model.record import Buffer, Case
 from specs import get_dtype
 from specs.schema import DType
 
@@ -16,25 +26,48 @@ MAX_LEAD = 64  # elements in the guard block before an operand, at most
 EVERY_PATTERN = "every-pattern"
 EXACT_RECIPES = ("bits", "boundary")  # all that a move can tell apart
 
-# The first bytes of a buffer, from a recipe and a seed. The buffers of a case share all but the seed's low 8 bits.
-Source = Callable[[str, int], bytes]
+# The first bytes of a buffer, from a recipe, a seed and its size. A case's seeds differ in their low 8 bits alone.
+Source = Callable[[str, int, int], bytes]
+
+
+def fixed(contents: bytes) -> Source:
+    return lambda recipe, seed, size: contents
+
+
+def finite(dtype: DType, result: DType | None = None, scale: float = 1) -> Source:
+    """With a `scale` that will multiply the values, ties are placed so that the products are the ties."""
+
+    def source(recipe: str, seed: int, size: int) -> bytes:
+        drawn = finite_values(dtype, dtype.elements_in(size), recipe, seed, result)
+        if recipe == "ties" and scale != 1 and dtype.name == "float":
+            drawn = (drawn.astype(np.float64) / scale).astype(drawn.dtype)
+        return formats.pack(drawn, dtype).tobytes()
+
+    return source
 
 
 @dataclass(frozen=True)
 class Fill:
-    """Which operand's data a buffer holds, after `lead` elements of guard."""
+    """Which column of a recipe's data a buffer holds, after `lead` elements of guard."""
 
-    column: int
+    operands: Operands
+    column: int = 0
     lead: int = 0
 
 
 @dataclass(frozen=True)
 class Template:
+    """An input with no fill and no source gets random bytes, so that any stray write shows."""
+
     case: Case
-    operands: Operands
-    fills: dict[str, Fill]  # by buffer; other inputs get random bytes, so that any stray write shows
+    fills: dict[str, Fill]  # by buffer
     recipes: tuple[str, ...] = tuple(RECIPES)
     sources: dict[str, Source] = field(default_factory=dict)  # by buffer, for data that has a structure
+
+    @property
+    def dtype(self) -> DType:
+        """Of the first operand."""
+        return next((it.operands.dtype for it in self.fills.values()), get_dtype(self.case.buffers[0].dtype))
 
     @property
     def rows(self) -> int:
@@ -42,27 +75,22 @@ class Template:
         filled = (buffer for buffer in self.case.buffers if buffer.name in self.fills)
         return max((get_dtype(it.dtype).elements_in(it.size) - self.fills[it.name].lead for it in filled), default=0)
 
-    def with_traits(self) -> "Template":
-        """The same case on TensorTrait tensors."""
-
-        def converted(call: Call) -> Call:
-            args = {name: replace(it, trait=True) if isinstance(it, Tensor) else it for name, it in call.args.items()}
-            return replace(call, args=args)
-
-        cores = tuple(replace(core, calls=tuple(map(converted, core.calls))) for core in self.case.cores)
-        return Template(replace(self.case, cores=cores), self.operands, self.fills, self.recipes, self.sources)
+    def with_case(self, **fields: Any) -> "Template":
+        return Template(replace(self.case, **fields), self.fills, self.recipes, self.sources)
 
     def with_data(self, recipe: str, seed: int, keep: range | None = None, skip: int = 0) -> Case:
         """The case. The data starts `skip` lanes in, and then lanes outside `keep` hold 1."""
-        operands, dtype = self.operands, self.operands.dtype
-        columns = 1 + max((fill.column for fill in self.fills.values()), default=0)
-        if recipe == EVERY_PATTERN:
-            bits = counting_words(seed, np.arange(-MAX_LEAD, self.rows) + skip, columns)
-        else:
-            bits = draw_bits(recipe, random_words(seed, MAX_LEAD + self.rows + skip, columns)[skip:], operands)
-        if keep is not None:
-            bits[: MAX_LEAD + keep.start] = bits[MAX_LEAD + keep.stop :] = plain_bits(dtype)
         noise = np.random.PCG64(seed ^ 1 << 64) if len(self.fills) < len(self.case.buffers) else None
+
+        def table(operands: Operands) -> Words:
+            columns = 1 + max(it.column for it in self.fills.values() if it.operands == operands)
+            if recipe == EVERY_PATTERN:
+                bits = counting_words(seed, np.arange(-MAX_LEAD, self.rows) + skip, columns)
+            else:
+                bits = draw_bits(recipe, random_words(seed, MAX_LEAD + self.rows + skip, columns)[skip:], operands)
+            if keep is not None:
+                bits[: MAX_LEAD + keep.start] = bits[MAX_LEAD + keep.stop :] = plain_bits(operands.dtype)
+            return bits
 
         def filled(buffer: Buffer) -> Buffer:
             if buffer.role == "out":
@@ -71,15 +99,16 @@ class Template:
                 assert noise is not None
                 data = noise.random_raw(-(-buffer.size // 8)).tobytes()
                 if source := self.sources.get(buffer.name):
-                    data = source(recipe, seed << 8 | list(self.sources).index(buffer.name)) + data
+                    data = source(recipe, seed << 8 | list(self.sources).index(buffer.name), buffer.size) + data
                 return replace(buffer, data=data[: buffer.size])
-            own, first = get_dtype(buffer.dtype), MAX_LEAD - fill.lead
-            rows = bits[first : first + own.elements_in(buffer.size)]
+            own, dtype, first = get_dtype(buffer.dtype), fill.operands.dtype, MAX_LEAD - fill.lead
+            rows = tables[fill.operands][first : first + own.elements_in(buffer.size)]
             column = rows[:, fill.column]
             if own.bits > dtype.bits and own.is_float and dtype.is_float:
                 column = _widened(rows, fill.column, dtype, own)
             return replace(buffer, data=formats.pack(formats.from_bits(column, own), own).tobytes())
 
+        tables = {it: table(it) for it in {fill.operands for fill in self.fills.values()}}
         return replace(self.case, buffers=tuple(map(filled, self.case.buffers)), recipe=recipe)
 
 

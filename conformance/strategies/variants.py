@@ -19,11 +19,13 @@ class Variant:
     def form(self) -> Form:
         return self.api.forms[self.form_name]
 
+    def slot(self, name: str = "T") -> DType:
+        """The type in a slot. A fixed type stands for itself."""
+        return get_dtype(self.signature.types.get(name, name) if self.signature else name)
+
     def dtype(self, operand: str) -> DType:
         """The type that a tensor is declared with."""
-        assert self.signature is not None
-        declared = self.api.operands[operand].type
-        return get_dtype(self.signature.types.get(declared, declared))
+        return self.slot(self.api.operands[operand].type)
 
     def lane_type(self, operand: str) -> DType:
         """The type that counts and masks refer to."""

@@ -3,9 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
-from conformance.strategies import vector
+from msgspec import structs
+
+from conformance.strategies.builder import CaseBuilder
+from conformance.strategies.draft import Aims
+from conformance.strategies.recipes import draw_scalar
+from reference_model.record import Tensor
 from conformance.strategies.choices import Chooser
-from conformance.strategies.programs.description import (
+from conformance.strategies.families.queues.description import (
     MEMORIES,
     QUEUE_SYNCS,
     SYNCS,
@@ -15,10 +20,9 @@ from conformance.strategies.programs.description import (
     Style,
     Sync,
 )
-from conformance.strategies.programs.rendering import input_count, render
-from conformance.strategies.setters import credited_to
+from conformance.strategies.families.queues.rendering import input_count, render
 from conformance.strategies.template import Template
-from conformance.strategies.variants import Variant, variants
+from conformance.strategies.variants import variants
 from reference_model.machine.memory import BLOCK_BYTES
 from specs import get_api, get_dtype
 from specs.schema import DType, Target
@@ -45,6 +49,7 @@ class Needs:
     frees_events: bool | None = None
     destroys: bool | None = None
     clears_atomic: bool = False
+    swapped: bool = False
 
 
 _QUEUE, _IN_PLACE, _BIND = Needs(("queue",)), Needs(("in-place",)), Needs(("bind",), computes=True)
@@ -81,20 +86,26 @@ _NEEDS: dict[str, Needs] = {
 }
 
 
-def draw_template(choose: Chooser, variant: Variant) -> Template:
-    api, form = variant.api.name, variant.form_name
-    dtype = get_dtype(variant.signature.types["T"]) if variant.signature else None
+def draw_program(case: CaseBuilder, aims: Aims) -> Template:
+    """The aims' values are fields of `Needs`."""
+    choose, variant, api, form = case.choose, case.variant, case.variant.api.name, case.variant.form_name
+    dtype = variant.slot() if variant.signature else None
     if dtype and dtype.bits == 4:
-        return credited_to(variant, _packed_trait(choose, variant.target))
-    needs = _NEEDS.get(f"{api} {form}") or _NEEDS.get(form) or _NEEDS.get(api) or Needs()
+        return _packed_trait(case)
+    needs = replace(_NEEDS.get(f"{api} {form}") or _NEEDS.get(form) or _NEEDS.get(api) or Needs(), **aims.values)
     job = draw_job(choose, variant.target, needs, dtype, api if form in ("one-core", "cores") else "")
     return render(job, draw_style(choose, job, needs), api, form)
 
 
-def _packed_trait(choose: Chooser, target: Target) -> Template:
+def _packed_trait(case: CaseBuilder) -> Template:
     """No copy takes int4, so its trait tensors are shown through Cast."""
-    casts = [it for it in variants("Cast", target.name) if "int4b_t" in str(it.signature)]
-    return vector.draw_template(choose, choose.pick(casts)).with_traits()
+    casts = [it for it in variants("Cast", case.target.name) if "int4b_t" in str(it.signature)]
+    case.write(case.draft(case.choose.pick(casts), Aims()))
+    case.deliver()
+    for at, it in enumerate(case.calls):
+        traits = {name: structs.replace(arg, trait=True) for name, arg in it.args.items() if isinstance(arg, Tensor)}
+        case.calls[at] = structs.replace(it, args=it.args | traits)
+    return case.finish()
 
 
 def _decide(choose: Chooser, needed: bool | None, one_in: int) -> bool:
@@ -121,7 +132,7 @@ def draw_job(choose: Chooser, target: Target, needs: Needs, dtype: DType | None 
             api = choose.pick(available)
             takes_scalar = "scalarValue" in get_api(api).parameters
             operations.append(
-                Operation(api, vector.draw_scalar(choose, dtype, ("everyday", "ties")) if takes_scalar else None)
+                Operation(api, draw_scalar(choose, dtype, ("everyday", "ties")) if takes_scalar else None)
             )
     layers = choose.pick((2, 3, 1, 4, 5, 7)) if atomic else 1
     patch = choose.below(dtype.elements_in(BLOCK_BYTES)) if _decide(choose, needs.patch, 12) else None
@@ -148,6 +159,7 @@ def draw_style(choose: Chooser, job: Job, needs: Needs) -> Style:
         frees_events=_decide(choose, needs.frees_events, 4),
         destroys=_decide(choose, needs.destroys, 8),
         clears_atomic=needs.clears_atomic,
+        swapped=needs.swapped,
     )
     # A pool's Reset keeps the first phase's IDs, so the second may need FreeAllEvent to find any.
     held = input_count(job) * style.buffers * (2 if memory.endswith("shared") else 1)

@@ -3,18 +3,17 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from conformance.strategies.programs.channels import (
+from conformance.strategies.families.queues.channels import (
     BindChannel,
     Channel,
     FetchChannel,
     FlagChannel,
     QueueChannel,
-    call,
     flag,
 )
-from conformance.strategies.programs.description import QUEUE_SYNCS, Job, Style
+from conformance.strategies.families.queues.description import QUEUE_SYNCS, Job, Style
 from conformance.strategies.recipes import Operands
-from conformance.strategies.staging import GUARD_BYTES
+from conformance.strategies.kernel import GUARD_BYTES, call
 from conformance.strategies.template import Fill, Template
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.record import Buffer, Call, Case, CoreProgram, Tensor, Value
@@ -39,14 +38,14 @@ def input_count(job: Job) -> int:
 def render(job: Job, style: Style, api: str = "", form: str = "") -> Template:
     size, dtype = job.blocks * BLOCK_BYTES, job.dtype
     inputs = [Buffer(f"x{at}", "in", dtype.name, size * job.layers) for at in range(input_count(job))]
-    fills = {buffer.name: Fill(column) for column, buffer in enumerate(inputs)}
+    fills = {buffer.name: Fill(Operands(dtype, dtype), column) for column, buffer in enumerate(inputs)}
     if job.atomic:
-        fills["y"] = Fill(len(inputs), dtype.elements_in(GUARD_BYTES))
+        fills["y"] = Fill(Operands(dtype, dtype), len(inputs), dtype.elements_in(GUARD_BYTES))
     tiles = _tiles(job, style)
     cuts = [len(tiles) * core // style.cores for core in range(style.cores + 1)]
     cores = tuple(CoreProgram("vector", _Writer(job, style).kernel(tiles[a:b])) for a, b in pairwise(cuts))
     buffers = (*inputs, Buffer("y", "inout", dtype.name, size + 2 * GUARD_BYTES))
-    return Template(Case(job.target.name, api, form, buffers, cores), Operands(dtype, dtype), fills)
+    return Template(Case(job.target.name, api, form, buffers, cores), fills)
 
 
 def _tiles(job: Job, style: Style) -> list[_Tile]:

@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 
-from reference_model.record import Call, Value
-
-
-def call(api: str, overload: str = "plain", /, **args: Value) -> Call:
-    return Call(api, overload, args)
+from conformance.strategies.kernel import call
+from reference_model.record import Call
 
 
 def flag(api: str, event: str, event_id: int | str) -> Call:

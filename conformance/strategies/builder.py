@@ -1,0 +1,167 @@
+"""Makes every case: draws a call within its rules, places its operands by its footprints, and stages them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from conformance.strategies.choices import Chooser
+from conformance.strategies.draft import Aims, Draft
+from conformance.strategies.kernel import GUARD_BYTES, POSITIONS, Data, Kernel, after_plan, staging, with_guards
+from conformance.strategies.lanes import draw_lanes
+from conformance.strategies.recipes import RECIPES, Operands
+from conformance.strategies.template import EXACT_RECIPES, Fill, Template
+from conformance.strategies.variants import Variant, variants
+from reference_model.execution.plan import Work
+from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
+from reference_model.machine.registers import FULL_MASK
+from reference_model.record import Case, CoreProgram, Scalar, Tensor
+from specs import get_api
+
+Sketch = Callable[[Draft], object]  # what a family knows of a call, beyond its spec
+
+
+class CaseBuilder(Kernel):
+    """A kernel that tests `variant`. The sketches go by an API's name, or else by its executor."""
+
+    def __init__(self, choose: Chooser, variant: Variant, sketches: Mapping[str, Sketch]) -> None:
+        on_cube = any(rule.kind == "core" for rule in variant.api.rules)
+        super().__init__(choose, variant.target, "cube" if on_cube else "vector")
+        self.variant, self._sketches = variant, sketches
+        self.recipes: tuple[str, ...] = ()
+        self._leaves_mask = False
+
+    def draft(self, variant: Variant, aims: Aims) -> Draft:
+        """A call as its family sketches it."""
+        draft, api = Draft(self, variant, aims), variant.api
+        (self._sketches.get(api.name) or self._sketches.get(api.executor, draw_lanes))(draft)
+        return draft
+
+    def governed(self, shows: Callable[[Variant], object]) -> Variant:
+        """One of the calls that the setter under test governs."""
+        apis = [name for name in self.variant.api.governs if self.target.name in get_api(name).targets]
+        groups = ([it for it in variants(name, self.target.name) if shows(it)] for name in apis)
+        return self.choose.pick(self.choose.pick([it for it in groups if it]))
+
+    def write(self, draft: Draft) -> dict[str, Tensor]:
+        """Adds the call with all that it needs, and gives its tensors."""
+        draft.settle()
+        tensors, api, route = self._place(draft), draft.api, draft.form.route
+        usual = route.pipe if route else api.pipe or "S"
+        pipes = {usual: None, **{it.pipe: None for it in draft.plan.steps if isinstance(it, Work) and it.pipe}}
+        self.add(pipes=list(pipes))
+        self.set(*draft.setters())
+        self.calls.append(draft.record(tensors))
+        self.registers = after_plan(self.registers, draft.plan)
+        self._leaves_mask |= "mask" in draft.plan.forgets
+        self.set(*draft.after)
+        usual_recipes = EXACT_RECIPES if api.accuracy in ("", "bit-copy") else tuple(RECIPES)
+        self.recipes = (draft.aims.recipe,) if draft.aims.recipe else self.recipes or draft.recipes or usual_recipes
+        return tensors
+
+    def finish(self) -> Template:
+        self.calls += [staging("ResetMask")] * (self._leaves_mask or self.registers.mask != FULL_MASK)
+        variant, cores = self.variant, (CoreProgram(self.kind, tuple(self.calls)),)
+        case = Case(self.target.name, variant.api.name, variant.form_name, tuple(self.buffers.values()), cores)
+        return Template(case, self.fills, self.recipes or EXACT_RECIPES, self.sources)
+
+    def _place(self, draft: Draft) -> dict[str, Tensor]:
+        choose, operands, last = self.choose, draft.operands, draft.aims.last
+        self._widen_scratch(draft)
+        if self.kind == "vector" and (spare := draft.spare("UB") // BLOCK_BYTES) >= 0:
+            gap = min(choose.below(spare * 9 // 8 + 1), spare)
+            self.cursors["UB"] = self.cursors.get("UB", 0) + gap * BLOCK_BYTES
+        for it in operands.values():
+            step = max(it.alignment, it.dtype.size_of(1))
+            it.lead += step * choose.below(BLOCK_BYTES // step) if it.space in ("UB", "GM") else 0
+        rooms, data = draft.rooms(), _data(draft)
+        judges_sources, roomy = choose.one_in(4), choose.one_in(2)
+        starts = {}
+        for name in sorted(sorted(rooms, reverse=choose.one_in(2)), key=last.__eq__):
+            if name == last and (space := operands[name].space) != "GM":
+                self.cursors[space] = self._end(draft, space) - with_guards(space, rooms[name])
+            starts[name] = self._stage(draft, name, rooms[name], data.get(name), judges_sources)
+        tensors = {}
+        for name, it in operands.items():
+            start, is_exact = starts[it.home or name], it.least or it.space != "UB" or it.is_spoiled or not roomy
+            size = it.size if is_exact else whole_blocks(rooms[it.home or name] - it.lead)
+            base = start.base if it.space == "GM" else _position(draft, name)
+            tensors[name] = Tensor(base, it.dtype.name, start.offset + it.lead, size, shape=it.shape)
+        if draft.lent is not None:
+            self.lend_from(self.target.stack_end - draft.lent)
+        return tensors
+
+    def _end(self, draft: Draft, space: str) -> int:
+        """Of all that an operand may use."""
+        if space != "UB":
+            return self.target.memories[space].size
+        keeps_out = any(it.forbids in ("past-scratch", "in-scratch") for it in draft.api.rules_on(self.target.name))
+        end = self.target.scratch_start if keeps_out else self.target.memories[space].size
+        return end if draft.lent is None else min(end, self.target.stack_end - draft.lent)
+
+    def _widen_scratch(self, draft: Draft) -> None:
+        """Temporary space has its least size, or a little more, or much more."""
+        scratch = [it for name, it in draft.operands.items() if draft.api.operands[name].access == "scratch"]
+        if scratch or draft.lent is not None:
+            most = self.choose.pick((0, 2 * BLOCK_BYTES, 9 * max(draft.rooms().values())))
+            more = min(self.choose.below(most + 1), max(draft.spare("UB") - BLOCK_BYTES, 0))
+            more = draft.aims.values.get("spare_scratch", more)
+            if draft.lent is not None:
+                draft.lent += whole_blocks(more)
+            else:
+                scratch[0].least = scratch[0].size + more
+
+    def _stage(self, draft: Draft, name: str, size: int, data: Data, judges_sources: bool) -> Tensor:
+        own, declared, held = draft.operands[name], draft.api.operands, draft.variant.lane_type(name)
+        sharing = {key: it for key, it in draft.operands.items() if (it.home or key) == name}
+        results = [key for key in sharing if declared[key].access in ("write", "update")]
+        if own.space == "GM":
+            guard = GUARD_BYTES * bool(results)
+            role = "inout" if results else "in"
+            return replace(self.in_gm(name, held, whole_blocks(guard + size) + GUARD_BYTES, data, role), offset=guard)
+        if declared[name].access == "scratch":
+            return self.room(_position(draft, name), held, size)
+        if not results and own.space != "UB":
+            return self.filled(name, _position(draft, name), held, size, data)
+        judged = own.written_as or (held if judges_sources and not own.is_spoiled else None)
+        judged = draft.variant.lane_type(results[0]) if results else judged
+        return self.guarded(name, _position(draft, name), held, size, data, judged)
+
+
+def shown_by(shows: Callable[[Variant], object], **values: object) -> Callable[[CaseBuilder, Aims], object]:
+    """The scene of a setter that the sketch of a governed call uses, given these values."""
+    return lambda case, aims: case.write(case.draft(case.governed(shows), aims.plus(**values)))
+
+
+def _position(draft: Draft, name: str) -> str:
+    operand, access, route = draft.operands[name], draft.api.operands[name].access, draft.form.route
+    if operand.position or operand.space != "UB":
+        return operand.position or POSITIONS[operand.space]
+    if route and "GM" in (route.src, route.dst):
+        return "VECIN" if route.src == "GM" else "VECOUT"
+    if operand.home or access == "scratch" or (route and route.src == "UB" and access != "read"):
+        return "VECCALC"
+    return "VECIN" if access == "read" else "VECOUT"
+
+
+def _data(draft: Draft) -> dict[str, Data]:
+    """The operands of the first source's type, and an updated result, hold the columns of one recipe.
+
+    Any other float has a column of its own. What is left, such as a mask, holds random bytes.
+    """
+    declared, variant = draft.api.operands, draft.variant
+    given: dict[str, Data] = {name: it.data for name, it in draft.operands.items() if it.data}
+    read = [it for it in draft.operands if declared[it].access in ("read", "update") and it not in given]
+    if not read:
+        return given
+    read.sort(key=lambda it: (declared[it].access == "update", not declared[it].repeat_stride))
+    dtype, results = variant.lane_type(read[0]), [it for it in draft.operands if declared[it].access != "read"]
+    scalars = [it.bits for it in draft.values.values() if isinstance(it, Scalar) and it.dtype == dtype.name]
+    result = variant.lane_type(results[0]) if results else dtype
+    main = Operands(dtype, result if result.is_float or "cmpMode" not in draft.names else dtype, *scalars[:1])
+    if draft.within_one is not None:
+        main = changed(main, scalar_bits=draft.within_one, within_one=True)
+    shared = [it for it in read if declared[it].type == declared[read[0]].type or declared[it].access == "update"]
+    others = {name: own for name in read if name not in shared and (own := variant.lane_type(name)).is_float}
+    fills = {name: Fill(Operands(it, it), len(shared) + at) for at, (name, it) in enumerate(others.items())}
+    return given | fills | {name: Fill(main, column) for column, name in enumerate(shared)}

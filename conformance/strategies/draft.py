@@ -1,0 +1,289 @@
+"""One call while it is drawn: its arguments, kept within the spec's rules, and the room that its operands need."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from math import lcm
+from typing import Any
+
+from conformance.strategies.kernel import POSITIONS, Data, Kernel, after_setters, bound, with_guards
+from conformance.strategies.recipes import draw_scalar
+from conformance.strategies.variants import Variant
+from reference_model import instructions
+from reference_model.cube.layouts import round_up
+from reference_model.errors import BrokenRule
+from reference_model.execution.allowed import Allowed
+from reference_model.execution.binding import BoundCall
+from reference_model.execution.footprints import Footprint
+from reference_model.execution.plan import Plan, Steered, Work
+from reference_model.execution.rules import Constraint, constraints
+from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
+from reference_model.numerics.literals import to_scalar
+from reference_model.record import Call, Scalar, Tensor
+from specs import get_dtype
+from specs.formulas import names_in
+from specs.schema import Api, DType
+
+_USUAL_NUMBERS = {(0, 3): 10, (1, 8): 6, (9, 64): 3, (65, 300): 1}
+_MOST_ROUNDS = 200
+
+
+class UnreachableError(ValueError):
+    """No legal call meets the aims, or no call breaks the rule alone."""
+
+
+@dataclass(frozen=True)
+class Aims:
+    """What one call under test must have. All else is drawn."""
+
+    values: Mapping[str, Any] = field(default_factory=dict)  # arguments, and a family's settings such as "saturation"
+    last: str = ""  # the operand that lies at the end of its memory
+    recipe: str = ""
+    breaks: str = ""  # a rule that the values need not keep
+
+    def plus(self, **values: Any) -> "Aims":
+        return replace(self, values={**values, **self.values})
+
+
+@dataclass
+class Operand:
+    """A tensor that is yet to be placed. Sizes are in bytes."""
+
+    dtype: DType
+    space: str
+    position: str = ""  # by default the usual one for its memory and its part in the call
+    least: int = 0  # what it must hold, however little the call reaches
+    reach: int = 0
+    granule: int = 1  # its size is a multiple of this
+    alignment: int = 1
+    home: str = ""  # the operand whose room it shares
+    lead: int = 0  # from the start of that room
+    shape: tuple[int, ...] = ()
+    data: Data = None  # by default a column of the recipe, if it holds the call's numbers
+    written_as: DType | None = None
+    is_spoiled: bool = False
+
+    @property
+    def size(self) -> int:
+        return round_up(max(self.least, self.reach), lcm(self.granule, self.dtype.size_of(1)))
+
+
+def arguments_in(api: Api, overload: str, formula: str) -> list[str]:
+    """Those that a formula depends on, also through derived numbers."""
+    own, found = api.arguments(overload), list[str]()
+    for name in sorted(names_in(formula)):
+        found += [name] if name in own else arguments_in(api, overload, api.derived.get(name, "0"))
+    return [it for it in dict.fromkeys(found) if it in api.parameters]
+
+
+class Draft:
+    """A family sets what the spec cannot say, and `settle` draws the rest.
+
+    A tensor in `values` is one that the family has staged itself.
+    """
+
+    def __init__(self, kernel: Kernel, variant: Variant, aims: Aims) -> None:
+        self.kernel, self.variant, self.aims = kernel, variant, aims
+        self.choose, self.api, self.target, self.form = kernel.choose, variant.api, variant.target, variant.form
+        self.names = self.api.arguments(self.form.overload)
+        self.values: dict[str, Any] = dict(aims.values)
+        self.operands = {name: self._operand(name) for name in self.names if name in self.api.operands}
+        self.before: list[Call | Callable[[], Call]] = []  # the setters of all that the call relies on
+        self.after: list[Call] = []  # and those that undo them
+        self.ties: list[Callable[[], None]] = []  # each works some values out from others, after any change
+        self.elastic: list[str] = []  # the numbers that shrink until the operands fit
+        self.keeps_defaults = False  # of the arguments that the family leaves
+        self.recipes: tuple[str, ...] = ()
+        self.within_one: int | None = None  # for a function on [-1, 1], the bits of a value at which it branches
+        scratch = (name for name, it in self.api.operands.items() if it.access == "scratch")
+        self.lent = 0 if any(it not in self.names for it in scratch) else None  # bytes of the framework's space
+        self.plan = Plan()
+        self._loose: dict[str, bool] = {}
+
+    def _operand(self, name: str) -> Operand:
+        space = getattr(self.form.route, name, "") or self.api.operands[name].memory[0]
+        return Operand(self.variant.dtype(name), space)
+
+    def set(self, **values: Any) -> None:
+        """An aim wins."""
+        self.values |= {name: it for name, it in values.items() if name not in self.aims.values}
+
+    def draw(self, name: str, ranges: dict[tuple[int, int], int]) -> int:
+        """A number from one of some ranges, by their weights. It may shrink later."""
+        self.set(**{name: self.choose.between(*self.choose.weighted(ranges))})
+        self.elastic.append(name)
+        return int(self.values[name])
+
+    def has_rule(self, name: str) -> bool:
+        return any(it.name == name for it in self.api.rules_on(self.target.name))
+
+    def setters(self) -> list[Call]:
+        return [it if isinstance(it, Call) else it() for it in self.before]
+
+    def record(self, tensors: Mapping[str, Tensor]) -> Call:
+        given = {**self.values, **tensors}
+        return Call(self.api.name, self.form.overload, {name: given[name] for name in self.names if name in given})
+
+    def rooms(self) -> dict[str, int]:
+        """The size of each stretch of memory, by the operand that owns it."""
+        sizes: dict[str, int] = {}
+        for name, it in self.operands.items():
+            sizes[it.home or name] = max(sizes.get(it.home or name, 0), it.lead + it.size)
+        return sizes
+
+    def spare(self, space: str) -> int:
+        rooms = (size for name, size in self.rooms().items() if self.operands[name].space == space)
+        taken = sum(with_guards(space, it + BLOCK_BYTES) for it in rooms)  # an operand may start within a block
+        lent = (self.lent or 0) - (self.target.stack_end - self.target.scratch_start) if space == "UB" else 0
+        return self.kernel.free(space) - taken - max(lent, 0)
+
+    def settle(self) -> None:
+        """Draws what is left, and changes the least that makes the call keep its rules and fit."""
+        self.operands = {name: it for name, it in self.operands.items() if name not in self.values}
+        for name in self.names:
+            if name in self.api.parameters and name not in self.values:
+                self._draw_argument(name)
+        self.elastic = [it for it in dict.fromkeys(self.elastic) if it not in self.aims.values]
+        for _ in range(_MOST_ROUNDS):
+            call = self._bound()
+            if not self._mend(call) and self._measure(call):
+                return
+        raise UnreachableError(f"{self.variant}: the rules do not settle on {self.record({})}")
+
+    def _draw_argument(self, name: str) -> None:
+        choose, declared = self.choose, self.api.parameters[name]
+        if name in self.api.slots:
+            self.values[name] = self.variant.slot(name).name
+        elif name == self.api.mode_parameter:
+            self.values[name] = self.variant.mode
+        elif declared.default is not None and (self.keeps_defaults or declared.is_result or name == "isSetMask"):
+            pass
+        elif declared.choices or declared.type == "bool":
+            self.values[name] = choose.pick(declared.choices or (False, True))
+        elif not declared.limits:
+            self.values[name] = draw_scalar(choose, self.variant.slot(declared.type))
+        elif declared.length:
+            low, high = declared.limits
+            self.values[name] = tuple(choose.between(low, min(high, low + 4)) for _ in range(declared.length))
+        else:
+            self.draw(name, _USUAL_NUMBERS)
+
+    def _bound(self) -> BoundCall:
+        for tie in self.ties:
+            tie()
+        tensors = {
+            name: Tensor(POSITIONS.get(it.space, name), it.dtype.name, 0, it.size, shape=it.shape)
+            for name, it in self.operands.items()
+        }
+        registers = after_setters(self.kernel.registers, self.setters(), self.target)
+        lent_from = self.target.stack_end - (self.lent or 0)
+        return bound(self.record(tensors), self.target, registers, self.kernel.kind, lent_from)
+
+    def _mend(self, call: BoundCall) -> bool:
+        """Whether it changed something, after which the other rules may ask for other values."""
+        for it in constraints(call):
+            name, _, part = it.subject.partition(".")
+            if part == "address" and name in self.operands:
+                self.operands[name].alignment = lcm(self.operands[name].alignment, it.allowed.multiple)
+            elif not (it.holds or it.rule.kind == "memory" or it.rule.name == self.aims.breaks) and self._keep(it):
+                return True
+        return self._keep_vendor_checks()
+
+    def _keep(self, it: Constraint) -> bool:
+        (name, _, part), allowed, is_error = it.subject.partition("."), it.allowed, it.rule.severity == "error"
+        if part == "size" and name in self.operands and it.value < (allowed.low or 0) + allowed.multiple:
+            self.operands[name].least, self.operands[name].granule = allowed.low or 0, allowed.multiple
+        elif name == "lent_bytes":
+            self.lent = whole_blocks(allowed.low or 0)
+        elif it.subject in self.names and name not in self.aims.values:
+            if not is_error and allowed.multiple > 1 and it.value > allowed.multiple:
+                # A size that the call rounds down is legal, and now and then stays.
+                if name not in self._loose:
+                    self._loose[name] = self.choose.one_in(3)
+                if self._loose[name]:
+                    return False
+            self.values[name] = self._nearest(self.values.get(name, it.value), allowed)
+        elif is_error:
+            self._search(it)
+        else:
+            return False
+        return True
+
+    def _nearest(self, value: Any, allowed: Allowed) -> Any:
+        if allowed.choices is not None:
+            return self.choose.pick(allowed.edges())
+        if isinstance(value, tuple):
+            return tuple(self._nearest(it, allowed) for it in value)
+        if isinstance(value, Scalar):
+            low, high = allowed.low or 0, allowed.high or 0
+            number = self.choose.pick(allowed.edges()) if self.choose.one_in(4) else self.choose.between(low, high)
+            return to_scalar(number, get_dtype(value.dtype))
+        value = round_up(value if allowed.low is None else max(value, allowed.low), allowed.multiple)
+        return value if allowed.high is None else min(value, allowed.high // allowed.multiple * allowed.multiple)
+
+    def _search(self, broken: Constraint) -> None:
+        """For a rule on a formula: the nearest value of one of its arguments that keeps it."""
+        for name in arguments_in(self.api, self.form.overload, broken.subject):
+            if name not in self.aims.values and type(old := self.values.get(name)) is int:
+                for self.values[name] in (old + it * sign for it in range(1, 65) for sign in (1, -1) if old + it * sign):
+                    if all(it.holds for it in constraints(self._bound()) if it[:2] == broken[:2]):
+                        return
+                self.values[name] = old
+        raise UnreachableError(f"{self.variant}: {broken.rule.name}: {broken}")
+
+    def _keep_vendor_checks(self) -> bool:
+        """Those of its CPU mode, so that the case runs there too. Tells whether an argument changed."""
+        old, overload = dict(self.values), self.form.overload
+        widest = max((it.dtype for it in self.operands.values()), key=lambda it: it.bits, default=None)
+        for check in self.api.cpu_checks if widest else ():
+            assert widest is not None
+            scopes = ((overload, check.overloads), (widest.name, check.types), (self.target.name, check.targets))
+            for name in check.names if all(it in scope for it, scope in scopes if scope) else ():
+                if (operand := self.operands.get(name)) and operand.space == "UB":
+                    operand.granule = lcm(operand.granule, BLOCK_BYTES if check.kind == "whole-blocks" else 1)
+                    if check.kind == "holds-count" and "count" in self.names:
+                        operand.least = widest.size_of(self.values["count"])
+                elif name in self.names and name in old and name not in self.aims.values and not self._loose.get(name):
+                    step = check.step or widest.elements_in(check.bytes)
+                    allowed = {"zero": Allowed(0, 0), "multiple": Allowed(multiple=step)}.get(check.kind)
+                    self.values[name] = self._nearest(old[name], allowed) if allowed else old[name]
+        return old != self.values
+
+    def _measure(self, call: BoundCall) -> bool:
+        """Sizes the operands by the call's footprints. If they do not fit, it shrinks the call and says so."""
+        for it in self.operands.values():
+            it.reach = 0
+        try:
+            self.plan = instructions.plan(call)
+        except BrokenRule as broken:
+            return self._shrink(broken.detail)
+        for footprint, part in _footprints(self.plan):
+            if operand := self.operands.get(footprint.place.name):
+                operand.reach = max(operand.reach, footprint.place.address + footprint.reach)
+                operand.written_as = footprint.dtype if part == "writes" else operand.written_as
+                operand.is_spoiled |= part == "spoils"
+        zeros = [it for it in self.elastic if not self.values[it]]
+        if zeros and not any(part == "writes" for _, part in _footprints(self.plan)):
+            self.values |= dict.fromkeys(zeros, 1)  # a size of 0 came by chance
+            return False
+        full = [space for space in {it.space for it in self.operands.values()} if self.spare(space) < 0]
+        # The limits in the cube's memories leave a margin, which a call of fixed sizes may use.
+        return self._shrink(f"{min(full)} is full") if full and (self.elastic or self.kernel.kind == "vector") else True
+
+    def _shrink(self, reason: str) -> bool:
+        while self.elastic:
+            name = max(self.elastic, key=self.values.__getitem__)
+            old = self.values[name]
+            self.values[name] = max(old * 2 // 3 if old < 1024 else old // 2, min(old, 1))
+            while self._mend(self._bound()):
+                pass
+            if self.values[name] < old:
+                return False
+            self.elastic.remove(name)
+        raise UnreachableError(f"{self.variant}: {reason}")
+
+
+def _footprints(plan: Plan) -> Iterator[tuple[Footprint, str]]:
+    works = [it.at_most if isinstance(it, Steered) else it for it in plan.steps if isinstance(it, Work | Steered)]
+    for work in (it for whole in works for it in (whole, *whole.parts)):
+        for part in ("reads", "writes", "spoils"):
+            yield from ((it, part) for it in getattr(work, part) if isinstance(it, Footprint))

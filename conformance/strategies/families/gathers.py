@@ -1,0 +1,56 @@
+"""Moves whose addresses come from data."""
+
+import numpy as np
+
+from conformance.strategies.draft import Draft
+from conformance.strategies.lanes import draw_lanes
+from conformance.strategies.recipes import random_words
+from conformance.strategies.template import Source
+from reference_model.execution.footprints import REPEAT_BYTES
+from reference_model.machine.memory import BLOCK_BYTES
+
+
+def _offsets(choices: int, unit: int) -> Source:
+    return lambda recipe, seed, size: (random_words(seed, size // 4, 1) % choices * unit).astype(np.uint32).tobytes()
+
+
+def _gather(draft: Draft) -> None:
+    choose, src = draft.choose, draft.operands["src"]
+    draw_lanes(draft, 100)
+    draft.set(srcBaseAddr=src.dtype.size_of(choose.pick((0, 0, 1, 37))))
+    length = choose.between(1, 600)
+    draft.operands["srcOffset"].data = _offsets(length, src.dtype.size_of(1))
+
+    def size_source() -> None:
+        """The CPU mode measures src as if it were the offsets, with a repeat stride of one block."""
+        repeats = -(-src.dtype.size_of(draft.values.get("count", 0)) // REPEAT_BYTES) or draft.values["repeatTime"]
+        src.least = max(draft.values["srcBaseAddr"] + src.dtype.size_of(length), REPEAT_BYTES + repeats * BLOCK_BYTES)
+
+    draft.ties.append(size_source)
+
+
+def _gather_blocks(draft: Draft) -> None:
+    draw_lanes(draft)
+    blocks = draft.choose.between(1, 60)
+    draft.operands["src"].least, draft.operands["srcOffset"].data = blocks * BLOCK_BYTES, _offsets(blocks, BLOCK_BYTES)
+
+
+def _gather_by_mask(draft: Draft) -> None:
+    choose, dst = draft.choose, draft.operands["dst"]
+    width, counts = dst.dtype.elements_in(REPEAT_BYTES), choose.one_in(2)
+    draft.set(reduceMode=counts, mask=choose.between(1, 3 * width) * counts, repeatTimes=choose.between(1, 6))
+    draft.set(src0BlockStride=choose.pick((1, 1, 2)), src0RepeatStride=choose.pick((8, 8, 16, 4, 0, 25)))
+    draft.set(src1RepeatStride=choose.below(3))
+    values = draft.values
+    if "src1Pattern" not in draft.operands:
+        draft.set(src1Pattern=choose.between(1, 7))
+    dst.least = dst.dtype.size_of((values["mask"] if values["reduceMode"] else width) * values["repeatTimes"])
+    if (values["reduceMode"], values["src0BlockStride"], values["src0RepeatStride"]) == (False, 1, 8):
+        dst.home = "src0" * choose.one_in(2)
+
+
+SKETCHES = {
+    "Gather": _gather,
+    "Gatherb": _gather_blocks,
+    **dict.fromkeys(("GatherMask", "GatherMaskByTensor"), _gather_by_mask),
+}

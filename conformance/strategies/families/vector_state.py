@@ -1,0 +1,51 @@
+"""The setters of the vector unit. Each shows its effect through a call that it governs."""
+
+
+from conformance.strategies.builder import CaseBuilder, shown_by
+from conformance.strategies.draft import Aims
+from conformance.strategies.families.elementwise import saturation_switch
+from conformance.strategies.kernel import call
+from conformance.strategies.lanes import set_vector_mask, widest
+from conformance.strategies.variants import Variant
+from reference_model.execution.footprints import REPEAT_BYTES
+
+
+def _mask(case: CaseBuilder, aims: Aims) -> None:
+    form, by_words = case.variant.form_name.removesuffix("-words"), case.variant.form.overload == "words"
+    case.write(case.draft(case.governed(lambda it: it.form_name == form), aims.plus(by_words=by_words)))
+
+
+def _reads_mask(variant: Variant) -> bool:
+    return variant.form.register and not variant.form.counter
+
+
+def _reset_mask(case: CaseBuilder, aims: Aims) -> None:
+    governed = case.governed(_reads_mask)
+    width = widest(governed).elements_in(REPEAT_BYTES)
+    draft = case.draft(governed, aims.plus(lanes=width if governed.form.lanes == "continuous" else (1 << width) - 1))
+    draft.before[-1:] = [set_vector_mask(widest(governed), "NORMAL", case.choose.between(1, 16)), call("ResetMask")]
+    case.write(draft)
+
+
+def _normal_mode(case: CaseBuilder, aims: Aims) -> None:
+    draft = case.draft(case.governed(_reads_mask), aims)
+    draft.before[:0] = [call("SetMaskCount"), call("SetMaskNorm")]
+    case.write(draft)
+
+
+def _saturation(case: CaseBuilder, aims: Aims) -> None:
+    switch = case.variant.form_name
+    on = aims.values.get("enableSat", case.choose.one_in(4) == (switch == "CAST"))
+    draft = case.draft(case.governed(lambda it: saturation_switch(it) == switch), aims.plus(saturation=(switch, on)))
+    draft.before.insert(0, call("SetSaturationFlag", enableSat=not on, mode=switch))
+    case.write(draft)
+
+
+SCENES = {
+    "SetVectorMask": _mask,
+    "ResetMask": _reset_mask,
+    "SetMaskCount": shown_by(lambda it: it.form.counter),
+    "SetMaskNorm": _normal_mode,
+    "SetDeqScale": shown_by(lambda it: bool(it.signature and it.signature.deq_scale)),
+    "SetSaturationFlag": _saturation,
+}

@@ -1,0 +1,262 @@
+"""A kernel as it is written: its buffers, the room in each memory, and the calls that stage data in and out.
+
+Nothing copies into L0C, so a product fills it. Nothing copies out of L0A or L0B, so their bytes are read as int8 and
+multiplied by an identity matrix, which is exact. The older targets read L1 in the same way.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace as changed
+from typing import Literal, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from conformance.strategies.choices import Chooser
+from conformance.strategies.template import Fill, Source, finite, fixed
+from reference_model import cube, instructions
+from reference_model.cube.layouts import FRACTAL_BYTES, SIDE, round_up
+from reference_model.execution.binding import BoundCall, Place
+from reference_model.execution.plan import Plan
+from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
+from reference_model.machine.registers import Registers
+from reference_model.numerics import formats
+from reference_model.record import Buffer, Call, Tensor, Value
+from specs import get_api, get_dtype
+from specs.schema import DType, Target
+
+GUARD_BYTES = BLOCK_BYTES
+GM_BYTES = 1 << 22  # the most that one case takes
+BYTE, INT32, HALF, FLOAT = map(get_dtype, ("int8_t", "int32_t", "half", "float"))
+POSITIONS = {"UB": "VECIN", "L1": "A1", "L0A": "A2", "L0B": "B2", "L0C": "CO1", "BT": "C2", "FB": "C2PIPE2GM"}
+# The vendor's checks of Mmad want these of L0C and BT, whatever the type.
+_STEPS = {"L0A": FRACTAL_BYTES, "L0B": FRACTAL_BYTES, "L0C": 2 * FRACTAL_BYTES, "BT": 128, "FB": 128}
+_FIRST_STEPS = {"UB": 2000, "L1": 2000, "L0A": 8, "L0B": 8, "L0C": 8, "BT": 4, "FB": 4}
+_READ_BY_PRODUCT = 20 << 10  # bytes; each takes four of L0C
+
+
+class Converted(NamedTuple):
+    """Values in L0C that suit a conversion to a type, after a scale."""
+
+    result: DType
+    scale: float = 1
+
+
+Data = Fill | Source | Converted | None
+
+
+def call(api: str, overload: str = "plain", /, **args: Value) -> Call:
+    return Call(api, overload, args)
+
+
+def staging(api: str, overload: str = "plain", /, **args: Value) -> Call:
+    return Call(api, overload, args, staging=True)
+
+
+def flag_pair(event: str, event_id: int) -> list[Call]:
+    return [staging(api, eventID=event_id, event=event) for api in ("SetFlag", "WaitFlag")]
+
+
+def guard_in(space: str) -> int:
+    return _STEPS.get(space, GUARD_BYTES)
+
+
+def with_guards(space: str, size: int) -> int:
+    """L1 may be read back by way of L0A, and so in whole fractals."""
+    return round_up(size + 2 * guard_in(space), FRACTAL_BYTES if space == "L1" else guard_in(space))
+
+
+def bound(record: Call, target: Target, registers: Registers, kind: str, lent_from: int | None = 0) -> BoundCall:
+    """The call as rules and instructions see it, with no core. What is at no position counts as GM."""
+    places, operands = {}, get_api(record.api).operands
+    for name, it in record.args.items():
+        if isinstance(it, Tensor) and name in operands:
+            space = target.positions.get(it.base, "GM")
+            memory, capacity = (it.base, GM_BYTES) if space == "GM" else (space, target.memories[space].size)
+            size = capacity - it.offset if it.size is None else it.size
+            places[name] = Place(name, memory, space, it.offset, size, get_dtype(it.dtype), capacity)
+    return BoundCall(record, target, places, registers, core_kind=kind, lent_from=lent_from)
+
+
+def after_setters(registers: Registers, calls: Iterable[Call], target: Target) -> Registers:
+    for it in calls:
+        if get_api(it.api).governs:
+            registers = after_plan(registers, instructions.plan(bound(it, target, registers, "cube")))
+    return registers
+
+
+def after_plan(registers: Registers, plan: Plan) -> Registers:
+    return changed(registers, **plan.sets) if plan.sets else registers
+
+
+def _identity(dtype: DType, side: int, layout: str, diagonal: float = 1) -> Source:
+    return fixed(cube.pack((np.eye(side) * diagonal).astype(formats.numpy_type(dtype)), layout).tobytes())
+
+
+class Kernel:
+    def __init__(self, choose: Chooser, target: Target, kind: Literal["vector", "cube"]) -> None:
+        self.choose, self.target, self.kind = choose, target, kind
+        self.calls: list[Call] = []
+        self.buffers: dict[str, Buffer] = {}
+        self.fills: dict[str, Fill] = {}
+        self.sources: dict[str, Source] = {}
+        self.registers = Registers()
+        self.cursors: dict[str, int] = {}  # by memory, the first byte that nothing has taken
+        self._judged: list[tuple[str, Tensor]] = []
+        self._busy: Collection[str] = ()
+        self._event_id = choose.below(4)
+        self._has_pipe = self._has_lent = False
+        if kind == "cube" and not target.has_split_cores:  # their own code takes its event IDs from a TPipe
+            self._open_pipe()
+
+    def add(self, *calls: Call, pipes: Collection[str] = ("V",), independent: bool = False) -> None:
+        """They start after all that came before. `independent` ones need no barrier within their pipe."""
+        if self.kind == "cube":
+            self.calls += [staging("PipeBarrier", pipe="PIPE_ALL")] * bool(self._busy)
+        else:
+            for first, second in ((a, b) for a in self._busy for b in pipes):
+                if first != second:
+                    self.calls += flag_pair(f"{first}_{second}", self._event_id)
+                elif not independent and first != "S":
+                    self.calls.append(staging("PipeBarrier", pipe=f"PIPE_{first}"))
+        self._busy = pipes
+        self.calls += calls
+
+    def set(self, *setters: Call) -> None:
+        self.calls += setters
+        self.registers = after_setters(self.registers, setters, self.target)
+
+    def _open_pipe(self) -> None:
+        self.calls[:0] = [staging("TPipe")] * (not self._has_pipe)
+        self._has_pipe = True
+
+    def lend_from(self, address: int) -> None:
+        """The framework lends what lies above the TPipe's last buffer."""
+        self._open_pipe()
+        name = f"operands{len(self.calls)}"
+        self.calls += [staging("Reset", owner="")] * self._has_lent
+        self.calls += [staging("TBuf", name=name, position="VECCALC"), staging("InitBuffer", "buffer", que=name, len=address)]
+        self._has_lent = True
+
+    def free(self, space: str) -> int:
+        """The bytes that the operands of one call may take, with room left to stage them."""
+        if space == "GM":
+            return GM_BYTES
+        if space == "UB":
+            return self.target.scratch_start - self.cursors.get(space, 0 if self.kind == "vector" else 1 << 16)
+        by_product = space in ("L0A", "L0B") or (space == "L1" and not self.target.has_split_cores)
+        return _READ_BY_PRODUCT if by_product else self.target.memories[space].size // 4
+
+    def room(self, position: str, dtype: DType, size: int) -> Tensor:
+        """Space that nothing has written."""
+        space = self.target.positions[position]
+        step = _STEPS.get(space, BLOCK_BYTES)
+        if space not in self.cursors:
+            self.cursors[space] = self.choose.below(_FIRST_STEPS[space]) * step
+        start = self.cursors[space]
+        self.cursors[space] += round_up(size, step)
+        return Tensor(position, dtype.name, start, size)
+
+    def in_gm(
+        self, name: str, dtype: DType, size: int, data: Data = None, role: Literal["in", "out", "inout"] = "in"
+    ) -> Tensor:
+        taken = [name, *(f"{name}{at}" for at in range(2, len(self.buffers) + 2))] if name in self.buffers else [name]
+        name = next(it for it in taken if it not in self.buffers)
+        self.buffers[name] = Buffer(name, role, dtype.name, size)
+        if isinstance(data, Fill):
+            self.fills[name] = data
+        elif callable(data):
+            self.sources[name] = data
+        return Tensor(name, dtype.name, 0, size)
+
+    def filled(self, name: str, position: str, dtype: DType, size: int, data: Data = None) -> Tensor:
+        """Room in one of the core's memories, with data in it."""
+        space = self.target.positions[position]
+        if space == "L0C":
+            to = self._product(name, dtype, size, data if isinstance(data, Converted) else None)
+        elif space in ("L0A", "L0B"):
+            to = self._loaded(self.filled(name, "A1", dtype, round_up(size, FRACTAL_BYTES), data), position)
+        else:
+            whole = round_up(size, self.target.memories[space].alignment)
+            in_table = space in ("BT", "FB")
+            origin = self.filled(name, "C1", dtype, whole, data) if in_table else self.in_gm(name, dtype, whole, data)
+            to = self.room(position, dtype, whole)
+            self._copy("DataCopyToTable" if in_table else "DataCopy" if space == "UB" else "DataCopyL1", to, origin)
+        return Tensor(position, dtype.name, to.offset, size)
+
+    def guarded(self, name: str, position: str, dtype: DType, size: int, data: Data, judged_as: DType | None) -> Tensor:
+        """The same between two guards. What is judged goes back to GM with them."""
+        space = self.target.positions[position]
+        guard, before, after = guard_in(space), *(("dst_before", "dst") if name == "dst" else (name, f"{name}_after"))
+        if isinstance(data, Fill):
+            data = Fill(data.operands, data.column, dtype.elements_in(GUARD_BYTES))
+        elif callable(source := data):
+            data = lambda recipe, seed, whole: bytes(guard) + source(recipe, seed, whole - guard)  # noqa: E731
+        whole = self.filled(before, "VECIN" if space == "UB" else position, dtype, with_guards(space, size), data)
+        if judged_as:
+            self._judged.append((after, replace(whole, dtype=judged_as.name)))
+        return Tensor(position, dtype.name, whole.offset + guard, size)
+
+    def deliver(self) -> None:
+        """Copies out all that is judged, which frees every memory."""
+        for name, tensor in self._judged:
+            self._deliver(name, tensor)
+        self._judged, self.cursors = [], {}
+
+    def _copy(self, api: str, to: Tensor, origin: Tensor) -> None:
+        dtype, size, inward = get_dtype(to.dtype), to.size or 0, to.base in self.target.positions
+        if not get_api(api).signature(self.target.name, dict.fromkeys(get_api(api).slots, dtype.name)):
+            dtype, to, origin = BYTE, replace(to, dtype=BYTE.name), replace(origin, dtype=BYTE.name)
+        copy = staging(api, "count", dst=to, src=origin, count=dtype.elements_in(size))
+        is_like_the_last = bool(self.calls) and self.calls[-1].staging and self.calls[-1].api == api
+        self.add(copy, pipes=("MTE2" if inward else "MTE3",), independent=is_like_the_last)
+
+    def _loaded(self, origin: Tensor, position: str) -> Tensor:
+        to, origin = self.room(position, BYTE, size := origin.size or 0), replace(origin, dtype=BYTE.name)
+        self.add(staging("LoadData", "2d", dst=to, src=origin, repeatTimes=size // FRACTAL_BYTES, srcStride=1))
+        return to
+
+    def _product(self, name: str, dtype: DType, size: int, converted: Converted | None) -> Tensor:
+        rows, split = round_up(dtype.elements_in(size), SIDE * SIDE) // SIDE, self.target.has_split_cores
+        to = self.room("CO1", dtype, dtype.size_of(rows * SIDE))
+        bias: dict[str, Value] = {}
+        if dtype.is_float:
+            source, k = FLOAT if split else HALF, SIDE
+            # A half times this has more bits than a half holds, and 3 times it is a tie that rounds down to even.
+            right = _identity(source, k, "Zn", 1 + 3 * 2**-10 if converted and source != dtype else 1)
+        else:
+            unsigned = get_api("Mmad").signature(self.target.name, {"U": "uint8_t", "S": "uint8_t", "T": dtype.name})
+            source, k = get_dtype("uint8_t") if dtype.kind == "unsigned" and unsigned else BYTE, 2 * SIDE
+            right, to = finite(source), replace(to, dtype=(INT32 if source == BYTE else dtype).name)
+            if split and converted and self.choose.one_in(3):
+                table = self.filled(f"{name}_bias", "C2", INT32, INT32.size_of(SIDE), finite(INT32))
+                bias = {"bias": table, "cmatrixInitVal": False}
+        left = finite(source, converted.result, converted.scale) if converted else finite(source)
+        a = self.filled(name, "A2", source, source.size_of(rows * k), left)
+        b = self.filled(f"{name}_factor", "B2", source, source.size_of(k * SIDE), right)
+        self.add(staging("Mmad", "bias" if bias else "plain", dst=to, fm=a, filter=b, m=rows, n=SIDE, k=k, **bias))
+        return to
+
+    def _deliver(self, name: str, tensor: Tensor) -> None:
+        space, dtype, size = self.target.positions[tensor.base], get_dtype(tensor.dtype), tensor.size or 0
+        rows, split = dtype.elements_in(size) // SIDE, self.target.has_split_cores
+        if space == "UB":
+            self._copy("DataCopy", self.in_gm(name, dtype, size, role="out"), replace(tensor, base="VECOUT"))
+        elif space == "L1" and split:
+            self._copy("DataCopyL1", self.in_gm(name, dtype, size, role="out"), tensor)
+        elif space == "L1":
+            self._deliver(name, self._loaded(tensor, "A2"))
+        elif space == "L0C" and split:
+            to = self.in_gm(name, dtype, size, role="out")
+            self.add(staging("Fixpipe", dst=to, src=tensor, nSize=SIDE, mSize=rows, srcStride=rows, dstStride=SIDE))
+        elif space == "L0C":
+            to, mode = self.room("CO2", dtype, whole_blocks(size)), "BLOCK_MODE_MATRIX"
+            self.add(staging("DataCopyEnhanced", dst=to, src=tensor, blockLen=rows // SIDE, blockMode=mode))
+            self._deliver(name, to)
+        else:
+            side, rows, origin = BLOCK_BYTES, size // BLOCK_BYTES, replace(tensor, dtype=BYTE.name)
+            other, layout = ("B2", "Zn") if space == "L0A" else ("A2", "Zz")
+            eye = self.filled("identity", other, BYTE, side * side, _identity(BYTE, side, layout))
+            a, b, m, n = (origin, eye, rows, side) if space == "L0A" else (eye, origin, side, rows)
+            product = self.room("CO1", INT32, INT32.size_of(size))
+            self.add(staging("Mmad", dst=product, fm=a, filter=b, m=m, n=n, k=side))
+            self._deliver(name, product)
