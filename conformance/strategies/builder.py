@@ -68,6 +68,8 @@ class CaseBuilder(Kernel):
     def _place(self, draft: Draft) -> dict[str, Tensor]:
         choose, operands, last = self.choose, draft.operands, draft.aims.last
         self._widen_scratch(draft)
+        if draft.lent is not None:
+            self.lend_from(self.target.stack_end - draft.lent)
         if self.kind == "vector" and (spare := draft.spare("UB") // BLOCK_BYTES) >= 0:
             gap = min(choose.below(spare * 9 // 8 + 1), spare)
             self.cursors["UB"] = self.cursors.get("UB", 0) + gap * BLOCK_BYTES
@@ -83,12 +85,10 @@ class CaseBuilder(Kernel):
             starts[name] = self._stage(draft, name, rooms[name], data.get(name), judges_sources)
         tensors = {}
         for name, it in operands.items():
-            start, is_exact = starts[it.home or name], it.least or it.space != "UB" or it.is_spoiled or not roomy
+            start, is_exact = starts[it.home or name], it.least or it.asked or it.space != "UB" or it.is_spoiled or not roomy
             size = it.size if is_exact else whole_blocks(rooms[it.home or name] - it.lead)
             base = start.base if it.space == "GM" else _position(draft, name)
             tensors[name] = Tensor(base, it.dtype.name, start.offset + it.lead, size, shape=it.shape)
-        if draft.lent is not None:
-            self.lend_from(self.target.stack_end - draft.lent)
         return tensors
 
     def _end(self, draft: Draft, space: str) -> int:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from math import lcm
 from typing import Any
 
 from conformance.strategies.kernel import POSITIONS, Data, Kernel, after_setters, bound, with_guards
 from conformance.strategies.recipes import draw_scalar
 from conformance.strategies.variants import Variant
+from golden.export import cpu_mode
 from reference_model import instructions
 from reference_model.cube.layouts import round_up
 from reference_model.errors import BrokenRule
@@ -52,6 +54,7 @@ class Operand:
     space: str
     position: str = ""  # by default the usual one for its memory and its part in the call
     least: int = 0  # what it must hold, however little the call reaches
+    asked: int = 0  # by the rules
     reach: int = 0
     granule: int = 1  # its size is a multiple of this
     alignment: int = 1
@@ -64,7 +67,7 @@ class Operand:
 
     @property
     def size(self) -> int:
-        return round_up(max(self.least, self.reach), lcm(self.granule, self.dtype.size_of(1)))
+        return round_up(max(self.least, self.asked, self.reach), lcm(self.granule, self.dtype.size_of(1)))
 
 
 def arguments_in(api: Api, overload: str, formula: str) -> list[str]:
@@ -97,7 +100,7 @@ class Draft:
         scratch = (name for name, it in self.api.operands.items() if it.access == "scratch")
         self.lent = 0 if any(it not in self.names for it in scratch) else None  # bytes of the framework's space
         self.plan = Plan()
-        self._loose: dict[str, bool] = {}
+        self.loose: dict[str, bool] = {}  # whether an argument may draw a warning, or fail a check of the CPU mode
 
     def _operand(self, name: str) -> Operand:
         space = getattr(self.form.route, name, "") or self.api.operands[name].memory[0]
@@ -144,7 +147,7 @@ class Draft:
                 self._draw_argument(name)
         self.elastic = [it for it in dict.fromkeys(self.elastic) if it not in self.aims.values]
         for _ in range(_MOST_ROUNDS):
-            call = self._bound()
+            call = self.bound()
             if not self._mend(call) and self._measure(call):
                 return
         raise UnreachableError(f"{self.variant}: the rules do not settle on {self.record({})}")
@@ -167,7 +170,8 @@ class Draft:
         else:
             self.draw(name, _USUAL_NUMBERS)
 
-    def _bound(self) -> BoundCall:
+    def bound(self) -> BoundCall:
+        """The call as it now stands, with each operand at the start of its memory."""
         for tie in self.ties:
             tie()
         tensors = {
@@ -180,27 +184,27 @@ class Draft:
 
     def _mend(self, call: BoundCall) -> bool:
         """Whether it changed something, after which the other rules may ask for other values."""
-        for it in constraints(call):
+        for it in chain(constraints(call), cpu_mode.checks(call.record, self.target.name, self.operands)):
             name, _, part = it.subject.partition(".")
-            if part == "address" and name in self.operands:
-                self.operands[name].alignment = lcm(self.operands[name].alignment, it.allowed.multiple)
+            if part == "size" and (operand := self.operands.get(name)):
+                operand.granule = lcm(operand.granule, it.allowed.multiple)
+            if part == "address" and (operand := self.operands.get(name)):
+                operand.alignment = lcm(operand.alignment, it.allowed.multiple)
             elif not (it.holds or it.rule.kind == "memory" or it.rule.name == self.aims.breaks) and self._keep(it):
                 return True
-        return self._keep_vendor_checks()
+        return False
 
     def _keep(self, it: Constraint) -> bool:
         (name, _, part), allowed, is_error = it.subject.partition("."), it.allowed, it.rule.severity == "error"
-        if part == "size" and name in self.operands and it.value < (allowed.low or 0) + allowed.multiple:
-            self.operands[name].least, self.operands[name].granule = allowed.low or 0, allowed.multiple
+        if part == "size" and (operand := self.operands.get(name)) and it.value <= (allowed.high or it.value):
+            operand.asked = allowed.low or operand.asked
         elif name == "lent_bytes":
             self.lent = whole_blocks(allowed.low or 0)
         elif it.subject in self.names and name not in self.aims.values:
-            if not is_error and allowed.multiple > 1 and it.value > allowed.multiple:
-                # A size that the call rounds down is legal, and now and then stays.
-                if name not in self._loose:
-                    self._loose[name] = self.choose.one_in(3)
-                if self._loose[name]:
-                    return False
+            if not is_error and allowed.multiple > 1 and it.value > allowed.multiple and name not in self.loose:
+                self.loose[name] = it.rule != cpu_mode.CPU_MODE and self.choose.one_in(3)  # the call rounds it down
+            if not is_error and self.loose.get(name) and (allowed.multiple == 1 or it.value > allowed.multiple):
+                return False
             self.values[name] = self._nearest(self.values.get(name, it.value), allowed)
         elif is_error:
             self._search(it)
@@ -225,33 +229,13 @@ class Draft:
         for name in arguments_in(self.api, self.form.overload, broken.subject):
             if name not in self.aims.values and type(old := self.values.get(name)) is int:
                 for self.values[name] in (old + it * sign for it in range(1, 65) for sign in (1, -1) if old + it * sign):
-                    if all(it.holds for it in constraints(self._bound()) if it[:2] == broken[:2]):
+                    if all(it.holds for it in constraints(self.bound()) if it[:2] == broken[:2]):
                         return
                 self.values[name] = old
         raise UnreachableError(f"{self.variant}: {broken.rule.name}: {broken}")
 
-    def _keep_vendor_checks(self) -> bool:
-        """Those of its CPU mode, so that the case runs there too. Tells whether an argument changed."""
-        old, overload = dict(self.values), self.form.overload
-        widest = max((it.dtype for it in self.operands.values()), key=lambda it: it.bits, default=None)
-        for check in self.api.cpu_checks if widest else ():
-            assert widest is not None
-            scopes = ((overload, check.overloads), (widest.name, check.types), (self.target.name, check.targets))
-            for name in check.names if all(it in scope for it, scope in scopes if scope) else ():
-                if (operand := self.operands.get(name)) and operand.space == "UB":
-                    operand.granule = lcm(operand.granule, BLOCK_BYTES if check.kind == "whole-blocks" else 1)
-                    if check.kind == "holds-count" and "count" in self.names:
-                        operand.least = widest.size_of(self.values["count"])
-                elif name in self.names and name in old and name not in self.aims.values and not self._loose.get(name):
-                    step = check.step or widest.elements_in(check.bytes)
-                    allowed = {"zero": Allowed(0, 0), "multiple": Allowed(multiple=step)}.get(check.kind)
-                    self.values[name] = self._nearest(old[name], allowed) if allowed else old[name]
-        return old != self.values
-
     def _measure(self, call: BoundCall) -> bool:
         """Sizes the operands by the call's footprints. If they do not fit, it shrinks the call and says so."""
-        for it in self.operands.values():
-            it.reach = 0
         try:
             self.plan = instructions.plan(call)
         except BrokenRule as broken:
@@ -274,7 +258,9 @@ class Draft:
             name = max(self.elastic, key=self.values.__getitem__)
             old = self.values[name]
             self.values[name] = max(old * 2 // 3 if old < 1024 else old // 2, min(old, 1))
-            while self._mend(self._bound()):
+            for it in self.operands.values():
+                it.asked = it.reach = 0
+            while self._mend(self.bound()):
                 pass
             if self.values[name] < old:
                 return False

@@ -50,7 +50,7 @@ def draw_lanes(draft: Draft, most_repeats: int = 255, least_mask: int = 1) -> No
     elif form.lanes == "count":
         lanes = round_up(_draw_count(choose, width, 3 if form.per_repeat else most_repeats), step)
     else:
-        beyond = any(it.kind == "within-repeat" for it in draft.api.cpu_checks)  # the device ignores the excess
+        beyond = draft.loose["mask"] = draft.api.executor == "vector"  # the device ignores the excess
         edge = _near_multiple(choose, width // BLOCKS_PER_REPEAT, BLOCKS_PER_REPEAT - 1)
         ranges = {(least_mask, width): 6, (width, width): 3, (edge, edge): 3, (width + 1, 255): int(beyond)}
         lanes = round_up(max(choose.between(*choose.weighted(ranges)), least_mask), step)
@@ -169,7 +169,7 @@ def draw_sharing(draft: Draft) -> None:
     """Every kind of overlap of dst and its sources that the rules allow. The setting "sharing" names one."""
     choose, declared, variant = draft.choose, draft.api.operands, draft.variant
     sources = [name for name in draft.operands if declared[name].access == "read" and declared[name].repeat_stride]
-    if not sources or draft.has_rule("reserved-scratch") or any(it.kind == "apart" for it in draft.api.cpu_checks):
+    if not sources or draft.has_rule("reserved-scratch") or any("src.address" in it.parameters for it in draft.api.cpu_checks):
         return
     strides = {name: (declared[name].block_stride, declared[name].repeat_stride) for name in ("dst", *sources)}
     src_bits, dst_bits, strided = variant.lane_type(sources[0]).bits, variant.lane_type("dst").bits, strides["dst"][1] in draft.names

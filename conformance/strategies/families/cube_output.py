@@ -14,7 +14,7 @@ from conformance.strategies.template import Source
 from conformance.strategies.variants import Variant, variants
 from reference_model.cube import quant_word
 from reference_model.cube.layouts import SIDE, round_up
-from reference_model.cube.words import RELU_BIT, Words
+from reference_model.numerics.words import RELU_BIT, Words
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.numerics.literals import to_scalar
 from reference_model.numerics.quantisation import FIXPIPE_DROPS
@@ -76,7 +76,6 @@ def _draw_layout(draft: Draft, layout: str) -> None:
     else:
         strip = 8 if layout == "split" else 32 if dst.dtype.bits == 8 else SIDE
         stride = whole_blocks(dst.dtype.size_of(rows * strip)) // BLOCK_BYTES + choose.below(3)
-        dst.alignment = BLOCK_BYTES
     if layout == "l1" and "nz2ndEn" in draft.names:  # the vendor's check takes every strip to have 16 columns
         dst.least = dst.dtype.size_of(rows * SIDE) + (columns // SIDE - 1) * stride * BLOCK_BYTES
     draft.operands["src"].least = draft.variant.slot("U").size_of(count * pitch * round_up(columns, SIDE))
@@ -90,9 +89,9 @@ def _fixpipe(draft: Draft) -> None:
     choose, src, dst = draft.choose, draft.variant.slot("U"), draft.variant.slot()
     (layout, _, by_column), by_registers = draft.variant.form_name.partition("-"), "nz2ndEn" in draft.names
     _draw_layout(draft, layout)
-    scaled, relu, scale = dst.bits == 8 or dst.is_float != src.is_float, choose.one_in(3), 1.0
+    call_so_far, relu, scale = draft.bound(), choose.one_in(3), 1.0
     make_word = partial(_word, src, dst, not src.is_float and choose.one_in(3), None, 0)
-    draft.set(quantPre="V" * bool(by_column) + mode_for(src.name, dst.name), reluEn=relu, reluPre=int(relu))
+    draft.set(quantPre=call_so_far["column_mode" if by_column else "scalar_mode"], reluEn=relu, reluPre=int(relu))
     if by_registers and layout == "nd":
         fields = {name: draft.values[name] for name in ("ndNum", "srcNdStride", "dstNdStride")}
         draft.before.append(call("SetFixpipeNz2ndFlag", **fields))
@@ -103,7 +102,7 @@ def _fixpipe(draft: Draft) -> None:
         draft.before.append(call("SetFixPipeConfig", preData=table))
     elif by_column:
         draft.set(cbufWorkspace=draft.kernel.filled("words", "C1", _WORD, size, words))
-    elif scaled:
+    elif call_so_far["is_scaled"]:
         draft.set(deqScalar=make_word(choose.below(1 << 32)))
         draft.before += [call("SetFixpipePreQuantFlag", config=draft.values["deqScalar"])] * by_registers
         scale = float(Words(np.array([draft.values["deqScalar"]], np.uint64)).scale(FIXPIPE_DROPS)[0])

@@ -20,13 +20,7 @@ def _gather(draft: Draft) -> None:
     draft.set(srcBaseAddr=src.dtype.size_of(choose.pick((0, 0, 1, 37))))
     length = choose.between(1, 600)
     draft.operands["srcOffset"].data = _offsets(length, src.dtype.size_of(1))
-
-    def size_source() -> None:
-        """The CPU mode measures src as if it were the offsets, with a repeat stride of one block."""
-        repeats = -(-src.dtype.size_of(draft.values.get("count", 0)) // REPEAT_BYTES) or draft.values["repeatTime"]
-        src.least = max(draft.values["srcBaseAddr"] + src.dtype.size_of(length), REPEAT_BYTES + repeats * BLOCK_BYTES)
-
-    draft.ties.append(size_source)
+    src.least = draft.values["srcBaseAddr"] + src.dtype.size_of(length)
 
 
 def _gather_blocks(draft: Draft) -> None:

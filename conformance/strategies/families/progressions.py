@@ -14,8 +14,8 @@ def _progression(draft: Draft) -> None:
     draft.recipes = ("bits",)
     if draft.form.lanes:
         draw_lanes(draft, 14, least_mask=dst.dtype.elements_in(BLOCK_BYTES))
-    elif dst.dtype.size_of(draft.draw("count", {(1, 20): 3, (21, 140): 4, (141, 700): 3})) > BLOCK_BYTES:
-        dst.granule = BLOCK_BYTES
+    else:
+        draft.draw("count", {(1, 20): 3, (21, 140): 4, (141, 700): 3})
 
 
 SKETCHES = dict.fromkeys(("CreateVecIndex", "ArithProgression"), _progression)

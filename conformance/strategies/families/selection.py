@@ -22,6 +22,7 @@ def _through_register(case: CaseBuilder, aims: Aims) -> None:
     own, target = case.variant, case.target.name
     reads = "dst" in own.api.operands
     case.write(case.draft(case.choose.pick(variants("CompareToRegister", target)) if reads else own, aims))
+    case.deliver()
     case.write(case.draft(own if reads else variants("GetCmpMask", target)[0], aims))
 
 
