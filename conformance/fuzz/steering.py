@@ -17,12 +17,12 @@ from msgspec import Struct, field
 
 from conformance.fuzz.trials import Cell, Trial
 from conformance.strategies import sweeps
+from conformance.strategies.breaker import breaches
 from conformance.strategies.choices import Script, Scripted
 from conformance.strategies.edges import edges
-from conformance.strategies.breaker import breaches
+from conformance.strategies.lanes import LANDMARKS
 from conformance.strategies.template import EVERY_PATTERN, Template
 from conformance.strategies.variants import variants
-from conformance.strategies.lanes import LANDMARKS
 from reference_model import Case
 from reference_model.numerics import formats
 from specs import get_api, get_dtype

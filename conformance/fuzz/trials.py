@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from conformance.strategies import sweeps
+from conformance.strategies.breaker import breaches, build_illegal
 from conformance.strategies.choices import Chooser, Script, Scripted
 from conformance.strategies.edges import edges
-from conformance.strategies.breaker import breaches, build_illegal
 from conformance.strategies.families import build
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants

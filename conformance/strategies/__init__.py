@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
-from conformance.strategies.choices import Chooser
 from conformance.strategies.breaker import breaches, build_illegal
+from conformance.strategies.choices import Chooser
 from conformance.strategies.families import build
 from conformance.strategies.template import Template
 from conformance.strategies.variants import variants

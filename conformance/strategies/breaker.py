@@ -45,7 +45,9 @@ def breaches(api: str, target: str) -> tuple[Rule, ...]:
 @cache
 def _variants_under(api: str, target: str, rule: str) -> list[Variant]:
     types = set(shipped().rules[rule].types)
-    return [it for it in variants(api, target) if not types or (it.signature and types & {*it.signature.types.values()})]
+    return [
+        it for it in variants(api, target) if not types or (it.signature and types & {*it.signature.types.values()})
+    ]
 
 
 def build_illegal(choose: Chooser, api: str, target: str, rule: Rule) -> Template:
@@ -110,7 +112,9 @@ def _outside(legal: Legal, at: int) -> Iterator[Template]:
         changes: list[tuple[str, Any]] = []
         if isinstance(tensor := call.args.get(name), Tensor) and part in ("size", "address"):
             near = it.allowed.outside() if part == "size" else [tensor.offset + step for step in it.allowed.outside()]
-            changes = [(name, replace(tensor, **{"size" if part == "size" else "offset": to})) for to in near if to >= 0]
+            changes = [
+                (name, replace(tensor, **{"size" if part == "size" else "offset": to})) for to in near if to >= 0
+            ]
         elif it.subject in api.parameters and name in api.arguments(call.overload):
             changes = [(name, _like(call.args.get(name), to)) for to in it.allowed.outside(_others(legal, at, name))]
         changes = legal.dice.in_turn(changes)
@@ -168,7 +172,9 @@ def _other_types(legal: Legal, call: Call) -> Iterator[dict[str, Any]]:
     declared = {name: it.type for name, it in (api.operands | api.parameters).items()}
     for slot, dtype in ((a, b) for a in api.slots for b in shipped().dtypes):
         typed = {name: it for name, it in call.args.items() if declared[name] == slot}
-        retyped = {name: replace(it, dtype=dtype) if isinstance(it, Tensor) else Scalar(dtype, 0) for name, it in typed.items()}
+        retyped = {
+            name: replace(it, dtype=dtype) if isinstance(it, Tensor) else Scalar(dtype, 0) for name, it in typed.items()
+        }
         yield retyped | ({slot: dtype} if slot in call.args else {})
 
 
@@ -194,7 +200,9 @@ def _past_the_end(legal: Legal, call: Call) -> Iterator[dict[str, Any]]:
 def _too_short(legal: Legal, call: Call) -> Iterator[dict[str, Any]]:
     for name, it in _tensors(call).items():
         element = get_dtype(it.dtype).size_of(1)
-        yield from ({name: replace(it, size=max((it.size or 0) - cut, 0))} for cut in (element, BLOCK_BYTES + element, 1 << 30))
+        yield from (
+            {name: replace(it, size=max((it.size or 0) - cut, 0))} for cut in (element, BLOCK_BYTES + element, 1 << 30)
+        )
 
 
 _OF_TENSORS = {

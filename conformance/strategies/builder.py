@@ -85,7 +85,10 @@ class CaseBuilder(Kernel):
             starts[name] = self._stage(draft, name, rooms[name], data.get(name), judges_sources)
         tensors = {}
         for name, it in operands.items():
-            start, is_exact = starts[it.home or name], it.least or it.asked or it.space != "UB" or it.is_spoiled or not roomy
+            start, is_exact = (
+                starts[it.home or name],
+                it.least or it.asked or it.space != "UB" or it.is_spoiled or not roomy,
+            )
             size = it.size if is_exact else whole_blocks(rooms[it.home or name] - it.lead)
             base = start.base if it.space == "GM" else _position(draft, name)
             tensors[name] = Tensor(base, it.dtype.name, start.offset + it.lead, size, shape=it.shape)

@@ -228,7 +228,9 @@ class Draft:
         """For a rule on a formula: the nearest value of one of its arguments that keeps it."""
         for name in arguments_in(self.api, self.form.overload, broken.subject):
             if name not in self.aims.values and type(old := self.values.get(name)) is int:
-                for self.values[name] in (old + it * sign for it in range(1, 65) for sign in (1, -1) if old + it * sign):
+                for self.values[name] in (
+                    old + it * sign for it in range(1, 65) for sign in (1, -1) if old + it * sign
+                ):
                     if all(it.holds for it in constraints(self.bound()) if it[:2] == broken[:2]):
                         return
                 self.values[name] = old

@@ -134,7 +134,10 @@ class Kernel:
         self._open_pipe()
         name = f"operands{len(self.calls)}"
         self.calls += [staging("Reset", owner="")] * self._has_lent
-        self.calls += [staging("TBuf", name=name, position="VECCALC"), staging("InitBuffer", "buffer", que=name, len=address)]
+        self.calls += [
+            staging("TBuf", name=name, position="VECCALC"),
+            staging("InitBuffer", "buffer", que=name, len=address),
+        ]
         self._has_lent = True
 
     def free(self, space: str) -> int:

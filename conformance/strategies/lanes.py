@@ -35,7 +35,9 @@ def lane_step(variant: Variant) -> int:
 
 def set_vector_mask(dtype: DType, mode: str, number: int, *, by_words: bool = False) -> Call:
     if by_words:
-        return call("SetVectorMask", "words", maskHigh=number >> 64, maskLow=number & _WORD, T=dtype.name, maskMode=mode)
+        return call(
+            "SetVectorMask", "words", maskHigh=number >> 64, maskLow=number & _WORD, T=dtype.name, maskMode=mode
+        )
     return call("SetVectorMask", "len", len=number, T=dtype.name, maskMode=mode)
 
 
@@ -57,7 +59,9 @@ def draw_lanes(draft: Draft, most_repeats: int = 255, least_mask: int = 1) -> No
     if counts_all:
         draft.set(repeatTime=choose.pick((1, 1, 1, 2, 255)) if form.counter else 1)  # counter mode ignores all but 0
     elif "repeatTime" in draft.names:
-        draft.draw("repeatTime", {(1, 4): 40, (5, 12): 18, (13, min(70, most_repeats)): 4, (most_repeats - 5, most_repeats): 1})
+        draft.draw(
+            "repeatTime", {(1, 4): 40, (5, 12): 18, (13, min(70, most_repeats)): 4, (most_repeats - 5, most_repeats): 1}
+        )
     key = "lanes" if form.register or form.counter or form.lanes == "bits" else "count" if counts_all else "mask"
     draft.set(**{key: lanes})
     if form.lanes == "count":
@@ -169,10 +173,18 @@ def draw_sharing(draft: Draft) -> None:
     """Every kind of overlap of dst and its sources that the rules allow. The setting "sharing" names one."""
     choose, declared, variant = draft.choose, draft.api.operands, draft.variant
     sources = [name for name in draft.operands if declared[name].access == "read" and declared[name].repeat_stride]
-    if not sources or draft.has_rule("reserved-scratch") or any("src.address" in it.parameters for it in draft.api.cpu_checks):
+    if (
+        not sources
+        or draft.has_rule("reserved-scratch")
+        or any("src.address" in it.parameters for it in draft.api.cpu_checks)
+    ):
         return
     strides = {name: (declared[name].block_stride, declared[name].repeat_stride) for name in ("dst", *sources)}
-    src_bits, dst_bits, strided = variant.lane_type(sources[0]).bits, variant.lane_type("dst").bits, strides["dst"][1] in draft.names
+    src_bits, dst_bits, strided = (
+        variant.lane_type(sources[0]).bits,
+        variant.lane_type("dst").bits,
+        strides["dst"][1] in draft.names,
+    )
     weights = {
         "apart": 20,
         "in place": 6 * (src_bits == dst_bits),

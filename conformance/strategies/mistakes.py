@@ -77,7 +77,9 @@ def _drop_all(*apis: str) -> Changes:
 def _drop_pair(first: str, second: str, key: str) -> Changes:
     def changes(legal: Legal) -> Iterator[Template]:
         for at in legal.find(first):
-            later = [to for to in legal.find(second) if to > at and legal.calls[to].args[key] == legal.calls[at].args[key]]
+            later = [
+                to for to in legal.find(second) if to > at and legal.calls[to].args[key] == legal.calls[at].args[key]
+            ]
             yield legal.with_calls([it for to, it in enumerate(legal.calls) if to not in (at, min(later, default=at))])
 
     return changes
@@ -99,7 +101,9 @@ def _set(*apis: str, **args: Any) -> Changes:
         for at in legal.find(*apis):
             old = legal.calls[at]
             known = {name: it for name, it in args.items() if name in get_api(old.api).arguments(old.overload)}
-            yield legal.changed(at, **{k: replace(old.args[k], **v) if isinstance(v, dict) else v for k, v in known.items()})
+            yield legal.changed(
+                at, **{k: replace(old.args[k], **v) if isinstance(v, dict) else v for k, v in known.items()}
+            )
 
     return changes
 
@@ -130,7 +134,9 @@ def _spoil(buffer: str, change: Callable[[bytes], bytes]) -> Changes:
 def _bad_stream(legal: Legal) -> Iterator[Template]:
     """A bypass block has no checksum, so the entry is made to call it compressed, and its header is spoiled."""
     for template in _spoil("index", lambda it: it[:1] + bytes([it[1] | 0x80]) + it[2:])(legal):
-        yield from _spoil("stream", lambda it: it[:4] + bytes([it[4] ^ 1]) + it[5:])(with_fields(legal, template=template))
+        yield from _spoil("stream", lambda it: it[:4] + bytes([it[4] ^ 1]) + it[5:])(
+            with_fields(legal, template=template)
+        )
 
 
 def _other_form(legal: Legal) -> Iterator[Template]:
@@ -151,7 +157,9 @@ def _stale_store(legal: Legal) -> Iterator[Template]:
         store, line = legal.calls[at], legal.calls[at].args["dst"]
         load = call("DataCopy", "count", dst=held, src=Tensor("x", "int32_t"), count=8)
         write = call("DataCopy", "count", dst=line, src=held, count=8)
-        yield legal.replaced(at, call("GetValue", src=line, index=0, result="old"), load, barrier, write, barrier, store)
+        yield legal.replaced(
+            at, call("GetValue", src=line, index=0, result="old"), load, barrier, write, barrier, store
+        )
 
 
 _MEETINGS = ("SyncAll", "CrossCoreSetFlag", "CrossCoreWaitFlag", "IBSet", "IBWait", "WaitPreBlock", "NotifyNextBlock")
@@ -162,7 +170,9 @@ _POOLED = {"syncs": ("queue",), "memories": ("own", "nested")}
 _SHARED = {"syncs": ("queue",), "memories": ("shared", "nested-shared"), "prefetch": False}
 _CORES = {"several_cores": True, "atomic": False}
 _SPARE_QUEUE = call("TQue", name="spare", position="VECIN", depth=1)
-_EMPTY_FILL = call("Duplicate", "count", dst=Tensor("VECIN", "half", trait=True), scalarValue=Scalar("half", 0), count=0)
+_EMPTY_FILL = call(
+    "Duplicate", "count", dst=Tensor("VECIN", "half", trait=True), scalarValue=Scalar("half", 0), count=0
+)
 
 MISTAKES: dict[str, list[Mistake]] = {
     # Pipes and flags
@@ -198,9 +208,17 @@ MISTAKES: dict[str, list[Mistake]] = {
     "double-free": [Mistake(_repeat("FreeTensor"))],
     "leak": [Mistake(_drop("FreeTensor"), **_QUEUE)],
     "block-limit": [Mistake(_after("TPipe", _SPARE_QUEUE, call("InitBuffer", "queue", que="spare", num=65, len=32)))],
-    "memory-capacity": [Mistake(_set(len=_HUGE + 32)), Mistake(_set(src={"base": "VECIN", "offset": _HUGE, "size": 32}, dst={"base": "VECIN", "offset": _HUGE, "size": 32}))],
+    "memory-capacity": [
+        Mistake(_set(len=_HUGE + 32)),
+        Mistake(
+            _set(src={"base": "VECIN", "offset": _HUGE, "size": 32}, dst={"base": "VECIN", "offset": _HUGE, "size": 32})
+        ),
+    ],
     "tensor-extent": [Mistake(_set("DataCopy", dst={"size": 16})), Mistake(_set(offset=96, index=1 << 12))],
-    "pool-initialised": [Mistake(_drop("InitBufPool"), **_POOLED), Mistake(_again_after("Reset", "InitBuffer"), **_POOLED)],
+    "pool-initialised": [
+        Mistake(_drop("InitBufPool"), **_POOLED),
+        Mistake(_again_after("Reset", "InitBuffer"), **_POOLED),
+    ],
     "pool-capacity": [Mistake(_set(len=1 << 15), **_POOLED)],
     "pool-memory": [Mistake(_set("TBufPool", position="A1"), **_POOLED)],
     "pool-share-length": [Mistake(_set("InitBufPool", len=1 << 15), **_SHARED)],
@@ -210,8 +228,14 @@ MISTAKES: dict[str, list[Mistake]] = {
     "trait-type": [Mistake(_set("DataCopy", dst={"dtype": "double"}, src={"dtype": "double"}, count=4))],
     "trait-api": [Mistake(_after("TPipe", _EMPTY_FILL))],
     # Several cores
-    "cores-overlap": [Mistake(_set("DataCopy", dst={"offset": 32}), **_CORES), Mistake(_drop("SetAtomicAdd", "SetAtomicMax", "SetAtomicMin"), several_cores=True)],
-    "cores-race": [Mistake(_drop_all(*_MEETINGS)), Mistake(_set("DataCopy", src={"base": "y", "offset": 32}), **_CORES)],
+    "cores-overlap": [
+        Mistake(_set("DataCopy", dst={"offset": 32}), **_CORES),
+        Mistake(_drop("SetAtomicAdd", "SetAtomicMax", "SetAtomicMin"), several_cores=True),
+    ],
+    "cores-race": [
+        Mistake(_drop_all(*_MEETINGS)),
+        Mistake(_set("DataCopy", src={"base": "y", "offset": 32}), **_CORES),
+    ],
     "blocks-at-once": [Mistake(_more_cores)],
     "sync-space": [Mistake(_set(gmWorkspace={"size": 0})), Mistake(_set(ubWorkspace={"size": 0}))],
     "cross-flag-count": [Mistake(_repeat("CrossCoreSetFlag", times=17))],

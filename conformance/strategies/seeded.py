@@ -11,12 +11,12 @@ from functools import cache, partial
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.strategies.choices import Chooser
-from conformance.strategies.edges import edges
-from conformance.strategies.recipes import RECIPES
 from conformance.strategies.breaker import breaches, build_illegal
-from conformance.strategies.families import build
+from conformance.strategies.choices import Chooser
 from conformance.strategies.draft import Aims
+from conformance.strategies.edges import edges
+from conformance.strategies.families import build
+from conformance.strategies.recipes import RECIPES
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants, variants_by_type
 from reference_model import Case
@@ -91,7 +91,9 @@ def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: b
     for index in indices:
         if 0 <= (edge := index - first_edge) < len(tour):
             # Everyday values: among NaNs and infinities a misplaced lane could pass.
-            yield seeded_template(*tour[edge], key=f"{key}/edge/{edge}").with_data("everyday", _seed(f"{key}/data/{index}"))
+            yield seeded_template(*tour[edge], key=f"{key}/edge/{edge}").with_data(
+                "everyday", _seed(f"{key}/data/{index}")
+            )
             continue
         structure, member = divmod(index, share)
         if share > 1 and edge >= len(tour):

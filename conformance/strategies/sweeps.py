@@ -13,10 +13,10 @@ from conformance.strategies.lanes import lane_step
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
 from reference_model import Case
+from reference_model.cube.layouts import round_up
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
 from reference_model.numerics.literals import to_scalar
-from reference_model.cube.layouts import round_up
 from specs import get_api
 from specs.schema import DType
 

@@ -4,8 +4,8 @@ import pytest
 
 from conformance import cases
 from conformance.judges import against_rule
+from conformance.strategies.breaker import breaches
 from conformance.strategies.seeded import seeded_cases
-from conformance.strategies.structures import breaches
 from conformance.suite.conftest import ForAll
 
 pytestmark = pytest.mark.usefixtures("model_only")

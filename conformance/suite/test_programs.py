@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 
 from conformance import cases
 from conformance.judges import against_other_order
-from conformance.strategies import high_level
-from conformance.strategies.choices import Chooser
-from conformance.strategies.programs.description import SYNCS, Style
-from conformance.strategies.programs.drawing import Needs, draw_job, draw_style
-from conformance.strategies.programs.rendering import render
+from conformance.strategies.choices import Chooser, Recorded, Scripted
+from conformance.strategies.draft import Aims
+from conformance.strategies.families import build
+from conformance.strategies.families.queues.description import SYNCS, Style
+from conformance.strategies.families.queues.drawing import Needs, draw_job, draw_style
+from conformance.strategies.families.queues.rendering import render
 from conformance.strategies.template import Template
 from conformance.strategies.variants import variants
 from conformance.suite.conftest import ForAll, chosen_targets
@@ -87,8 +88,8 @@ def test_temporary_size_changes_nothing(chip: str, name: str, for_all: ForAll) -
     @st.composite
     def pairs(draw: st.DrawFn) -> Pair:
         choose = Chooser(draw)
-        plan = high_level.draw_plan(choose, choose.pick(variants(name, chip)))
-        least = replace(plan, space=plan.limits()[1])
-        return _with_same_data(choose, high_level.assemble(choose, least), high_level.assemble(choose, plan))
+        variant, drawn = choose.pick(variants(name, chip)), Recorded(choose)
+        roomy = build(drawn, variant)
+        return _with_same_data(choose, build(Scripted(drawn.made), variant, Aims({"spare_scratch": 0})), roomy)
 
     for_all(pairs(), _differences)

@@ -67,7 +67,9 @@ def _write(choose: Chooser, variant: Variant, start: int, size: int) -> list[Cal
         return [call(api.name, address=address, value=draw_scalar(choose, dtype, ("bits",)))]
     if "entireType" in api.parameters:
         line, extent = Tensor("passed", INT32.name, start, size), choose.pick(api.parameters["entireType"].choices)
-        directed = {"dcciDst": choose.pick(("CACHELINE_OUT", "CACHELINE_ALL"))} if variant.form_name == "directed" else {}
+        directed = (
+            {"dcciDst": choose.pick(("CACHELINE_OUT", "CACHELINE_ALL"))} if variant.form_name == "directed" else {}
+        )
         store = call("SetValue", dst=line, index=choose.below(16), value=draw_scalar(choose, INT32, ("bits",)))
         return [store, call(api.name, variant.form.overload, dst=line, entireType=extent, **directed)]
     to_ub = _copy(("VECIN", 0), ("x", start), size)

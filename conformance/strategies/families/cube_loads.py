@@ -145,7 +145,13 @@ def _load_by_extent(draft: Draft) -> None:
 
 
 def _load_data(draft: Draft) -> None:
-    (_load_2d if "startIndex" in draft.names else _load_by_fractals if "jumpStride" in draft.names else _load_by_extent)(draft)
+    (
+        _load_2d
+        if "startIndex" in draft.names
+        else _load_by_fractals
+        if "jumpStride" in draft.names
+        else _load_by_extent
+    )(draft)
 
 
 def _set_feature_map(draft: Draft) -> None:

@@ -14,10 +14,10 @@ from conformance.strategies.template import Source
 from conformance.strategies.variants import Variant, variants
 from reference_model.cube import quant_word
 from reference_model.cube.layouts import SIDE, round_up
-from reference_model.numerics.words import RELU_BIT, Words
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.numerics.literals import to_scalar
 from reference_model.numerics.quantisation import FIXPIPE_DROPS
+from reference_model.numerics.words import RELU_BIT, Words
 from reference_model.record import Tensor
 from specs import get_dtype
 from specs.schema import DType
@@ -112,7 +112,9 @@ def _fixpipe(draft: Draft) -> None:
 
 
 def _is_scaled(variant: Variant, *forms: str) -> bool:
-    return variant.form_name in forms and (variant.slot().bits == 8 or variant.slot().is_float > variant.slot("U").is_float)
+    return variant.form_name in forms and (
+        variant.slot().bits == 8 or variant.slot().is_float > variant.slot("U").is_float
+    )
 
 
 def through_scale_table(case: CaseBuilder, aims: Aims) -> None:
@@ -128,7 +130,9 @@ def _enhanced(draft: Draft) -> None:
     draft.set(blockMode="BLOCK_MODE_MATRIX" if whole else "BLOCK_MODE_VECTOR", isRelu=relu)
     draft.set(deqScale="DEQ_NONE" if form == "none" else form.upper(), sidStoreMode=choose.below(3) * (dst.bits == 8))
     shifts, offset = dst.name == "int16_t" or choose.one_in(3), -128 * (dst.kind == "signed") if relu else None
-    make, dtype = (_half_scale, HALF) if by_half else (partial(_word, src, dst, shifts, offset, relu << RELU_BIT), _WORD)
+    make, dtype = (
+        (_half_scale, HALF) if by_half else (partial(_word, src, dst, shifts, offset, relu << RELU_BIT), _WORD)
+    )
     if form.startswith("v"):
         size = dtype.size_of(draft.values["blockCount"] * SIDE)
         draft.set(deqTensorAddr=draft.kernel.filled("words", "VECIN", dtype, size, _each(make, dtype)).offset)

@@ -59,7 +59,9 @@ def _by_lane(draft: Draft) -> None:
     if choose.one_in(64) and not draft.has_rule("empty-call") and not draft.has_rule("reserved-scratch"):
         by_repeats = form.lanes != "count" and choose.one_in(2)
         # The vendor's check sizes the tensors by the strides, even with no lanes.
-        empty = {"repeatTime": 0} if by_repeats else {"lanes": 0, "mask": 0, "count": int(form.register), "repeatTime": 1}
+        empty = (
+            {"repeatTime": 0} if by_repeats else {"lanes": 0, "mask": 0, "count": int(form.register), "repeatTime": 1}
+        )
         if not draft.aims.values:
             draft.set(**empty)
             draft.elastic = [it for it in draft.elastic if it not in empty and draft.values[it]]

@@ -1,6 +1,5 @@
 """The setters of the vector unit. Each shows its effect through a call that it governs."""
 
-
 from conformance.strategies.builder import CaseBuilder, shown_by
 from conformance.strategies.draft import Aims
 from conformance.strategies.families.elementwise import saturation_switch

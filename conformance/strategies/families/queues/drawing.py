@@ -6,10 +6,8 @@ from functools import cache
 from msgspec import structs
 
 from conformance.strategies.builder import CaseBuilder
-from conformance.strategies.draft import Aims
-from conformance.strategies.recipes import draw_scalar
-from reference_model.record import Tensor
 from conformance.strategies.choices import Chooser
+from conformance.strategies.draft import Aims
 from conformance.strategies.families.queues.description import (
     MEMORIES,
     QUEUE_SYNCS,
@@ -21,9 +19,11 @@ from conformance.strategies.families.queues.description import (
     Sync,
 )
 from conformance.strategies.families.queues.rendering import input_count, render
+from conformance.strategies.recipes import draw_scalar
 from conformance.strategies.template import Template
 from conformance.strategies.variants import variants
 from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.record import Tensor
 from specs import get_api, get_dtype
 from specs.schema import DType, Target
 

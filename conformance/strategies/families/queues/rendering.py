@@ -12,8 +12,8 @@ from conformance.strategies.families.queues.channels import (
     flag,
 )
 from conformance.strategies.families.queues.description import QUEUE_SYNCS, Job, Style
-from conformance.strategies.recipes import Operands
 from conformance.strategies.kernel import GUARD_BYTES, call
+from conformance.strategies.recipes import Operands
 from conformance.strategies.template import Fill, Template
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.record import Buffer, Call, Case, CoreProgram, Tensor, Value

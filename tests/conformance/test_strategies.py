@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from conformance import ModelBackend, cases
+from conformance.strategies.breaker import breaches
 from conformance.strategies.recipes import RECIPES, Operands, random_words
 from conformance.strategies.seeded import cases_per_structure, default_count, seeded_cases
-from conformance.strategies.structures import breaches
 from conformance.strategies.variants import variants, variants_by_type
 from reference_model import run_case
 from reference_model.numerics import formats
