@@ -59,8 +59,8 @@ class Executor:
                 self._decode(core, decoded := Decoded(call, in_gm))
                 decoded.registers_read, steps = dict(watched.read), decoded.steps
                 keep(core, key, decoded)
-            for name in decoded.registers_read:
-                if name in registers.unknown:
+            for name in registers.unknown:
+                if name in decoded.registers_read:
                     core.rely_on(name, call.origin)
             machine_call = self.machine_calls.get(call.api.name)
             return machine_call(core, call) if machine_call else _run(core, call, decoded.plan, steps)

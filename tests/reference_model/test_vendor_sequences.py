@@ -225,7 +225,7 @@ def test_a_reduction_that_ends_in_scalar_code_orders_the_copy_out(target):
                                               ((129, True), 4), ((128, 65, 0, True), 324)])  # fmt: skip
 def test_the_work_space_of_an_extreme(args, needed):
     assert not run(reduce(A.ReduceMax, *args, space=needed))[1]
-    with pytest.raises(RuleError, match=f"need {needed}"):
+    with pytest.raises(RuleError, match=f"allowed: {needed} or more"):
         run(reduce(A.ReduceMax, *args, space=needed - 2))
 
 
@@ -243,9 +243,9 @@ def transpose(kind, channels, space, dtype="half", side=(1, 32)):
 def test_the_work_space_of_a_transpose(kind, dtype, needed):
     _, told = run(lambda _: transpose(kind, 3, 4096, dtype), 2048)
     assert f"{needed} bytes were never written" in told["uninitialised-to-gm"]
-    with pytest.raises(RuleError, match=f"3 channels need {needed}"):
+    with pytest.raises(RuleError, match=f"allowed: {needed} or more"):
         run(lambda _: transpose(kind, 3, needed - 32, dtype))
-    with pytest.raises(RuleError, match="3 channels need 5120"):
+    with pytest.raises(RuleError, match="allowed: 5120 or more"):
         run(lambda _: transpose(TO_NHWC, 3, 4096, "int8_t"))
 
 
