@@ -43,7 +43,8 @@ def _by_lane(call: BoundCall, plan: Plan) -> Lanes:
     if lanes.total and not splits_bytes:
         operands = {name: lanes_of(call, name, lanes, widest, dtype) for name, dtype in dtypes.items()}
         dst = operands.pop("dst")
-        reads = [*operands.values(), *[dst] * (call.api.operands["dst"].access == "update"), *_scalars(call)]
+        updated = [dst] * (call.api.operands["dst"].access == "update")
+        reads: list[Footprint | Scalar] = [*operands.values(), *updated, *_scalars(call)]
         meaning = meaning_of(call, dst.dtype)
         plan.add(Work(meaning, reads, [dst], bases=() if meaning else ("bit-copy",), by_lane=True))
     return lanes
@@ -67,8 +68,9 @@ def _add_deq_relu(call: BoundCall, plan: Plan) -> None:
         part = replace(lanes, total=min(lanes.total - first * width, _SCRATCH_REPEATS * width))
         lanes_in = partial(_later_lanes, call, part, first)
         floats, halves = lanes_in("src0", single), lanes_in("src1", half)
+        sources: list[Footprint | Scalar] = [lanes_in("src0"), lanes_in("src1"), *_scalars(call)]
         for step, reads, to in (
-            (elementwise.scaled_sum, [lanes_in("src0"), lanes_in("src1"), *_scalars(call)], floats),
+            (elementwise.scaled_sum, sources, floats),
             (elementwise.float_to_half, [floats], halves),
             (elementwise.rectify, [halves], lanes_in("dst")),
         ):

@@ -44,7 +44,7 @@ class _Groups:
         sums = reductions.tree_sums(unit, rows, self.on)
         if self.on.shape[1] == 16 == rows.dtype.bits and unit.saturation.of_floats(unit.target):
             # The table has ±65344 for one inf among ones, which no order of half additions gives.
-            return unit.noted(sums, "not-described", np.isinf([rows.low, rows.high]).any(axis=(0, 2)))
+            return unit.noted(sums, "not-described", np.asarray(np.isinf([rows.low, rows.high]).any(axis=(0, 2))))
         return sums
 
     def indices(self, unit: Unit, rows: Values, numbers: Addresses, dtype: DType) -> Values:
@@ -61,7 +61,8 @@ def _by_group(call: BoundCall, plan: Plan) -> None:
     each = unit_bytes // len(parts)
 
     def starts(numbers: Addresses) -> Addresses:
-        return (numbers // per_repeat * call.number("dstRepStride") * per_repeat + numbers % per_repeat) * unit_bytes
+        repeat, within = np.divmod(numbers, per_repeat)
+        return np.asarray((repeat * call.number("dstRepStride") * per_repeat + within) * unit_bytes)
 
     def meaning(unit: Unit, src: Values) -> list[Values]:
         rows, index = groups.rows(src), get_dtype(f"uint{8 * each}_t")

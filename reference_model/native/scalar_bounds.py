@@ -95,7 +95,7 @@ def _spread(
     transcript: Sequence[Exchange], choices: _Choices, run: Callable[[Answers], Replay], before: _Spread
 ) -> _Spread:
     """Readings that belong together are neighbours, as in a row, or come from one line, as in a loop."""
-    together = [
+    together: list[Answers] = [
         {at: ends[pattern[turn % len(pattern)]] for turn, (at, ends) in enumerate(choices.items())}
         for pattern in product((0, 1), repeat=min(len(choices), _TOGETHER))
     ]

@@ -132,7 +132,7 @@ def _non_finite_sums(a: Range, b: Range, start: Range) -> tuple[Mask, Mask]:
         return np.isneginf(x.high)
 
     def unsure(x: Range) -> Mask:
-        return (x.low < x.high) & ~np.isfinite(x.high - x.low)
+        return np.asarray((x.low < x.high) & ~np.isfinite(x.high - x.low))
 
     rises = meet(up, lambda x: x.low > 0) | meet(down, lambda x: x.high < 0) | up(start)
     falls = meet(up, lambda x: x.high < 0) | meet(down, lambda x: x.low > 0) | down(start)
