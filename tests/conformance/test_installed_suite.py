@@ -80,6 +80,13 @@ def test_a_wrong_backend_fails_with_the_values(tmp_path):
     assert "left alone" in result.out
 
 
+def test_markers_choose_tests_and_the_model_is_not_held_to_itself(tmp_path):
+    chosen = "-m", "sweep and not older_chip", "-k", "LeakyRelu"
+    listed = suite(tmp_path, "--collect-only", "--strict-markers", "--ascend-target", "all", *chosen).out
+    assert "test_every_rule[a2-LeakyRelu]" in listed
+    assert [it for it in ("310p", "test_drawn_cases", "test_backend.py") if it in listed] == []
+
+
 def test_a_bad_option_gets_status_2(tmp_path):
     for options, message in (
         (["--ascend-target", "a9"], "unknown target"),

@@ -8,8 +8,8 @@ import sys
 
 from conformance.cli import main
 from reference_model.errors import Origin
-from reference_model.machine.core import FULL_MASK, AtomicMode, Core, Registers
-from reference_model.machine.cube_registers import Repeat
+from reference_model.machine.core import Core
+from reference_model.machine.registers import FULL_MASK, AtomicMode, Registers, Repeat
 from reference_model.numerics.alu import Saturation
 from specs import get_dtype
 
@@ -21,18 +21,19 @@ lasting, create, finish = {}, Core.__init__, Core.finish
 
 def as_found(kind):
     registers = Registers(saturation=Saturation(floats=True, integers=True, casts=False))
-    registers.atomic = AtomicMode("Add", get_dtype("half"), EARLIER)
+    registers.set("atomic", AtomicMode("Add", get_dtype("half")), EARLIER)
     if kind == "cube":
-        registers.cube.hf32, registers.cube.hf32_ties_to_even = True, False
-        registers.cube.boundary, registers.cube.repeat = 1024, Repeat(1, 2)
+        registers.hf32, registers.hf32_ties_to_even = True, False
+        registers.boundary, registers.repeat = 1024, Repeat(1, 2)
     else:
-        registers.mask, registers.counter_mode = 5, EARLIER
+        registers.mask = 5
+        registers.set("counter_mode", True, EARLIER)
     return registers
 
 
 def switches(registers):
-    saturation, cube = registers.saturation, registers.cube
-    return bool(saturation.floats), saturation.integers, saturation.casts, cube.hf32, cube.hf32_ties_to_even
+    saturation = registers.saturation
+    return bool(saturation.floats), saturation.integers, saturation.casts, registers.hf32, registers.hf32_ties_to_even
 
 
 def inherit(core, *args):
@@ -43,8 +44,8 @@ def inherit(core, *args):
 def report(core):
     finish(core)
     left = core.registers
-    others = left.mask, left.counter_mode, left.atomic, left.cube.boundary, left.cube.repeat
-    is_clean = switches(left) == switches(as_found(core.kind)) and others == (FULL_MASK, None, None, 0, Repeat())
+    others = left.mask, left.counter_mode, left.atomic, left.boundary, left.repeat
+    is_clean = switches(left) == switches(as_found(core.kind)) and others == (FULL_MASK, False, None, 0, Repeat())
     with open(os.environ["LAUNCHES"], "a") as launches:  # noqa: PTH123
         launches.write("clean\n" if is_clean else "changed\n")
 

@@ -13,15 +13,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers import call, ub, ub_case
 from msgspec.structs import replace
 
 from conformance.backends import load_backend, run_all
 from conformance.bundle_backend import DeviceFailure
 from conformance.strategies.seeded import seeded_cases
-from golden import GoldenFile
+from golden import Golden, GoldenFile
 from golden.describe import mismatches
 from golden.export import cpu_mode
 from golden.export.printing import print_core
+from golden.store.encoding import pack
+from golden.store.writer import write_goldens
 from reference_model import run_case
 from reference_model.record import Call, CoreProgram
 from specs import UsageError
@@ -179,11 +182,23 @@ def test_a_limit_of_the_host_is_no_failed_build(ascheck):
 
 @needs_cmake
 def test_what_the_cpu_mode_refuses_is_skipped_there_with_its_reason(ascheck):
-    exported(ascheck, "--api", "DataCopyPad", "--cases", 20)
+    cases = (
+        ub_case(
+            np.zeros(64, np.float16), call("Abs", "mask", dst=ub(0, "half"), src=ub(0, "half"), mask=it, repeatTime=1)
+        )
+        for it in (0, 64)
+    )
+    goldens = [
+        Golden(f"Abs-{at}", replace(it, api="Abs"), run_case(it, expectations=True).expected)
+        for at, it in enumerate(cases)
+    ]
+    write_goldens(Path("g.h5"), [list(map(pack, goldens))], {})
+    assert ascheck("export", "g.h5", "-o", "my export").status == 0
     with GoldenFile("g.h5") as file:
         reasons = {it.id: why for it in file if (why := cpu_mode.refusal(it.case))}
     listed = json.loads(Path("my export/manifest.json").read_text())["cases"]
-    assert {it["id"]: it["cpu_mode_refuses"] for it in listed if "cpu_mode_refuses" in it} == reasons != {}
+    assert {it["id"]: it["cpu_mode_refuses"] for it in listed if "cpu_mode_refuses" in it} == reasons
+    assert list(reasons) == ["Abs-0"]  # its mask is empty
     assert run_sh("-r", "cpu", "-v", "Ascend910B3").returncode == 0
     report = json.loads(ascheck("compare", "g.h5", "my export", "--json").out)
     assert {it["id"]: it["detail"] for it in report["cases"] if it["state"] == "skipped"} == reasons

@@ -11,7 +11,7 @@ from conformance.strategies.seeded import one_of_each_variant
 from golden.export.printing import print_core
 from reference_model import run_case
 from reference_model.native import run_kernel, running
-from specs import list_apis
+from specs import get_target, list_apis
 
 STAGING = Path(golden.export.__file__).with_name("files") / "staging.h"
 
@@ -32,7 +32,8 @@ def test_each_generated_overload_reaches_the_model_unchanged(tmp_path, monkeypat
             if case and len(case.cores) == 1:
                 cases[api.name, overload] = case
     assert len(cases) > 100
-    lines = [f'#include "{STAGING}"', "__global__ void k(GM_ADDR data, Numbers n, int which) {"]
+    lines = ["#define ASCHECK_CUBE 0", f"#define ASCHECK_ARCH {get_target(target).npu_arch}"]
+    lines += [f'#include "{STAGING}"', "__global__ void k(GM_ADDR data, Numbers n, int which) {"]
     launches = []
     for number, case in enumerate(cases.values()):
         parts = [(it.data or b"\xcd" * it.size).ljust(it.size + -it.size % 512, b"\0") for it in case.buffers]
