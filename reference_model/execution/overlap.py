@@ -93,6 +93,15 @@ def between_lanes(api: Api, dst: Operand, sources: Sequence[Operand], forbidden:
     return overlaps
 
 
+def between_repeats(api: Api, dst: Operand, sources: Sequence[Operand]) -> Overlaps:
+    """For footprints that have repeats, but no lanes in common."""
+    overlaps = Overlaps()
+    for source in sources:
+        if source.footprint.repeat_size and dst.region.may_overlap(source.region):
+            _across_repeats(api, dst, source, overlaps)
+    return overlaps
+
+
 def _within_a_repeat(dst: Operand, source: Operand) -> str:
     writes, reads, own, theirs = dst.repeat_of_bytes(), source.repeat_of_bytes(), dst.footprint, source.footprint
     assert own.strides is not None

@@ -158,6 +158,10 @@ def placed(core: Core, call: BoundCall, work: Work, reports: list[Report]) -> Pl
     forbidden, found = {it.forbids for it in rules if it.forbids}, overlap.Overlaps()
     if writes and writes[0].footprint.strides and (work.by_lane or "in-repeat" in forbidden):
         found = overlap.between_lanes(call.api, writes[0], [it for it in sources if it.footprint.strides], forbidden)
+    elif writes and writes[0].footprint.repeat_size:
+        found = overlap.between_repeats(call.api, writes[0], sources)
+    if any(relation not in forbidden for relation, _ in found.found):
+        unclaimed += writes  # no rule of this API refuses it, and no page gives its result
     if forbidden & overlap.OF_OPERANDS:
         apart = [it for it in sources if it.name not in work.may_share]
         found.found += overlap.between_operands(apart, [*writes, *spoils], in_place=work.in_place)

@@ -107,7 +107,8 @@ def _cast_dequant(call: BoundCall, plan: Plan) -> None:
     if (lanes := decode_lanes(call, plan, src)).total:
         as_wide = lanes_of(call, "dst", lanes, dtype=src)
         to = as_wide.picked(lambda it: narrowed(it[:, 0]), lanes.total)
-        to = replace(to, dtype=dst, reach=int(narrowed(np.array(as_wide.reach - src.size_of(1)))) + 1)
+        reach = int(narrowed(np.array(as_wide.reach - src.size_of(1)))) + 1
+        to = replace(to, dtype=dst, reach=reach, repeat_size=lanes.enabled.size)
         plan.add(Work(meaning_of(call, dst), [lanes_of(call, "src", lanes), *_scalars(call)], [to]))
     return None
 

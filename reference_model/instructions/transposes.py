@@ -1,5 +1,7 @@
 """Moves within UB that follow a fixed pattern: broadcasts and transposes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reference_model.errors import BrokenRule
@@ -67,7 +69,9 @@ def _to_5hd(call: BoundCall, plan: Plan) -> None:
     if not plan.is_empty(call, "repeatTimes"):
         to, origin = _listed_blocks(call, "dst"), _listed_blocks(call, "src")
         shape = call.number("repeatTimes"), _SIDE, -1, call.dtype().size_of(1)
-        plan.move(to, origin.picked(lambda it: it.reshape(shape).transpose(0, 2, 1, 3)))
+        origin = origin.picked(lambda it: it.reshape(shape).transpose(0, 2, 1, 3))
+        to, origin = (replace(it, repeat_size=it.size // shape[0]) for it in (to, origin))
+        plan.move(to, origin)
 
 
 INSTRUCTIONS: dict[str, Instruction] = {

@@ -227,3 +227,11 @@ def test_a_mask_enables_both_halves_of_a_byte_or_neither():
     assert cast(0b1100) == [0, 0x11]
     with pytest.raises(RuleError, match="int4-pairs"):
         cast(0b0110)
+
+
+@pytest.mark.parametrize(("stride", "kind"), [(8, "exact"), (0, "undefined")])
+def test_a_dequantising_repeat_that_reads_an_earlier_result_is_not_claimed(stride, kind):
+    scale = call("SetDeqScale", "word", floatScale=Scalar("float", 0x3F800000), offset=0, signMode=True)
+    cast = call("CastDequant", "mask", dst=ub(0, "int8_t"), src=ub(0), mask=128, repeatTime=2, srcRepStride=stride)
+    cast.args.update(isVecDeq=False, halfBlock=False)
+    assert ub_after(RAMP % 100, scale, cast).claim(128).kind == kind

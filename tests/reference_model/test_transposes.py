@@ -29,3 +29,10 @@ def test_a_layout_needs_whole_blocks_of_pixels_and_its_work_space():
         to_nhwc(6, 4, 5 * 512)
     with pytest.raises(RuleError, match="transpose-space"):
         to_nhwc(6, 8, 5 * 512 - 32)
+
+
+@pytest.mark.parametrize(("dst", "kind"), [(1024, "exact"), (0, "exact"), (512, "undefined")])
+def test_nothing_is_claimed_if_a_repeat_reads_what_an_earlier_one_wrote(dst, kind):
+    lists = {"dstList": tuple(range(dst, dst + 512, 32)), "srcList": tuple(range(0, 512, 32))}
+    made = call("TransDataTo5HD", "addresses", T="int16_t", repeatTimes=2, dstRepStride=16, srcRepStride=16, **lists)
+    assert ub_after(np.arange(1024, dtype=np.int16), made).claim(dst // 2 + 300).kind == kind

@@ -78,5 +78,6 @@ apis:
     overloads: {addresses: [dstList, srcList, TransDataTo5HDParams, T]}
     forms: {addresses: {overload: addresses}}
     notes:
+      - If a repeat reads what an earlier one wrote, nothing is claimed of the result.
       - A lone repeat starts one stride in. Several start at the addresses given.
       - 32-bit elements fill two blocks each, and 8-bit ones half a block. In C++ the lists may also hold tensors.
