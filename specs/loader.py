@@ -1,7 +1,7 @@
 """Reads a folder of spec files and checks every name that they mention."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -147,7 +147,7 @@ class _Loader:
         targets += [name for it in entry.forms.values() for name in it.targets]
         targets += [name for it in entry.effects for name in it.targets]
         targets += [name for it in entry.parameters.values() for name in (*it.ignored_on, *it.kept_bits)]
-        targets += entry.unmodelled
+        targets += [*entry.unmodelled, *(name for it in entry.exempt_from.values() for name in it)]
         memories = {"GM", *(name for target in records["targets"].values() for name in target.memories)}
         self._require(key, "family", [entry.family], records["families"])
         self._require(key, "target", targets, records["targets"])
@@ -194,13 +194,22 @@ class _Loader:
         targets = entry.targets or signatures or self.records["targets"]
         self._check_parts(key, entry)
         fields = msgspec.structs.asdict(entry)
-        del fields["family"], fields["types"]
+        del fields["family"], fields["types"], fields["exempt_from"]
         fields["targets"] = tuple(target for target in self.records["targets"] if target in targets)
-        fields["rules"] = tuple(self.records["rules"][rule] for rule in entry.rules)
+        self._require(key, "rule", entry.exempt_from, entry.rules)
+        fields["rules"] = tuple(self._rules(entry))
         family = Path(self.files[key].relative_to(self.folder).parts[:2][-1]).stem
         fields["executor"] = entry.executor or family
         group = next((it.name for it in self.records["groups"].values() if name in it.apis), family)
         return Api(name=name, family=family, group=group, signatures=signatures, **fields)
+
+    def _rules(self, entry: Entry) -> Iterator[Rule]:
+        for rule in (self.records["rules"][name] for name in dict.fromkeys(entry.rules)):
+            if (exempt := entry.exempt_from.get(rule.name)) is None:
+                yield rule
+            elif exempt:
+                targets = tuple(it for it in rule.targets or self.records["targets"] if it not in exempt)
+                yield from [msgspec.structs.replace(rule, targets=targets)] * bool(targets)
 
     def _check_parts(self, key: str, entry: Entry) -> None:
         for arguments in entry.overloads.values():

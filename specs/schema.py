@@ -333,6 +333,8 @@ class Entry(Record, frozen=True, kw_only=True):
     facts: dict[str, bool | int | str] = {}  # for its instruction and its formulas; an argument of that name wins
     derived: dict[str, Formula] = {}  # numbers that follow from a call; here too an argument of that name wins
     rules: tuple[str, ...] = ()
+    # The rules of its family that none of its calls can break alone, each with the targets (empty: every target).
+    exempt_from: dict[str, tuple[str, ...]] = {}
     cpu_checks: tuple[CpuCheck, ...] = ()
     after_cann_8: tuple[Calls, ...] = ()  # these do not compile against CANN 8.1, so an export builds them apart
     in_cann_8: str = ""  # the alias that an export calls it by, where 8.1 lacks its own name

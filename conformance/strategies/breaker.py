@@ -8,7 +8,7 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import permutations
+from itertools import permutations, product
 from typing import Any
 
 from msgspec.structs import replace
@@ -60,8 +60,7 @@ def build_illegal(choose: Chooser, api: str, target: str, rule: Rule) -> Templat
     for attempt in range(max(_FEWEST_ATTEMPTS, 3 * len(fitting))):
         variant, mistake = fitting[attempt * 7919 % len(fitting)], mistakes[attempt % len(mistakes)]
         drawn = Recorded(choose if not attempt else dice if dice.below(4) else Simplest())
-        aims = Aims(mistake.aims if variant.api.executor == "program" else {})
-        legal = Legal(build(drawn, variant, aims), variant, rule, dice, drawn.made)
+        legal = Legal(build(drawn, variant, Aims(mistake.aims)), variant, rule, dice, drawn.made)
         for changed in mistake.changes(legal):
             if _broken_by(changed) == {rule.name}:
                 return changed.with_case(api=variant.api.name, form=variant.form_name, broken_rule=rule.name)
@@ -95,19 +94,20 @@ def _from_data(legal: Legal) -> Iterator[Template]:
         return
 
 
-def _constraints(legal: Legal, at: int, **args: Any) -> list[Constraint]:
-    """Up to the first formula that a broken rule has left with no value."""
-    target, call, found = legal.variant.target, legal.calls[at], []
+def _constraints(legal: Legal, at: int, **args: Any) -> list[tuple[Constraint, bool]]:
+    """Each with whether it holds, up to the first formula that a broken rule has left with no value."""
+    target, call, found = legal.variant.target, legal.calls[at], list[tuple[Constraint, bool]]()
     registers = after_setters(Registers(), legal.calls[:at], target)
-    with suppress(ArithmeticError, AttributeError, LookupError, TypeError):
-        found += constraints(bound(replace(call, args=call.args | args), target, registers, legal.kind))
+    with suppress(ArithmeticError, AttributeError, LookupError, NameError, TypeError, UsageError):
+        for it in constraints(bound(replace(call, args=call.args | args), target, registers, legal.kind)):
+            found.append((it, it.holds))  # noqa: PERF401 (what precedes an error counts)
     return found
 
 
 def _outside(legal: Legal, at: int) -> Iterator[Template]:
     """For a rule with clauses: a value just outside one of them."""
     call, api, rule = legal.calls[at], legal.variant.api, legal.rule
-    for it in legal.dice.in_turn([it for it in _constraints(legal, at) if it.rule == rule]):
+    for it in legal.dice.in_turn([it for it, _ in _constraints(legal, at) if it.rule == rule]):
         name, _, part = it.subject.partition(".")
         changes: list[tuple[str, Any]] = []
         if isinstance(tensor := call.args.get(name), Tensor) and part in ("size", "address"):
@@ -122,10 +122,13 @@ def _outside(legal: Legal, at: int) -> Iterator[Template]:
         names = dict.fromkeys(name for text in formulas for name in arguments_in(api, call.overload, text))
         changes += [(name, to) for name in names for to in _others(legal, at, name)]
         for name, value in changes:
-            broken = (it.rule for it in _constraints(legal, at, **{name: value}) if not it.holds)
+            broken = (it.rule for it, holds in _constraints(legal, at, **{name: value}) if not holds)
             if {it.name for it in broken if it.severity == "error"} == {rule.name}:
                 yield legal.changed(at, **{name: value})
                 yield from _rebuilt(legal, name, value)
+        if name == "lent_bytes":
+            for pool, left in product(legal.find("InitBuffer"), it.allowed.outside()):
+                yield legal.changed(pool, len=legal.variant.target.stack_end - left)
         if "registers" in it.subject or it.subject in api.derived:
             yield from drop_earlier(legal)
 
@@ -139,7 +142,7 @@ def _rebuilt(legal: Legal, name: str, value: Any) -> Iterator[Template]:
 
 def _like(old: Any, number: Any) -> Any:
     """A number in the form of an argument."""
-    if isinstance(old, Scalar):
+    if isinstance(old, Scalar) and isinstance(number, int):
         return Scalar(old.dtype, number % (1 << get_dtype(old.dtype).bits))
     return (number,) * len(old) if isinstance(old, tuple) else number
 

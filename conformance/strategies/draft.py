@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import chain
 from math import lcm
+from operator import and_
 from typing import Any
 
 from conformance.strategies.kernel import POSITIONS, Data, Kernel, after_setters, bound, with_guards
@@ -142,15 +144,24 @@ class Draft:
     def settle(self) -> None:
         """Draws what is left, and changes the least that makes the call keep its rules and fit."""
         self.operands = {name: it for name, it in self.operands.items() if name not in self.values}
-        for name in self.names:
-            if name in self.api.parameters and name not in self.values:
-                self._draw_argument(name)
+        self._draw_arguments()
         self.elastic = [it for it in dict.fromkeys(self.elastic) if it not in self.aims.values]
         for _ in range(_MOST_ROUNDS):
             call = self.bound()
             if not self._mend(call) and self._measure(call):
                 return
         raise UnreachableError(f"{self.variant}: the rules do not settle on {self.record({})}")
+
+    def allowed(self, subject: str) -> Allowed:
+        """What the error rules allow of an argument, beside the others as they are or as they are now drawn."""
+        self._draw_arguments()
+        own = (it for it in constraints(self.bound()) if it.subject == subject and it.rule.severity == "error")
+        return reduce(and_, (it.allowed for it in own), Allowed())
+
+    def _draw_arguments(self) -> None:
+        for name in self.names:
+            if name in self.api.parameters and name not in self.values:
+                self._draw_argument(name)
 
     def _draw_argument(self, name: str) -> None:
         choose, declared = self.choose, self.api.parameters[name]

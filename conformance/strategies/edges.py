@@ -5,8 +5,8 @@ from functools import cache
 from itertools import cycle, product
 
 from conformance.strategies.draft import Aims
-from conformance.strategies.lanes import LANDMARKS, lane_step, widest
-from conformance.strategies.sweeps import is_plain
+from conformance.strategies.lanes import LANDMARKS, widest
+from conformance.strategies.sweeps import count_step, is_plain
 from conformance.strategies.variants import Variant, variants
 from reference_model.cube.layouts import round_up
 from reference_model.execution.footprints import REPEAT_BYTES
@@ -33,7 +33,7 @@ def _lane_edges(api: str, target: str) -> Iterator[Edge]:
         # The last passes the 8-bit repeat counter, where UB allows.
         repeats = min(256, variant.target.scratch_start // len(operands) // REPEAT_BYTES - 2)
         count = count or repeats * widest(variant).elements_in(REPEAT_BYTES) + 2
-        yield variant, Aims({"count": round_up(count, lane_step(variant)), "sharing": "apart"})
+        yield variant, Aims({"count": round_up(count, count_step(variant)), "sharing": "apart"})
     # One block in each repeat, so that any number of them fits. Then each source is broadcast in two ways.
     near = {name: number for it in operands for name, number in ((it.block_stride, 1), (it.repeat_stride, 2))}
     aimed = [near | {"mask": 8, "repeatTime": it} for it in (128, 255)]

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from conformance.strategies.choices import Chooser, Script
-from conformance.strategies.kernel import call
+from conformance.strategies.kernel import GUARD_BYTES, call
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant
 from reference_model.record import Call, CoreProgram, Scalar, Tensor
@@ -54,24 +54,34 @@ Changes = Callable[[Legal], Iterator[Template]]
 
 
 class Mistake:
-    """`aims` say what a queue program must have, for the changes to break the rule."""
+    """`aims` say what the case must have, for the changes to break the rule."""
 
     def __init__(self, changes: Changes, **aims: Any) -> None:
         self.changes, self.aims = changes, aims
+
+
+def _as_drawn(legal: Legal) -> Iterator[Template]:
+    yield legal.template
 
 
 def _drop(*apis: str) -> Changes:
     return lambda legal: (legal.replaced(at) for at in legal.find(*apis))
 
 
-def _drop_all(*apis: str) -> Changes:
+def _on_every_core(*apis: str, times: int) -> Changes:
+    """Each call of these APIs is made so many times."""
+
     def changes(legal: Legal) -> Iterator[Template]:
-        cores = legal.template.case.cores
-        yield legal.template.with_case(
-            cores=tuple(replace(core, calls=tuple(it for it in core.calls if it.api not in apis)) for core in cores)
-        )
+        def repeated(core: CoreProgram) -> CoreProgram:
+            return replace(core, calls=tuple(it for it in core.calls for _ in range(times if it.api in apis else 1)))
+
+        yield legal.template.with_case(cores=tuple(map(repeated, legal.template.case.cores)))
 
     return changes
+
+
+def _both(first: Changes, second: Changes) -> Changes:
+    return lambda legal: (it for half in first(legal) for it in second(with_fields(legal, template=half)))
 
 
 def _drop_pair(first: str, second: str, key: str) -> Changes:
@@ -101,9 +111,8 @@ def _set(*apis: str, **args: Any) -> Changes:
         for at in legal.find(*apis):
             old = legal.calls[at]
             known = {name: it for name, it in args.items() if name in get_api(old.api).arguments(old.overload)}
-            yield legal.changed(
-                at, **{k: replace(old.args[k], **v) if isinstance(v, dict) else v for k, v in known.items()}
-            )
+            if new := {name: replace(old.args[name], **it) if isinstance(it, dict) else it for name, it in known.items()}:
+                yield legal.changed(at, **new)
 
     return changes
 
@@ -123,20 +132,18 @@ def _again_after(api: str, earlier: str, *between: Call) -> Changes:
     return changes
 
 
-def _spoil(buffer: str, change: Callable[[bytes], bytes]) -> Changes:
+def _spoil(buffer: str, at: int, change: Callable[[int], int]) -> Changes:
+    """Changes the 32-bit word at a byte of an input."""
+
     def changes(legal: Legal) -> Iterator[Template]:
-        if source := (sources := legal.template.sources).get(buffer):
-            yield with_fields(legal.template, sources=sources | {buffer: lambda *args: change(source(*args))})
+        def spoiled(recipe: str, seed: int, size: int) -> bytes:
+            old = sources[buffer](recipe, seed, size)
+            return old[:at] + change(int.from_bytes(old[at : at + 4], "little")).to_bytes(4, "little") + old[at + 4 :]
+
+        if buffer in (sources := legal.template.sources):
+            yield with_fields(legal.template, sources=sources | {buffer: spoiled})
 
     return changes
-
-
-def _bad_stream(legal: Legal) -> Iterator[Template]:
-    """A bypass block has no checksum, so the entry is made to call it compressed, and its header is spoiled."""
-    for template in _spoil("index", lambda it: it[:1] + bytes([it[1] | 0x80]) + it[2:])(legal):
-        yield from _spoil("stream", lambda it: it[:4] + bytes([it[4] ^ 1]) + it[5:])(
-            with_fields(legal, template=template)
-        )
 
 
 def _other_form(legal: Legal) -> Iterator[Template]:
@@ -169,6 +176,8 @@ _QUEUE = {"syncs": ("queue",)}
 _POOLED = {"syncs": ("queue",), "memories": ("own", "nested")}
 _SHARED = {"syncs": ("queue",), "memories": ("shared", "nested-shared"), "prefetch": False}
 _CORES = {"several_cores": True, "atomic": False}
+_BEYOND = {"base": "VECIN", "offset": _HUGE, "size": 32}
+_WIDE_IMAGE = dict(imgShape=(40, 40), kernelShape=(1, 1), stride=(1, 1), padList=(0,) * 4, cin=32, k=32, kNum=32)  # noqa: C408
 _SPARE_QUEUE = call("TQue", name="spare", position="VECIN", depth=1)
 _EMPTY_FILL = call(
     "Duplicate", "count", dst=Tensor("VECIN", "half", trait=True), scalarValue=Scalar("half", 0), count=0
@@ -180,13 +189,14 @@ MISTAKES: dict[str, list[Mistake]] = {
         Mistake(_drop_pair("EnQue", "DeQue", "que")),
         Mistake(_drop_pair("SetFlag", "WaitFlag", "event")),
         Mistake(_drop("PipeBarrier")),
-        Mistake(lambda legal: iter([legal.template]), **_SHARED, swapped=True),
+        Mistake(_as_drawn, **_SHARED, swapped=True),
     ],
     "deadlock": [
         Mistake(_drop("SetFlag", "EnQue")),
         Mistake(_repeat(*_WAITS, "WaitFlag")),
         Mistake(_set("Mmad", unitFlag=2)),
         Mistake(_set(unitFlag=3)),
+        Mistake(_both(_set(unitFlag=3), _repeat())),
     ],
     "unit-flag-left-set": [Mistake(_set("Fixpipe", unitFlag=2)), Mistake(_set(unitFlag=3))],
     "unpaired-flag": [Mistake(_after("TPipe", call("SetFlag", eventID=0, event="MTE2_S")))],
@@ -208,12 +218,7 @@ MISTAKES: dict[str, list[Mistake]] = {
     "double-free": [Mistake(_repeat("FreeTensor"))],
     "leak": [Mistake(_drop("FreeTensor"), **_QUEUE)],
     "block-limit": [Mistake(_after("TPipe", _SPARE_QUEUE, call("InitBuffer", "queue", que="spare", num=65, len=32)))],
-    "memory-capacity": [
-        Mistake(_set(len=_HUGE + 32)),
-        Mistake(
-            _set(src={"base": "VECIN", "offset": _HUGE, "size": 32}, dst={"base": "VECIN", "offset": _HUGE, "size": 32})
-        ),
-    ],
+    "memory-capacity": [Mistake(_set(len=_HUGE + 32, dstList=(_HUGE,) * 16)), Mistake(_set(src=_BEYOND, dst=_BEYOND))],
     "tensor-extent": [Mistake(_set("DataCopy", dst={"size": 16})), Mistake(_set(offset=96, index=1 << 12))],
     "pool-initialised": [
         Mistake(_drop("InitBufPool"), **_POOLED),
@@ -233,22 +238,29 @@ MISTAKES: dict[str, list[Mistake]] = {
         Mistake(_drop("SetAtomicAdd", "SetAtomicMax", "SetAtomicMin"), several_cores=True),
     ],
     "cores-race": [
-        Mistake(_drop_all(*_MEETINGS)),
+        Mistake(_on_every_core(*_MEETINGS, times=0)),
         Mistake(_set("DataCopy", src={"base": "y", "offset": 32}), **_CORES),
     ],
     "blocks-at-once": [Mistake(_more_cores)],
     "sync-space": [Mistake(_set(gmWorkspace={"size": 0})), Mistake(_set(ubWorkspace={"size": 0}))],
-    "cross-flag-count": [Mistake(_repeat("CrossCoreSetFlag", times=17))],
+    "cross-flag-count": [Mistake(_on_every_core("CrossCoreSetFlag", "CrossCoreWaitFlag", times=16))],
     "cache-line-shared": [Mistake(_set("SetValue", dst={"offset": 0}))],
     "cache-not-flushed": [Mistake(_drop())],
     "cache-stale-store": [Mistake(_stale_store)],
-    # Registers and data
-    "register-set": [Mistake(drop_earlier)],
+    # Registers, data, and numbers that must change together
+    "register-set": [Mistake(_set(isSetFMatrix=False))],
+    "slice-gm-gap": [Mistake(_as_drawn, bursts=3, gm_gap=1)],
+    "conv-shape": [Mistake(_set(cout=48, nNum=48))],
+    "tiled-capacity": [Mistake(_set(m=1600, mNum=1600, n=128, cout=128, nNum=128, **_WIDE_IMAGE))],
     "watched-access": [Mistake(_set(startAddr=0, endAddr=65535, isVectorRead=True))],
-    "unzip-stream": [Mistake(_bad_stream)],
+    "boundary-range": [Mistake(_after("PipeBarrier", call("SetLoadDataBoundary", boundaryValue=1024)))],
+    "gather-offset": [Mistake(_set(srcBaseAddr=1)), Mistake(_spoil("srcOffset", GUARD_BYTES, lambda it: it | 1))],
+    "operand-alignment": [Mistake(_set(dstList=(8,) * 16))],
+    # A bypass block has no checksum, so the entry is made to call it compressed, and its header is spoiled.
+    "unzip-stream": [Mistake(_both(_spoil("index", 1, lambda it: it | 0x80), _spoil("stream", 4, lambda it: it ^ 1)))],
     "quant-scale": [
         Mistake(_set(deqScalar=_INFINITY, deqValue=_INFINITY)),
         Mistake(_set("SetFixpipePreQuantFlag", config=_INFINITY)),
-        Mistake(_spoil("words", lambda it: _INFINITY.to_bytes(4, "little") + it[4:])),
+        Mistake(_spoil("words", 0, lambda it: _INFINITY)),
     ],
 }

@@ -6,10 +6,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from conformance.strategies.choices import Chooser, Script, Simplest
-from conformance.strategies.draft import Aims
+from conformance.strategies.draft import Aims, Draft
 from conformance.strategies.families import build
-from conformance.strategies.kernel import GUARD_BYTES, HALF
-from conformance.strategies.lanes import lane_step
+from conformance.strategies.kernel import GUARD_BYTES, HALF, Kernel
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
 from reference_model import Case
@@ -36,13 +35,19 @@ def source_type(variant: Variant) -> DType:
     return variant.dtype(next((name for name in variant.api.operands if name != "dst"), "dst"))
 
 
+def count_step(variant: Variant) -> int:
+    """What the API's rules want every count to be a multiple of."""
+    call = Draft(Kernel(Simplest(), variant.target, "vector"), variant, Aims({"count": 0}))
+    return call.allowed("count").multiple
+
+
 def counting(count: int) -> Script:
     """What makes `drawn_call` choose this count."""
     return {(LONGEST, 0): count - 1}
 
 
 def drawn_call(choose: Chooser, variant: Variant) -> Template:
-    count = round_up(choose.between(1, LONGEST), lane_step(variant))
+    count = round_up(choose.between(1, LONGEST), count_step(variant))
     return build(choose, variant, Aims({"count": count, "sharing": "apart"}))
 
 

@@ -75,7 +75,7 @@ class Executor:
             for constraint in constraints(call):
                 if not constraint.holds:
                     reports.append(Report(constraint.rule.name, str(constraint)))
-        except (ArithmeticError, AttributeError, LookupError, TypeError):
+        except (ArithmeticError, AttributeError, LookupError, NameError, TypeError):
             # A formula may count on the rules before it, such as that the types are a row of the table.
             if not reports:
                 raise

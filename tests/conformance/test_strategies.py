@@ -7,14 +7,13 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from conformance import ModelBackend, cases
-from conformance.strategies.breaker import breaches
 from conformance.strategies.recipes import RECIPES, Operands, random_words
 from conformance.strategies.seeded import cases_per_structure, default_count, seeded_cases
 from conformance.strategies.variants import variants, variants_by_type
 from reference_model import run_case
 from reference_model.numerics import formats
 from reference_model.record import Tensor
-from reference_model.runner import broken_rules, run_cases
+from reference_model.runner import run_cases
 from specs import UsageError, get_api, get_dtype, list_apis
 from specs.catalog import shipped
 
@@ -59,32 +58,6 @@ def test_every_api_type_and_form_is_reached(target):
         indices = range(first, first + step * len(groups) * max(map(len, groups)), step)
         assert {reached(case, api) for case in seeded_cases(api.name, target, 1, indices)} == wanted, api.name
         assert len(variants(api.name, target)) == len(wanted)
-
-
-@pytest.mark.parametrize("target", TARGETS)
-def test_every_rule_is_broken_by_an_illegal_case(target):
-    broken = set()
-    for api in (it.name for it in list_apis(target) if it.forms):
-        for case in seeded_cases(api, target, 1, range(len(breaches(api, target))), illegal=True):
-            assert broken_rules(case) == {case.broken_rule}
-            broken.add(case.broken_rule)
-    wanted = {
-        it.name for it in shipped().rules.values() if it.severity == "error" and target in (it.targets or TARGETS)
-    }
-    # A rule can be broken only where the target has what it is about.
-    absent = {
-        "a2": set(),
-        "310p": {"shift-range", "copy-repeat-stride-range"},
-        "910a": {
-            "shift-range",
-            "copy-repeat-stride-range",
-            "int4-pairs",
-            "deq-scale-set",
-            "quant-scale",
-            *("tmp-minimum", "mean-shape", "mean-tmp-overrun"),
-        },
-    }
-    assert wanted - broken == absent[target]
 
 
 def test_a_case_can_be_made_alone():

@@ -37,13 +37,14 @@ def _data_copy(draft: Draft) -> None:
 
 
 def _slice(draft: Draft) -> None:
-    """With the setting "by_shape", the lengths come from the tensors' ShapeInfo."""
+    """With the setting "by_shape", the lengths come from the tensors' ShapeInfo. Others are "bursts" and "gm_gap"."""
     choose, dtype, by_shape = draft.choose, draft.variant.slot(), draft.values.get("by_shape", False)
     per_block, blocks, bursts = dtype.elements_in(BLOCK_BYTES), choose.between(1, 3), choose.between(1, 4)
     counts = [choose.between(2, 3) for _ in range(choose.pick((1, 1, 0, 2)))]
     gaps = {"UB": choose.below(3) * per_block, "GM": choose.below(3 * per_block)}
     if choose.one_in(3) or (draft.has_rule("slice-gm-gap") and bursts > (1 if gaps["UB"] else 2)):
         gaps["GM"] -= gaps["GM"] % per_block
+    bursts, gaps["GM"] = draft.values.get("bursts", bursts), draft.values.get("gm_gap", gaps["GM"])
     draft.set(dimValue=1 + len(counts))
     for name, operand in draft.operands.items():
         step = per_block if operand.space == "UB" else 1

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from conformance.strategies.builder import CaseBuilder, Sketch
 from conformance.strategies.draft import Aims, Draft
-from conformance.strategies.kernel import BYTE, HALF, POSITIONS, call
+from conformance.strategies.kernel import BYTE, GUARD_BYTES, HALF, POSITIONS, call
 from conformance.strategies.recipes import random_words
 from conformance.strategies.variants import Variant
 from reference_model import cube
@@ -221,7 +221,7 @@ def _unzip(case: CaseBuilder, aims: Aims) -> None:
     choose, route = case.choose, case.variant.form.route
     blocks = [(choose.between(1, 4) * FRACTAL_BYTES, choose.below(3)) for _ in range(choose.between(1, 2))]
     dst = case.guarded("dst", POSITIONS[route.dst if route else "L1"], BYTE, sum(it for it, _ in blocks), None, BYTE)
-    table = case.in_gm("index", BYTE, 512, partial(_zipped_part, blocks, 0))
+    table = replace(case.in_gm("index", BYTE, 512 + GUARD_BYTES, partial(_zipped_part, blocks, 0)), size=512)
     case.add(call("LoadUnzipIndex", src=table, numOfIndexTabEntry=len(blocks)))
     for size, kind in blocks:
         src = case.in_gm("stream", BYTE, size, partial(_zipped_part, [(size, kind)], 1))
@@ -256,9 +256,8 @@ def _load_image(draft: Draft) -> None:
     # With 4 channels, whole rows of blocks leave no doubt about where a row starts.
     width = 8 * choose.between(1, 2) - left - right if narrow else 2 * choose.between(1, 3)
     pitch = x + width + 2 * choose.below(3)
-    planes = {"src0": draft.kernel.in_gm("image", pixel, (y + height) * pitch * _PIXEL_BYTES.get(kind, 1))}
-    if planar:
-        planes["src1"] = draft.kernel.in_gm("chroma", pixel, (y + height + 1) // 2 * pitch)
+    sizes = {"src0": (y + height) * pitch * _PIXEL_BYTES.get(kind, 1), "src1": (y + height + 1) // 2 * pitch * planar}
+    planes = {it: replace(draft.kernel.in_gm(it, pixel, size + GUARD_BYTES), size=size) for it, size in sizes.items() if size}
     settings = {"paddingMode": mode, "isSingleLineCopy": one_line, "cPaddingMode": int(narrow)}
     config = {**planes, "format": kind, "U": dtype.name, **settings, **_conversions(draft, dtype, kind)}
     draft.before.append(call("SetAippFunctions", "planar" if planar else "packed", **config))

@@ -140,11 +140,10 @@ def _deque(core: Core, call: BoundCall) -> int:
     if not queue.waiting:
         raise BrokenRule("queue-empty", f"{queue.name} is empty")
     block = queue.waiting.popleft()
-    assert block.forward is not None
+    if block.lease is None or block.forward is None:  # the second, once its block has been handed over anew
+        raise BrokenRule("use-after-free", f"the tensor was given back while it waited in {queue.name}")
     wait_and_release(core, call, Flag(_event(call, queue), block.forward.id))
     block.forward, block.queued = None, False
-    if block.lease is None:
-        raise BrokenRule("use-after-free", f"the tensor was given back while it waited in {queue.name}")
     return _bind(core, call, block)
 
 

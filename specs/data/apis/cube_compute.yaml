@@ -37,7 +37,7 @@ families:
       has_bias: "'bias' in args"
       starts_from_zero: cmatrixInitVal and (not isBias or has_bias or is_sparse)
       takes_bias_table: cmatrixSource and target.has_split_cores and not (has_bias or starts_from_zero)
-    rules: [unit-flag-value, deadlock, empty-call]
+    rules: [unit-flag-value, deadlock, unit-flag-left-set, empty-call]
   mmad-setter:
     family: cube
     traits: older
@@ -60,6 +60,7 @@ families:
 apis:
   Mmad:
     family: mmad
+    exempt_from: {deadlock: [910a, 310p]}
     summary: dst = fm @ filter, added to zero, to a bias row or to dst. fm is Zz, filter is Zn and dst is Nz.
     after_cann_8: [{types: [int4b_t], targets: [310p]}]
     page: Mmad计算/Mmad.md
@@ -130,6 +131,7 @@ apis:
     forms: &plain {plain: {overload: plain}}
   SetMMRowMajor:
     family: mmad-setter
+    exempt_from: {field-range: []}
     summary: Today's name for SetMMLayoutTransform(true).
     after_cann_8: [{}]
     page: Mmad计算/寄存器配置说明/SetMMColumnMajor-SetMMRowMajor.md
@@ -137,6 +139,7 @@ apis:
     forms: *plain
   SetMMColumnMajor:
     family: mmad-setter
+    exempt_from: {field-range: []}
     summary: Today's name for SetMMLayoutTransform(false).
     after_cann_8: [{}]
     page: Mmad计算/寄存器配置说明/SetMMColumnMajor-SetMMRowMajor.md

@@ -238,6 +238,7 @@ apis:
 
   LoadDataUnzip:
     family: cube-data
+    exempt_from: {field-range: []}
     summary: Expands one compressed block from GM into L1 or L0B.
     page: 辅助配置接口/LoadDataUnzip.md
     types: {310p: [int8_t]}
@@ -328,7 +329,7 @@ apis:
     derived:
       is_planar: format == 'YUV420SP_U8'
       pixel_bytes: 4 if format == 'XRGB8888_U8' else 3 if format == 'RGB888_U8' else 1  # in src0
-    rules: [type-supported, operand-position, operand-alignment, image-format]
+    rules: [type-supported, operand-position, operand-alignment, memory-capacity, image-format]
 
   LoadImageToLocal:
     family: cube-data
@@ -390,6 +391,7 @@ apis:
     overloads: {plain: [LoadDataRepeatParam]}
   SetLoadDataPaddingValue:
     family: load-setter
+    exempt_from: {field-range: []}
     summary: Sets the padding for 3D loads that do not set their own.
     page: 辅助配置接口/SetLoadDataPaddingValue.md
     slots: [T]

@@ -156,6 +156,7 @@ apis:
 
   DataCopyEnhanced:
     family: from-l0c
+    exempt_from: {quant-scale: [910a]}
     written_as: DataCopy
     summary: Moves fractals from L0C to UB, with quantisation and ReLU. The result stays Nz.
     page: 矩阵计算的搬出/L0C到UB数据搬运（DataCopy）.md

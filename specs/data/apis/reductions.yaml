@@ -114,7 +114,12 @@ families:
         model asks for V_S before scalar code reads dst.
 
 apis:
-  WholeReduceSum: {family: by-group, facts: &sum {reduceType: SUM}, summary: The sum of each repeat., page: *repeat}
+  WholeReduceSum:
+    family: by-group
+    exempt_from: {result-alignment: []}
+    facts: &sum {reduceType: SUM}
+    summary: The sum of each repeat.
+    page: *repeat
   WholeReduceMax:
     family: repeat-extreme
     facts: &max {reduceType: MAX}
@@ -158,6 +163,7 @@ apis:
     rules: [pair-sums-only]
   ReduceSum:
     family: to-one
+    exempt_from: {result-alignment: []}
     facts: {reduceType: SUM, accumulates_on: a2}
     summary: dst[0] = the sum of all enabled elements
     page: Memory矢量计算/归约计算/ReduceSum.md

@@ -73,6 +73,7 @@ apis:
     notes: [A byte of the register that has a disabled lane, or no lane, is undefined.]
   GetCmpMask:
     family: vector-unit
+    exempt_from: {field-range: []}
     summary: Stores the 16 bytes of the comparison register.
     page: Memory矢量计算/比较与选择/GetCmpMask(ISASI).md
     types: {"310p, a2": [uint8_t, int8_t, uint16_t, int16_t, half, uint32_t, int32_t, float]}

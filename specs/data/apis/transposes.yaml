@@ -8,6 +8,7 @@ families:
 apis:
   Brcb:
     family: to-blocks
+    exempt_from: {select-scratch: [a2]}
     summary: Fills block i of dst with src[i], eight to a repeat.
     page: Memory矢量计算/数据填充/Brcb.md
     types: {"310p, a2": [half, float, int16_t, uint16_t, int32_t, uint32_t], a2: [bfloat16_t]}
@@ -25,6 +26,7 @@ apis:
         for races on them.
   Transpose:
     family: transposing
+    exempt_from: {field-range: []}
     summary: Transposes 16 by 16 elements of 16 bits. It may work in place.
     types: {"910a, 310p, a2": [half, int16_t, uint16_t]}
     overloads: {plain: [dst, src]}
@@ -57,6 +59,7 @@ apis:
     rules: [transpose-shape, transpose-space, transpose-type, field-truncated]
   TransDataTo5HD:
     family: vector-unit
+    exempt_from: {operand-position: []}
     summary: Block j of dstList gets element j of each of the 16 blocks of srcList.
     page: Memory矢量计算/数据排布转换/TransDataTo5HD.md
     cpu_checks:

@@ -16,7 +16,7 @@ rules:
   burst-nonzero:
     kind: nonzero
     parameters: [blockCount, blockLen]
-    clauses: [{parameters: [count], min: T.elements_in(32)}]
+    clauses: [{parameters: [count], min: T.elements_in(32), when: count >= 0}]
     targets: [310p]
     statement: A copy moves at least one block.
     evidence: vendor-source

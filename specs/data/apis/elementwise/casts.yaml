@@ -1,6 +1,7 @@
 apis:
   Cast:
     family: unary
+    exempt_from: {deq-scale-set: [910a]}
     summary: dst = src, converted with roundMode
     page: Memory矢量计算/类型转换/Cast.md
     traits: newer
