@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import permutations, product
+from math import lcm
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from conformance.strategies.kernel import POSITIONS, after_setters, bound
 from conformance.strategies.mistakes import MISTAKES, Legal, Mistake, drop_earlier
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
+from reference_model.execution.allowed import Allowed
 from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.execution.rules import Constraint, constraints
 from reference_model.machine.memory import BLOCK_BYTES
@@ -31,7 +33,8 @@ from specs import UsageError, get_api, get_dtype, list_apis
 from specs.catalog import shipped
 from specs.schema import Rule
 
-_FEWEST_ATTEMPTS = 120
+_FEWEST_ATTEMPTS = 200
+_PRIME = 7919  # a step that visits every variant, and no two alike in a row
 _MOST_REBUILT = 1 << 17  # no memory holds a call with a larger size
 
 
@@ -54,11 +57,13 @@ def build_illegal(choose: Chooser, api: str, target: str, rule: Rule) -> Templat
     """The first legal case is the chooser's. Where no change to it will do, others are tried."""
     dice = Scripted({}, random.Random(choose.below(1 << 32)))
     fitting = choose.in_turn(_variants_under(api, target, rule.name))
-    mistakes = choose.in_turn(MISTAKES.get(rule.name) or [Mistake(_from_data)])
-    if rule.name in MISTAKES and rule.runs_from_data and get_api(api).executor != "program":
-        mistakes.insert(0, Mistake(_from_data))
+    # The calls of a queue program name tensors and IDs, and so have no numbers that a rule's data could change.
+    has_data = (rule.all_clauses or rule.is_general) and get_api(api).executor != "program"
+    listed = MISTAKES.get(rule.name, [])
+    mistakes = [Mistake(_from_data)] * bool(has_data or not listed) + choose.in_turn(listed)
     for attempt in range(max(_FEWEST_ATTEMPTS, 3 * len(fitting))):
-        variant, mistake = fitting[attempt * 7919 % len(fitting)], mistakes[attempt % len(mistakes)]
+        variant = fitting[attempt * _PRIME % len(fitting)] if attempt < len(fitting) else dice.pick(fitting)
+        mistake = mistakes[attempt % len(mistakes)]
         drawn = Recorded(choose if not attempt else dice if dice.below(4) else Simplest())
         legal = Legal(build(drawn, variant, Aims(mistake.aims)), variant, rule, dice, drawn.made)
         for changed in mistake.changes(legal):
@@ -80,18 +85,18 @@ def _from_data(legal: Legal) -> Iterator[Template]:
         yield from _lacking(legal)
     elif rule.kind == "core":
         yield legal.template.with_case(cores=tuple(replace(it, kind="vector") for it in legal.template.case.cores))
-    for at in legal.find(legal.variant.api.name):
-        if rule.is_general and rule.kind != "fields":
-            changes = _OF_TENSORS.get(rule.kind, lambda *_: ())(legal, legal.calls[at])
-            yield from (legal.changed(at, **it) for it in legal.dice.in_turn(list(changes)))
-        elif rule.forbids:
-            yield from (legal.changed(at, **it) for it in legal.dice.in_turn(list(_overlaps(legal, legal.calls[at]))))
-        elif rule.checked_by:
-            names = legal.dice.in_turn([it for it in legal.calls[at].args if it in legal.variant.api.parameters])
-            yield from (legal.changed(at, **{name: it}) for name in names for it in _others(legal, at, name))
-        else:
+    for at in legal.find()[:1]:
+        call = legal.calls[at]
+        if rule.all_clauses or rule.kind == "fields":
             yield from _outside(legal, at)
-        return
+        if rule.forbids:
+            changes = list(_overlaps(legal, call))
+        elif rule.is_general and rule.kind in _OF_TENSORS:
+            changes = list(_OF_TENSORS[rule.kind](legal, call))
+        else:
+            names = (it for it in call.args if rule.checked_by and it in legal.variant.api.parameters)
+            changes = [{name: it} for name in names for it in _others(legal, at, name)]
+        yield from (legal.changed(at, **it) for it in legal.dice.in_turn(changes))
 
 
 def _constraints(legal: Legal, at: int, **args: Any) -> list[tuple[Constraint, bool]]:
@@ -107,7 +112,8 @@ def _constraints(legal: Legal, at: int, **args: Any) -> list[tuple[Constraint, b
 def _outside(legal: Legal, at: int) -> Iterator[Template]:
     """For a rule with clauses: a value just outside one of them."""
     call, api, rule = legal.calls[at], legal.variant.api, legal.rule
-    for it in legal.dice.in_turn([it for it, _ in _constraints(legal, at) if it.rule == rule]):
+    known = [it for it, _ in _constraints(legal, at)]
+    for it in legal.dice.in_turn([it for it in known if it.rule == rule]):
         name, _, part = it.subject.partition(".")
         changes: list[tuple[str, Any]] = []
         if isinstance(tensor := call.args.get(name), Tensor) and part in ("size", "address"):
@@ -116,7 +122,10 @@ def _outside(legal: Legal, at: int) -> Iterator[Template]:
                 (name, replace(tensor, **{"size" if part == "size" else "offset": to})) for to in near if to >= 0
             ]
         elif it.subject in api.parameters and name in api.arguments(call.overload):
-            changes = [(name, _like(call.args.get(name), to)) for to in it.allowed.outside(_others(legal, at, name))]
+            # A value past a limit must still be a multiple of what other rules ask.
+            in_step = Allowed(multiple=lcm(*(other.allowed.multiple for other in known if other.subject == name)))
+            wrong = [*it.allowed.outside(_others(legal, at, name)), *(it.allowed & in_step).outside()[:2]]
+            changes = [(name, _like(call.args.get(name), to)) for to in dict.fromkeys(wrong)]
         changes = legal.dice.in_turn(changes)
         formulas = [it.subject, *(text for clause in rule.all_clauses for text in clause.formulas if rule.clauses)]
         names = dict.fromkeys(name for text in formulas for name in arguments_in(api, call.overload, text))

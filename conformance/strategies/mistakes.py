@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from conformance.strategies.choices import Chooser, Script
-from conformance.strategies.kernel import GUARD_BYTES, call
+from conformance.strategies.kernel import GUARD_BYTES, call, flag_pair
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant
 from reference_model.record import Call, CoreProgram, Scalar, Tensor
@@ -111,7 +111,9 @@ def _set(*apis: str, **args: Any) -> Changes:
         for at in legal.find(*apis):
             old = legal.calls[at]
             known = {name: it for name, it in args.items() if name in get_api(old.api).arguments(old.overload)}
-            if new := {name: replace(old.args[name], **it) if isinstance(it, dict) else it for name, it in known.items()}:
+            if new := {
+                name: replace(old.args[name], **it) if isinstance(it, dict) else it for name, it in known.items()
+            }:
                 yield legal.changed(at, **new)
 
     return changes
@@ -201,6 +203,7 @@ MISTAKES: dict[str, list[Mistake]] = {
     "unit-flag-left-set": [Mistake(_set("Fixpipe", unitFlag=2)), Mistake(_set(unitFlag=3))],
     "unpaired-flag": [Mistake(_after("TPipe", call("SetFlag", eventID=0, event="MTE2_S")))],
     "flag-set-twice": [Mistake(_repeat("SetFlag"), syncs=("allocated-id", "fixed-id", "fetch"))],
+    "event-id-range": [Mistake(_after("TPipe", *flag_pair("MTE3_MTE2", 8)))],
     "barrier-pipe": [Mistake(_set(pipe="PIPE_S"))],
     "event-ids-exhausted": [Mistake(_after("TPipe", *[call("AllocEventID", result="", event="V_S")] * 9))],
     "event-id-taken": [Mistake(_repeat("ReleaseEventID"))],

@@ -36,9 +36,9 @@ def test_each_rule_is_broken_alone_by_one_of_its_apis(target):
     }
     for place in places.values():
         check(*place)
-    listed = {it.name for api in list_apis(target) for it in api.rules}
+    listed = {it.name for api in list_apis(target) for it in api.rules_on(target)}
     left = [it for it in shipped().rules.values() if it.severity == "error" and it.name not in places]
-    assert [it.name for it in left if it.name in listed and not it.types and target in (it.targets or TARGETS)] == []
+    assert [it.name for it in left if it.name in listed and not it.types] == []
 
 
 def test_each_error_rule_belongs_to_an_api_that_has_cases():

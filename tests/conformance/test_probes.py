@@ -32,7 +32,7 @@ def settled(goldens, chosen):
 
 
 def test_every_assumption_is_probed_on_some_target():
-    assumed = {name for name, it in BASES.items() if it.is_assumption}
+    assumed = {name for name, it in BASES.items() if it.is_assumption and not it.of_kernels}
     assert {name for target in shipped().targets for name in assumptions(target)} == assumed
 
 

@@ -257,7 +257,9 @@ def _load_image(draft: Draft) -> None:
     width = 8 * choose.between(1, 2) - left - right if narrow else 2 * choose.between(1, 3)
     pitch = x + width + 2 * choose.below(3)
     sizes = {"src0": (y + height) * pitch * _PIXEL_BYTES.get(kind, 1), "src1": (y + height + 1) // 2 * pitch * planar}
-    planes = {it: replace(draft.kernel.in_gm(it, pixel, size + GUARD_BYTES), size=size) for it, size in sizes.items() if size}
+    planes = {
+        it: replace(draft.kernel.in_gm(it, pixel, size + GUARD_BYTES), size=size) for it, size in sizes.items() if size
+    }
     settings = {"paddingMode": mode, "isSingleLineCopy": one_line, "cPaddingMode": int(narrow)}
     config = {**planes, "format": kind, "U": dtype.name, **settings, **_conversions(draft, dtype, kind)}
     draft.before.append(call("SetAippFunctions", "planar" if planar else "packed", **config))
