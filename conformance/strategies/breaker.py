@@ -18,7 +18,7 @@ from conformance.strategies.choices import Chooser, Recorded, Scripted, Simplest
 from conformance.strategies.draft import Aims, UnreachableError, arguments_in
 from conformance.strategies.families import build
 from conformance.strategies.kernel import POSITIONS, after_setters, bound
-from conformance.strategies.mistakes import MISTAKES, Legal, Mistake, drop_earlier
+from conformance.strategies.mistakes import MISTAKES, Legal, Mistake
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
 from reference_model.execution.allowed import Allowed
@@ -105,7 +105,7 @@ def _constraints(legal: Legal, at: int, **args: Any) -> list[tuple[Constraint, b
     registers = after_setters(Registers(), legal.calls[:at], target)
     with suppress(ArithmeticError, AttributeError, LookupError, NameError, TypeError, UsageError):
         for it in constraints(bound(replace(call, args=call.args | args), target, registers, legal.kind)):
-            found.append((it, it.holds))  # noqa: PERF401 (what precedes an error counts)
+            found.append((it, it.holds))
     return found
 
 
@@ -138,8 +138,8 @@ def _outside(legal: Legal, at: int) -> Iterator[Template]:
         if name == "lent_bytes":
             for pool, left in product(legal.find("InitBuffer"), it.allowed.outside()):
                 yield legal.changed(pool, len=legal.variant.target.stack_end - left)
-        if "registers" in it.subject or it.subject in api.derived:
-            yield from drop_earlier(legal)
+        if "registers" in it.subject or it.subject in api.derived:  # a setter may be missing
+            yield from (legal.replaced(to) for to in reversed(range(at)) if not legal.calls[to].staging)
 
 
 def _rebuilt(legal: Legal, name: str, value: Any) -> Iterator[Template]:

@@ -1,7 +1,7 @@
 """Makes every case: draws a call within its rules, places its operands by its footprints, and stages them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace as changed
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -120,7 +120,7 @@ class CaseBuilder(Kernel):
         results = [key for key in sharing if declared[key].access in ("write", "update")]
         if own.space == "GM":
             guard = GUARD_BYTES * bool(results)
-            role = "inout" if results else "in"
+            role: Literal["in", "inout"] = "inout" if results else "in"
             return replace(self.in_gm(name, held, whole_blocks(guard + size) + GUARD_BYTES, data, role), offset=guard)
         if declared[name].access == "scratch":
             return self.room(_position(draft, name), held, size)
@@ -161,9 +161,9 @@ def _data(draft: Draft) -> dict[str, Data]:
     dtype, results = variant.lane_type(read[0]), [it for it in draft.operands if declared[it].access != "read"]
     scalars = [it.bits for it in draft.values.values() if isinstance(it, Scalar) and it.dtype == dtype.name]
     result = variant.lane_type(results[0]) if results else dtype
-    main = Operands(dtype, result if result.is_float or "cmpMode" not in draft.names else dtype, *scalars[:1])
-    if draft.within_one is not None:
-        main = changed(main, scalar_bits=draft.within_one, within_one=True)
+    near = next(iter(scalars), None) if draft.within_one is None else draft.within_one
+    is_bits = draft.api.mode_parameter == "cmpMode"  # the result of a comparison has no limits to draw near
+    main = Operands(dtype, dtype if is_bits else result, near, within_one=draft.within_one is not None)
     shared = [it for it in read if declared[it].type == declared[read[0]].type or declared[it].access == "update"]
     others = {name: own for name in read if name not in shared and (own := variant.lane_type(name)).is_float}
     fills = {name: Fill(Operands(it, it), len(shared) + at) for at, (name, it) in enumerate(others.items())}

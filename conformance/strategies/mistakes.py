@@ -95,11 +95,6 @@ def _drop_pair(first: str, second: str, key: str) -> Changes:
     return changes
 
 
-def drop_earlier(legal: Legal) -> Iterator[Template]:
-    """A call that comes before the one under test, such as a setter."""
-    return (legal.replaced(at) for at in reversed(range(min(legal.find()))) if not legal.calls[at].staging)
-
-
 def _repeat(*apis: str, times: int = 2) -> Changes:
     return lambda legal: (legal.replaced(at, *[legal.calls[at]] * times) for at in legal.find(*apis))
 
@@ -109,12 +104,10 @@ def _set(*apis: str, **args: Any) -> Changes:
 
     def changes(legal: Legal) -> Iterator[Template]:
         for at in legal.find(*apis):
-            old = legal.calls[at]
+            old: Any = legal.calls[at]
             known = {name: it for name, it in args.items() if name in get_api(old.api).arguments(old.overload)}
-            if new := {
-                name: replace(old.args[name], **it) if isinstance(it, dict) else it for name, it in known.items()
-            }:
-                yield legal.changed(at, **new)
+            tensors = {name: replace(old.args[name], **it) for name, it in known.items() if isinstance(it, dict)}
+            yield from [legal.changed(at, **known | tensors)] if known else ()
 
     return changes
 

@@ -2,7 +2,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -78,12 +78,13 @@ def test_sharing_the_checks_between_cases_changes_nothing(api):
 def test_a_failure_shrinks_to_one_block_and_one_value():
     def fails(case):
         outputs = run_case(case, expectations=True).expected.values()
-        return any(it.claim(at).bases for it in outputs for at in np.flatnonzero(it.values < 0))
+        return any(it.claim(at).bases for it in outputs for at in np.flatnonzero(it.values < -1000))
 
-    case = find(cases("Mul"), fails, settings=settings(max_examples=500))
+    # `find` gives the last failure that it met, so no phase may follow the shrinking.
+    case = find(cases("Mul"), fails, settings=settings(max_examples=500, phases=[Phase.generate, Phase.shrink]))
     source = next(it for it in case.buffers if it.name == "src0")
     assert source.size == 3 * 32
-    assert np.count_nonzero(np.frombuffer(source.data, np.float16) != 1) <= 1
+    assert np.count_nonzero(np.frombuffer(source.data, get_dtype(source.dtype).numpy) != 1) <= 1
 
 
 @settings(max_examples=30)
