@@ -111,6 +111,7 @@ def test_the_default_goldens_catch_the_catalogue():
 def test_an_arithmetic_finding_is_one_call_on_one_lane_and_replays(ascheck, defect, api):
     backend = f"defects:{defect}"
     found = ascheck("fuzz", "--backend", backend, "--api", api, "--cases", 600, "-o", "a b", "--json")
+    assert found.status == 1, found.err
     (finding,) = json.loads(found.out)["findings"]
     assert (found.status, finding["api"]) == (1, CATALOGUE[defect].apis[0])
     with GoldenFile(finding["file"]) as file:
