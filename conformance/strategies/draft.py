@@ -261,6 +261,7 @@ class Draft:
         zeros = [it for it in self.elastic if not self.values[it]]
         if zeros and not any(part == "writes" for _, part in _footprints(self.plan)):
             self.values |= dict.fromkeys(zeros, 1)  # a size of 0 came by chance
+            self.elastic = [it for it in self.elastic if it not in zeros]  # a tie may bring it back
             return False
         full = [space for space in {it.space for it in self.operands.values()} if self.spare(space) < 0]
         # The limits in the cube's memories leave a margin, which a call of fixed sizes may use.
