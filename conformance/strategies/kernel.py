@@ -247,7 +247,9 @@ class Kernel:
         elif space == "L1" and split:
             self._copy("DataCopyL1", self.in_gm(name, dtype, size, role="out"), tensor)
         elif space == "L1":
-            self._deliver(name, self._loaded(tensor, "A2"))
+            loaded = self._loaded(tensor, "A2")
+            self.cursors["L1"] = tensor.offset  # its room is free again, and may have been the last
+            self._deliver(name, loaded)
         elif space == "L0C" and split:
             to = self.in_gm(name, dtype, size, role="out")
             self.add(staging("Fixpipe", dst=to, src=tensor, nSize=SIDE, mSize=rows, srcStride=rows, dstStride=SIDE))

@@ -164,7 +164,7 @@ def _stale_store(legal: Legal) -> Iterator[Template]:
         )
 
 
-_MEETINGS = ("SyncAll", "CrossCoreSetFlag", "CrossCoreWaitFlag", "IBSet", "IBWait", "WaitPreBlock", "NotifyNextBlock")
+_EARLY_READ = call("DataCopy", "count", dst=Tensor("VECIN", "half", 1 << 14), src=Tensor("passed", "half"), count=16)
 _WAITS = ("SyncAll", "CrossCoreWaitFlag", "IBWait", "WaitPreBlock")
 _INFINITY, _HUGE = 0x7F800000, 1 << 18
 _QUEUE = {"syncs": ("queue",)}
@@ -234,7 +234,7 @@ MISTAKES: dict[str, list[Mistake]] = {
         Mistake(_drop("SetAtomicAdd", "SetAtomicMax", "SetAtomicMin"), several_cores=True),
     ],
     "cores-race": [
-        Mistake(_on_every_core(*_MEETINGS, times=0)),
+        Mistake(_after("TPipe", _EARLY_READ)),
         Mistake(_set("DataCopy", src={"base": "y", "offset": 32}), **_CORES),
     ],
     "blocks-at-once": [Mistake(_more_cores)],
