@@ -5,7 +5,7 @@ from functools import cache
 
 from reference_model.execution.binding import by_route
 from specs.catalog import enums, get_api, shipped
-from specs.schema import Api, Parameter
+from specs.schema import Api, Parameter, Target
 
 _GLOBAL_ENUMS = {"pipe_t": "enum", "QuantMode_t": "enum class"}
 _FIELD_ALIASES = {"DataCopyParams": {"srcStride": "srcGap", "dstStride": "dstGap"}}
@@ -48,9 +48,19 @@ def headers() -> dict[str, str]:
     lines += [text for api in apis for text in _addressable(api)]
     return {
         **dict.fromkeys(_OTHER_HEADERS, '#include "kernel_operator.h"\nnamespace matmul {}\n'),
+        "ascheck/chip.h": "\n".join(["#pragma once", *map(_chip, shipped().targets.values()), ""]),
         "ascheck/enums.h": "\n".join(["#pragma once", *_enums(), ""]),
         "ascheck/apis.h": "\n".join(["#pragma once", "namespace AscendC {", *lines, "}", ""]),
     }
+
+
+def _chip(target: Target) -> str:
+    """What host code can ask of the platform."""
+    sizes = dict.fromkeys(("BT", "FB"), 0) | {name: it.size for name, it in target.memories.items()}
+    facts = {f"{name}Bytes": size for name, size in (sizes | {"UB": target.host_ub_size}).items()}
+    facts |= {f"{kind.title()}Cores": count for kind, count in target.cores.items()}
+    listed = ", ".join(f"k{name} = {value}" for name, value in facts.items())
+    return f"#if __NPU_ARCH__ == {target.npu_arch}\nnamespace ascheck::chip {{ constexpr unsigned {listed}; }}\n#endif"
 
 
 def _enums() -> Iterator[str]:
