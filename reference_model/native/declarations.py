@@ -23,7 +23,7 @@ _MATH_HEADERS = ("asin", "acos", "sin", "cos", "floor", "ceil", "trunc", "log")
 # The vendor's other headers. All that the model has of them is in kernel_operator.h.
 _OTHER_HEADERS = (
     "ascendc/host_api/tiling/template_argument.h", "template_argument.h", "utils/tiling/template_argument.h",
-    "kernel_tiling/kernel_tiling.h", "lib/matmul_intf.h", "kernel_operator_list_tensor_intf.h", "kernel_basic_intf.h",
+    "lib/matmul_intf.h", "kernel_operator_list_tensor_intf.h", "kernel_basic_intf.h",
     "basic_api/kernel_basic_intf.h", "basic_api/kernel_operator_list_tensor_intf.h", "kernel_vec_intf.h",
     "kernel_cube_intf.h", "kernel_operator_intf.h", "kernel_common.h", "kernel_utils.h", "kernel_log.h",
     "kernel_type.h", "kernel_tpipe.h", "kernel_tensor.h", "cpu_debug_launch.h",

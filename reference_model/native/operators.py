@@ -99,7 +99,7 @@ def _structs(host: str, own: Sequence[str]) -> str:
 
         return re.sub(r"(?:\w+::)*\b([A-Za-z_]\w*)", value, length)
 
-    lines = []
+    lines = ['#include "kernel_tiling/kernel_tiling.h"'] * ("TCubeTiling" in host)
     for name, body in {name: body for name, body in _DEFINITION.findall(host) if name not in own}.items():
         fields = ([part.strip() for part in it.split(",")] for it in _FIELD.findall(body))
         members = (f"{it[0]} {it[-1]}{f'[{spelled_out(it[1])}]' if len(it) > 2 else ''};" for it in fields)

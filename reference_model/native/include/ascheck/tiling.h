@@ -64,6 +64,7 @@ ASCHECK_TYPE_ID(BF16, 27, bfloat16_t)
 constexpr int C_FORMAT_NCHW = 0, C_FORMAT_NHWC = 1, C_FORMAT_ND = 2, C_FORMAT_FRACTAL_NZ = 29;
 
 // Macros, as kernels compare them with ORIG_DTYPE_* in #if.
+#ifndef ASCHECK_DT_ARE_ENUMERATORS
 #define DT_FLOAT 0
 #define DT_FLOAT16 1
 #define DT_INT8 2
@@ -78,6 +79,7 @@ constexpr int C_FORMAT_NCHW = 0, C_FORMAT_NHWC = 1, C_FORMAT_ND = 2, C_FORMAT_FR
 #define DT_BOOL 12
 #define DT_BF16 27
 #define DT_INT4 29
+#endif
 #define FORMAT_ND 2
 #define FORMAT_FRACTAL_NZ 29
 

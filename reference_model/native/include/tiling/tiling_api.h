@@ -1,0 +1,4 @@
+// The host's side of the high-level library.
+#pragma once
+#include "ascheck/matmul/tiler.h"
+#include "tiling/platform/platform_ascendc.h"
