@@ -20,7 +20,7 @@ FUNCTIONS = {
 }
 # What every formula may name, beside the call's arguments and its spec's slots, facts and derived numbers.
 CONTEXT = {"api": "api", "target": "target", "row": "signature", "registers": "registers", "lent_bytes": "lent_bytes"}
-CONTEXT |= {it: it for it in ("overload", "args", "sets_mask", "mask_bits", "lane_count")}
+CONTEXT |= {it: it for it in ("overload", "args", "core_kind", "sets_mask", "mask_bits", "lane_count")}
 
 
 @cache

@@ -1,6 +1,8 @@
 """The cube unit's matrix product, on values that carry their claims."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from reference_model.arithmetic.values import Values
 from reference_model.expectations.ledger import as_marks
 from reference_model.numerics import products
 from reference_model.numerics.alu import Alu, clamp, flushed
+from reference_model.numerics.exact_sums import rounded_once
 from reference_model.numerics.formats import Array, Mask, float_limits
 from reference_model.numerics.notes import Notes
 from reference_model.numerics.products import Range
@@ -17,15 +20,32 @@ from reference_model.numerics.rounding import round_float
 from specs.catalog import get_basis
 from specs.schema import DType
 
+Summing = Callable[[Array, Array, Array], Array]
 
-def matrix_product(unit: Unit, a: Values, b: Values, dtype: DType, start: Values | None = None) -> Values:
-    """`start + a @ b`. `start` is a matrix or a row, and zero by default."""
+
+def matrix_product(
+    unit: Unit, a: Values, b: Values, dtype: DType, start: Values | None = None, summing: Summing = products.ascending_k
+) -> Values:
+    """`start + a @ b`. `start` is a matrix or a row, and zero by default. `summing` gives the model's float sums."""
     shape = len(a.data), b.data.shape[1]
     start = (start or constant(0, dtype)).spread(shape)
     alu = Alu(unit.target, unit.saturation, a.dtype, dtype, notes=None if unit.ledger is None else Notes())
     with np.errstate(all="ignore"):
-        total = (_of_floats if dtype.is_float else _of_integers)(alu, a, b, start)
+        total = _of_floats(alu, a, b, start, summing) if dtype.is_float else _of_integers(alu, a, b, start)
     return unit.following(unit.result(total, dtype, alu.notes), start, _followed(unit, a, b, dtype))
+
+
+def tiled_product(unit: Unit, a: Values, b: Values, dtype: DType, start: Values | None, depth: int) -> Values:
+    """The same by one Mmad for each `depth` of k. Their order is open, so the model gives the true sum.
+
+    Under a reading that names the order, it follows the Mmads.
+    """
+    if not (dtype.is_float and instead("cube-accumulator")):
+        return matrix_product(unit, a, b, dtype, start, rounded_once)
+    for first in range(0, len(b.data), depth):
+        start = matrix_product(unit, a[:, first : first + depth], b[first : first + depth], dtype, start)
+    assert start is not None
+    return start
 
 
 def in_hf32(unit: Unit, operand: Values, *, ties_to_even: bool) -> Values:
@@ -50,13 +70,14 @@ def _of_integers(alu: Alu, a: Values, b: Values, start: Values) -> Array:
     return clamp(start.wide + products.exact_product(a.data, b.data), alu.dst)
 
 
-def _of_floats(alu: Alu, a: Values, b: Values, start: Values) -> Array:
+def _of_floats(alu: Alu, a: Values, b: Values, start: Values, summing: Summing) -> Array:
     flushes, order = instead("subnormals-kept") in ("operands", "both"), instead("cube-accumulator")
 
     def read(x: Array) -> Array:
         return flushed(x, alu.src) if flushes else x
 
-    total = round_float(products.in_order(order, read(a.wide), read(b.wide), start.wide), alu.dst)
+    summing = partial(products.in_order, order) if order else summing
+    total = round_float(summing(read(a.wide), read(b.wide), start.wide), alu.dst)
     if (notes := alu.notes) is not None:
         left, right, least = _range(a), _range(b), float_limits(alu.src).smallest_normal
         small = [(it.low < least) & (it.high > -least) & ((it.low != 0) | (it.high != 0)) for it in (left, right)]

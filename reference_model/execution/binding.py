@@ -221,7 +221,10 @@ def bind(core: Core, call: Call, where: str, registers: Registers) -> BoundCall:
     if (kin := by_route(api.name, call.overload)) and (other := kin.get((places["src"].space, places["dst"].space))):
         call = replace(call, api=other.name)
     lent_from = core.framework.cursors["UB"] if core.framework else None
+    # The cube core that serves a vector core's Matmul also does its copies from GM to L1.
+    is_served = {it.space for it in places.values()} == {"GM", "L1"} and core.registers.matmul_server
+    kind = "cube" if is_served and get_api(call.api).written_as else core.kind
     return BoundCall(
-        call, core.device.target, places, registers, where=where, core_kind=core.kind, numbers=core.numbers,
+        call, core.device.target, places, registers, where=where, core_kind=kind, numbers=core.numbers,
         lent_from=lent_from,
     )  # fmt: skip

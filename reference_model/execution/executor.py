@@ -20,6 +20,7 @@ from reference_model.execution.works import PlacedWork, check_extent, placed
 from reference_model.machine.core import Core
 from reference_model.machine.hazards import AccessKind
 from reference_model.machine.memory import Region
+from reference_model.machine.pipes import Accesses
 from reference_model.machine.registers import AtomicMode, Registers
 from reference_model.record import Call
 from specs import UsageError
@@ -166,7 +167,8 @@ def _run(core: Core, call: BoundCall, plan: Plan, steps: list[PipeWork | Action]
         accesses: list[tuple[Region, AccessKind]] = []
         for work in step.works:
             for known in (work,) if isinstance(work, PlacedWork) else _known_so_far(core, call, work):
-                accesses += known.atomic_accesses(registers.atomic) if registers.atomic else known.accesses
+                own = known.atomic_accesses(registers.atomic) if registers.atomic else known.accesses
+                accesses += _after_loads(core, origin, known.work, step.pipe, own) if known.work.loaded_by else own
         unit = Unit(call.target, registers.saturation, core.device.ledger)
         core.issue(step.pipe, origin, accesses, partial(_perform, core, call, step.works, unit, registers.atomic))
     for name, value in plan.sets.items():
@@ -176,6 +178,18 @@ def _run(core: Core, call: BoundCall, plan: Plan, steps: list[PipeWork | Action]
     if isinstance(plan.answer, Footprint):
         return core.answer(plan.answer.region(core), plan.answer.dtype, origin)
     return plan.answer
+
+
+def _after_loads(core: Core, origin: Origin, work: Work, pipe: str, accesses: Accesses) -> Accesses:
+    """Hands the reads that earlier pipes do to those, and gives the accesses that are left."""
+    by_pipe: dict[str, list[tuple[Region, AccessKind]]] = {pipe: []}
+    for region, kind in accesses:
+        loader = work.loaded_by.get(region.memory.space, pipe) if kind == "read" else pipe
+        by_pipe.setdefault(loader, []).append((region, kind))
+    for loader in [it for it in by_pipe if it != pipe]:
+        core.issue(loader, origin, by_pipe[loader], lambda: None)
+        core.pipes.order(loader, pipe, origin)
+    return by_pipe[pipe]
 
 
 def _perform(

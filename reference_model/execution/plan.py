@@ -1,6 +1,6 @@
 """What an instruction makes of a call: footprints and meanings, as plain data for the executor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -36,6 +36,7 @@ class Work:
     in_place: bool = False  # a write may be the very bytes of a read
     may_share: tuple[str, ...] = ()  # the operands whose reads no rule keeps apart from the writes
     by_lane: bool = False  # each lane follows from the same lane of the reads, so the repeats can run one by one
+    loaded_by: Mapping[str, str] = field(default_factory=dict)  # by memory, an earlier pipe that does the reads there
     parts: Sequence["Work"] = ()  # a software sequence that is performed in its place; their overlaps are the vendor's
 
 

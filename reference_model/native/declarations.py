@@ -23,13 +23,19 @@ _MATH_HEADERS = ("asin", "acos", "sin", "cos", "floor", "ceil", "trunc", "log")
 # The vendor's other headers. All that the model has of them is in kernel_operator.h.
 _OTHER_HEADERS = (
     "ascendc/host_api/tiling/template_argument.h", "template_argument.h", "utils/tiling/template_argument.h",
-    "lib/matmul_intf.h", "kernel_operator_list_tensor_intf.h", "kernel_basic_intf.h",
+    "kernel_operator_list_tensor_intf.h", "kernel_basic_intf.h",
     "basic_api/kernel_basic_intf.h", "basic_api/kernel_operator_list_tensor_intf.h", "kernel_vec_intf.h",
     "kernel_cube_intf.h", "kernel_operator_intf.h", "kernel_common.h", "kernel_utils.h", "kernel_log.h",
     "kernel_type.h", "kernel_tpipe.h", "kernel_tensor.h", "cpu_debug_launch.h",
     "utils/debug/asc_printf.h", "utils/debug/asc_assert.h", "graph/c_types.h",
     *(f"{top}/math/{it}.h" for top in ("lib", "adv_api") for it in _MATH_HEADERS),
 )  # fmt: skip
+_MATMUL_HEADERS = {
+    "registration": ("matmul_intf.h", "matmul/matmul_intf.h"),
+    "matmul": ("matmul/matmul.h", "matmul/matmul_client.h", "matrix/matmul/matmul.h", "matrix/matmul/matmul_client.h"),
+    "config": ("matmul/tiling.h", "matmul/matmul_config.h", "matmul/constant_tiling.h", "matrix/matmul/tiling.h"),
+    "tiler": tuple(f"matmul/{it}.h" for it in ("matmul_tiling", "matmul_tiling_base", "matmul_tilingdata", "bmm_tiling")),
+}
 
 
 @cache
@@ -48,6 +54,12 @@ def headers() -> dict[str, str]:
     lines += [text for api in apis for text in _addressable(api)]
     return {
         **dict.fromkeys(_OTHER_HEADERS, '#include "kernel_operator.h"\nnamespace matmul {}\n'),
+        **{
+            f"{top}/{path}": f'#include "ascheck/matmul/{ours}.h"\n'
+            for ours, paths in _MATMUL_HEADERS.items()
+            for path in paths
+            for top in ("lib", "adv_api", "tiling")
+        },
         "ascheck/chip.h": "\n".join(["#pragma once", *map(_chip, shipped().targets.values()), ""]),
         "ascheck/enums.h": "\n".join(["#pragma once", *_enums(), ""]),
         "ascheck/apis.h": "\n".join(["#pragma once", "namespace AscendC {", *lines, "}", ""]),
@@ -65,7 +77,7 @@ def _chip(target: Target) -> str:
 
 def _enums() -> Iterator[str]:
     for name, choices in enums().items():
-        if name == "FixpipeConfig":  # a struct, with two constants
+        if name in ("FixpipeConfig", "CubeFormat"):  # a struct with two constants, and an enum of Matmul's headers
             continue
         full = name if name in _GLOBAL_ENUMS else f"AscendC::{name}"
         declaration = f"{_GLOBAL_ENUMS.get(name, 'enum class')} {name} {{ {', '.join(choices)} }};"

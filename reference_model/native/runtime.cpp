@@ -120,7 +120,7 @@ void RunFiber() {
 }
 void StartFiber(Fiber& fiber, int64_t block, int64_t blocks, int inBlock, int cubes, int vectors) {
     const bool isCube = inBlock < cubes;
-    fiber.core = {block, blocks, isCube ? inBlock : inBlock - cubes, isCube ? cubes : vectors, isCube};
+    fiber.core = {block, blocks, isCube ? inBlock : inBlock - cubes, isCube ? cubes : vectors, isCube, cubes && vectors};
     fiber.number = block * (cubes + vectors) + inBlock;
     if (!fiber.stack) {
         fiber.stack = Reserve(2 * kStackBytes) + kStackBytes;

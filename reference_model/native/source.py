@@ -90,7 +90,11 @@ class Source:
 
     def cores_of(self, callee: str, key: int | None = None) -> Cores:
         cores = self.kernels.get(_bare(callee), Kernel()).cores
-        return cores.get(str(key), cores.get("", UNDECLARED))
+        return cores.get(str(key), cores.get("", UNDECLARED)) if cores else self._needed_cores()
+
+    def _needed_cores(self) -> Cores:
+        needs = (it[2].partition(",") for it in self._facts if it[1] == "needs")
+        return next(((int(cubes), int(vectors)) for cubes, _, vectors in needs), UNDECLARED)
 
     def as_program(self) -> str:
         self._require_whole()

@@ -111,7 +111,7 @@ def to_hf32(x: Array, *, ties_to_even: bool) -> tuple[Array, Mask, Mask]:
     return np.where(np.isfinite(x), rounded, x), bits & 0x1FFF != 0, bits & 0xFFF == 0x800
 
 
-def _lowest_bit(x: Range) -> Array:
+def lowest_bit(x: Range) -> Array:
     """The largest power of two that is sure to divide x; inf for 0."""
     fraction, twos = np.frexp(x.low)
     whole = np.ldexp(fraction, 53).astype(np.int64)
@@ -157,8 +157,8 @@ def note_any_order(alu: Alu, a: Range, b: Range, start: Range) -> tuple[Mask, Ar
         nan, infinite = _non_finite_sums(a, b, start)
     a, b, start = (Range(*np.where(lanes, 0.0, it)) for lanes, it in zip(odd, (a, b, start), strict=True))
     least, most, magnitude = np.zeros(wild.shape), np.zeros(wild.shape), np.maximum(-start.low, start.high)
-    step = _lowest_bit(start)
-    for (low, high), column_bit, row_bit in zip(_terms(a, b), _lowest_bit(a).T, _lowest_bit(b), strict=True):
+    step = lowest_bit(start)
+    for (low, high), column_bit, row_bit in zip(_terms(a, b), lowest_bit(a).T, lowest_bit(b), strict=True):
         least += low
         most += high
         magnitude += np.abs(low) if low is high else np.maximum(-low, high)

@@ -32,6 +32,11 @@ bases:
     evidence: vendor-source
     statement: Gemm and Conv2D are loads and Mmads over tiles of k, where an initial value of 1 accumulates.
     source: impl/basic_api/kernel_operator_gemm_base_impl.h; kernel_operator_conv2d_base_impl.h
+  matmul-sequence:
+    evidence: vendor-source
+    statement: >-
+      A Matmul is loads, Mmads over tiles of k that start from the bias, and a Fixpipe for each tile of the result.
+    source: impl/adv_api/detail/matmul/scheduler; impl/adv_api/detail/matmul/stage
 
   cube-open:
     evidence: documented

@@ -66,6 +66,7 @@ targets:
       BT: {size: 1024, alignment: 64}
       FB: {size: 2048, alignment: 128}
       SPARSE: {size: 16384, alignment: 128}  # the indices of LoadDataWithSparse, which no position names
+      MESSAGES: {size: 2359296, alignment: 32}  # stands for the workspace through which a Matmul gets operands from UB
     positions:
       {VECIN: UB, VECOUT: UB, VECCALC: UB, LCM: UB, A1: L1, B1: L1, TSCM: L1, A2: L0A, B2: L0B,
        CO1: L0C, C1: L1, C2: BT, C2PIPE2GM: FB}

@@ -38,18 +38,22 @@ def _check(conversion: Conversion, words: Words, dst: DType) -> None:
         raise BrokenRule("quant-scale", f"the word {int(words.bits[forbidden][0]):#x} has such a scale")
 
 
+def convert(unit: Unit, conversion: Conversion, x: Values, words: Values, dtype: DType) -> Values:
+    words = unit.exactly(words)
+    _check(conversion, Words(words.data[words.is_written].astype(np.uint64)), dtype)
+    words = replace(words, data=words.data * words.is_written)
+    if dtype.bits > 8:
+        return unit.apply(conversion.apply, dtype, x, words)
+    return unit.apply(as_byte, dtype, unit.apply(conversion.apply, get_dtype("int16_t"), x, words), words)
+
+
 def converted(conversion: Conversion, words: WordSource, to: Footprint, origin: Footprint, *bases: str) -> Work:
     """Fills `to`, element by element, from `origin`."""
     if conversion.kind == "cast" and origin.dtype == to.dtype and not conversion.relu:
         return Work(None, [origin], [to], bases=("bit-copy", *bases))
 
     def meaning(unit: Unit, x: Values, given: Values) -> Values:
-        given = unit.exactly(given).arranged(words.spread)
-        _check(conversion, Words(given.data[given.is_written].astype(np.uint64)), to.dtype)
-        given = replace(given, data=given.data * given.is_written)
-        if to.dtype.bits > 8:
-            return unit.apply(conversion.apply, to.dtype, x, given)
-        return unit.apply(as_byte, to.dtype, unit.apply(conversion.apply, get_dtype("int16_t"), x, given), given)
+        return convert(unit, conversion, x, given.arranged(words.spread), to.dtype)
 
     basis = "quantisation" if conversion.fixpipe else "page-formula"
     return Work(meaning, [origin, words.read], [to], bases=(basis, *bases))

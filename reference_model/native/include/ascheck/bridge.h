@@ -35,8 +35,9 @@ struct Window {
 
 struct Core {
     int64_t block, blocks, subBlock, subBlocks;
-    bool isCube;
+    bool isCube, isMixed;
     void* pipe;
+    const void* matmul;  // the object whose tile is in L0C
 };
 Core& ThisCore();
 uint64_t FreshNumber();

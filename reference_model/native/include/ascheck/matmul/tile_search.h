@@ -61,7 +61,8 @@ inline bool SplitAmongCores(const Request& it, AscendC::tiling::TCubeTiling& til
             for (int64_t columns : Shares(it.n, it.b.isWhole ? 1 : it.cores, widest)) {
                 const int64_t shares = DivideUp(m, rows) * DivideUp(n, columns) * (it.splitsK ? DivideUp(k, depth) : 1);
                 const double work = double(rows) * columns * depth * (m % rows || n % columns || k % depth ? 1.5 : 1);
-                const auto cost = std::tuple(shares > it.cores, shares > it.cores ? shares : work, rows + columns, rows);
+                const int64_t loads = columns <= it.n.base ? 0 : rows + columns;  // one tile wide, it loads all once
+                const auto cost = std::tuple(shares > it.cores, shares > it.cores ? shares : work, loads, rows);
                 if (tiling.usedCoreNum && !(cost < best)) continue;
                 best = cost, tiling.usedCoreNum = std::min(shares, it.cores);
                 tiling.singleCoreM = rows, tiling.singleCoreN = columns, tiling.singleCoreK = depth;

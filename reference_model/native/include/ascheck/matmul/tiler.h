@@ -2,6 +2,7 @@
 #pragma once
 #include <cstdio>
 #include <cstring>
+#include <iostream>  // host code counts on the vendor's header for this
 
 #include "ascheck/matmul/tile_search.h"
 #include "tiling/platform/platform_ascendc.h"
