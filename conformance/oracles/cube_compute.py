@@ -36,12 +36,18 @@ def _hf32(x: Number, ties_to_even: bool) -> Number:
     return UNDEFINED if steps.denominator == 2 and not ties_to_even else rounded
 
 
+def hf32_operands(core: Core, a: Array, b: Array, dtype: DType) -> tuple[Array, Array]:
+    if dtype == FLOAT and core.settings.get("hf32"):
+        a, b = map(lifted(lambda x: _hf32(x, not core.settings.get("hf32 ties")), FLOAT, FLOAT), (a, b))
+    return a, b
+
+
 def _numbers(elements: Array, dtype: DType) -> Array:
     """Zero stands for an element that is no number."""
     return np.asarray(np.vectorize(cache(lambda it: 0.0 if doubt(it) else float(number(it, dtype))), [float])(elements))
 
 
-def _multiply(core: Core, dst: View, a: Array, b: Array, types: tuple[DType, DType], start: Array | None) -> None:
+def multiply(core: Core, dst: View, a: Array, b: Array, types: tuple[DType, DType], start: Array | None) -> None:
     """Without a start, the sum begins with what dst holds."""
     (m, n), own = axes(len(a), b.shape[1]), dst.dtype
     at = zn(n, m, len(a), 16)
@@ -79,9 +85,7 @@ def _mmad(core: Core, call: Step) -> None:
         call.fm.get(k if call.m == 1 else zz(m, k, pitch, c0)),
         call.filter.get(zn(k.T, np.arange(call.n), call.n, c0)),
     )
-    if types[0] == FLOAT and core.settings.get("hf32"):
-        a, b = map(lifted(lambda x: _hf32(x, not core.settings.get("hf32 ties")), FLOAT, FLOAT), (a, b))
-    _multiply(core, call.dst, a, b, types, _start(core, call))
+    multiply(core, call.dst, *hf32_operands(core, a, b, types[0]), types, _start(core, call))
 
 
 def _dense(row: int, first: int, second: int, i: int, j: int) -> Number:
@@ -97,7 +101,7 @@ def _mmad_sparse(core: Core, call: Step) -> None:
     pair = [zn(k.T // 4 * 2 + it, np.arange(call.n), call.n, 32) for it in (0, 1)]
     held = [view.get(at) for view in (call.filter, sparse_indices(core, call.filter)) for at in pair]
     b = lifted(_dense, int8, *[int8] * 5)(k.T % 4, *held)
-    _multiply(core, call.dst, call.fm.get(zz(m, k, call.k, 32)), b, (int8, int8), _start(core, call.changed(isBias=0)))
+    multiply(core, call.dst, call.fm.get(zz(m, k, call.k, 32)), b, (int8, int8), _start(core, call.changed(isBias=0)))
 
 
 def _tiled(core: Core, call: Step, a: Array, left: View, right: View, *, adds: bool, delivers: bool) -> None:
@@ -108,7 +112,7 @@ def _tiled(core: Core, call: Step, a: Array, left: View, right: View, *, adds: b
         core.local(space, FLOAT).fill(UNDEFINED)
     result = core.local("L0C", dst.dtype) if dst.memory.space == "UB" else dst
     result.copy(whole, dst, whole)
-    _multiply(core, result, a, b, (left.dtype, right.dtype), None if adds else np.zeros(1, object))
+    multiply(core, result, a, b, (left.dtype, right.dtype), None if adds else np.zeros(1, object))
     if delivers:
         dst.copy(whole, result, whole)
 

@@ -30,7 +30,7 @@ def _finished(product: Number, dst: DType, word: int) -> Number:
     return _clamp(total, -128, 127) if word >> 46 & 1 else _clamp(total, 0, 255)
 
 
-def _fixpipe_element(s: Setting, rectifies: bool, x: Number, word: int) -> Number:
+def fixpipe_element(s: Setting, rectifies: bool, x: Number, word: int) -> Number:
     x = relu(x) if rectifies else x
     if s.src == s.dst or (s.src.is_float and s.dst.is_float):
         return fit(x, s.dst, s)
@@ -62,7 +62,7 @@ def _copy_out(core: Core, call: Step) -> None:
     found = src.get(first + (c // 16 * call.srcStride + j) * 16 + c % 16)
     if src.dtype != dst.dtype or call.reluPre:
         words = core.settings["words"].get(c) if call.quantPre in _BY_COLUMN else core.settings.get("word", 0)
-        convert = partial(_fixpipe_element, Setting(src.dtype, dst.dtype), call.reluPre)
+        convert = partial(fixpipe_element, Setting(src.dtype, dst.dtype), call.reluPre)
         found = lifted(convert, dst.dtype, src.dtype, _WORD)(found, np.asarray(words, object))
     core.store(dst, to, core.code.of(found, dst.dtype))
 

@@ -127,6 +127,15 @@ def _again_after(api: str, earlier: str, *between: Call) -> Changes:
     return changes
 
 
+def _load_product_at_once(legal: Legal) -> Iterator[Template]:
+    for at in legal.find("IterateAll", "GetTensorC"):
+        if isinstance(c := legal.calls[at].args["c"], Tensor):
+            to, origin = Tensor("A1", "int8_t", 0, GUARD_BYTES), replace(c, dtype="int8_t", size=None)
+            yield legal.replaced(
+                at, legal.calls[at], call("DataCopyL1", "count", dst=to, src=origin, count=GUARD_BYTES)
+            )
+
+
 def _spoil(buffer: str, at: int, change: Callable[[int], int]) -> Changes:
     """Changes the 32-bit word at a byte of an input."""
 
@@ -185,6 +194,7 @@ MISTAKES: dict[str, list[Mistake]] = {
         Mistake(_drop_pair("SetFlag", "WaitFlag", "event")),
         Mistake(_drop("PipeBarrier")),
         Mistake(_as_drawn, **_SHARED, swapped=True),
+        Mistake(_load_product_at_once),
     ],
     "deadlock": [
         Mistake(_drop("SetFlag", "EnQue")),
@@ -255,7 +265,7 @@ MISTAKES: dict[str, list[Mistake]] = {
     # A bypass block has no checksum, so the entry is made to call it compressed, and its header is spoiled.
     "unzip-stream": [Mistake(_both(_spoil("index", 1, lambda it: it | 0x80), _spoil("stream", 4, lambda it: it ^ 1)))],
     "quant-scale": [
-        Mistake(_set(deqScalar=_INFINITY, deqValue=_INFINITY)),
+        Mistake(_set(deqScalar=_INFINITY, deqValue=_INFINITY, quantScalar=_INFINITY)),
         Mistake(_set("SetFixpipePreQuantFlag", config=_INFINITY)),
         Mistake(_spoil("words", 0, lambda it: _INFINITY)),
     ],

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import Any
 
+from golden.export.matmul import MatmulPrinter
 from reference_model.record import Call, Case, CoreProgram, Scalar, Tensor, Value
 from specs import UsageError, get_api, get_dtype
 from specs.schema import Api
@@ -61,6 +62,7 @@ class _Printer:
         self._variables: dict[str, str] = {}
         self._serials = count()
         self._destroyed = False
+        self._matmul = MatmulPrinter(program.calls, self._number, self._tensor, lambda it: it.base in offsets)
         used = (it for call in reversed(program.calls) for it in call.args.values() if isinstance(it, Tensor))
         self.types = {it.base: _element(it) for it in used}  # a queue's tensor has the type of its first use
 
@@ -116,6 +118,8 @@ class _Printer:
     def statement(self, call: Call) -> str:
         api = get_api(call.api)
         args: dict[str, Any] = dict(call.args)
+        if api.member_of == "Matmul":
+            return self._matmul.statement(call)
         if api.member_of:
             return self._member(api, call.overload, args)
         template, setup, given = api.template_parameters(call.overload), [], []

@@ -9,6 +9,7 @@ from typing import Any
 from reference_model.ascendc.framework import TBuf, TBufPool, TPipe, TQue, TQueBind
 from reference_model.ascendc.functions import SliceInfo, function
 from reference_model.ascendc.launching import KernelWarning, launch
+from reference_model.ascendc.matmul import REGIST_MATMUL_OBJ, Matmul, MatmulConfig, MatmulImpl, MatmulType, TCubeTiling
 from reference_model.ascendc.structs import struct
 from reference_model.ascendc.templates import TensorTrait
 from reference_model.ascendc.tensors import GlobalTensor, LocalTensor, ShapeInfo
@@ -31,17 +32,23 @@ MASK_PLACEHOLDER = 0
 
 __all__ = [
     "MASK_PLACEHOLDER",
+    "REGIST_MATMUL_OBJ",
     "GetConv2dTiling",
     "GetGemmTiling",
     "GlobalTensor",
     "KernelWarning",
     "LocalTensor",
+    "Matmul",
+    "MatmulConfig",
+    "MatmulImpl",
+    "MatmulType",
     "Output",
     "QuePosition",
     "ShapeInfo",
     "SliceInfo",
     "TBuf",
     "TBufPool",
+    "TCubeTiling",
     "TPipe",
     "TQue",
     "TQueBind",

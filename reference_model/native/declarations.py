@@ -34,7 +34,9 @@ _MATMUL_HEADERS = {
     "registration": ("matmul_intf.h", "matmul/matmul_intf.h"),
     "matmul": ("matmul/matmul.h", "matmul/matmul_client.h", "matrix/matmul/matmul.h", "matrix/matmul/matmul_client.h"),
     "config": ("matmul/tiling.h", "matmul/matmul_config.h", "matmul/constant_tiling.h", "matrix/matmul/tiling.h"),
-    "tiler": tuple(f"matmul/{it}.h" for it in ("matmul_tiling", "matmul_tiling_base", "matmul_tilingdata", "bmm_tiling")),
+    "tiler": tuple(
+        f"matmul/{it}.h" for it in ("matmul_tiling", "matmul_tiling_base", "matmul_tilingdata", "bmm_tiling")
+    ),
 }
 
 

@@ -20,6 +20,7 @@ from conformance.strategies.families import (
     elementwise,
     gathers,
     high_level,
+    matmul,
     progressions,
     queues,
     reductions,
@@ -32,7 +33,7 @@ from conformance.strategies.variants import Variant
 
 _FAMILIES = (
     *(elementwise, selection, reductions, gathers, transposes, progressions, copies, high_level, vector_state),
-    *(queues, between_cores, cube_loads, cube_copies, cube_compute, cube_output),
+    *(queues, between_cores, cube_loads, cube_copies, cube_compute, cube_output, matmul),
 )
 
 

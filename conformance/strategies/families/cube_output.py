@@ -51,6 +51,15 @@ def _each(make: Callable[[int], int], dtype: DType) -> Source:
     return source
 
 
+def scale_word(src: DType, dst: DType, dice: int) -> int:
+    """A word with a scale and an offset alone."""
+    return _word(src, dst, False, None, 0, dice)
+
+
+def scale_words(src: DType, dst: DType) -> Source:
+    return _each(partial(scale_word, src, dst), _WORD)
+
+
 def copy_to_table(kernel: Kernel, copy: Variant, name: str, size: int, data: Source) -> Tensor:
     """Fills the bias table or the Fixpipe buffer by a copy under test."""
     assert copy.form.route is not None

@@ -99,21 +99,21 @@ def _strip_of_c(call: BoundCall) -> int:
 
 
 def result(call: BoundCall, part: Part, *, packed: bool) -> tuple[Footprint, list[Footprint]]:
-    """A part of c, and the same with the padding that a device may write too. A `packed` tile lies at the start."""
+    """A part of c, and the padding that a device writes beside it. A `packed` tile lies at the start."""
     place, layout, part = call["c"], call["cFormat"], part.at_origin() if packed else part
     if layout == "NZ":
         strip, pads_rows = _strip_of_c(call), call["isEnableChannelSplit"]
         height = round_up(len(part.rows), SIDE) if packed else round_up(call["orgM"], SIDE if pads_rows else 1)
-        padded = _padded(part, SIDE if pads_rows else 1, strip)
-        return in_strips(place, part, height, strip), [in_strips(place, it, height, strip) for it in padded]
+        padding = _padding(part, SIDE if pads_rows else 1, strip)
+        return in_strips(place, part, height, strip), [in_strips(place, it, height, strip) for it in padding]
     unit = c0(place.dtype) if layout == "ND_ALIGN" and not packed else 1
     pitch = len(part.columns) if packed else round_up(call["orgKc"] or call["orgN"], unit)
-    return in_rows(place, part, pitch), [in_rows(place, it, pitch) for it in _padded(part, 1, unit)]
+    return in_rows(place, part, pitch), [in_rows(place, it, pitch) for it in _padding(part, 1, unit)]
 
 
-def _padded(part: Part, *units: int) -> list[Part]:
-    padded = Part(*(range(it.start, round_up(it.stop, unit)) for it, unit in zip(part, units, strict=True)))
-    return [padded] * (padded != part)
+def _padding(part: Part, *units: int) -> list[Part]:
+    below, beside = (range(it.stop, round_up(it.stop, unit)) for it, unit in zip(part, units, strict=True))
+    return [it for it in (Part(part.rows, beside), Part(below, range(part.columns.start, beside.stop))) if all(it)]
 
 
 def result_by_tiles(call: BoundCall) -> Footprint:

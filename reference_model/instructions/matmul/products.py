@@ -37,10 +37,10 @@ class _Sums(NamedTuple):
 def iterate_all(call: BoundCall, plan: Plan) -> None:
     share = addressing.whole_share(call)
     if is_served(call) and call["enSequentialWrite"]:
-        to, padded = addressing.result_by_tiles(call), list[Footprint]()
+        to, padding = addressing.result_by_tiles(call), list[Footprint]()
     else:
-        to, padded = addressing.result(call, share, packed=False)
-    _deliver(call, plan, _product(call, share), share, to, padded)
+        to, padding = addressing.result(call, share, packed=False)
+    _deliver(call, plan, _product(call, share), share, to, padding)
 
 
 def iterate(call: BoundCall, plan: Plan) -> None:
@@ -52,7 +52,9 @@ def iterate(call: BoundCall, plan: Plan) -> None:
     if not own:
         plan.order("FIX", "M")
     plan.order("M", "M")
-    plan.add(Work(sums.made, sums.reads, [to], [fractals], bases=(_BASIS,), loaded_by=_loading_pipes(call)))
+    plan.add(
+        Work(sums.made, sums.reads, [to], [fractals], in_place=True, bases=(_BASIS,), loaded_by=_loading_pipes(call))
+    )
 
 
 def get_tensor_c(call: BoundCall, plan: Plan) -> None:
@@ -104,7 +106,7 @@ def _product(call: BoundCall, part: Part, earlier: Footprint | None = None) -> _
     return _Sums(reads, made)
 
 
-def _deliver(call: BoundCall, plan: Plan, sums: _Sums, part: Part, to: Footprint, padded: list[Footprint]) -> None:
+def _deliver(call: BoundCall, plan: Plan, sums: _Sums, part: Part, to: Footprint, padding: list[Footprint]) -> None:
     c, served = call["c"], is_served(call)
     conversion = Conversion("scale" if call["is_scaled"] else "cast", relu=False, fixpipe=True)
     words: Footprint | Scalar
@@ -119,7 +121,7 @@ def _deliver(call: BoundCall, plan: Plan, sums: _Sums, part: Part, to: Footprint
             return total
         return unit.noted(convert(_of_the_cube(unit, served=served), conversion, total, given, c.dtype), "quantisation")
 
-    work = Work(meaning, [words, *sums.reads], [to], padded, bases=(_BASIS,), loaded_by=_loading_pipes(call))
+    work = Work(meaning, [words, *sums.reads], [to], padding, bases=(_BASIS,), loaded_by=_loading_pipes(call))
     if served:
         post_message(plan)
     plan.order("FIX", "FIX")

@@ -91,16 +91,15 @@ families:
       l0_copies: 2 if dbL0A == dbL0B == 2 else 1
       a_pitch: orgM if isTransposeA else orgKa
       b_pitch: orgKb if isTransposeB else orgN
-    rules: [matmul-core, field-range, type-supported, matmul-shape, matmul-tiling, matmul-capacity, matmul-formats,
-            matmul-transpose, matmul-int4, operand-position, operand-alignment, memory-capacity, tensor-extent,
-            pipe-race]
+    rules: [matmul-core, field-range, type-supported, matmul-shape, matmul-tiling, operand-position, operand-alignment,
+            memory-capacity, tensor-extent, pipe-race]
   matmul-product:
     family: matmul
     operands:
       a: &factor {access: read, type: U, memory: [GM, UB, L1]}
       b: *factor
       bias: {access: read, type: S, memory: [GM, UB]}
-    rules: [matmul-bias, matmul-pitch, matmul-nz-shape]
+    rules: [matmul-capacity, matmul-formats, matmul-transpose, matmul-int4, matmul-bias, matmul-pitch, matmul-nz-shape]
     unmodelled_calls:
       A transposed operand in L1 that is not of 16 bits: >-
         U.bits != 16 and (a.space == 'L1' and isTransposeA or b.space == 'L1' and isTransposeB)
@@ -149,6 +148,8 @@ apis:
       own: {overload: own, types: [float, int32_t]}
       own-bias: {overload: own-bias, types: [float, int32_t]}
     rules: [matmul-tile, matmul-partial-sum]
+    unmodelled_calls: {enPartialSum with a bias: enPartialSum and has_bias}
+    after_cann_8: [{overloads: [own, own-bias]}]
     notes:
       - With iterateOrder 0 the tiles go down M, stepN columns of them at a time. With 1 they go along N, stepM rows at
         a time.

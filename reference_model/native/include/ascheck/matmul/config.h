@@ -153,6 +153,9 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, i
     return it;
 }
 
+namespace Impl {
+constexpr int32_t QUEUE_DEPTH = 1;
+}
 namespace Impl::Detail {
 template <const auto& Config, typename... Types> struct MatmulPolicy {};
 template <const auto& Config, typename... Types> struct NBuffer33MatmulPolicy : MatmulPolicy<Config, Types...> {};
