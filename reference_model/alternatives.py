@@ -1,24 +1,45 @@
-"""Switches the model from an assumption to one of its alternatives. Goldens are never made with one on."""
+"""Switches the model from its assumptions to their alternatives: by hand, to try one, or as a chip's profile says."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from types import MappingProxyType
+from typing import NamedTuple
 
+from reference_model.profiles import Profile
 from specs import UsageError
 from specs.catalog import shipped
 from specs.errors import unknown_name
+from specs.schema import Basis, Evidence
 
-_CHOSEN: ContextVar[Mapping[str, str] | None] = ContextVar("alternatives", default=None)
+
+class _Switches(NamedTuple):
+    chosen: Mapping[str, str]
+    profile: Profile | None = None
+
+
+_NONE = _Switches(MappingProxyType({}))
+_SWITCHES = ContextVar("alternatives", default=_NONE)
 
 
 def instead(assumption: str) -> str:
     """The key of the alternative that is on; empty while the assumption holds."""
-    chosen = _CHOSEN.get()
-    return chosen.get(assumption, "") if chosen else ""
+    return _SWITCHES.get().chosen.get(assumption, "")
 
 
 def any_switched() -> bool:
-    return bool(_CHOSEN.get())
+    return bool(_SWITCHES.get().chosen)
+
+
+def followed_profile() -> Profile | None:
+    return _SWITCHES.get().profile
+
+
+def evidence_of(basis: Basis, target: str) -> Evidence:
+    chosen, profile = _SWITCHES.get()
+    if profile:
+        return profile.evidence(basis)
+    return "assumed" if basis.name in chosen else basis.evidence_on(target)
 
 
 @contextmanager
@@ -32,8 +53,19 @@ def assuming(chosen: Mapping[str, str]) -> Iterator[None]:
             raise UsageError(f"no alternative of {name} is known well enough to be modelled")
         if key not in bases[name].alternatives:
             raise unknown_name(f"alternative of {name}", key, bases[name].alternatives)
-    token = _CHOSEN.set(dict(chosen))
+    with _switched(_Switches(dict(chosen))):
+        yield
+
+
+def following(profile: Profile | None) -> AbstractContextManager[None]:
+    """Within the block, the model takes the profile's readings and evidence. None changes nothing."""
+    return _switched(_Switches(profile.alternatives, profile)) if profile else nullcontext()
+
+
+@contextmanager
+def _switched(switches: _Switches) -> Iterator[None]:
+    token = _SWITCHES.set(switches)
     try:
         yield
     finally:
-        _CHOSEN.reset(token)
+        _SWITCHES.reset(token)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal, get_args
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
+from reference_model.alternatives import evidence_of
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Mask
 from specs import UsageError
@@ -27,13 +27,12 @@ class Claim(Struct, frozen=True, order=True):
     assumptions: tuple[str, ...]  # the bases that are assumed
 
 
-@cache
 def make_claim(kind: Kind, names: frozenset[str], target: str = "") -> Claim:
     bases = [get_basis(name) for name in sorted(names)]
     if reasons := [basis for basis in bases if basis.undefined]:
         kind, bases = "undefined", reasons
     strongest_first = get_args(Evidence)
-    evidence = strongest_first[max((strongest_first.index(it.evidence_on(target)) for it in bases), default=0)]
+    evidence = strongest_first[max((strongest_first.index(evidence_of(it, target)) for it in bases), default=0)]
     assumptions = tuple(basis.name for basis in bases if basis.is_assumption)
     return Claim(kind, evidence, tuple(basis.name for basis in bases), assumptions)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reference_model.alternatives import any_switched, instead
+from reference_model.alternatives import any_switched, followed_profile, instead
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Mask, float_limits, integer_limits
 from reference_model.numerics.notes import Notes
@@ -138,9 +138,10 @@ class Alu:
         if dtype.bits > 16:
             if not self.target.has_boundary_tables:
                 self.note("older-float-unsaturated", lambda: lanes)
-        elif self.saturates_floats:
+            return
+        if self.saturates_floats:
             self.note("float-saturation", lambda: lanes)
-        elif self.saturation.floats is None:
+        if self.saturation.floats is None and not self.target.saturates_half:
             self.note("default-inf-nan", lambda: lanes)
 
     def saturate(self, x: Array, dtype: DType) -> Array:
@@ -169,7 +170,7 @@ class Alu:
         if self.notes is not None:
             self.notes.add(self.accuracy, lanes)
             self.notes.bound(lanes, *self.neighbours(rounded, ulps, self.dst))
-        if off_by:
+        if off_by and not followed_profile():  # a golden keeps the correctly rounded result
             rounded = np.where(lanes, self.neighbours(rounded, off_by, self.dst)[0], rounded)
         return self.finish(rounded)
 
