@@ -18,6 +18,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--ascend-examples", type=int, default=20, metavar="N", help="random cases for each test")
     group.addoption("--ascend-backend", default="model", metavar="B", help="model (default), npu:SOC or module:Class")
     group.addoption("--ascend-known-failures", metavar="FILE", help="APIs that are expected to fail, one a line")
+    group.addoption("--ascend-profile", metavar="CHIP.json", help="judge the backend by this chip's readings")
 
 
 def pytest_configure(config: pytest.Config) -> None:

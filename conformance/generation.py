@@ -20,7 +20,10 @@ from golden.describe import mismatches
 from golden.store.encoding import Packed, pack
 from golden.store.writer import write_goldens
 from golden.tally import tally
+from golden.verdicts.reruns import expected_on
 from reference_model import RuleError
+from reference_model.alternatives import followed_profile
+from reference_model.profiles import Profile
 from reference_model.runner import run_case, run_cases
 from specs import UsageError
 
@@ -41,6 +44,7 @@ class Request:
     seed: int = 0
     probes: bool = False
     exhaustive: bool = False
+    profile: Profile | None = None
 
     def count(self, api: str) -> int:
         return default_count(api, self.target) if self.cases is None else self.cases
@@ -61,7 +65,9 @@ def generate(
     total = Counter[str]()
 
     def batches() -> Iterator[Sequence[Packed]]:
-        for batch, counts in (workers or Workers()).in_order(partial(_packed, it) for it in _tasks(request)):
+        for batch, counts in (workers or Workers()).in_order(
+            partial(_packed, it, request.profile) for it in _tasks(request)
+        ):
             total.update(counts)
             advance(len(batch))
             yield batch
@@ -72,6 +78,7 @@ def generate(
         "cases": request.cases,
         "illegal": request.illegal,
         **({"exhaustive": True} if request.exhaustive else {}),
+        **({"profile": request.profile} if request.profile else {}),
     }
     write_goldens(path, batches(), provenance)
     return total
@@ -94,12 +101,16 @@ def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
     if unseen:
         raise UsageError(f"the run cannot be a golden: its Ascend C calls alone do not give {', '.join(unseen)}")
     provenance = {"target": run.case.target, "seed": 0, "cases": 1, "illegal": 0}
+    provenance |= {"profile": profile} if (profile := followed_profile()) else {}
     return write_goldens(Path(path), [[pack(Golden("kernel-00000", run.case, outcome.expected))]], provenance)
 
 
-def _packed(make: Task[Iterable[Golden]]) -> tuple[list[Packed], Counter[str]]:
+def _packed(make: Task[Iterable[Golden]], profile: Profile | None) -> tuple[list[Packed], Counter[str]]:
+    """A profile changes no case, only what is expected of it, so that one run of a device can be judged either way."""
     packed, counts = [], Counter[str]()
     for golden in make():
+        if profile and not golden.case.broken_rule:
+            golden = Golden(golden.id, golden.case, expected_on(golden.case, profile))
         packed.append(pack(golden))
         counts.update(tally(golden))
     return packed, counts

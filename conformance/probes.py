@@ -10,7 +10,7 @@ from conformance.strategies.sweeps import long_call, sweep
 from conformance.strategies.variants import variants
 from golden import Golden
 from golden.export.printing import needs_newer_cann
-from golden.verdicts.assumptions import PROBE_PREFIX, expected_under, rejected, resting_on, values_of
+from golden.verdicts.reruns import PROBE_PREFIX, expected_under, rejected, resting_on, values_of
 from reference_model import Case, Expected, RuleError
 from reference_model.numerics import formats
 from reference_model.runner import run_cases

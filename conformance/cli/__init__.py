@@ -15,7 +15,7 @@ import click
 from conformance.cli.arrays import compare, evaluate
 from conformance.cli.fuzz import fuzz, replay
 from conformance.cli.goldens import generate, show, verify
-from conformance.cli.hardware import export
+from conformance.cli.hardware import diff, export
 from conformance.cli.options import EXIT_FINDING, EXIT_UNUSABLE
 from conformance.cli.run import run
 from conformance.cli.specs import show_specs
@@ -36,7 +36,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size, run, export, fuzz, replay],
+    commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size, run, export, diff, fuzz, replay],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION)

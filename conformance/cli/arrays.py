@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from conformance.cli.hardware import compare_results
-from conformance.cli.options import EXIT_FINDING, FILE, json_option, target_option
+from conformance.cli.options import (
+    EXIT_FINDING,
+    FILE,
+    api_option,
+    chosen_profile,
+    json_option,
+    profile_option,
+    target_option,
+)
 from specs import UsageError, get_dtype, get_target
 from specs.errors import unknown_name
 from specs.schema import DType
@@ -28,19 +36,24 @@ _MISMATCHES_SHOWN = 10
 @click.option("--dtype", required=True, metavar="SRC[:DST]", help="The source type, and the result's if it differs.")
 @click.option("--round-mode", metavar="M", help="A RoundMode for Cast, or roundEn for ShiftRight.")
 @click.option("--saturate", is_flag=True, help="Turn on float and integer saturation.")
+@profile_option
 @click.argument("operands", nargs=-1, metavar="NAME=VALUES...")
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Write the result as .bin, .npy, .txt or .csv.")
 def evaluate(
     api: str, target: str, dtype: str, round_mode: str | None, saturate: bool, operands: tuple[str, ...],
-    output: Path | None,
+    profile: Path | None, output: Path | None,
 ) -> None:  # fmt: skip
     """Apply one API to values.
 
     NAME is src0, src1, scalar, or dst for the old contents. VALUES is a comma list or a file.
     """
     from golden.arrays import write_array
+    from golden.files import require_writable
     from reference_model import evaluation
+    from reference_model.alternatives import following
 
+    require_writable([output], [profile])
+    click.get_current_context().with_resource(following(chosen_profile(profile, target)))
     spec, (source_name, _, result_name) = evaluation.elementwise_api(api, target), dtype.partition(":")
     source, result = get_dtype(source_name), get_dtype(result_name or source_name)
     signature = evaluation.supported_signature(spec, get_target(target), source.name, result.name)
@@ -126,6 +139,10 @@ def _print_results(golden: "Evaluation", operands: dict[str, tuple["Array", DTyp
 @click.option("--rtol", type=click.FloatRange(0), default=0, metavar="R", help="Also accept this relative error.")
 @click.option("--atol", type=click.FloatRange(0), default=0, metavar="A", help="Also accept this absolute error.")
 @click.option("--forgive", type=click.FloatRange(0, 1), default=0, metavar="F", help="Forgive this share of elements.")
+@api_option
+@click.option("--known-failures", type=FILE, metavar="FILE", help="Waive the failures of these APIs, one a line.")
+@profile_option
+@click.option("--save-profile", type=FILE, metavar="CHIP.json", help="Write the readings that the probes support.")
 @json_option
 @click.option("--junit", type=FILE, metavar="F", help="Also write a JUnit report.")
 @click.option("--html", type=FILE, metavar="F", help="Also write a page.")

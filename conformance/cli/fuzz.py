@@ -52,17 +52,20 @@ _timeout_option = click.option(
 @click.option("--illegal/--no-illegal", default=None,
               help="Expect illegal cases to be refused. By default, if the backend has checks_rules.")  # fmt: skip
 @_timeout_option
+@options.profile_option
 @options.jobs_option
 @options.scheduler_option
 @json_option
 @click.option("-o", "--output", type=FILE, required=True, metavar="DIR", help="The same command resumes here.")
 def fuzz(
     backend: str, target: str, apis: tuple[str, ...], seconds: float | None, cases: int | None, seed: int,
-    illegal: bool | None, timeout: float, jobs: int, scheduler: str | None, as_json: bool, output: Path,
+    illegal: bool | None, timeout: float, profile: Path | None, jobs: int, scheduler: str | None, as_json: bool,
+    output: Path,
 ) -> int:  # fmt: skip
     """Search a backend for defects. Each finding is a small golden file in DIR/findings."""
     chip = get_target(target).name
     names = options.chosen_apis(apis, chip) if apis else ()
+    followed = options.chosen_profile(profile, chip)
 
     from conformance.fuzz import batches, folder
     from conformance.fuzz.campaign import Campaign
@@ -70,9 +73,9 @@ def fuzz(
 
     try:
         with folder.claimed(output), options.open_workers(jobs, scheduler) as workers:
-            checks_rules = workers.do(partial(batches.checks_rules, backend, timeout))
+            checks_rules = workers.do(partial(batches.checks_rules, backend, timeout, followed))
             settings = batches.Settings(
-                backend, chip, names, seed, checks_rules if illegal is None else illegal, timeout
+                backend, chip, names, seed, checks_rules if illegal is None else illegal, timeout, followed
             )
             campaign = Campaign(output, settings, workers)
             _follow(campaign, seconds or (None if cases else _DEFAULT_SECONDS), cases, quiet=as_json)
@@ -147,9 +150,10 @@ def replay(file: Path, case: str | None, backend: str, timeout: float) -> int:
     """Run a finding, or any golden file, on a backend. CASE is an id or a number."""
     from conformance.fuzz.checker import CaseChecker
     from golden import GoldenFile
+    from golden.verdicts.reruns import stored_profile
 
     counts, judged = Counter[str](), 0
-    with GoldenFile(file) as goldens, closing(CaseChecker(backend, timeout)) as checker:
+    with GoldenFile(file) as goldens, closing(CaseChecker(backend, timeout, stored_profile(goldens))) as checker:
         chosen = goldens if case is None else [goldens[int(case) if case.isdecimal() else case]]
         # Illegal cases can harm a device, so one goes only where it is expected or was found.
         takes_illegal = checker.checks_rules or goldens.provenance.get("found_on") == backend
@@ -163,7 +167,8 @@ def replay(file: Path, case: str | None, backend: str, timeout: float) -> int:
                 counts[check.state] += 1
                 judged += check.judged
                 if (failure := check.failure) and counts["failed"] <= _FAILURES_SHOWN:
-                    bar.write(f"{golden.id}: {failure.kind}\n" + indent(f"{failure.detail}\n{golden.case!r}", "  "))
+                    detail = checker.explained(golden.case, failure)
+                    bar.write(f"{golden.id}: {failure.kind}\n" + indent(f"{detail}\n{golden.case!r}", "  "))
     summary = ", ".join(f"{count} {name}" for name, count in counts.items()) + f"; {judged} elements judged"
     if not counts["pass"] + counts["failed"]:
         raise UsageError(f"backend '{backend}' ran no case of {file} that can be judged: {summary}")

@@ -30,6 +30,7 @@ _VALUES_SHOWN = 4
 @options.seed_option
 @click.option("--probes", is_flag=True, help="Only the cases that settle the assumptions. A default file has them too.")
 @click.option("--exhaustive", is_flag=True, help="Also every input of the casts and one-operand APIs, up to 16 bits.")
+@options.profile_option
 @options.jobs_option
 @options.scheduler_option
 @click.option("-o", "--output", type=FILE, required=True, metavar="FILE.h5")
@@ -41,6 +42,7 @@ def generate(
     seed: int,
     probes: bool,
     exhaustive: bool,
+    profile: Path | None,
     jobs: int,
     scheduler: str | None,
     output: Path,
@@ -51,17 +53,22 @@ def generate(
 
     from conformance import generation
     from golden import GoldenFile
+    from golden.files import require_writable
     from golden.tally import tally_text
 
     if probes and (apis or cases or illegal or exhaustive):
         raise UsageError("--probes takes no --api, --cases, --illegal or --exhaustive")
-    request = generation.Request(chip, () if probes else names, cases, illegal, seed, not (apis or cases), exhaustive)
+    require_writable([output], [profile])
+    with_probes, followed = not (apis or cases), options.chosen_profile(profile, chip)
+    request = generation.Request(chip, () if probes else names, cases, illegal, seed, with_probes, exhaustive, followed)
     if exhaustive and not any(map(request.parts, names)):
         raise UsageError(f"--exhaustive is for APIs with one operand of at most 16 bits, unlike {', '.join(names)}")
     with options.open_workers(jobs, scheduler) as workers, progress(request.total) as bar:
         counts = generation.generate(request, output, workers, bar.update)
     with GoldenFile(output) as file:
         click.echo(f"{output}: {len(file)} cases of {len(file.apis)} APIs for {chip}")
+        if followed:
+            click.echo(f"under the profile {followed}")
         click.echo(f"{tally_text(counts)}\ndigest {file.digest}")
 
 
@@ -73,6 +80,7 @@ def show(file: Path, case: str | None, as_json: bool) -> None:
     """Summarise a golden file, or show one case by its id or number."""
     from golden import GoldenFile
     from golden.tally import tally, tally_text
+    from golden.verdicts.reruns import stored_profile
 
     with GoldenFile(file) as goldens:
         if case is not None:
@@ -87,7 +95,7 @@ def show(file: Path, case: str | None, as_json: bool) -> None:
             return
         click.echo(f"{file}: {len(goldens)} cases, format version {goldens.format_version}\ndigest {goldens.digest}")
         click.echo(tally_text(counts))
-        for key, value in goldens.provenance.items():
+        for key, value in (goldens.provenance | {"profile": stored_profile(goldens) or "none"}).items():
             text = ", ".join(f"{k} {v}" for k, v in value.items()) if isinstance(value, dict) else value
             click.echo(f"{key.replace('_', ' ')}: {'default' if value is None else text}")
         click.echo(f"first case: {goldens[0].id}")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tqdm import tqdm
 
     from conformance.workers import Workers
+    from reference_model.profiles import Profile
 
 EXIT_FINDING = 1
 EXIT_UNUSABLE = 2
@@ -32,6 +33,15 @@ jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Worker processes."
 )
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster instead.")
+profile_option = click.option(
+    "--profile", type=FILE, metavar="CHIP.json", help="Read the assumptions as this chip's probes showed them."
+)
+
+
+def chosen_profile(path: Path | None, target: str) -> "Profile | None":
+    from reference_model.profiles import load_profile
+
+    return load_profile(path, target) if path else None
 
 
 def chosen_apis(given: tuple[str, ...], target: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from conformance.cli.options import EXIT_FINDING, FILE, target_option
+from conformance.cli.options import EXIT_FINDING, FILE, chosen_profile, profile_option, target_option
 from specs import UsageError
 
 
@@ -32,12 +32,13 @@ from specs import UsageError
 @click.option("--timeout", type=float, default=60, show_default=True, metavar="SECONDS", help="Stops a run after this.")
 @click.option("--assume", multiple=True, envvar="ASCHECK_ASSUME", metavar="NAME=KEY",
               help="Follow this alternative of an assumption; may be repeated.")  # fmt: skip
+@profile_option
 @click.option("--save", type=FILE, metavar="FILE.h5", help="Also store the run as a golden file.")
 def run(
     kernel: Path, arguments: tuple[str, ...], entry: str | None, block_dim: int, no_auto_sync: bool,
     defines: tuple[str, ...], includes: tuple[Path, ...], save: Path | None, assume: tuple[str, ...],
     fields: tuple[str, ...], tiling_key: str | None, tiling_struct: str | None, tiling_header: Path | None,
-    **options: Any,
+    profile: Path | None, **options: Any,
 ) -> None:  # fmt: skip
     """Run an Ascend C source on the model.
 
@@ -47,6 +48,7 @@ def run(
     """
     from conformance.cli.kernel_arguments import number_in
     from reference_model import assuming, native
+    from reference_model.alternatives import following
     from reference_model.ascendc import KernelWarning
     from reference_model.native.compiling import Request, has_main
     from specs import get_target
@@ -61,14 +63,20 @@ def run(
     tiling, key = native.Tiling(values, tiling_struct, tiling_header), number_in(tiling_key or "")
     if tiling_key is not None and not isinstance(key, int):
         raise UsageError(f"--tiling-key is '{tiling_key}'; allowed: a whole number")
-    with warnings.catch_warnings(), assuming({it.partition("=")[0]: it.partition("=")[2] for it in assume}):
+    if assume and profile:
+        raise UsageError("--profile has a reading of every assumption, so it takes no --assume or ASCHECK_ASSUME")
+    with (
+        warnings.catch_warnings(),
+        assuming({it.partition("=")[0]: it.partition("=")[2] for it in assume}),
+        following(chosen_profile(profile, options["target"])),
+    ):
         warnings.simplefilter("always", KernelWarning)
         warnings.showwarning = lambda message, *_, **__: click.echo(message, err=True)
         try:
             keyed = macros | ({} if key is None else {"TILING_KEY_VAR": str(key)})
             if arguments or entry or not has_main(Request(kernel, get_target(options["target"]), keyed, includes)):
                 options |= {"entry": entry, "tiling_key": key, "block_dim": block_dim}
-                _run_kernel(kernel, arguments, save, tiling, [tiling_header, *value_files], options)
+                _run_kernel(kernel, arguments, save, tiling, [tiling_header, profile, *value_files], options)
             elif save or block_dim != 1:
                 raise UsageError("--save and --block-dim are for one kernel; a program makes its own launches")
             else:

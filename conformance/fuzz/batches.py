@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-import numpy as np
 from msgspec import Struct
 
 from conformance.fuzz.checker import MODEL, CaseChecker, shared_checker
@@ -11,9 +10,10 @@ from conformance.fuzz.shrinking import Failed, Shrinker
 from conformance.fuzz.steering import CellGroup, Progress, Steering, cell_groups
 from golden import Golden
 from golden.store.encoding import Packed, pack
-from reference_model import Case, Claim, Expected, run_case
-from reference_model.numerics import formats
-from specs import get_dtype, list_apis
+from golden.verdicts.reruns import expected_on, unclaimed
+from reference_model import Case, Claim, Expected
+from reference_model.profiles import Profile
+from specs import list_apis
 
 
 class Settings(Struct, frozen=True):
@@ -25,6 +25,7 @@ class Settings(Struct, frozen=True):
     seed: int
     illegal: bool
     timeout: float
+    profile: Profile | None = None
 
     def cell_groups(self) -> tuple[CellGroup, ...]:
         apis = self.apis or tuple(api.name for api in list_apis(self.target) if api.forms)
@@ -32,7 +33,7 @@ class Settings(Struct, frozen=True):
         return cell_groups(self.target, apis, illegal=self.illegal, walks=self.backend != MODEL)
 
     def checker(self) -> CaseChecker:
-        return shared_checker(self.backend, self.timeout)
+        return shared_checker(self.backend, self.timeout, self.profile)
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ class BatchResult:
     failed: list[tuple[int, Failed]] = field(default_factory=list)  # each with its place in the batch
 
 
-def checks_rules(backend: str, timeout: float) -> bool:
-    return shared_checker(backend, timeout).checks_rules
+def checks_rules(backend: str, timeout: float, profile: Profile | None) -> bool:
+    return shared_checker(backend, timeout, profile).checks_rules
 
 
 def run_batch(batch: Batch) -> BatchResult:
@@ -87,15 +88,12 @@ def shrink(settings: Settings, failed: Failed, name: str) -> tuple[Packed, str]:
     """The small case as it is stored, and how it fails."""
     best = Shrinker(settings.checker(), failed).shrink()
     case = best.trial.case()
-    return pack(Golden(name, case, {} if case.broken_rule else _expected(case))), best.failure.detail
+    expected = {} if case.broken_rule else _expected(case, settings.profile)
+    return pack(Golden(name, case, expected)), settings.checker().explained(case, best.failure)
 
 
-def _expected(case: Case) -> dict[str, Expected]:
+def _expected(case: Case, profile: Profile | None) -> dict[str, Expected]:
     try:
-        return run_case(case, expectations=True).expected
+        return expected_on(case, profile)
     except Exception:  # the finding is the model's own failure, so nothing is claimed
-        claims, found = (Claim("undefined", "assumed", (), ()),), {}
-        for buffer in (it for it in case.buffers if it.role != "in"):
-            values = formats.unpack(np.zeros(buffer.size, np.uint8), dtype := get_dtype(buffer.dtype))
-            found[buffer.name] = Expected(dtype, values, claims, np.zeros(values.size, np.uint16), values, values)
-        return found
+        return unclaimed(case, Claim("undefined", "assumed", (), ()))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from conformance.fuzz import folder as stored
 from conformance.fuzz.batches import Batch, BatchResult, Settings, locate, run_batch, shrink
+from conformance.fuzz.causes import add_failure, finding_for
 from conformance.fuzz.folder import Finding, State
 from conformance.fuzz.shrinking import Failed
 from conformance.fuzz.steering import Progress, coverage
@@ -79,30 +80,17 @@ class Campaign:
     def _merge(self, done: BatchResult) -> None:
         state = self.state
         for at, failed in done.failed:
-            finding = self._group_of(failed)
+            finding = finding_for(failed, state.findings)
             if finding is None:
                 located = self._workers.do(partial(locate, self._settings, failed))
-                finding = self._group_of(located) or self._record(located, state.cases + at + 1)
-            finding.count += 1
-            if finding.marks:
-                finding.marks = sorted(failed.failure.marks.intersection(finding.marks)) or finding.marks
-            finding.seen_in = sorted({*finding.seen_in, failed.suspects[0]})
+                finding = finding_for(located, state.findings) or self._record(located, state.cases + at + 1)
+            add_failure(finding, failed)
         for name, count in (*done.counts.items(), ("skipped", done.batch.cases - done.counts.total())):
             state.counts[name] = state.counts.get(name, 0) + count
         state.progress[self._groups[done.batch.group].name] = done.progress
         state.batches += 1
         state.judged += done.judged
         state.cases += done.batch.cases
-
-    def _group_of(self, failed: Failed) -> Finding | None:
-        """The finding about the same API whose marks lie within this failure's, or around them."""
-        failure = failed.failure
-        for it in self.state.findings:
-            same_place = it.api in failed.suspects or failed.suspects[0] in it.seen_in
-            same_marks = failure.marks.issuperset(it.marks) or failure.marks.issubset(it.marks)
-            if it.kind == failure.kind and same_marks and (same_place or it.kind in ("not-refused", "wrong-rule")):
-                return it
-        return None
 
     def _record(self, failed: Failed, number: int) -> Finding:
         api, failure = failed.suspects[0], failed.failure
@@ -111,6 +99,7 @@ class Campaign:
         finding = Finding(name, api, failure.kind, sorted(failure.marks), detail, number, [])
         origin = {"target": self._settings.target, "seed": self._settings.seed, "cases": 1, "illegal": 0}
         origin |= {"found_on": self._settings.backend, "finding": detail}
+        origin |= {"profile": self._settings.profile} if self._settings.profile else {}
         write_goldens(self.path_of(finding), [[packed]], origin)
         self.state.findings.append(finding)
         return finding

@@ -30,6 +30,8 @@ class Finding(Struct):
     first_case: int
     seen_in: list[str]
     count: int = 0
+    symptoms: list[str] = field(default_factory=list)  # these two as in Signs, of all its failures
+    bases: dict[str, float] = field(default_factory=dict)
 
 
 class State(Struct):
@@ -78,7 +80,9 @@ def load(folder: Path, settings: Settings) -> State:
         raise UsageError(f"{path} is damaged ({error}). Its findings still replay; give a new folder") from None
     for name, old in msgspec.structs.asdict(state.settings).items():
         if name != "timeout" and old != (new := getattr(settings, name)):
-            old, new = (", ".join(it) or "all" if isinstance(it, tuple) else it for it in (old, new))
+            old, new = (
+                ", ".join(it) or "all" if isinstance(it, tuple) else "none" if it is None else it for it in (old, new)
+            )
             raise UsageError(f"{folder} holds a campaign with {name} {old}, not {new}; give that, or a new folder")
     state.settings = settings
     return state

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from conformance.fuzz.checker import MODEL, CaseChecker
 from conformance.suite.known_failures import mark_known_failures
+from reference_model.profiles import Profile, load_profile
 from specs import UsageError, get_target, list_apis
 from specs.catalog import DEFAULT_TARGET, shipped
 
@@ -29,6 +30,17 @@ def chosen_targets(config: pytest.Config) -> list[str]:
 
 def chosen_backend(config: pytest.Config) -> str:
     return str(config.getoption("--ascend-backend", MODEL))
+
+
+def chosen_profile(config: pytest.Config) -> Profile | None:
+    if not (path := config.getoption("--ascend-profile", None)):
+        return None
+    try:
+        if len(targets := chosen_targets(config)) > 1:
+            raise UsageError("a profile is of one target; name that one with --ascend-target")
+        return load_profile(Path(path), targets[0])
+    except UsageError as error:
+        pytest.exit(str(error), returncode=2)
 
 
 def marks_for(target: str) -> list[pytest.MarkDecorator]:
@@ -61,6 +73,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 @pytest.hookimpl(tryfirst=True)  # before -k leaves tests out, so that their entries still match
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    chosen_profile(config)  # a bad one is refused even where no test would read it
     if path := config.getoption("--ascend-known-failures", None):
         mark_known_failures(Path(path), items)
 
@@ -68,7 +81,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 @pytest.fixture(scope="session")
 def checker(pytestconfig: pytest.Config) -> Iterator[CaseChecker]:
     try:
-        with closing(CaseChecker(chosen_backend(pytestconfig), timeout=math.inf)) as opened:
+        with closing(CaseChecker(chosen_backend(pytestconfig), math.inf, chosen_profile(pytestconfig))) as opened:
             yield opened
     except UsageError as error:
         pytest.exit(str(error), returncode=2)

@@ -1,27 +1,23 @@
-"""The user's list of failures that are expected: one `API` or `TARGET/API` pattern on each line."""
+"""Marks the tests that the user's list of known failures covers."""
 
 import warnings
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
 
-from reference_model.text import decoded
+from golden.verdicts.waivers import read_waivers
+from specs import UsageError
 
 
 def mark_known_failures(path: Path, items: list[pytest.Item]) -> None:
     try:
-        raw = path.read_bytes()
-    except OSError as error:
-        pytest.exit(f"cannot read {path}: {error.strerror}", returncode=2)
-    given = ((it, getattr(getattr(it, "callspec", None), "params", {})) for it in items)
-    tests = [(it, f"{params['target']}/{params['api']}") for it, params in given if "api" in params]
-    for number, line in enumerate(decoded(raw).splitlines(), 1):
-        pattern, _, reason = map(str.strip, line.partition("#"))
-        if not pattern:
-            continue
-        matched = [it for it, name in tests if fnmatchcase(name, pattern if "/" in pattern else f"*/{pattern}")]
+        waivers = read_waivers(path)
+    except UsageError as error:
+        pytest.exit(str(error), returncode=2)
+    given = [(it, getattr(getattr(it, "callspec", None), "params", {})) for it in items]
+    for waiver in waivers:
+        matched = [it for it, params in given if "api" in params and waiver.covers(params["target"], params["api"])]
         for item in matched:
-            item.add_marker(pytest.mark.xfail(reason=reason or f"{path}:{number}", strict=False))
+            item.add_marker(pytest.mark.xfail(reason=waiver.reason or waiver.place, strict=False))
         if not matched:
-            warnings.warn(f"{path}:{number}: '{pattern}' matches no test", pytest.PytestWarning, stacklevel=1)
+            warnings.warn(f"{waiver.place}: '{waiver.pattern}' matches no test", pytest.PytestWarning, stacklevel=1)

@@ -6,10 +6,11 @@ from contextlib import contextmanager
 import pytest
 
 from conformance import cases
-from conformance.fuzz.checker import CaseChecker, Check
+from conformance.fuzz.checker import CaseChecker, Check, Failure
 from conformance.strategies.seeded import default_count, seeded_cases
 from conformance.suite.conftest import ForAll
 from golden.verdicts.counting import NOTHING_TO_JUDGE
+from golden.verdicts.differences import input_lines
 from reference_model import Case
 from specs import UsageError
 
@@ -31,18 +32,23 @@ def _counted(request: pytest.FixtureRequest) -> Iterator[list[Check]]:
 def test_drawn_cases(
     target: str, api: str, checker: CaseChecker, for_all: ForAll, request: pytest.FixtureRequest
 ) -> None:
-    crashed: list[tuple[Case, str]] = []
+    failed: list[tuple[Case, Failure]] = []  # the last, which is the smallest
 
     def judge(case: Case) -> list[str]:
-        if crashed:  # each crash costs a new process, so the first is not shrunk
-            return [detail for it, detail in crashed if it == case]
+        if failed and failed[0][1].kind == "crash":  # each crash costs a new process, so the first is not shrunk
+            return [failure.detail for it, failure in failed if it == case]
         checks.append(check := checker.check(case))
-        if check.failure and check.failure.kind == "crash":
-            crashed.append((case, check.failure.detail))
+        if check.failure:
+            failed[:] = [(case, check.failure)]
         return [check.failure.detail] if check.failure else []
 
     with _counted(request) as checks:
-        for_all(cases(api, target), judge)
+        try:
+            for_all(cases(api, target), judge)
+        except AssertionError as error:
+            for line in (line for case, it in failed for line in input_lines(case, it.wrong, checker.profile)):
+                error.add_note(line)
+            raise
 
 
 @pytest.mark.sweep
@@ -52,5 +58,6 @@ def test_default_goldens(target: str, api: str, checker: CaseChecker, request: p
         for number, check in enumerate(checker.check_all(drawn)):
             checks.append(check)
             if check.failure:
-                lines = [f"case {api}-{number:05d} of `ascheck generate`", check.failure.detail, repr(drawn[number])]
+                detail = checker.explained(drawn[number], check.failure)
+                lines = [f"case {api}-{number:05d} of `ascheck generate`", detail, repr(drawn[number])]
                 pytest.fail("\n".join(lines), pytrace=False)

@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TextIO
@@ -62,7 +62,11 @@ class _Group:
 
 
 def export(
-    file: GoldenFile, folder: Path, contents: Contents = "bundle", advance: Callable[[int], object] = int
+    file: GoldenFile,
+    folder: Path,
+    contents: Contents = "bundle",
+    advance: Callable[[int], object] = int,
+    apis: Collection[str] = (),
 ) -> int:
     """Writes the folder under another name and renames it when it is whole. Gives the number of cases in it."""
     require_writable([folder])
@@ -71,7 +75,7 @@ def export(
     partial = partial_beside(final)
     try:
         partial.mkdir()
-        count = _Writer(partial, contents).write(file, file.digest, advance)
+        count = _Writer(partial, contents).write(file.of_apis(apis), file.digest, advance)
         checksums.add_checksums(partial)
         if final.exists():
             shutil.rmtree(final)

@@ -11,6 +11,7 @@ from specs import UsageError, get_api, get_dtype
 from specs.schema import Api
 
 _TILINGS = {"GemmTiling": "GetGemmTiling<{U}>({m}, {k}, {n})", "Conv2dTilling": "GetConv2dTiling<{U}>(pConv2dParams)"}
+_LINES_SHOWN = 40
 
 
 def needs_newer_cann(case: Case) -> bool:
@@ -40,6 +41,26 @@ def print_core(program: CoreProgram, offsets: Mapping[str, int]) -> tuple[str, l
     return "\n".join(
         f"    {it}" for it in ["TPipe pipe;" + " pipe.Destroy();" * clashes, *tensors, *lines]
     ), printer.numbers
+
+
+def calls_under_test(case: Case) -> list[str]:
+    """For a reader: statements with their numbers in place, and without those that only stage the data."""
+    lines = []
+    for number, core in enumerate(case.cores):
+        printer = _Literal(core, {it.name: 0 for it in case.buffers})
+        statements = [(it, printer.statement(it)) for it in core.calls]
+        shown = [text for call, text in statements if not call.staging] or [text for _, text in statements]
+        lines += [f"// core {number}"] * (len(case.cores) > 1)
+        lines += [
+            line
+            for it in filter(None, shown)
+            for line in re.split(r"(?<=;) ", it.removeprefix("{ ").removesuffix(" }"))
+        ]
+    return (
+        lines
+        if len(lines) <= _LINES_SHOWN
+        else [*lines[:_LINES_SHOWN], f"// and {len(lines) - _LINES_SHOWN} more lines"]
+    )
 
 
 def _word(text: object) -> str:
@@ -212,3 +233,13 @@ class _Printer:
         if "result" in args and overload != "in-place":
             return f"{tensor} = {que}.{name}{angled}();"
         return f"{que}.{name}{angled}({tensor});"
+
+
+class _Literal(_Printer):
+    def _number(self, value: int) -> str:
+        return str(int(value))
+
+    def _tensor(self, tensor: Tensor) -> str:
+        if tensor.base not in self.offsets:
+            return super()._tensor(tensor)
+        return f"{_word(tensor.base)}Gm[{get_dtype(tensor.dtype).elements_in(tensor.offset)}]"

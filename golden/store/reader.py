@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -58,9 +59,17 @@ class GoldenFile:
         return len(self._index)
 
     def __iter__(self) -> Iterator[Golden]:
+        return self.of_apis(())
+
+    def of_apis(self, apis: Collection[str]) -> Iterator[Golden]:
+        """The cases of these APIs, without reading the others. None named: every case."""
         for rows in self._row_batches():
-            for row in rows:
+            for row in rows[np.isin(rows["api"], [it.encode() for it in apis])] if apis else rows:
                 yield self._golden(row)
+
+    @cached_property
+    def target(self) -> str:
+        return self[0].case.target
 
     def __getitem__(self, case: str | int) -> Golden:
         if isinstance(case, int):

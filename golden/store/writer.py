@@ -15,7 +15,7 @@ from golden.arrays import format_of
 from golden.files import replacing, write_all
 from golden.store.encoding import Packed
 from golden.store.layout import FORMAT, FORMAT_VERSION, INDEX_ROW
-from reference_model.alternatives import any_switched
+from reference_model.alternatives import any_switched, followed_profile
 from specs import UsageError
 from specs.catalog import shipped
 from specs.release import VERSION
@@ -56,7 +56,7 @@ class _Sink:
 
 def write_goldens(path: Path, batches: Iterable[Sequence[Packed]], provenance: Mapping[str, object]) -> str:
     """Writes the file under another name, renames it when it is whole, and gives its digest."""
-    if any_switched():
+    if any_switched() and not followed_profile():
         raise UsageError("the model is switched to an alternative, so its results are no goldens")
     if format_of(path) != "raw":
         raise UsageError(f"{path}: a golden file is HDF5, and {path.suffix} names another format; use .h5")

@@ -1,65 +1,28 @@
-"""Which assumptions a run confirms or refutes, found by running its cases again under each alternative."""
+"""Which assumptions a run bears out. The probes speak first; other cases only for what no probe rests on."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from golden.store.encoding import Golden
-from reference_model import Case, Expected, RuleError, assuming, run_case
-from reference_model.expectations.claims import claimed
-from reference_model.numerics import formats
+from golden.verdicts.readings import find_readings
+from golden.verdicts.reruns import PROBE_PREFIX, Alternatives, Observation
 from reference_model.numerics.formats import Array, Mask
-from specs.catalog import shipped
+from reference_model.profiles import STATED, Reading
+from specs.catalog import get_basis, shipped
 
-PROBE_PREFIX = "probe-"
 _KEPT = {False: 2, True: 8}  # cases besides the probes that agree with an assumption, and that do not
-
-
-def resting_on(expected: Expected, assumption: str) -> Mask:
-    return claimed(expected, lambda claim: assumption in claim.assumptions)
-
-
-def expected_under(case: Case, chosen: Mapping[str, str]) -> dict[str, Expected] | None:
-    """None where the case would break a rule, as it may when an alternative moves its addresses."""
-    try:
-        with assuming(chosen):
-            return run_case(case, expectations=True).expected
-    except RuleError:
-        return None
-
-
-def values_of(expected: Mapping[str, Expected]) -> dict[str, Array]:
-    return {name: it.values for name, it in expected.items()}
-
-
-def rejected(expected: Mapping[str, Expected], observed: Mapping[str, Array]) -> Mask:
-    """The wrong elements of every output, end to end. A switched model may stray from its own bounds."""
-    wrong = []
-    for name, it in expected.items():
-        differs = formats.to_bits(it.values, it.dtype) != formats.to_bits(observed[name], it.dtype)
-        wrong.append(differs & ~it.accepts(observed[name]) if differs.any() else differs)
-    return np.concatenate(wrong)
-
-
-@dataclass(frozen=True)
-class _KeptCase:
-    golden: Golden
-    observed: dict[str, Array]
-
-    def expected(self, chosen: Mapping[str, str]) -> dict[str, Expected] | None:
-        return expected_under(self.golden.case, chosen) if chosen else self.golden.expected
-
-    def misses(self, assumption: str, chosen: Mapping[str, str]) -> int:
-        """Wrong elements among those that rest on the assumption."""
-        lanes = np.concatenate([resting_on(it, assumption) for it in self.golden.expected.values()])
-        return int((rejected(self.expected(chosen) or self.golden.expected, self.observed) & lanes).sum())
 
 
 @dataclass(frozen=True)
 class AssumptionResult:
-    """`fits` has the keys of the alternatives that match what was seen, and `open` of those not yet ruled out."""
+    """`fits` has the keys of the alternatives that match what was seen, and `open` of those not yet ruled out.
+
+    The state is of the assumption as stated. The counts and the cases are under the reading that they were `judged_by`.
+    """
 
     name: str
     state: str
@@ -68,17 +31,19 @@ class AssumptionResult:
     cases: list[str]
     fits: list[str]
     open: list[str]
+    judged_by: str = STATED
 
 
 @dataclass
 class AssumptionTally:
-    """Counts elements by the assumptions that they rest on, and keeps a few cases of each to run again."""
+    """Counts elements by the assumptions that they rest on, and keeps the probes and a few other cases to run again."""
 
+    judged_by: Alternatives = field(default_factory=dict)
     agreed: Counter[str] = field(default_factory=Counter)
     disagreed: Counter[str] = field(default_factory=Counter)
     cases_against: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    _cases: dict[str, list[_KeptCase]] = field(default_factory=lambda: defaultdict(list))
-    _kept: Counter[tuple[str, bool]] = field(default_factory=Counter)
+    _probes: list[Observation] = field(default_factory=list)
+    _others: dict[tuple[str, bool], list[Observation]] = field(default_factory=lambda: defaultdict(list))
 
     def add(self, golden: Golden, observed: dict[str, Array], wrong: Mapping[str, Mask]) -> None:
         against: Counter[str] = Counter()
@@ -91,65 +56,56 @@ class AssumptionTally:
                 for name in claim.assumptions:
                     self.agreed[name] += total - missed
                     against[name] += missed
+        observation = Observation(golden, observed, is_stated=not self.judged_by)
+        if is_probe := golden.id.startswith(PROBE_PREFIX):
+            self._probes.append(observation)
         for name, missed in against.items():
             self.disagreed[name] += missed
             self.cases_against[name] += [golden.id] * bool(missed)
-            is_probe = golden.id.startswith(f"{PROBE_PREFIX}{name}-")
-            if is_probe or self._kept[name, bool(missed)] < _KEPT[bool(missed)]:
-                self._kept[name, bool(missed)] += not is_probe
-                self._cases[name].append(_KeptCase(golden, observed))
+            if not is_probe and len(kept := self._others[name, bool(missed)]) < _KEPT[bool(missed)]:
+                kept.append(observation)
 
-    def results(self) -> list[AssumptionResult]:
-        names = sorted(name for name in self._cases if name in shipped().bases)
-        mended, found = self._mend(names), []
-        for name in names:
-            others = {it: key for it, key in mended.items() if it != name}
-            fits, unsettled = self._try(name, others)
-            if self._misses(name, others):
-                probed = any(it.startswith(f"{PROBE_PREFIX}{name}-") for it in self.cases_against[name])
-                state = "refuted" if fits else "in doubt"
-                state = "refuted" if probed and not shipped().bases[name].alternatives else state
-            else:
-                state = "held" if unsettled else "confirmed"
-            counts = self.agreed[name], self.disagreed[name]
-            found.append(AssumptionResult(name, state, *counts, self.cases_against[name], fits, unsettled))
-        return found
+    @cached_property
+    def probed(self) -> dict[str, Reading]:
+        """What the probes say, once every case has been added."""
+        return find_readings(self._probes, {})
 
-    def _misses(self, name: str, chosen: Mapping[str, str]) -> int:
-        return sum(it.misses(name, chosen) for it in self._cases[name]) if self.disagreed[name] else 0
+    def settle(self) -> list[AssumptionResult]:
+        unprobed = [it for (name, _), kept in self._others.items() if name not in self.probed for it in kept]
+        readings = self.probed | find_readings(list(dict.fromkeys(unprobed)), self.probed)
+        chosen = {name: it.reading for name, it in readings.items() if it.reading != STATED}
+        return [self._result(name, readings[name], chosen) for name in sorted(readings)]
 
-    def _mend(self, names: list[str]) -> dict[str, str]:
-        """The fewest alternatives that explain the most. One false assumption spoils elements of others too."""
-        mended: dict[str, str] = {}
-        count = -1
-        while count < len(mended):
-            count = len(mended)
-            for name in sorted(names, key=lambda it: -self.disagreed[it]):  # a few elements can fit by chance
-                if name not in mended and self._misses(name, mended) and (fits := self._try(name, mended)[0]):
-                    mended[name] = fits[0]
-        for name in list(mended):
-            rest = {it: key for it, key in mended.items() if it != name}
-            if rest and self._misses(name, rest) <= self._misses(name, mended):
-                mended = rest
-        return mended
+    def _result(self, name: str, found: Reading, chosen: Alternatives) -> AssumptionResult:
+        fits, untried = list(found.narrower), list(found.also_fits)
+        if found.reading != STATED:
+            state, fits, untried = "refuted", [it for it in (found.reading, *found.also_fits) if it != STATED], []
+        elif found.unexplained or self._is_contradicted(name, chosen):
+            is_refuted = found.unexplained and name in self.probed and not get_basis(name).alternatives
+            state, fits, untried = "refuted" if is_refuted else "in doubt", [], []
+        else:
+            state = "confirmed" if found.state == "supported" else "held"
+        counts = self.agreed[name], self.disagreed[name], self.cases_against[name]
+        return AssumptionResult(name, state, *counts, fits, untried, self.judged_by.get(name, STATED))
 
-    def _try(self, name: str, others: Mapping[str, str]) -> tuple[list[str], list[str]]:
-        """The alternatives that fit best, and those that this run cannot tell from the assumption."""
-        basis, gains, visible = shipped().bases[name], {}, set()
-        runs = [(it, expected) for it in self._cases[name] if (expected := it.expected(others))]
-        for key in basis.alternatives_on(self._cases[name][0].golden.case.target):
-            gains[key] = 0
-            for kept, expected in runs:
-                if switched := kept.expected({**others, name: key}):
-                    before, after = rejected(expected, kept.observed), rejected(switched, kept.observed)
-                    if (after & ~before).any():
-                        del gains[key]
-                        break
-                    gains[key] += int((before & ~after).sum())
-                    # One that only loosens a claim refuses nothing, but would have shown itself here.
-                    if rejected(expected, values_of(switched)).any():
-                        visible.add(key)
-        if best := max(gains.values(), default=0):
-            return [key for key, gain in gains.items() if gain == best], []
-        narrower = [] if self._misses(name, others) else [it for it in gains if it in basis.narrower]
-        return narrower, [it for it in gains if it not in basis.narrower and it not in visible]
+    def _is_contradicted(self, name: str, chosen: Alternatives) -> bool:
+        reruns = (it.under(chosen) for it in self._others.get((name, True), ()))
+        return any((it.wrong & it.resting.get(name, False)).any() for it in reruns)
+
+    def false_assumptions(self, results: list[AssumptionResult]) -> set[str]:
+        """Those that were judged by a reading which the run speaks against."""
+        found = {name: it.reading for name, it in self.probed.items() if it.state == "supported"}
+        found |= {it.name: it.fits[0] for it in results if it.state == "refuted" and it.fits}
+        misread = {name for name, key in found.items() if key != self.judged_by.get(name, STATED)}
+        return misread | {name for name, it in self.probed.items() if it.unexplained}
+
+    def for_profile(self, target: str) -> dict[str, Reading]:
+        """Every assumption of the target, whether or not a probe of it came back."""
+        names = [
+            it.name
+            for it in shipped().bases.values()
+            if it.is_assumption
+            and target in (it.targets or [target])
+            and any(target in shipped().apis[api].targets for api in it.probed_by)
+        ]
+        return dict(sorted((dict.fromkeys(names, Reading("not probed")) | self.probed).items()))

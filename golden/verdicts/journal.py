@@ -17,6 +17,9 @@ class Journal:
     """
 
     ran_on: str = ""
+    mode: str = ""  # of run.sh
+    chip: str = ""
+    cann: str = ""
     states: dict[str, tuple[str, str]] = field(default_factory=dict)
     lists_cases: bool = False
 
@@ -41,4 +44,7 @@ def read_journal(data: bytes, digest: str) -> Journal:
     if (chip := about_run.get("chip")) and chip not in words and "model" not in words:
         parts.append(f"a chip that calls itself {chip}")
     journal.ran_on = ", ".join(filter(None, parts))
+    place, _, journal.cann = (it.strip() for it in parts[0].partition("with CANN"))
+    journal.mode, _, soc = place.partition(" ")
+    journal.chip = "" if journal.mode == "model" else chip or soc
     return journal

@@ -132,6 +132,11 @@ bases:
       For NaN in float-to-half AddReluCast and SubReluCast the vendor's table gives 0, while its
       general rule keeps NaN.
     source: 附录/Memory矢量计算接口边界值汇总.md
+  illegal-under-profile:
+    evidence: documented
+    undefined: true
+    statement: Under a reading in the chip's profile the case breaks a rule, as when that reading reaches past a tensor.
+    source: follows from the rule, and from the profile
 
   # Assumptions
   nearest-even:

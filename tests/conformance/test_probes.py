@@ -10,7 +10,8 @@ import pytest
 from conformance.probes import assumptions, probes
 from golden import GoldenFile
 from golden.store.writer import write_goldens
-from golden.verdicts.assumptions import AssumptionTally, expected_under, rejected, resting_on, values_of
+from golden.verdicts.assumptions import AssumptionTally
+from golden.verdicts.reruns import expected_under, rejected, resting_on, values_of
 from reference_model import assuming, evaluate, run_case
 from specs import UsageError
 from specs.catalog import shipped
