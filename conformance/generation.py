@@ -20,7 +20,7 @@ from golden.describe import mismatches
 from golden.store.encoding import Packed, pack
 from golden.store.writer import write_goldens
 from golden.tally import tally
-from golden.verdicts.reruns import expected_on
+from golden.verdicts.reruns import remade
 from reference_model import RuleError
 from reference_model.alternatives import followed_profile
 from reference_model.profiles import Profile
@@ -108,9 +108,7 @@ def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
 def _packed(make: Task[Iterable[Golden]], profile: Profile | None) -> tuple[list[Packed], Counter[str]]:
     """A profile changes no case, only what is expected of it, so that one run of a device can be judged either way."""
     packed, counts = [], Counter[str]()
-    for golden in make():
-        if profile and not golden.case.broken_rule:
-            golden = Golden(golden.id, golden.case, expected_on(golden.case, profile))
+    for golden in remade(list(make()), profile) if profile else make():
         packed.append(pack(golden))
         counts.update(tally(golden))
     return packed, counts

@@ -1,9 +1,10 @@
 """Gives each case one state, and gathers what the reports show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
+from itertools import islice, tee
 
 import numpy as np
 
@@ -18,17 +19,21 @@ from golden.verdicts.differences import Difference, difference
 from golden.verdicts.grouping import Grouper
 from golden.verdicts.journal import Journal
 from golden.verdicts.pictures import picture
-from golden.verdicts.reruns import assumptions_of, expected_on, stored_profile
+from golden.verdicts.reruns import assumptions_of, remade, stored_profile
 from golden.verdicts.results import Results
 from golden.verdicts.signs import UNREADABLE, signs_of
 from golden.verdicts.tolerance import Tolerance
 from golden.verdicts.verdict import FAILING, Example, Report, Terms, Verdict
-from reference_model import Expected, RuleError
+from reference_model import Expected
 from reference_model.numerics import formats
 from reference_model.numerics.formats import POISON, Array, Bytes, Mask
 from reference_model.profiles import DEVICE, Profile
 from specs import UsageError
 
+Remaking = Callable[[], list[Golden]]
+InOrder = Callable[[Iterable[Remaking]], Iterator[list[Golden]]]
+
+_BATCH = 32  # cases
 MOST_DETAILS = 500  # cases; past this only their states are kept
 MOST_EXAMPLES = 40  # groups
 _FROM_JOURNAL = {"not-built": "not built"} | {it: it for it in ("timeout", "fault", "untouched", "skipped")}
@@ -40,13 +45,25 @@ _WHY_MISSING = {
 
 
 def judge(
-    file: GoldenFile, results: Results, terms: Terms, details: int = 0, advance: Callable[[int], object] = int
+    file: GoldenFile,
+    results: Results,
+    terms: Terms,
+    details: int = 0,
+    advance: Callable[[int], object] = int,
+    in_order: InOrder = lambda tasks: (task() for task in tasks),
 ) -> Report:
-    """`details` is the number of mismatches to look into, beside the smallest of each group."""
+    """`details` is the number of mismatches to look into, beside the smallest of each group.
+
+    `in_order` does the tasks that run cases again under a profile, and may do so in other processes.
+    """
     run = _Run(file, results, terms, details)
-    for golden in file.of_apis(terms.apis):
-        run.add(golden)
-        advance(1)
+    goldens = file.of_apis(terms.apis)
+    batches, ahead = tee(iter(lambda: list(islice(goldens, _BATCH)), []))
+    for batch, again in zip(batches, in_order(map(run.remaking, ahead)), strict=True):
+        newer = {it.id: it for it in again}
+        for golden in batch:
+            run.add(newer.get(golden.id, golden))
+        advance(len(batch))
     return run.finish()
 
 
@@ -78,7 +95,7 @@ class _Run:
         made_under = stored_profile(file)
         self._profile = terms.profile or made_under
         self._stored, self._wanted = (it.alternatives if it else {} for it in (made_under, self._profile))
-        self._strays = set(results.files)
+        self._strays, self._returned = set(results.files), {it.partition("/")[0] for it in results.files}
         self._tally, self._grouper = AssumptionTally(self._wanted), Grouper()
         terms = replace(terms, profile=self._profile)
         self._report = Report(file.digest, file.target, date.today().isoformat(), results.journal, terms)
@@ -103,14 +120,14 @@ class _Run:
             report.warnings.append(f"{len(strays)} files belong to no case, such as {min(strays)!r}")
         return report
 
-    def _under_profile(self, golden: Golden) -> Golden:
+    def remaking(self, goldens: list[Golden]) -> Remaking:
         """A stored expectation stands unless it rests on an assumption that the profile reads in another way."""
-        if self._wanted == self._stored or not (self._stored or assumptions_of(golden.expected) & self._wanted.keys()):
-            return golden
-        try:
-            return replace(golden, expected=expected_on(golden.case, self._profile))
-        except RuleError:  # a rule may be newer than the golden file
-            return golden
+        changed = [
+            it
+            for it in (goldens if self._wanted != self._stored else ())
+            if it.id in self._returned and (self._stored or assumptions_of(it.expected) & self._wanted.keys())
+        ]
+        return partial(remade, changed, self._profile)
 
     def _taken(self, golden: Golden) -> dict[str, Array | str | None]:
         return {name: self._take(golden.id, name, it) for name, it in golden.expected.items()}
@@ -138,7 +155,6 @@ class _Run:
         is_absent = all(it is None for it in taken.values())
         if not golden.expected or (is_absent and why_unsupported(golden.case)):
             return verdict("unsupported", why_unsupported(golden.case) or "it has no output")
-        golden = golden if is_absent else self._under_profile(golden)
         outputs = _outputs(golden, taken)
         judged = judged_elements(outputs.expected)
         if len(outputs.values) == len(taken):
@@ -195,7 +211,8 @@ class _Run:
                 errors.is_inexact |= any(it.kind == "bounded" for it in expected.claims)
 
     def _example(self, verdict: Verdict) -> Example:
-        golden = self._under_profile(self._file[verdict.id])
+        stored = self._file[verdict.id]
+        (golden,) = self.remaking([stored])() or [stored]
         outputs = _outputs(golden, self._taken(golden))
         wrong = outputs.wrong(self._report.terms.tolerance)
         detailed = replace(verdict, differences=verdict.differences or self._differences(golden, outputs, wrong))

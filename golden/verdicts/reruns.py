@@ -1,6 +1,7 @@
 """A stored case, run again on the model under other readings of the assumptions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from reference_model.expectations.claims import claimed, make_claim
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Mask
 from reference_model.profiles import Profile, checked_profile
+from reference_model.runner import run_cases
 from specs import get_dtype
 from specs.catalog import shipped
 
@@ -53,6 +55,18 @@ def expected_on(case: Case, profile: Profile | None) -> dict[str, Expected]:
         if not profile or expected_under(case, {}) is None:
             raise
     return unclaimed(case, make_claim("undefined", frozenset(["illegal-under-profile"])))
+
+
+def remade(goldens: Sequence[Golden], profile: Profile | None) -> list[Golden]:
+    """As `expected_on` has them. A case that breaks a rule stays as it is; the rule may be newer than its file."""
+    with following(profile):
+        outcomes = [it for _, it in run_cases(it.case for it in goldens)]
+    found = list(goldens)
+    for at, (golden, outcome) in enumerate(zip(goldens, outcomes, strict=True)):
+        with suppress(RuleError):
+            expected = expected_on(golden.case, profile) if isinstance(outcome, RuleError) else outcome.expected
+            found[at] = golden if golden.case.broken_rule else replace(golden, expected=expected)
+    return found
 
 
 def unclaimed(case: Case, reason: Claim) -> dict[str, Expected]:
