@@ -13,6 +13,7 @@ from conformance.cli.options import (
     FILE,
     api_option,
     chosen_profile,
+    jobs_option,
     json_option,
     profile_option,
     target_option,
@@ -148,13 +149,13 @@ def _print_results(golden: "Evaluation", operands: dict[str, tuple["Array", DTyp
 @click.option("--junit", type=FILE, metavar="F", help="Also write a JUnit report.")
 @click.option("--html", type=FILE, metavar="F", help="Also write a page.")
 def compare(
-    expected: Path, actual: Path, dtype: str | None, expected_dtype: str | None, ulp: int, **reporting: Any
+    expected: Path, actual: Path, dtype: str | None, expected_dtype: str | None, ulp: int, jobs: int, **reporting: Any
 ) -> int:
     """Judge a run's RESULTS, a folder or an archive, by a golden file. With --dtype, compare two arrays."""
     from golden.arrays import FORMATS
 
     if dtype is None and not (expected_dtype or ulp or expected.suffix.lower() in FORMATS):
-        return compare_results(expected, actual, **reporting)
+        return compare_results(expected, actual, jobs=jobs, **reporting)
     if dtype is None:
         raise UsageError("comparing two arrays needs --dtype")
     if any(reporting.values()):

@@ -1,12 +1,22 @@
 """`ascheck export`, the form of `compare` that judges a run's results, and `diff`."""
 
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import click
 
-from conformance.cli.options import EXIT_FINDING, FILE, api_option, chosen_profile, json_option, print_json, progress
+from conformance.cli.options import (
+    EXIT_FINDING,
+    FILE,
+    api_option,
+    chosen_profile,
+    json_option,
+    open_workers,
+    print_json,
+    progress,
+)
 from specs import UsageError, get_api
 
 if TYPE_CHECKING:
@@ -46,7 +56,7 @@ def export(file: Path, apis: tuple[str, ...], output: Path, data: Literal["bin",
 def compare_results(
     file: Path, results: Path, *, apis: tuple[str, ...], known_failures: Path | None, profile: Path | None,
     save_profile: Path | None, allow_missing: bool, as_json: bool, junit: Path | None, html: Path | None,
-    rtol: float, atol: float, forgive: float,
+    rtol: float, atol: float, forgive: float, jobs: int,
 ) -> int:  # fmt: skip
     from golden import GoldenFile
     from golden.arrays import FORMATS
@@ -64,8 +74,13 @@ def compare_results(
         waivers = [it for it in (read_waivers(known_failures) if known_failures else ()) if it.is_for(goldens.target)]
         only = tuple(chosen) if apis else ()
         terms = Terms(tolerance, chosen_profile(profile, goldens.target), waivers, only, allow_missing)
-        with open_results(results, goldens.digest) as found, progress(sum(chosen.values())) as bar:
-            report = judging.judge(goldens, found, terms, judging.MOST_DETAILS * bool(as_json or junit), bar.update)
+        with (
+            open_results(results, goldens.digest) as found,
+            open_workers(jobs, None) as workers,
+            progress(sum(chosen.values())) as bar,
+        ):
+            details = judging.MOST_DETAILS * bool(as_json or junit)
+            report = judging.judge(goldens, found, terms, details, bar.update, workers.in_order)
     said = _save_profile(report, save_profile) if save_profile else []
     if junit:
         write_file(junit, reports.as_junit(report))
@@ -83,7 +98,7 @@ def compare_results(
 
 
 def _save_profile(report: "Report", path: Path) -> list[str]:
-    """Gives lines on all that is not simply as stated."""
+    """Gives a line on each assumption whose probes do not simply bear it out."""
     from golden.files import write_file
     from golden.verdicts.reports import finding
     from reference_model.profiles import STATED, encode_profile
@@ -91,11 +106,16 @@ def _save_profile(report: "Report", path: Path) -> list[str]:
     if (profile := report.as_profile()) is None:
         raise UsageError("no probe was judged, so there is no profile; run a default file, or `generate --probes`")
     write_file(path, encode_profile(profile))
-    notable = {name: it for name, it in profile.assumptions.items() if (it.state, it.reading) != ("supported", STATED)}
+    states = Counter(it.state for it in profile.assumptions.values())
+    plain = [("supported", STATED), ("not probed", STATED)]
     return [
         f"{path}: profile {profile}",
-        *(f"  {name}: {finding(name, it)}" for name, it in notable.items()),
-        f"  {len(profile.assumptions) - len(notable)} assumptions fit their probes as stated.",
+        *(
+            f"  {name}: {finding(name, it)}"
+            for name, it in profile.assumptions.items()
+            if (it.state, it.reading) not in plain
+        ),
+        f"  readings: {', '.join(f'{count} {state}' for state, count in states.most_common())}",
     ]
 
 

@@ -32,6 +32,7 @@ class Group:
     symptoms: list[str]
     rests_on: list[str]
     cases: list[str]
+    assumption: str = ""  # the one that the run speaks against, if that is the cause
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,10 +92,10 @@ class Grouper:
         self._having = {trait: self._set_of(numbers) for trait, numbers in sorted(self._numbers.items())}
         self._passed = (1 << self._count) - 1 ^ self._set_of([it.number for it in self._failures])
         self._failed = self._set_of([it.number for failures in by_api.values() for it in failures])
-        found = [_group(f"the assumption {name}", it, [], 0, [], [name]) for name, it in by_assumption.items()]
+        found = [_group(it, [], 0, [], [name], name) for name, it in by_assumption.items()]
         for it in self._joined([self._first_cluster(it) for it in by_api.values()]):
             shared = [trait for trait in it.rule if not trait.startswith("the API is ")]
-            found.append(_group("", it.failures, shared, it.passing, sorted(it.symptoms), sorted(it.telling_bases)))
+            found.append(_group(it.failures, shared, it.passing, sorted(it.symptoms), sorted(it.telling_bases)))
         return sorted(found, key=lambda it: -len(it.cases))
 
     def _set_of(self, numbers: Collection[int]) -> int:
@@ -162,10 +163,17 @@ def _leans_on(one: _Cluster, other: _Cluster) -> bool:
 
 
 def _group(
-    title: str, failures: list[_Failure], shared: list[str], passing: int, symptoms: list[str], rests_on: list[str]
+    failures: list[_Failure],
+    shared: list[str],
+    passing: int,
+    symptoms: list[str],
+    rests_on: list[str],
+    blamed: str = "",
 ) -> Group:
     apis = dict(Counter(it.api for it in failures).most_common())
     names = [it or "the kernel" for it in apis]
-    title = title or (", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} other APIs")
+    title = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} other APIs"
     cases = [it.id for it in sorted(failures, key=lambda it: (it.size, it.number))]
-    return Group(title, apis, shared, passing, symptoms, rests_on, cases)
+    return Group(
+        f"the assumption {blamed}" if blamed else title, apis, shared, passing, symptoms, rests_on, cases, blamed
+    )

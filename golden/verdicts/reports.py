@@ -63,7 +63,9 @@ def group_lines(group: Group) -> list[str]:
         lines.append(f"In all of them {' and '.join(group.shared)}; {group.passing} such cases pass.")
     if group.symptoms:
         lines.append(f"In each, {' and '.join(group.symptoms)}.")
-    if group.rests_on:
+    if group.assumption:
+        lines.append("The run speaks against the reading that they were judged by, so the error may be the model's.")
+    elif group.rests_on:
         lines.append(f"The wrong elements rest on {', '.join(group.rests_on)}.")
     return lines
 
