@@ -1,8 +1,8 @@
 """Groups mismatches by likely cause: what the failing cases share, and the passing ones lack.
 
-Each API's failures start as one group. A *rule* for a group is a few traits that all its cases have. Its cost is the
-information that it takes to name those traits, and then to pick the failures from the cases that have them. Two groups
-join when one rule for both costs less than a rule for each (minimum description length).
+Each API's failures start as one group. A *rule* for a group is a few traits that all its cases have, with or without a
+list of its APIs. Its cost is the information that it takes to name those, and then to pick the failures from the cases
+that fit. Two groups join when one rule for both costs less than a rule for each (minimum description length).
 """
 
 import math
@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from golden.store.encoding import Golden
-from golden.verdicts.signs import TELLING, Signs, calls_trait, shared_bases, traits_of
+from golden.verdicts.signs import TELLING, Signs, api_trait, calls_trait, shared_bases, traits_of
 
 _TRAIT_COST = 5.0  # in nats, as are the others
 _LEAST_GAIN = 3.0
@@ -40,19 +40,27 @@ class _Failure:
     number: int
     id: str
     api: str
-    size: int
+    size: tuple[int, int]  # calls under test, and bytes
     signs: Signs
+
+
+@dataclass(frozen=True)
+class _Rule:
+    traits: tuple[str, ...]
+    lists_apis: bool
+    passing: int
+    cost: float
 
 
 @dataclass(frozen=True)
 class _Cluster:
     failures: list[_Failure]
+    apis: frozenset[str]
+    smallest: _Failure
     traits: frozenset[str]  # of all its cases, as are the symptoms and the bases
     symptoms: frozenset[str]
     bases: dict[str, float]
-    rule: tuple[str, ...]
-    passing: int
-    cost: float
+    rule: _Rule
 
     @property
     def telling_bases(self) -> set[str]:
@@ -74,7 +82,8 @@ class Grouper:
         for trait in traits_of(golden):
             self._numbers[trait].append(self._count)
         if signs:
-            size = sum(it.size for it in golden.case.buffers)
+            calls = sum(not it.staging for core in golden.case.cores for it in core.calls)
+            size = calls, sum(it.size for it in golden.case.buffers)
             self._failures.append(_Failure(self._count, golden.id, golden.case.api, size, signs))
         self._count += 1
 
@@ -94,8 +103,8 @@ class Grouper:
         self._failed = self._set_of([it.number for failures in by_api.values() for it in failures])
         found = [_group(it, [], 0, [], [name], name) for name, it in by_assumption.items()]
         for it in self._joined([self._first_cluster(it) for it in by_api.values()]):
-            shared = [trait for trait in it.rule if not trait.startswith("the API is ")]
-            found.append(_group(it.failures, shared, it.passing, sorted(it.symptoms), sorted(it.telling_bases)))
+            signs = sorted(it.symptoms), sorted(it.telling_bases)
+            found.append(_group(it.failures, list(it.rule.traits), it.rule.passing, *signs))
         return sorted(found, key=lambda it: -len(it.cases))
 
     def _set_of(self, numbers: Collection[int]) -> int:
@@ -104,31 +113,34 @@ class Grouper:
         return int.from_bytes(np.packbits(members, bitorder="little").tobytes(), "little")
 
     def _first_cluster(self, failures: list[_Failure]) -> _Cluster:
-        cases = self._set_of([it.number for it in failures])
-        traits = frozenset(trait for trait, having in self._having.items() if having & cases == cases)
+        cases, api = self._set_of([it.number for it in failures]), failures[0].api
+        traits = frozenset(it for it, having in self._having.items() if having & cases == cases) - {api_trait(api)}
         symptoms = frozenset.intersection(*(it.signs.symptoms for it in failures))
-        return self._cluster(failures, traits, symptoms, shared_bases(it.signs.bases for it in failures))
+        bases, apis = shared_bases(it.signs.bases for it in failures), frozenset([api])
+        rule = self._best_rule(len(failures), apis, traits)
+        return _Cluster(failures, apis, min(failures, key=_size), traits, symptoms, bases, rule)
 
-    def _cluster(
-        self, failures: list[_Failure], traits: frozenset[str], symptoms: frozenset[str], bases: dict[str, float]
-    ) -> _Cluster:
-        """With the cheapest rule that adding one trait at a time finds."""
+    def _best_rule(self, failures: int, apis: frozenset[str], traits: frozenset[str]) -> _Rule:
+        return min((self._rule(failures, it, sorted(traits)) for it in (apis, ())), key=lambda it: it.cost)
+
+    def _rule(self, failures: int, apis: Collection[str], traits: list[str]) -> _Rule:
+        """Takes one trait at a time, for as long as that pays."""
 
         def cost(cases: int) -> float:
             failed, passed = (cases & self._failed).bit_count(), (cases & self._passed).bit_count()
             choices = math.lgamma(failed + passed + 1) - math.lgamma(failed + 1) - math.lgamma(passed + 1)
-            return choices * len(failures) / failed
+            return choices * failures / failed
 
-        rule, cases = list[str](), self._failed | self._passed
-        in_order = sorted(traits, key=lambda it: (not it.startswith("the API is "), it))  # of equals, the plainest
-        while in_order and len(rule) < _MOST_TRAITS:
-            trait = min(in_order, key=lambda it: cost(cases & self._having[it]))
+        taken = list[str]()
+        cases = sum(self._having[api_trait(it)] for it in apis) or self._failed | self._passed
+        while traits and len(taken) < _MOST_TRAITS and cost(cases) > _TRAIT_COST:
+            trait = min(traits, key=lambda it: cost(cases & self._having[it]))
             if cost(cases) - cost(cases & self._having[trait]) <= _TRAIT_COST:
                 break
-            rule.append(trait)
+            taken.append(trait)
             cases &= self._having[trait]
-        passing, total = (cases & self._passed).bit_count(), cost(cases) + _TRAIT_COST * len(rule)
-        return _Cluster(failures, traits, symptoms, bases, tuple(rule), passing, total)
+        total = cost(cases) + _TRAIT_COST * (len(taken) + len(apis))
+        return _Rule(tuple(taken), bool(apis), (cases & self._passed).bit_count(), total)
 
     def _joined(self, clusters: list[_Cluster]) -> list[_Cluster]:
         """Each joins the one before it with which it gains most, again and again until none does."""
@@ -147,19 +159,28 @@ class Grouper:
 
     def _union(self, one: _Cluster, other: _Cluster) -> tuple[float, _Cluster]:
         """What joining them gains, and their union."""
-        shared = one.traits & other.traits, one.symptoms & other.symptoms, shared_bases([one.bases, other.bases])
-        union = self._cluster(one.failures + other.failures, *shared)
-        gain = one.cost + other.cost - union.cost
+        failures, apis, traits = one.failures + other.failures, one.apis | other.apis, one.traits & other.traits
+        symptoms, bases = one.symptoms & other.symptoms, shared_bases([one.bases, other.bases])
+        rule = self._best_rule(len(failures), apis, traits)
+        union = _Cluster(failures, apis, min(one.smallest, other.smallest, key=_size), traits, symptoms, bases, rule)
+        gain = one.rule.cost + other.rule.cost - rule.cost
         if one.telling_bases & other.telling_bases or _leans_on(one, other) or _leans_on(other, one):
             return max(gain, _LEAST_GAIN), union
-        if one.symptoms and other.symptoms and not union.symptoms:
+        if one.symptoms and other.symptoms and not symptoms:
             return 0, union
-        return max(gain, _LEAST_GAIN * (one.rule == other.rule)), union
+        if rule.lists_apis:  # one trait is often shared by chance, so it takes a symptom too, or a second trait
+            return gain - _TRAIT_COST * (not symptoms), union
+        is_same_rule = one.rule.traits == other.rule.traits and not (one.rule.lists_apis or other.rule.lists_apis)
+        return max(gain, _LEAST_GAIN * is_same_rule), union
+
+
+def _size(failure: _Failure) -> tuple[int, ...]:
+    return *failure.size, failure.number
 
 
 def _leans_on(one: _Cluster, other: _Cluster) -> bool:
-    """Whether every case of one calls the API that most of the other's are about."""
-    return calls_trait(Counter(it.api for it in other.failures).most_common(1)[0][0]) in one.traits
+    """Whether every case of one calls the API of the other's smallest."""
+    return calls_trait(other.smallest.api) in one.traits
 
 
 def _group(
@@ -170,10 +191,11 @@ def _group(
     rests_on: list[str],
     blamed: str = "",
 ) -> Group:
+    failures = sorted(failures, key=_size)
     apis = dict(Counter(it.api for it in failures).most_common())
-    names = [it or "the kernel" for it in apis]
+    names = [it or "the kernel" for it in dict.fromkeys([failures[0].api, *apis])]
     title = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} other APIs"
-    cases = [it.id for it in sorted(failures, key=lambda it: (it.size, it.number))]
+    cases = [it.id for it in failures]
     return Group(
         f"the assumption {blamed}" if blamed else title, apis, shared, passing, symptoms, rests_on, cases, blamed
     )

@@ -60,9 +60,9 @@ def group_lines(group: Group) -> list[str]:
         more = [f"and {len(apis) - _APIS_SHOWN} more"] * (len(apis) > _APIS_SHOWN)
         lines.append(f"By API: {', '.join(apis[:_APIS_SHOWN] + more)}.")
     if group.shared:
-        lines.append(f"In all of them {' and '.join(group.shared)}; {group.passing} such cases pass.")
+        lines.append(f"In all of them {' and '.join(group.shared)}. Such cases that pass: {group.passing}.")
     if group.symptoms:
-        lines.append(f"In each, {' and '.join(group.symptoms)}.")
+        lines.append(f"In every case {' and '.join(group.symptoms)}.")
     if group.assumption:
         lines.append("The run speaks against the reading that they were judged by, so the error may be the model's.")
     elif group.rests_on:
@@ -148,13 +148,15 @@ def _failure_lines(report: Report) -> list[str]:
 def _assumption_lines(report: Report) -> list[str]:
     lines = []
     for it in report.assumptions:
-        if it.judged_by != STATED and not it.disagreed:
-            lines.append(f"assumption {it.name} is read as {reading_text(it.name, it.judged_by)}, by the profile")
+        probed = report.readings.get(it.name, Reading("not probed"))
+        if probed.state == "supported" and probed.reading == it.judged_by and (it.cases or it.judged_by != STATED):
+            elsewhere = f"; {it.disagreed} elements of other cases differ, likely for another cause" * bool(it.cases)
+            lines.append(f"the probes of {it.name} fit {reading_text(it.name, it.judged_by)}{elsewhere}")
         elif it.state in ("refuted", "in doubt") and it.cases:
             differ = f"{it.disagreed} of {it.agreed + it.disagreed} elements differ, in {len(it.cases)} cases"
             lines.append(f"assumption {it.name} is {it.state}: {conclusion(it)}")
             lines.append(f"  {differ}, first in {it.cases[0]}; the error may be the model's")
-        elif it.fits and it.name in report.readings and report.readings[it.name].probes:
+        elif it.fits and probed.probes:
             lines.append(f"assumption {it.name} is {it.state}: {conclusion(it)}")
     if any(it.id.startswith(PROBE_PREFIX) for it in report.verdicts):
         states = Counter(it.state for it in report.assumptions)

@@ -26,6 +26,10 @@ OF_PLACE = frozenset([_GUARDS, _LAST, _FIRST])  # the symptoms that say where th
 TELLING = math.log(1000)  # a surprise that chance gives once in a thousand times
 
 
+def api_trait(api: str) -> str:
+    return f"the API is {api}"
+
+
 def calls_trait(api: str) -> str:
     return f"it calls {api}"
 
@@ -33,7 +37,7 @@ def calls_trait(api: str) -> str:
 def traits_of(golden: Golden) -> set[str]:
     """Anything that a defect may hang on."""
     case = golden.case
-    traits = {f"the API is {case.api}", f"the form is {case.form}", f"the data is {case.recipe}"}
+    traits = {api_trait(case.api), f"the form is {case.form}", f"the data is {case.recipe}"}
     traits.add("it has several cores" if len(case.cores) > 1 else "it has one core")
     for call in (call for core in case.cores for call in core.calls if not call.staging):
         traits.add(calls_trait(call.api))
@@ -118,7 +122,7 @@ def _symptoms(expected: Expected, actual: Array, wrong: Mask) -> frozenset[str]:
     found = {
         _LAST: np.isin(places, results[-block:]).all(),
         _FIRST: np.isin(places, results[:block]).all(),
-        "each wrong element is one step off": ulp_distances(expected.values[places], actual[places], dtype).max() <= 1,
+        "the wrong elements are one step off": ulp_distances(expected.values[places], actual[places], dtype).max() <= 1,
         "only signs are wrong": (bits ^ formats.to_bits(expected.values[places], dtype) == 1 << dtype.bits - 1).all(),
         "the wrong elements are zero": not bits.any(),
     }
