@@ -9,7 +9,7 @@ from reference_model.arithmetic.values import Values, where
 from reference_model.expectations.atomic_log import AtomicLog
 from reference_model.machine.memory import Region
 from reference_model.machine.registers import AtomicMode
-from reference_model.numerics.alu import Saturation
+from reference_model.numerics.alu import Alu, Saturation
 from reference_model.numerics.notes import Notes
 
 
@@ -25,10 +25,10 @@ def combined(unit: Unit, mode: AtomicMode, to: Region, new: Values) -> Values:
     for other in logs.values():
         if other is not logs[key]:  # updates of two kinds do not commute
             notes.add("follows-inexact", other.counts[addresses // other.dtype.size_of(1)] > 0)
-    elements, saturating = addresses // dtype.size_of(1), dtype.bits == 16 and unit.saturation.of_floats(unit.target)
+    elements = addresses // dtype.size_of(1)
     with np.errstate(all="ignore"):
         logs[key].add(elements, (old.low, old.high), (new.low, new.high))
-        logs[key].note_orders(elements, notes, saturating=saturating)
+        logs[key].note_orders(elements, notes, Alu(unit.target, unit.saturation, dtype, dtype, atomic=True))
     result = unit.call(mode.operation, old, new)
     if notes.bounds is not None:
         # The bounds for every order of all the terms replace those of this one step.

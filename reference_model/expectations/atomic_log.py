@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reference_model.numerics import sums
+from reference_model.numerics.alu import Alu
 from reference_model.numerics.formats import Array
 from reference_model.numerics.notes import Notes
 from specs.schema import DType
@@ -33,9 +34,9 @@ class AtomicLog:
             self._terms[0, end, elements[first]] = old[end][first]
             self._terms[self.counts[elements], end, elements] = new[end]
 
-    def note_orders(self, elements: NDArray[np.intp], notes: Notes, *, saturating: bool) -> None:
+    def note_orders(self, elements: NDArray[np.intp], notes: Notes, alu: Alu) -> None:
         """Opens the expectation of the elements that more than one update has reached."""
-        counts = self.counts[elements]
+        counts, saturating = self.counts[elements], self.dtype.bits == 16 and alu.saturates_floats
         several, terms = counts > 1, self._terms[: counts.max() + 1][..., elements]
         if not several.any() or not self.dtype.is_float:
             return
@@ -50,11 +51,12 @@ class AtomicLog:
             tame = np.where(risky | settled, 0.0, terms[:, end])
             notes.add("sum-overflow", several & risky)
             notes.add("atomic-arithmetic", several & ~sums.never_rounds(tame, self.dtype))
+            notes.add("subnormals-kept", several & sums.may_be_subnormal(tame, self.dtype))
             special |= risky | settled
             if counts.max() <= _ORDERS_TRIED_UP_TO:
-                ends.append(sums.order_bounds(tame[0], tame[1:], self.dtype)[end])
+                ends.append(sums.order_bounds(tame[0], tame[1:], alu)[end])
             else:
-                ends.append(sums.error_bounds(tame, counts, self.dtype)[end])
+                ends.append(sums.error_bounds(tame, counts, alu)[end])
         differ = (terms[:, 0] < terms[:, 1]).any(axis=0)
         notes.add("sum-overflow", several & special & differ & ~np.isnan(terms[:, 0]).any(axis=0))
         notes.bound(several & ~special & (ends[0] != ends[1]), *ends)

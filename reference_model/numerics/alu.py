@@ -84,7 +84,7 @@ class Alu:
 
     def add(self, a: Array, b: Array, dtype: DType | None = None) -> Array:
         total = a + b
-        if any_switched() and total.dtype.kind == "f" and instead(self._rounding_basis) == "toward-zero":
+        if any_switched() and total.dtype.kind == "f" and self.truncates:
             lost = np.where(np.abs(a) > np.abs(b), b - (total - a), a - (total - b))
             total = np.where(lost * total < 0, np.nextafter(total, 0), total)
         # The float64 sum may itself have dropped a far smaller operand.
@@ -129,7 +129,15 @@ class Alu:
         if self.notes is not None:
             self.note_subnormal(x, dtype)
             self._note_non_finite(~np.isfinite(x), dtype)
-        return self.saturate(flushed(x, dtype) if instead("subnormals-kept") in ("results", "both") else x, dtype)
+        return self.saturate(self.kept(x, dtype), dtype)
+
+    def kept(self, x: Array, dtype: DType) -> Array:
+        """What is left of a result that may be subnormal."""
+        return flushed(x, dtype) if instead("subnormals-kept") in ("results", "both") else x
+
+    @property
+    def truncates(self) -> bool:
+        return instead(self._rounding_basis) == "toward-zero"
 
     def _note_non_finite(self, lanes: Mask, dtype: DType) -> None:
         if not lanes.any():
@@ -169,7 +177,10 @@ class Alu:
         ulps, off_by = _OTHER_ERRORS.get(other, (ulps, 0))
         if self.notes is not None:
             self.notes.add(self.accuracy, lanes)
-            self.notes.bound(lanes, *self.neighbours(rounded, ulps, self.dst))
+            ends = self.neighbours(rounded, ulps, self.dst)
+            for end in ends:
+                self.note_subnormal(np.where(lanes, end, 0.0), self.dst)
+            self.notes.bound(lanes, *(self.kept(it, self.dst) for it in ends))
         if off_by and not followed_profile():  # a golden keeps the correctly rounded result
             rounded = np.where(lanes, self.neighbours(rounded, off_by, self.dst)[0], rounded)
         return self.finish(rounded)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from reference_model.alternatives import instead
-from reference_model.numerics import formats, sums
+from reference_model.numerics import sums
 from reference_model.numerics.alu import Alu
 from reference_model.numerics.formats import Array, Mask
 from reference_model.numerics.notes import Notes
@@ -63,11 +63,11 @@ def totals(alu: Alu, rows: Array, basis: str, depth: int, *, one_by_one: bool) -
         saturating = alu.dst.bits == 16 and alu.saturates_floats
         risky, settled = sums.open_and_settled(terms, depth, alu.dst, saturating=saturating)
         tame = np.where(risky | settled, 0.0, terms)
-        low, high = sums.error_bounds(tame, depth, alu.dst)
+        low, high = sums.error_bounds(tame, depth, quiet)
         alu.notes.add("sum-overflow", risky)
         alu.notes.add(basis, (low != high) | settled)
         alu.notes.add("nearest-even", ~sums.never_rounds(tame, alu.dst))
-        alu.notes.add("subnormals-kept", any_in_row(formats.is_subnormal(rows, alu.dst)))
+        alu.notes.add("subnormals-kept", sums.may_be_subnormal(tame, alu.dst))
         # Disabled lanes may or may not add +0, so a zero has either sign.
         alu.notes.add("either-zero", ~settled & (low == high) & (low == 0))
         alu.notes.bound(~(risky | settled) & ((low != high) | (low == 0)), np.where(low == 0, -0.0, low), high + 0.0)

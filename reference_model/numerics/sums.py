@@ -4,6 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
+from reference_model.alternatives import instead
+from reference_model.numerics.alu import Alu
 from reference_model.numerics.formats import Array, Mask, float_limits
 from reference_model.numerics.rounding import round_float
 from specs.schema import DType
@@ -44,21 +46,31 @@ def never_rounds(terms: Array, dtype: DType) -> Mask:
     return exact
 
 
-def error_bounds(terms: Array, depth: int | Array, dtype: DType) -> tuple[Array, Array]:
+def may_be_subnormal(terms: Array, dtype: DType) -> Mask:
+    """Whether some term or partial sum may be: none is, if all terms are multiples of the smallest normal number."""
+    lanes: Mask = (np.fmod(terms, float_limits(dtype).smallest_normal) != 0).any(axis=0)
+    return lanes
+
+
+def error_bounds(terms: Array, depth: int | Array, alu: Alu) -> tuple[Array, Array]:
     """Values of the type that enclose any order in which a term passes through at most `depth` additions.
 
     Each addition multiplies its result by 1 + e with |e| <= u, and is exact when the result is subnormal.
     So the sum is that of the terms, each times at most `depth` such factors. The second part of `error`
-    covers the float64 arithmetic here.
+    covers the float64 arithmetic here. An addition that truncates has twice that u, and a unit that flushes may lose
+    up to the smallest normal number in each term and in each addition.
     """
-    exact, magnitude = _total(terms), _total(np.abs(terms))
-    error = magnitude * (_error_factor(depth, dtype) + 4 * len(terms) * _DOUBLE_ROUNDOFF)
-    error = np.where(never_rounds(terms, dtype), 0.0, error)
+    dtype, exact, magnitude = alu.dst, _total(terms), _total(np.abs(terms))
+    factor = _error_factor(depth * (1 + alu.truncates), dtype) + 4 * len(terms) * _DOUBLE_ROUNDOFF
+    error = np.where(never_rounds(terms, dtype), 0.0, magnitude * factor)
+    if instead("subnormals-kept"):
+        lost = 2 * len(terms) * float_limits(dtype).smallest_normal * (1 + factor)
+        error = np.where(may_be_subnormal(terms, dtype), magnitude * factor + lost, error)
     low, high = np.where(error == 0, exact, exact - error), np.where(error == 0, exact, exact + error)
     return round_float(low, dtype, "CAST_CEIL"), round_float(high, dtype, "CAST_FLOOR")
 
 
-def order_bounds(first: Array, others: Array, dtype: DType) -> tuple[Array, Array]:
+def order_bounds(first: Array, others: Array, alu: Alu) -> tuple[Array, Array]:
     """The least and the greatest result of adding `others` to `first` one by one, over every order.
 
     Rounded addition is monotone, so the extreme for a set of terms comes from that of a subset.
@@ -66,6 +78,12 @@ def order_bounds(first: Array, others: Array, dtype: DType) -> tuple[Array, Arra
     extremes: dict[frozenset[int], tuple[Array, Array]] = {frozenset(): (first, first)}
     for size in range(1, len(others) + 1):
         for chosen in map(frozenset, combinations(range(len(others)), size)):
-            lows, highs = ([extremes[chosen - {last}][end] + others[last] for last in chosen] for end in (0, 1))
-            extremes[chosen] = round_float(np.min(lows, axis=0), dtype), round_float(np.max(highs, axis=0), dtype)
+            lows, highs = (
+                [
+                    alu.add(*(alu.operand(it, alu.dst) for it in (extremes[chosen - {last}][end], others[last])))
+                    for last in chosen
+                ]
+                for end in (0, 1)
+            )
+            extremes[chosen] = np.min(lows, axis=0), np.max(highs, axis=0)
     return extremes[frozenset(range(len(others)))]
