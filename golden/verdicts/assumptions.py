@@ -10,11 +10,17 @@ import numpy as np
 from golden.store.encoding import Golden
 from golden.verdicts.readings import find_readings
 from golden.verdicts.reruns import PROBE_PREFIX, Alternatives, Observation
+from reference_model import Case
+from reference_model.expectations.claims import claimed
 from reference_model.numerics.formats import Array, Mask
 from reference_model.profiles import STATED, Reading
 from specs.catalog import get_basis, shipped
 
 _KEPT = {False: 2, True: 8}  # cases besides the probes that agree with an assumption, and that do not
+
+
+def _apis_under_test(case: Case) -> set[str]:
+    return {it.api for core in case.cores for it in core.calls if not it.staging}
 
 
 @dataclass(frozen=True)
@@ -43,11 +49,14 @@ class AssumptionTally:
     disagreed: Counter[str] = field(default_factory=Counter)
     cases_against: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     _probes: list[Observation] = field(default_factory=list)
+    _defective: set[str] = field(default_factory=set)  # APIs with a wrong element that rests on no assumption
     _others: dict[tuple[str, bool], list[Observation]] = field(default_factory=lambda: defaultdict(list))
 
     def add(self, golden: Golden, observed: dict[str, Array], wrong: Mapping[str, Mask]) -> None:
         against: Counter[str] = Counter()
         for output, expected in golden.expected.items():
+            if wrong[output].any() and (wrong[output] & claimed(expected, lambda it: not it.assumptions)).any():
+                self._defective |= apis if len(apis := _apis_under_test(golden.case)) == 1 else set()
             if not any(claim.assumptions for claim in expected.claims):
                 continue
             totals = np.bincount(expected.claim_index, minlength=len(expected.claims))
@@ -67,8 +76,9 @@ class AssumptionTally:
 
     @cached_property
     def probed(self) -> dict[str, Reading]:
-        """What the probes say, once every case has been added."""
-        return find_readings(self._probes, {})
+        """What the probes say, once every case has been added. One that leans on another, defective API says nothing."""
+        sound = [it for it in self._probes if self._defective.isdisjoint(_apis_under_test(it.case) - {it.case.api})]
+        return find_readings(sound, {})
 
     def settle(self) -> list[AssumptionResult]:
         unprobed = [it for (name, _), kept in self._others.items() if name not in self.probed for it in kept]

@@ -28,6 +28,10 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", text)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def rerun_command(case: str, ran_on: str) -> str:
     mode, soc = [*ran_on.partition(",")[0].split(), "", ""][:2]
     chip = [] if mode == "model" else ["-v", soc or "SOC"]
@@ -77,7 +81,7 @@ def reading_text(name: str, key: str) -> str:
 def finding(name: str, found: Reading) -> str:
     """What the probes say of an assumption, and no more."""
     basis, reading = shipped().bases[name], reading_text(name, found.reading)
-    probes = f"{found.elements} elements of {found.probes} probe{'s' * (found.probes != 1)}"
+    probes = f"{found.elements} elements of {counted(found.probes, 'probe')}"
     if found.state == "not probed":
         return "No probe of it was judged."
     if not found.probes:
@@ -119,7 +123,7 @@ def counts_line(report: Report) -> str:
 def reservations(report: Report) -> list[str]:
     """What a pass does not include."""
     counts, terms = report.counts, report.terms
-    found = [f"{counts[it]} cases {it}" for it in ("waived", "missing", "skipped") if counts[it]]
+    found = [f"{counted(counts[it], 'case')} {it}" for it in ("waived", "missing", "skipped") if counts[it]]
     return found + ["some APIs only"] * bool(terms.apis) + ["a loose tolerance"] * (terms.tolerance != Tolerance())
 
 
@@ -127,14 +131,14 @@ def headline(report: Report) -> str:
     if report.succeeded:
         return ", with ".join(filter(None, ["Passed", " and ".join(reservations(report))]))
     failing = [f"{report.counts[it]} {it}" for it in (*FAILING, "missing") if report.counts[it]]
-    groups = f"; {len(report.groups)} likely cause{'s' * (len(report.groups) > 1)}" * bool(report.groups)
+    groups = f"; {counted(len(report.groups), 'likely cause')}" * bool(report.groups)
     return f"Failed: {', '.join(failing) or 'no case passed'}{groups}"
 
 
 def _failure_lines(report: Report) -> list[str]:
     lines, ran_on = [], report.journal.ran_on
     for number, (group, example) in enumerate(zip(report.groups[:_GROUPS_SHOWN], report.examples, strict=False), 1):
-        lines.append(f"group {number}, {group.title}: {len(group.cases)} cases")
+        lines.append(f"group {number}, {group.title}: {counted(len(group.cases), 'case')}")
         lines += [f"  {it}" for it in (*group_lines(group), "The smallest:", *case_lines(example.verdict, ran_on))]
     lines += [f"and {len(report.groups) - _GROUPS_SHOWN} more groups"] * (len(report.groups) > _GROUPS_SHOWN)
     for state in ("fault", "timeout", "untouched", "not built", "missing", "unjudged"):
@@ -167,7 +171,7 @@ def _assumption_lines(report: Report) -> list[str]:
 def as_text(report: Report) -> str:
     lines = [*_failure_lines(report), *_assumption_lines(report)]
     for it in report.terms.waivers:
-        state = f"{len(it.waived)} cases waived" if it.waived else it.state
+        state = f"{counted(len(it.waived), 'case')} waived" if it.waived else it.state
         lines.append(f"waiver {it.pattern} ({it.reason or it.place}): {state}")
     lines += [f"under the profile {report.terms.profile}"] * bool(report.terms.profile)
     ran_on = f" (run on: {report.journal.ran_on})" * bool(report.journal.ran_on)

@@ -64,8 +64,14 @@ def _argument_traits(api: str, name: str, value: Value) -> tuple[str, ...]:
     if isinstance(value, bool):
         return (f"{name} is {str(value).lower()}",)
     if isinstance(value, int):
-        sizes = (f"{name} {'>' if value > it else '<='} {it}" for it in _THRESHOLDS)
-        return (*sizes, *(f"{name} is no multiple of {it}" for it in _MULTIPLES if value % it))
+        above = (f"{name} > {it}" for it in _THRESHOLDS if value > it)
+        below = (f"{name} <= {it}" for it in _THRESHOLDS if value <= it < 256)
+        return (
+            f"{name} is given",
+            *above,
+            *below,
+            *(f"{name} is no multiple of {it}" for it in _MULTIPLES if value % it),
+        )
     spec = shipped().apis.get(api)
     is_choice = spec and name in spec.parameters and spec.parameters[name].choices
     return (f"{name} is {value}",) if is_choice else ()

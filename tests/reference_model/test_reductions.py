@@ -7,7 +7,8 @@ from helpers import array, bits, call, on_model, ub, ub_after
 from reference_model import RuleError
 from reference_model import ascendc as A
 from reference_model.numerics import formats, sums
-from specs import get_dtype
+from reference_model.numerics.alu import Alu, Saturation
+from specs import get_dtype, get_target
 
 INF, NAN = np.inf, np.nan
 HALF, FLOAT = get_dtype("half"), get_dtype("float")
@@ -107,7 +108,7 @@ def test_the_vendors_reduction_tables():
 def test_the_tree_bound_holds_for_any_pairing_and_rejects_a_lost_term(dtype):
     rng = np.random.default_rng(0)
     terms = rng.uniform(0.5, 2, (32, 500)).astype(formats.numpy_type(dtype))
-    low, high = sums.error_bounds(terms.astype(float), 5, dtype)
+    low, high = sums.error_bounds(terms.astype(float), 5, Alu(get_target("a2"), Saturation(), dtype, dtype))
     for _ in range(50):
         level = rng.permutation(terms)
         while len(level) > 1:
