@@ -44,10 +44,10 @@ class Chip:
                 call = replace(call, args={k: replace(v, size=None) if isinstance(v, Tensor) else v for k, v in args})
         return call
 
-    def write_results(self, goldens, folder, ran_on="npu Ascend910B3 with CANN 8.1.RC1"):
+    def write_results(self, goldens, folder, ran_on="npu stand-in with CANN 8.1.RC1"):
         """As run.sh would leave them."""
         with GoldenFile(goldens) as file:
-            for golden in file:
+            for golden in (it for it in file if not it.case.broken_rule):
                 Path(folder, golden.id).mkdir(parents=True, exist_ok=True)
                 for name, data in self.run(golden.case).items():
                     data.tofile(Path(folder, golden.id, f"{name}.bin"))

@@ -76,7 +76,7 @@ class AssumptionTally:
 
     @cached_property
     def probed(self) -> dict[str, Reading]:
-        """What the probes say, once every case has been added. One that leans on another, defective API says nothing."""
+        """What the probes say, once every case is added. One that leans on another, defective API says nothing."""
         sound = [it for it in self._probes if self._defective.isdisjoint(_apis_under_test(it.case) - {it.case.api})]
         return find_readings(sound, {})
 

@@ -1,6 +1,7 @@
 """The probes settle every assumption, and `compare` names the alternative that a device follows."""
 
 import json
+import random
 from functools import cache
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 
 from conformance.probes import assumptions, probes
+from conformance.strategies.seeded import seeded_cases
 from golden import GoldenFile
 from golden.store.writer import write_goldens
 from golden.verdicts.assumptions import AssumptionTally
@@ -57,14 +59,38 @@ def test_an_alternative_changes_only_elements_that_rest_on_its_assumption():
         for golden in (it for it in all_probes("a2") if it.id.startswith(f"probe-{name}-")):
             lanes = np.concatenate([resting_on(it, name) for it in golden.expected.values()])
             for key in BASES[name].alternatives:
-                wrong = rejected(golden.expected, values_of(expected_under(golden.case, {name: key})))
+                switched = expected_under(golden.case, {name: key})
+                assert all(it.accepts(it.values).all() for it in switched.values()), (golden.id, key)
+                wrong = rejected(golden.expected, values_of(switched))
                 assert not (wrong & ~lanes).any(), (golden.id, key)
+
+
+@pytest.mark.parametrize("api", ["Div", "Exp", "ReduceSum", "Mean", "SetAtomicAdd"])
+def test_bounds_hold_under_the_readings_that_truncate_or_flush(api):
+    chosen = {"nearest-even": "toward-zero", "atomic-arithmetic": "toward-zero", "subnormals-kept": "both"}
+    for case in seeded_cases(api, "a2", 0, range(24)):
+        assert all(it.accepts(it.values).all() for it in expected_under(case, chosen).values()), case
 
 
 def test_two_false_assumptions_are_both_named():
     found = settled(all_probes("a2"), {"nearest-even": "away", "subnormals-kept": "both"})
     wrong = {name: it.fits for name, it in found.items() if it.state in ("refuted", "in doubt")}
     assert wrong == {"nearest-even": ["away"], "subnormals-kept": ["both"]}
+
+
+@pytest.mark.parametrize(
+    "target", [pytest.param(it, marks=[pytest.mark.slow] * (it != "a2")) for it in shipped().targets]
+)
+def test_any_four_false_assumptions_are_found_together(target):
+    rng = random.Random(0)
+    others = {
+        it: sorted(set(BASES[it].alternatives_on(target)) - set(BASES[it].narrower)) for it in assumptions(target)
+    }
+    for first in ("nearest-even", "two-ulp"):
+        names = [first, "subnormals-kept", *rng.sample([it for it in others if others[it]], 2)]
+        chosen = {it: rng.choice(others[it]) for it in names}
+        found = settled(all_probes(target), chosen)
+        assert {name: it.fits[0] for name, it in found.items() if it.state in ("refuted", "in doubt")} == chosen
 
 
 def test_compare_names_the_alternative(ascheck):

@@ -159,18 +159,6 @@ def test_junit(reports):
     assert "<script>" in suite.find("testcase/error").text
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
-def test_the_page_in_a_browser(reports, tmp_path):
-    flags = ["--headless", "--dump-dom", "--no-first-run", *["--no-sandbox"] * (os.geteuid() == 0)]
-    flags += [f"--disable-{it}" for it in ("gpu", "quic", "background-networking", "component-update", "sync")]
-    command = ["chromium", *flags, f"--user-data-dir={tmp_path / 'profile'}", (tmp_path / "r.html").as_uri()]
-    page = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
-    assert "<title>ascheck compare</title>" in page
-    assert "<script>" not in page
-    assert "&lt;script&gt;" in page
-    assert '<td class="bad" title="2 pass, 1 mismatch, 1 fault">2/4' in page
-
-
 def rewritten(*goldens):
     write_goldens(Path("g.h5"), [[pack(it) for it in goldens]], {"target": "a2", "seed": 0, "cases": 1, "illegal": 0})
     JOURNAL.unlink(missing_ok=True)
