@@ -33,8 +33,8 @@ def _is_same_way(finding: Finding, failed: Failed) -> bool:
         for name, it in shared_bases([finding.bases, signs.bases]).items()
     ):
         return True
-    same_family = get_api(finding.api).group == get_api(failed.suspects[0]).group
-    return same_family and bool(OF_PLACE & signs.symptoms.intersection(finding.symptoms))
+    same_pipe = get_api(finding.api).pipe == get_api(failed.suspects[0]).pipe
+    return same_pipe and bool(OF_PLACE & signs.symptoms.intersection(finding.symptoms))
 
 
 def add_failure(finding: Finding, failed: Failed) -> None:

@@ -165,12 +165,25 @@ def test_fuzz_finds_the_two_defects_alone(ascheck, monkeypatch):
     assert "holds a campaign with profile" in ascheck(*options).err
 
 
+@pytest.mark.slow
 def test_the_suite_takes_a_profile_and_shows_the_inputs(tmp_path):
     def suite(*options):
         command = [sys.executable, "-m", "pytest", "--pyargs", "conformance.suite", "-q", "-p", "no:cacheprovider"]
-        chosen = ("--ascend-backend", "stand_in:Chip", "-k", "test_drawn_cases and (a2-Mul] or a2-Sub])")
+        chosen = (
+            "--ascend-backend",
+            "mine:Mine",
+            "--ascend-examples",
+            6,
+            "-k",
+            "test_drawn_cases and (a2-Mul] or a2-Sub])",
+        )
         return spawn(*command, *chosen, *options, cwd=tmp_path, env=ON_PATH)
 
+    (tmp_path / "mine.py").write_text(
+        "import stand_in\n"
+        "class Mine(stand_in.Chip):\n"
+        "    defects = [lambda call: call.api == 'Sub' and {'src1': call.args['src0']}]\n"
+    )
     result = suite(f"--ascend-profile={STORED}")
     assert re.findall(r"^FAILED .*\[a2-(\w+)\]", result.out, re.MULTILINE) == ["Sub"]
     assert ("1 passed" in result.out, "] is made from src0[" in result.out) == (True, True)
