@@ -41,12 +41,12 @@ class Cost(NamedTuple):
     disk_mib: float  # read
 
 
-def measure(*command: str) -> Cost:
+def measure(*command: str, status: int = 0) -> Cost:
     """Of a whole process."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    _, ended, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(ended) != status:
         raise SystemExit(f"{command[:2]} failed")
     seconds = time.perf_counter() - start
     return Cost(seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime, usage.ru_inblock / 2048)

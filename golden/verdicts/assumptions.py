@@ -80,7 +80,7 @@ class AssumptionTally:
         sound = [it for it in self._probes if self._defective.isdisjoint(_apis_under_test(it.case) - {it.case.api})]
         return find_readings(sound, {})
 
-    def settle(self) -> list[AssumptionResult]:
+    def results(self) -> list[AssumptionResult]:
         unprobed = [it for (name, _), kept in self._others.items() if name not in self.probed for it in kept]
         readings = self.probed | find_readings(list(dict.fromkeys(unprobed)), self.probed)
         chosen = {name: it.reading for name, it in readings.items() if it.reading != STATED}

@@ -108,7 +108,7 @@ class _Run:
 
     def finish(self) -> Report:
         report, terms = self._report, self._report.terms
-        report.assumptions = self._tally.settle()
+        report.assumptions = self._tally.results()
         report.readings = self._tally.for_profile(report.target)
         report.groups = self._grouper.groups(self._tally.false_assumptions(report.assumptions))
         verdicts = {it.id: it for it in report.verdicts if it.state == "mismatch"}
