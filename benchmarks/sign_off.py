@@ -2,8 +2,8 @@
 
 Run: python benchmarks/sign_off.py [DEFAULT.h5]
 
-Each chip has two defects and three false assumptions. A profile costs a run of the model for each case that rests on one
-of those, so the second chip, which has the two that most cases rest on, is the worst case.
+Each chip has two defects and three false assumptions. A profile costs a run of the model for each case that rests on
+one of those, so the second chip, which has the two that most cases rest on, is the worst case.
 """
 
 import os
