@@ -1,6 +1,7 @@
 """Holds the cases of a golden file to today's model."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import tee
 from typing import Literal
 
@@ -27,8 +28,9 @@ def recompute(file: GoldenFile) -> Iterator[tuple[Golden, Standing, list[str]]]:
     formats.require_ieee_host()
     (goldens, ahead), profile = tee(file), stored_profile(file)
     for golden, result in zip(goldens, _results(it.case for it in ahead), strict=True):
-        if profile and isinstance(result, Outcome):
-            result = _under_profile(golden.case, profile)
+        if profile and not golden.case.broken_rule:
+            with suppress(RuleError, UsageError):  # the run without the profile has met it too
+                result = _under_profile(golden.case, profile)
         yield golden, *_standing(golden, result, may_be_looser=file.release != VERSION)
 
 

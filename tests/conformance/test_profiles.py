@@ -1,6 +1,7 @@
 """From a first run of a stand-in chip to its sign-off."""
 
 import json
+import pickle
 import re
 import shutil
 import sys
@@ -129,6 +130,21 @@ def test_goldens_made_under_a_profile_hold_it(ascheck, compare):
         status, report = compare(chip.write_results("own.h5", "results"), goldens="own.h5")
         again = compare(chip.write_results("plain.h5", "results"), "--profile", STORED, goldens="plain.h5")[1]
         assert (status, report["cases"], report["judged"]) == (expected, again["cases"], again["judged"])
+
+
+def test_a_looser_bound_leaves_the_golden_correctly_rounded(ascheck, probed):
+    assert alternatives(probed(SoundChip(readings={"two-ulp": "loose"}))[0]) == {"two-ulp": "loose"}
+    row = ascheck("eval", "Exp", "--dtype", "half", "src=1", "--profile", "chip.json").out
+    assert [int(it, 16) - 0x4170 for it in re.findall(r"0x4\w+", row)] == [0, -16, 16]
+
+
+def test_the_work_of_a_profile_can_go_to_other_processes(ascheck, compare, made, monkeypatch):
+    options = ("--api", "ShiftLeft", "--profile", STORED)
+    here = compare(made / "first", *options)
+    monkeypatch.setattr(
+        "conformance.workers.perform", lambda task: pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(task))()))
+    )
+    assert (here[0], compare(made / "first", *options)) == (0, here)
 
 
 def test_eval_and_run_take_the_readings(ascheck):
