@@ -92,12 +92,12 @@ class Grouper:
         if not self._failures:
             return []
         by_assumption, by_api = defaultdict[str, list[_Failure]](list), defaultdict[str, list[_Failure]](list)
-        for it in self._failures:
-            blamed = [[name for name in names if name in false_assumptions] for names in it.signs.assumptions]
+        for failure in self._failures:
+            blamed = [[it for it in names if it in false_assumptions] for names in failure.signs.assumptions]
             if all(blamed):
-                by_assumption[min(blamed, key=lambda names: (len(names), names))[0]].append(it)
+                by_assumption[min(blamed, key=lambda names: (len(names), names))[0]].append(failure)
             else:
-                by_api[it.api].append(it)
+                by_api[failure.api].append(failure)
         self._having = {trait: self._set_of(numbers) for trait, numbers in sorted(self._numbers.items())}
         self._passed = (1 << self._count) - 1 ^ self._set_of([it.number for it in self._failures])
         self._failed = self._set_of([it.number for failures in by_api.values() for it in failures])

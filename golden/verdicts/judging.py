@@ -44,13 +44,17 @@ _WHY_MISSING = {
 }
 
 
+def _here(tasks: Iterable[Remaking]) -> Iterator[list[Golden]]:
+    return (task() for task in tasks)
+
+
 def judge(
     file: GoldenFile,
     results: Results,
     terms: Terms,
     details: int = 0,
     advance: Callable[[int], object] = int,
-    in_order: InOrder = lambda tasks: (task() for task in tasks),
+    in_order: InOrder = _here,
 ) -> Report:
     """`details` is the number of mismatches to look into, beside the smallest of each group.
 

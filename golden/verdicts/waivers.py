@@ -32,5 +32,9 @@ def read_waivers(path: Path) -> list[Waiver]:
         text = decoded(path.read_bytes())
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    lines = ((number, *map(str.strip, line.partition("#"))) for number, line in enumerate(text.splitlines(), 1))
-    return [Waiver(pattern, reason, f"{path}:{number}") for number, pattern, _, reason in lines if pattern]
+    waivers = []
+    for number, line in enumerate(text.splitlines(), 1):
+        pattern, _, reason = map(str.strip, line.partition("#"))
+        if pattern:
+            waivers.append(Waiver(pattern, reason, f"{path}:{number}"))
+    return waivers

@@ -75,15 +75,13 @@ def order_bounds(first: Array, others: Array, alu: Alu) -> tuple[Array, Array]:
 
     Rounded addition is monotone, so the extreme for a set of terms comes from that of a subset.
     """
+
+    def add(one: Array, other: Array) -> Array:
+        return alu.add(alu.operand(one, alu.dst), alu.operand(other, alu.dst))
+
     extremes: dict[frozenset[int], tuple[Array, Array]] = {frozenset(): (first, first)}
     for size in range(1, len(others) + 1):
         for chosen in map(frozenset, combinations(range(len(others)), size)):
-            lows, highs = (
-                [
-                    alu.add(*(alu.operand(it, alu.dst) for it in (extremes[chosen - {last}][end], others[last])))
-                    for last in chosen
-                ]
-                for end in (0, 1)
-            )
+            lows, highs = ([add(extremes[chosen - {last}][end], others[last]) for last in chosen] for end in (0, 1))
             extremes[chosen] = np.min(lows, axis=0), np.max(highs, axis=0)
     return extremes[frozenset(range(len(others)))]

@@ -18,6 +18,8 @@ from golden import Golden, GoldenFile
 from golden.store.encoding import pack
 from golden.store.writer import write_goldens
 from reference_model import run_case
+from reference_model.alternatives import followed_profile, instead
+from reference_model.errors import BrokenRule
 
 STORED = Path(__file__).parents[1] / "data" / "profile-1.json"
 PROBED = (*READINGS, "zero-order", "two-ulp")
@@ -136,6 +138,17 @@ def test_a_looser_bound_leaves_the_golden_correctly_rounded(ascheck, probed):
     assert alternatives(probed(SoundChip(readings={"two-ulp": "loose"}))[0]) == {"two-ulp": "loose"}
     row = ascheck("eval", "Exp", "--dtype", "half", "src=1", "--profile", "chip.json").out
     assert [int(it, 16) - 0x4170 for it in re.findall(r"0x4\w+", row)] == [0, -16, 16]
+
+
+def test_a_case_that_a_reading_makes_illegal_is_unjudged(compare, made, monkeypatch):
+    def refused(alu, count):
+        if instead("shift-by-width") and followed_profile():
+            raise BrokenRule("field-range", "as if this reading reached too far")
+        return count
+
+    monkeypatch.setattr("reference_model.numerics.elementwise._shift_count", refused)
+    report = compare(made / "first", "--api", "ShiftLeft", "--profile", STORED)[1]
+    assert {it["state"] for it in report["cases"]} == {"unjudged"}
 
 
 def test_the_work_of_a_profile_can_go_to_other_processes(ascheck, compare, made, monkeypatch):
