@@ -7,6 +7,7 @@ from typing import Any, Self, SupportsFloat, SupportsIndex, overload
 from reference_model.ascendc.framework import TBuf as TBuf, TBufPool as TBufPool, TPipe as TPipe, TQue as TQue, TQueBind as TQueBind
 from reference_model.ascendc.functions import SliceInfo as SliceInfo
 from reference_model.ascendc.launching import KernelWarning as KernelWarning, launch as launch
+from reference_model.ascendc.matmul import REGIST_MATMUL_OBJ as REGIST_MATMUL_OBJ, Matmul as Matmul, MatmulConfig as MatmulConfig, MatmulImpl as MatmulImpl, MatmulType as MatmulType, TCubeTiling as TCubeTiling
 from reference_model.ascendc.templates import TensorTrait as TensorTrait
 from reference_model.ascendc.tensors import GlobalTensor as GlobalTensor, LocalTensor as LocalTensor, ShapeInfo as ShapeInfo
 from reference_model.ascendc.tilings import GetConv2dTiling as GetConv2dTiling, GetGemmTiling as GetGemmTiling
@@ -128,6 +129,12 @@ class RoundMode(StrEnum):
     CAST_ROUND = "CAST_ROUND"
     CAST_TRUNC = "CAST_TRUNC"
     CAST_ODD = "CAST_ODD"
+
+class CubeFormat(StrEnum):
+    ND = "ND"
+    NZ = "NZ"
+    ND_ALIGN = "ND_ALIGN"
+    VECTOR = "VECTOR"
 
 class ReduceOrder(StrEnum):
     ORDER_VALUE_INDEX = "ORDER_VALUE_INDEX"

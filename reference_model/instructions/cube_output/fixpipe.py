@@ -6,7 +6,7 @@ import numpy as np
 
 from reference_model.cube.layouts import SIDE, round_up
 from reference_model.execution.binding import BoundCall
-from reference_model.execution.footprints import Footprint, fixed_place, span, table
+from reference_model.execution.footprints import Footprint, fixed_place, grid, span, table
 from reference_model.execution.plan import Plan, Work
 from reference_model.execution.works import require_inside_memory
 from reference_model.instructions.cube_output.conversion import WordSource, converted, one_word
@@ -91,4 +91,7 @@ def _move_out(call: BoundCall, plan: Plan, matrices: Matrices | None, words: Foo
     else:
         offsets = _nz_offsets(call, row, column)
     work = converted(conversion, source, table(dst, offsets, width * run), origin)
-    add_flagged(call, plan, work, "FIX", origin, raised=True)
+    # Mmad raises the flags of whole fractals, and the vendor's Matmul counts on a tail of rows to clear them all.
+    size_of, pitches = src.dtype.size_of, (matrices.src_stride * SIDE, call["srcStride"])
+    axes = zip((matrices.count, -(-columns // SIDE)), (size_of(it * SIDE) for it in pitches), strict=True)
+    add_flagged(call, plan, work, "FIX", grid(src, size_of(round_up(rows, SIDE) * SIDE), *axes), raised=True)
