@@ -28,6 +28,12 @@ def get_target(name: str) -> Target:
     for known, target in targets.items():
         if known.lower() in (wanted, f"ascend{wanted}"):
             return target
+    for target in shipped().targets.values():
+        if wanted.removeprefix("ascend").startswith(target.nearest_to):
+            raise UsageError(
+                f"the chip '{name}' is not modelled; the nearest target is {target.name}, "
+                "whose memories, types and rules may differ"
+            )
     raise unknown_name("target", name, targets)
 
 

@@ -80,6 +80,7 @@ class Target(Record, frozen=True, kw_only=True):
     npu_arch: int
     socs: tuple[str, ...]
     aliases: tuple[str, ...] = ()  # name the target, but no chip that the vendor's build knows
+    nearest_to: tuple[str, ...] = ()  # how the names start of chips that are not modelled, and most like it
     has_long_jumps: bool = True
     memories: dict[str, MemorySpec]
     positions: dict[str, str]

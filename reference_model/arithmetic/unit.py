@@ -45,7 +45,10 @@ class Unit:
         if api in COMPOSITIONS:
             return COMPOSITIONS[api](self, *operands)
         meaning = on_operands(MEANINGS[api], [it.dtype for it in operands])
-        return self.apply(meaning, dst or dtype, *operands, accuracy=get_api(api).accuracy, mode=mode)
+        spec = get_api(api)
+        if not dtype.is_float and any(it.written is not None for it in operands) and spec.facts.get("zero_absorbs"):
+            operands = _absorbed(*operands)
+        return self.apply(meaning, dst or dtype, *operands, accuracy=spec.accuracy, mode=mode)
 
     def apply(
         self, meaning: Meaning, dst: DType, *operands: Values, accuracy: str = "exact", mode: str = NEAREST_EVEN
@@ -193,6 +196,12 @@ def unwritten(dtype: DType) -> Values:
     """One element that holds nothing. Memory gives it the bytes of fresh memory."""
     data = formats.unpack(np.full(dtype.size_of(1), formats.POISON, np.uint8), dtype)[:1]
     return Values(dtype, data, np.zeros(1, np.bool_), as_marks(0).reshape(1))
+
+
+def _absorbed(*operands: Values) -> list[Values]:
+    """Where one is surely 0, so is the result. That is a way to clear what nothing wrote."""
+    zero = reduce(np.logical_or, [it.is_written & (it.low == 0) & (it.high == 0) for it in operands])
+    return [it if it.written is None else replace(it.spread(zero.shape), written=it.written | zero) for it in operands]
 
 
 def _marked(values: Values, more: Marks) -> Values:

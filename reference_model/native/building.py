@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import NoReturn
 
 from reference_model.native.compiler_errors import explain
 from reference_model.native.declarations import headers
@@ -31,7 +32,13 @@ def build(tools: Toolchain, text: str, *, layouts: bool = False) -> Path:
     return (tools.work / "kernel").replace(program)
 
 
+def refuse(tools: Toolchain, text: str, absent: str) -> NoReturn:
+    """For a source that lacks these headers: the error also has all else that it lacks."""
+    (tools.work / "kernel.ii").write_text(text, encoding="utf-8", errors="surrogateescape")
+    raise explain(absent + finish(tools.start(["-fsyntax-only", "kernel.ii"])).complaint, text=text)
+
+
 def _run_together(tools: Toolchain, jobs: list[list[str]]) -> None:
     for ended in [finish(it) for it in [tools.start(job) for job in jobs]]:
         if ended.complaint:
-            raise explain(ended.complaint)
+            raise explain(ended.complaint, text=(tools.work / "kernel.ii").read_text("utf-8", "replace"))

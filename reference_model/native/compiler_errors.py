@@ -11,11 +11,26 @@ from specs import UsageError
 from specs.catalog import get_rule
 
 _LINE = re.compile(r"^(?!In file incl| +from )(.+?):(\d+):(?:\d+:)?[ \t]+(.*)$", re.MULTILINE)
+_ABSENT = re.compile(r"^(.+): No such file or directory$")
 _MISSING = re.compile(
-    r"'(\w+)' (?:is not a member of|in namespace) 'AscendC'|'AscendC::(\w+)' has not been declared"
+    r"'(\w+)' (?:is not a member of|in namespace) 'AscendC[:']|'AscendC::([\w:]+)' has not been declared"
     r"|named '(\w+)' in namespace 'AscendC'|AscendC::.*' has no member named '(\w+)'"
 )
-_UNDECLARED = re.compile(r"'(\w+)' was not declared|no arguments to '(\w+)' that depend|undeclared identifier '(\w+)'")
+_UNDECLARED = re.compile(
+    r"'(\w+)' (?:was not declared|has not been declared|does not name a|is not a namespace-name)"
+    r"|no arguments to '(\w+)' that depend|undeclared identifier '(\w+)'"
+)
+_INTRINSIC = re.compile(r"v[a-z]\w+|(?:copy|load|img2col|set|get|wait|ffts|asc|mad|create|scatter)(?:_\w+)?|__\w+__")
+_NO_OVERLOAD = re.compile(r"no matching function for call to '(\w+)")
+_OTHER_FORM = "if Ascend C has this form, it is not modelled"
+_REASONS = {
+    **dict.fromkeys(("GetBaseAddr", "Print", "ToFile"), "only the vendor's CPU mode has it"),
+    **dict.fromkeys(("GetProgramCounter", "GetArchVersion"), "no source says what a device answers"),
+    **dict.fromkeys(
+        ("CreateCubeResGroup", "CubeResGroupHandle", "KfcWorkspace", "GetKfcWorkspace", "UpdateKfcWorkspace"),
+        "groups of cube cores pass the vendor's own messages",
+    ),
+}
 _MOST_SHOWN = 8
 _HOST_FAILURES = (
     *map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM, errno.EACCES, errno.EIO, errno.EMFILE)),
@@ -36,8 +51,8 @@ _SUPPLIED_BY = {
 }
 
 
-def explain(output: str) -> UsageError | RuleError:
-    """An error inside our headers is put at the user's line that led there."""
+def explain(output: str, *, text: str = "") -> UsageError | RuleError:
+    """An error inside our headers is put at the user's line that led there. `text` is what was compiled."""
     errors, said = list(_errors(output)), [it for it in output.splitlines() if it and not it[0].isspace()]
     quoted = re.compile(r"#error|static.assert")  # the kernel's own words
     failures = [line for line in said if any(it in line for it in _HOST_FAILURES) and not quoted.search(line)]
@@ -50,22 +65,46 @@ def explain(output: str) -> UsageError | RuleError:
         tensors = re.findall(r"(?:Local|Global)Tensor<(AscendC::TensorTrait)?", message)
         if len(set(tensors)) > 1:
             return RuleError(Finding(get_rule("trait-mixed"), _shortened(message), Origin(None, where)))
-    if needed := _needed_flags(output):
+    if (needed := _needed_flags(output)) and "No such file" not in output:
         return UsageError("\n".join(needed))
-    missing: dict[str, str] = {}
-    for where, message in errors:
-        if found := _MISSING.search(message):
-            missing.setdefault(name := found[found.lastindex or 0], f"{where}: error: {name} is not modelled")
-        elif (found := _UNDECLARED.search(message)) and found[found.lastindex or 0][0].isupper():
-            name, hint = found[found.lastindex or 0], "; if it is part of Ascend C, it is not modelled"
-            if f"'AscendC::{name}'" in output:
-                hint = f" here; write AscendC::{name}"
-            missing.setdefault(name, f"{where}: error: {name} is not declared{hint}")
     # Once a name is missing, most other errors follow from that.
-    lines = list(missing.values()) or list(dict.fromkeys(f"{where}: error: {_shortened(it)}" for where, it in errors))
-    lines = lines or said
+    if lacking := list(_lacking(errors, output, text)):
+        return UsageError("\n".join(["the kernel does not compile:", *lacking]))
+    lines = list(dict.fromkeys(f"{where}: error: {_shortened(it)}" for where, it in errors)) or said
     more = [f"and {len(lines) - _MOST_SHOWN} more"] * (len(lines) > _MOST_SHOWN)
     return UsageError("\n".join(["the kernel does not compile:", *lines[:_MOST_SHOWN], *more]))
+
+
+def _lacking(errors: list[tuple[str, str]], output: str, text: str) -> Iterator[str]:
+    """Each header, name and form of a call that the kernel lacks, at its first use."""
+    found: dict[str, str] = {}
+    forms: dict[str, str] = {}
+    for where, message in errors:
+        if header := _ABSENT.search(message):
+            hint = "is not found; give its folder with -I. If it is part of CANN, it is not modelled"
+            found.setdefault(header[1], f"{where}: error: {header[1]} {hint}")
+        elif named := _MISSING.search(message) or _UNDECLARED.search(message):
+            name = named[named.lastindex or 0]
+            if verdict := _verdict(name, output, text, is_qualified=named.re is _MISSING):
+                found.setdefault(name, f"{where}: error: {name} {verdict}")
+        elif (form := _NO_OVERLOAD.search(message)) and re.search(rf"candidate: .*AscendC::{form[1]}\(", output):
+            forms.setdefault(form[1], f"{where}: error: {_shortened(message)}; {_OTHER_FORM}")
+    yield from (found | forms).values() if found else ()
+
+
+def _verdict(name: str, output: str, text: str, *, is_qualified: bool) -> str:
+    """Nothing for a name of the kernel's own, whose declaration failed on another error."""
+    if name in _REASONS:
+        return f"is not modelled: {_REASONS[name]}"
+    if is_qualified:
+        return "is not modelled"
+    if f"'AscendC::{name}'" in output:
+        return f"is not declared here; write AscendC::{name}"
+    if re.search(rf"\busing\s+{name}\s*=|\btypedef\b[^;]*\b{name}\s*;|[\w>]\s+{name}\s*[=;]", text):
+        return ""
+    if _INTRINSIC.fullmatch(name) and re.search(rf"\b{name}\s*\(|__{name[2:]}", text):
+        return "is not declared; if it is built into the vendor's compiler, it is not modelled"
+    return "is not declared; if it is part of Ascend C, it is not modelled" * name[0].isupper()
 
 
 def _needed_flags(output: str) -> list[str]:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from reference_model.native import operators
-from reference_model.native.building import build
+from reference_model.native.building import build, refuse
 from reference_model.native.source import UNDECLARED, Cores, Source, read_kernels, read_program
 from reference_model.native.tiling import Tiling
 from reference_model.native.toolchain import toolchain
@@ -41,7 +41,10 @@ def has_main(request: Request) -> bool:
 
 def compile_program(request: Request) -> Path:
     with toolchain(request.target) as tools:
-        return build(tools, read_program(tools, request.path, request.defines, request.includes).as_program())
+        source = read_program(tools, request.path, request.defines, request.includes)
+        if source.absent:
+            refuse(tools, source.as_program(), source.absent)
+        return build(tools, source.as_program())
 
 
 def compile_kernel(
@@ -65,6 +68,8 @@ def compile_kernel(
         kind = cores if any(cores) else _VECTOR
         around = operators.surroundings(tools, read(kind), defines, key, tiling or Tiling())
         source = read(kind, around.prelude, around.struct) if around.prelude or around.struct else read(kind)
+        if source.absent:
+            refuse(tools, source.as_program(), source.absent)
         program = build(tools, source.with_main(cores, key), layouts=tiling is not None)
 
     def other_keys() -> list[str]:

@@ -15,17 +15,30 @@ from specs import UsageError
 
 _MARKER = re.compile(r'\n# \d+ "(.*)"( 1)?')
 _NOT_CODE = re.compile(r"""^#.*|\bR"([^(\s"]*)\((?s:.*?)\)\1"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.MULTILINE)
+_NO_SUCH_HEADER = re.compile(r"^.*fatal error: (.+): No such file or directory$", re.MULTILINE)
+# The vendor's headers that are too many to list. All that the model has of them is in kernel_operator.h.
+_OF_THE_VENDOR = re.compile(
+    r"(basic_api|adv_api|inner_interface|dav_[cm]\d+|impl/(basic_api|adv_api|dav_\w+)|utils/(std|debug|base))/[\w/]+\.h"
+    r"|lib/(activation|filter|index|math|normalization|pad|quantization|reduce|select|sort|transpose)/\w+\.h"
+    r"|(impl/|interface/|utils/)?kernel_(operator_\w+|struct_\w+|utils_\w+|event|reg|macros|scalar|tpipe_impl)\.h"
+)
+_MOST_ABSENT = 32
 _IN_UTF8 = "ascheck-utf8"
 # Deep, so that an include which starts with ../ stays within the work folder.
 _UNIT_FOLDER = Path("ascheck-unit", *"abcdefgh")
+_STAND_INS = Path("ascheck-stand-ins", *"abcdefgh")
 
 
 @dataclass(frozen=True)
 class Preprocessed:
-    """If there is a `complaint`, `text` is as far as the preprocessor came."""
+    """If there is a `complaint`, `text` is as far as the preprocessor came.
+
+    `absent` has its errors about headers that it did not find. They were then taken as empty.
+    """
 
     text: str
     complaint: str
+    absent: str = ""
 
     @cached_property
     def places(self) -> list[tuple[int, str]]:
@@ -89,7 +102,8 @@ def preprocess(
             raise UsageError(f"the compiler would misread {path}; save it as UTF-8, or include it through -I")
     if not converted:
         return result
-    return Preprocessed(result.text.replace(f'"{_IN_UTF8}/', '"/'), result.complaint.replace(f"{_IN_UTF8}/", "/"))
+    complaint, absent = (it.replace(f"{_IN_UTF8}/", "/") for it in (result.complaint, result.absent))
+    return Preprocessed(result.text.replace(f'"{_IN_UTF8}/', '"/'), complaint, absent)
 
 
 def _run(
@@ -107,8 +121,24 @@ def _run(
         given = {name: it.split(os.pathsep) for name in SEARCH_PATHS if (it := os.environ.get(name))}
         variables = {name: os.pathsep.join(map(seen, folders)) for name, folders in given.items()}
         flags += [*tools.header_flags, *(f"-I{seen(it)}" for it in includes)]
-    ended = finish(tools.start(["-E", "-fno-working-directory", *flags], variables))
-    return Preprocessed(ended.output, ended.complaint)
+    return _past_absent_headers(tools, ["-E", "-fno-working-directory", *flags], variables)
+
+
+def _past_absent_headers(tools: Toolchain, flags: Sequence[str], variables: Mapping[str, str]) -> Preprocessed:
+    """The compiler stops at the first. With a stand-in for each, one message can tell all that the source lacks."""
+    folder, absent = tools.work / _STAND_INS, ""
+    shutil.rmtree(top := tools.work / _STAND_INS.parts[0], ignore_errors=True)  # an earlier run's
+    for _ in range(_MOST_ABSENT):
+        ended = finish(tools.start([*flags, "-idirafter", str(_STAND_INS)], variables))
+        missing = _NO_SUCH_HEADER.search(ended.complaint)
+        if not missing or not (path := Path(os.path.normpath(folder / missing[1]))).is_relative_to(top):
+            break
+        is_vendors = bool(_OF_THE_VENDOR.fullmatch(missing[1]))
+        absent += f"{missing[0]}\n" * (not is_vendors)
+        for place in (folder, path.parent):
+            place.mkdir(parents=True, exist_ok=True)
+        path.write_text('#include "kernel_operator.h"\n' * is_vendors)
+    return Preprocessed(ended.output, ended.complaint, absent)
 
 
 def _make_empty(work: Path, rule: str) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reference_model.native import extras
 from reference_model.native.compiler_errors import explain
 from reference_model.native.preprocessing import Preprocessed, at_its_lines, code_of, defining, preprocess
 from reference_model.native.toolchain import Toolchain
@@ -56,7 +57,7 @@ class Source:
     """`code` is the user's file with all that it includes, and no literals."""
 
     def __init__(self, path: Path, preprocessed: Preprocessed) -> None:
-        self.path, self.complaint = path, preprocessed.complaint
+        self.path, self.complaint, self.absent = path, preprocessed.complaint, preprocessed.absent
         self.files = [path, *(it for it in preprocessed.headers if it.is_absolute())]
         start = next((at for at, name in preprocessed.places if name == str(path)), 0)
         self._ours, self._places = preprocessed.text[:start], [(at - start, it) for at, it in preprocessed.places]
@@ -85,6 +86,8 @@ class Source:
         if self._entry or len(found) == 1:
             return self._entry or found[0]
         self._require_whole()
+        if self.absent:
+            raise explain(self.absent)
         problem = f"has the kernels {', '.join(found)}" if found else "has no __global__ kernel"
         raise UsageError(f"{self.path} {problem}; name one with --entry")
 
@@ -102,7 +105,8 @@ class Source:
         for start, end, text in sorted(self._edits(), key=lambda it: it[:2]):
             pieces += self._text[done:start], text
             done = end
-        return "".join([*pieces, self._text[done:]])
+        words = {*re.findall(r"\w+", self.code), *(f"ascheck_{it[1]}" for it in self._facts)}
+        return "".join([*pieces, self._text[done:]]).replace(extras.PLACE, extras.declarations_for(self.code, words), 1)
 
     def with_main(self, cores: Cores, key: int | None) -> str:
         """A tiling key can give the entry its template arguments."""
@@ -120,7 +124,7 @@ class Source:
 
     def _require_whole(self) -> None:
         if self.complaint:
-            raise explain(self.complaint)
+            raise explain(self.absent + self.complaint)
 
     def _find_kernels(self) -> dict[str, Kernel]:
         marks = [it.start() for it in self._facts if it[1] == "global"]

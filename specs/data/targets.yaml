@@ -57,6 +57,7 @@ targets:
     socs: [Ascend910B1, Ascend910B2, Ascend910B2C, Ascend910B3, Ascend910B4, Ascend910B4-1,
            Ascend910_9362, Ascend910_9372, Ascend910_9381, Ascend910_9382, Ascend910_9391, Ascend910_9392]
     aliases: [a3, Ascend910_93]
+    nearest_to: [310b, "950", "910_95"]
     memories:
       UB: {size: 196608, alignment: 32}
       L1: {size: 524288, alignment: 32}

@@ -144,6 +144,8 @@ def _init_buffer(core: Core, call: BoundCall) -> None:
     count = 1 if queue.depth is None else call.number("num")
     if queue.depth == 0 and call.text("owner"):
         raise BrokenRule("pool-in-place", f"{queue.name} has depth 0; allowed in a pool: 1 or more")
+    if queue.space == "GM":
+        return
     table = _block_table(core, call, queue.space, count)
     start = _reserve(core, call, queue.space, count * size)
     queue.blocks, queue.cursor = [Block(queue, start + at * size, size) for at in range(count)], 0

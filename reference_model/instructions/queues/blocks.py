@@ -38,7 +38,10 @@ def _declare(core: Core, call: BoundCall, src: str, dst: str) -> None:
 def _tque(core: Core, call: BoundCall) -> None:
     if (position := call.text("position")) not in _ENDS:
         raise BrokenRule("queue-position", f"the position is {position}; allowed: {', '.join(_ENDS)}")
-    _declare(core, call, *_ENDS[position])
+    if space_of(call, position) == "GM":  # the vendor's code takes such a queue, as long as nothing uses it
+        core.queues[call.text("name")] = Queue(call.text("name"), "GM", call.number("depth"))
+    else:
+        _declare(core, call, *_ENDS[position])
 
 
 def _tque_bind(core: Core, call: BoundCall) -> None:
@@ -61,6 +64,8 @@ def declared_queue(core: Core, call: BoundCall, *, is_tbuf: bool) -> Queue:
 def _queue(core: Core, call: BoundCall, *, in_place: bool | None = None, is_tbuf: bool = False) -> Queue:
     """`in_place` is what the call's form needs of the queue; None if either will do."""
     queue = declared_queue(core, call, is_tbuf=is_tbuf)
+    if queue.space == "GM":
+        raise BrokenRule("queue-position", f"{queue.name} cannot be used: on {call.target.name} its position is GM")
     if in_place is not None and in_place != (queue.depth == 0):
         needs = "depth 0" if in_place else "a depth of 1 or more"
         raise BrokenRule("queue-form", f"{queue.name} has depth {queue.depth}; this form needs {needs}")

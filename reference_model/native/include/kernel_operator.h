@@ -19,6 +19,8 @@
 #define GM_ADDR uint8_t*
 #define ASCEND_IS_AIC (ascheck::ThisCore().isCube)
 #define ASCEND_IS_AIV (!ascheck::ThisCore().isCube)
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
 #define __schedmode__(mode)
 #define __kfc_workspace__
 #define __forceinline__ inline
@@ -33,6 +35,10 @@
 #include "ascheck/tiling.h"
 
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+
+namespace ascheck {
+constexpr bool kHasSplitCores = __NPU_ARCH__ == 2201;
+}
 
 namespace AscendC {
 constexpr int32_t ONE_BLK_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256, BLOCK_CUBE = 16, MAX_REPEAT_TIMES = 255;
@@ -98,3 +104,6 @@ template <typename T> Conv2dTilling GetConv2dTiling(const Conv2dParams& params) 
     return {rows, params.cin * taps, params.cout};
 }
 }  // namespace AscendC
+
+// `extras.py` puts here those parts of ascheck/extras that the source names.
+namespace ascheck_extras {}

@@ -94,6 +94,7 @@ constexpr int C_FORMAT_NCHW = 0, C_FORMAT_NHWC = 1, C_FORMAT_ND = 2, C_FORMAT_FR
     const type* name = &name##_copy;
 #define COPY_TILING_WITH_ARRAY(type, count, from, name) const type(*name)[count] = (const type(*)[count])(from);
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
+#define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 
 #define REGISTER_TILING_DEFAULT(...) ASCHECK_FACT(ascheck_tiling __VA_ARGS__)
 #define REGISTER_TILING_FOR_TILINGKEY(...)

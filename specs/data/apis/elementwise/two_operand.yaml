@@ -37,6 +37,7 @@ apis:
     summary: dst = src0 - src1
     page: Memory矢量计算/基础算术/Sub.md
   Mul:
+    facts: {zero_absorbs: true}
     family: arithmetic
     summary: dst = src0 * src1
     page: Memory矢量计算/基础算术/Mul.md
@@ -55,6 +56,7 @@ apis:
     summary: dst = min(src0, src1)
     page: Memory矢量计算/基础算术/Min.md
   And:
+    facts: {zero_absorbs: true}
     family: bitwise
     summary: dst = src0 AND src1, bit by bit
     page: Memory矢量计算/逻辑计算/And.md

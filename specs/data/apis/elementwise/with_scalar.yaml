@@ -11,6 +11,7 @@ apis:
     page: Memory矢量计算/基础算术/Adds.md
     types: &arithmetic {910a: [half, float], "310p, a2": [half, float, int16_t, int32_t]}
   Muls:
+    facts: {zero_absorbs: true}
     family: with-scalar
     summary: dst = src * scalarValue
     page: Memory矢量计算/基础算术/Muls.md

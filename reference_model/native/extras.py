@@ -1,0 +1,64 @@
+"""The parts of Ascend C that few kernels use. A source gets those that it names, and pays nothing for the rest."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+
+from reference_model.native.toolchain import OWN_FOLDER
+
+PLACE = "namespace ascheck_extras {}"  # in kernel_operator.h
+_FOLDER = OWN_FOLDER / "include" / "ascheck" / "extras"
+# These files join text that is already preprocessed, so they have no directive. Each such line starts a part.
+_PART = re.compile(r"^// For (.+):\n", re.MULTILINE)
+_BEFORE_A_DECLARED_NAME = r"(?<![\w.])(?!return\b|else\b|case\b|do\b)(?:\w+|>)\s+"
+_CONSTANTS: dict[str, dict[str, object]] = {
+    "uint8_t": {
+        "B8_BYTE_SIZE": 1, "B16_BYTE_SIZE": 2, "B32_BYTE_SIZE": 4, "B64_BYTE_SIZE": 8, "B16_DATA_NUM_PER_BLOCK": 16,
+        "B32_DATA_NUM_PER_BLOCK": 8, "ONE_FOURTH_DEFAULT_REPEAT_STRIDE": 2, "DEFAULT_DATA_COPY_NBURST": 1,
+        "DEFAULT_DATA_COPY_STRIDE": 0,
+    },
+    "int32_t": {
+        "B16_DATA_NUM_PER_REPEAT": 128, "B32_DATA_NUM_PER_REPEAT": 64, "FULL_MASK_LEN": 128, "HALF_MASK_LEN": 64,
+        "DEFAULT_BLOCK_SIZE": 256, "CUBE_MAX_SIZE": 256, "BYTE_PER_FRACTAL": 512, "HALF_FACTOR": 2, "MIN_BLOCK_LEN": 1,
+        "TOTAL_VEC_LOCAL_SIZE": "TOTAL_UB_SIZE - 8192",
+    },
+    "uint32_t": {
+        "F32_INF": "0x7F800000", "F32_NEG_INF": "0xFF800000", "F32_NAN": "0x7FC00000", "FLOAT_REPEAT_SIZE": 64,
+        "HALF_REPEAT_SIZE": 128, "ONE_REPEAT_FLOAT_SIZE": 64, "ONE_REPEAT_HALF_SIZE": 128,
+        "MAX_REPEAT_FLOAT_SIZE": "64 * 255", "MAX_REPEAT_HALF_SIZE": "128 * 255", "ONE_BLK_FLOAT_NUM": 8,
+        "ONE_BLK_HALF_NUM": 16, "BRCB_BROADCAST_NUMBER": 8, "TMP_UB_SIZE": 8192,
+        "TMP_UB_OFFSET": "TOTAL_UB_SIZE - 8192", "TOTAL_L0A_SIZE": "64 << 10", "TOTAL_L0B_SIZE": "64 << 10",
+        "TOTAL_L0C_SIZE": "(ascheck::kHasSplitCores ? 128 : 256) << 10",
+        "TOTAL_L1_SIZE": "ascheck::kHasSplitCores ? (512 << 10) - 128 : 1 << 20",
+    },
+}  # fmt: skip
+
+
+@cache
+def _parts() -> list[tuple[list[str], str]]:
+    """Each with the names that call for it."""
+
+    def of(path: str, text: str) -> Iterator[tuple[list[str], str]]:
+        starts = list(_PART.finditer(text))
+        for part, end in zip(starts, [*(it.start() for it in starts[1:]), len(text)], strict=True):
+            line = text.count("\n", 0, part.end()) + 1
+            yield part[1].split(", "), f'\n# {line} "{path}"\n{text[part.end() : end]}'
+
+    numbers = [
+        ([name], f"namespace AscendC {{ constexpr {kind} {name} = {value}; }}")
+        for kind, values in _CONSTANTS.items()
+        for name, value in values.items()
+    ]
+    return numbers + [it for path in sorted(_FOLDER.glob("*.h")) for it in of(str(path), path.read_text(encoding="utf-8"))]
+
+
+def declarations_for(code: str, words: Collection[str]) -> str:
+    """`words` are those of the code. A name that the source declares itself stays its own."""
+
+    def is_wanted(name: str) -> bool:
+        if name not in words:
+            return False
+        declares = rf"{_BEFORE_A_DECLARED_NAME}{name}\s*(?:=(?!=)|\([^;(){{}}]*\)[\s\w]*\{{)|\b(?:struct|class)\s+{name}\b"
+        return not re.search(declares, code) or bool(re.search(rf"\bAscendC\s*::\s*{name}\b", code))
+
+    return "".join(text for names, text in _parts() if any(map(is_wanted, names)))
