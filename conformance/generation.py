@@ -89,7 +89,7 @@ def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
     if run.case is None or run.outputs is None:
         raise UsageError("this run was not recorded; pass record=True to run_kernel")
     outcome = run_case(run.case, expectations=True)
-    # A write through a raw pointer is no call, so replaying the calls would miss it.
+    # Past its limit the model does not follow pointers, so replaying the calls would miss their writes.
     unseen = [
         name
         for name, it in outcome.expected.items()

@@ -23,7 +23,7 @@ def build(tools: Toolchain, text: str, *, layouts: bool = False) -> Path:
     if program.is_file():
         return program
     (tools.work / "kernel.ii").write_text(text, encoding="utf-8", errors="surrogateescape")
-    jobs = [["-c", "kernel.ii", *["-g"] * layouts]]
+    jobs = [["-c", "kernel.ii", "-gdwarf-5", "-g" if layouts else "-g1"]]
     jobs += [["-c", *tools.header_flags, str(_RUNTIME)]] * (not runtime.is_file())
     _run_together(tools, jobs)
     if len(jobs) > 1:

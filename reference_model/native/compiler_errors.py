@@ -43,11 +43,6 @@ _SUPPLIED_BY = {
         "the kernel's tiling struct was not found; name it with --tiling-struct, or name the host's file that has "
         "BEGIN_TILING_DATA_DEF with --tiling-header"
     ),
-    "__ubuf__": "the kernel has pointers into UB (__ubuf__), which are not modelled",
-    **dict.fromkeys(
-        ("__DAV_VEC__", "__DAV_CUBE__", "__DAV_C220_VEC__", "__DAV_C220_CUBE__"),
-        "a mixed kernel that tells its cores apart with __DAV_* macros is not modelled; one with ASCEND_IS_AIV is",
-    ),
 }
 
 

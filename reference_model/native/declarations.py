@@ -150,7 +150,8 @@ def _send(api: Api, name: str, value: str) -> Iterator[str]:
     elif parameter.type == "SliceInfo[]":
         yield f'ascheck::PutSlices(call, "{name}", {value}, dimValue);'
     elif parameter.length:
-        yield f'call.Array<{parameter.length}>("{name}", {value});'
+        window = ", ascheck::kUbWindow" * (parameter.unit == "UB addresses")
+        yield f'call.Array<{parameter.length}>("{name}", {value}{window});'
     else:
         yield f'call.{"Scalar" if parameter.type in (*api.slots, "half", "float") else "Number"}("{name}", {value});'
 

@@ -17,7 +17,10 @@ class Issue(Struct, array_like=True, tag=0):
 
 
 class Launch(Struct, array_like=True, tag=1):
-    """The answer is the blocks that run at once and the cores of each, as blocks << 16 | cubes << 8 | vectors."""
+    """The answer is the blocks that run at once and the cores of each, as blocks << 16 | cubes << 8 | vectors.
+
+    Its high half is how many accesses through pointers into GM the model follows.
+    """
 
     blocks: int
     cubes: int
@@ -66,5 +69,28 @@ class HostWrites(Struct, array_like=True, tag=7):
     size: int
 
 
-Message = Issue | Launch | CoreEnds | Allocate | Refusal | Crash | ReadsTiling | HostWrites
+class Pointer(Struct, array_like=True, tag=8):
+    """An access of up to 8 bytes through a raw pointer. The answer to a load is its bits, and a store has none."""
+
+    core: int
+    frames: tuple[tuple[bytes, int], ...]  # the instruction and then its callers, each as a file and an offset
+    buffer: int  # -1 for UB
+    offset: int
+    size: int
+    stored: int | None
+
+
+class Decode(Struct, array_like=True, tag=9):
+    """The answer is what this instruction does to memory, as is_string << 10 | writes << 9 | reads << 8 | size."""
+
+    code: bytes
+
+
+class Unwatched(Struct, array_like=True, tag=10):
+    """From now on this launch's pointers reach GM directly."""
+
+
+Message = (
+    Issue | Launch | CoreEnds | Allocate | Refusal | Crash | ReadsTiling | HostWrites | Pointer | Decode | Unwatched
+)
 decode = msgspec.msgpack.Decoder(list[Message]).decode

@@ -56,7 +56,7 @@ class Replay(Session):
 def _moved_scalars(first: Call, again: Call) -> dict[str, Scalar]:
     scalars = {name: it for name, it in again.args.items() if isinstance(it, Scalar) and it != first.args.get(name)}
     is_setter = not get_api(first.api).operands  # the registers keep no bounds
-    if is_setter or again != Call(first.api, first.overload, first.args | scalars):
+    if is_setter or again != Call(first.api, first.overload, first.args | scalars, unsure=first.unsure):
         raise _Diverged
     return scalars
 

@@ -166,7 +166,7 @@ def _tiling_argument(session: Session, data: TilingData) -> str:
     shared = session.allocate("tiling", data.size, np.zeros(data.size, np.uint8))
     session.tiling = data, shared
     data.fill(shared.memory.data, None, data.layouts[0].size)  # for a kernel that casts the pointer itself
-    return f"@{shared.file_offset} {data.size}"
+    return f"@{shared.file_offset} {data.size} tiling"
 
 
 def _argument(session: Session, buffers: list[tuple[Named, SharedBuffer]], at: int, value: Any) -> str:
@@ -193,6 +193,7 @@ def _recorded(session: Session, entry: str, buffers: list[tuple[Named, SharedBuf
         (name, it) for calls in session.calls for call in calls for name, it in call.args.items() if type(it) is Tensor
     ]
     types, destinations = {it.base: it.dtype for _, it in tensors}, {it.base for name, it in tensors if name == "dst"}
+    types |= session.pointers.types
     records = []
     for given, shared in buffers:
         before, dtype = bytes_of(given.array), get_dtype(types.get(given.name, "uint8_t"))

@@ -3,6 +3,8 @@
 // A frame is a 32-bit length and a MessagePack array of messages; `protocol.py` has their fields.
 #define _XOPEN_SOURCE 700
 #define _DEFAULT_SOURCE
+#include <dlfcn.h>
+#include <execinfo.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +21,7 @@ int64_t block_idx, block_num;
 
 namespace ascheck {
 namespace {
-enum Tag { kIssue, kLaunch, kCoreEnds, kAllocate, kRefusal, kCrash, kTiling, kHostWrites };
+enum Tag { kIssue, kLaunch, kCoreEnds, kAllocate, kRefusal, kCrash, kTiling, kHostWrites, kPointer, kDecode, kUnwatched };
 constexpr size_t kHeadBytes = 9, kBatchBytes = 16 << 10, kGuardBytes = size_t{1} << 30, kStackBytes = 8 << 20;
 constexpr int kCallsPerTurn = 64, kMostBuffers = 4096, kMostCores = 128;
 constexpr char kNoMemory[] = "the host is out of memory or address space; each GM buffer reserves 2 GiB of addresses";
@@ -77,6 +79,7 @@ struct Buffer {
     char *mapping, *start;
     size_t mapped;
     uint64_t number;
+    bool holdsTiling, isWatched;
 } buffers[kMostBuffers];
 int bufferCount;
 
@@ -110,12 +113,12 @@ struct Fiber {
     bool done;
 } fibers[kMostCores], *running;
 ucontext_t scheduler;
-void (*fiberBody)(void*);
+CoreBody cubeBody, vectorBody;
 void* fiberClosure;
 int callsThisTurn;
 
 void RunFiber() {
-    fiberBody(fiberClosure);
+    (running->core.isCube ? cubeBody : vectorBody)(fiberClosure);
     running->done = true;
 }
 void StartFiber(Fiber& fiber, int64_t block, int64_t blocks, int inBlock, int cubes, int vectors) {
@@ -135,8 +138,11 @@ void CountCall() {
     if (++callsThisTurn == kCallsPerTurn) LetOthersRun();
 }
 
-void OnSignal(int number, siginfo_t* info, void*) {
+#include "pointers.h"
+
+void OnSignal(int number, siginfo_t* info, void* context) {
     if (writing) _exit(1);
+    if (IsRawAccess(number, info->si_addr, context)) return;
     const Buffer* buffer = number == SIGSEGV || number == SIGBUS ? BufferNear(info->si_addr) : nullptr;
     Begin(kCrash, 3), Whole(number), Integer(buffer ? buffer->number : -1);
     Integer(buffer ? static_cast<char*>(info->si_addr) - buffer->start : 0);
@@ -156,7 +162,7 @@ __attribute__((constructor(101))) void Connect() {
 #endif
     sscanf(Setting("FILES"), "%d %d %d", &toModel, &fromModel, &gmFile);
     setvbuf(stdout, nullptr, _IOLBF, 0);
-    static char spareStack[1 << 16];
+    static char spareStack[1 << 18];
     stack_t spare = {};
     spare.ss_sp = spareStack, spare.ss_size = sizeof spareStack;
     sigaltstack(&spare, nullptr);
@@ -165,6 +171,8 @@ __attribute__((constructor(101))) void Connect() {
     const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGTERM};
     for (int number : numbers) sigaction(number, &action, nullptr);
     atexit(Flush);
+    void* const window = reinterpret_cast<void*>(kUbWindow);  // kept free, so that every access there faults
+    mmap(window, 1 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
 }
 
 [[noreturn]] void RefuseArgument(int index, const char* wanted) {
@@ -189,11 +197,11 @@ uint64_t FreshNumber() {
 Call::Call(const char* api, const char* overload, Where at) {
     if (!running) Refuse("", "an Ascend C call was made outside a kernel", at);
     Begin(kIssue, 7), Whole(running->number), ascheck::Place(at), Chars(api), Chars(overload), Byte(0xDE);
-    countAt_ = used + 1;
+    countAt_ = used + 1 - complete;
     BigEndian(0, 2);
     at_ = at;
 }
-void Call::Key(const char* name) { ++batch[countAt_], Chars(name); }
+void Call::Key(const char* name) { ++batch[complete + countAt_], Chars(name); }
 Call& Call::Signed(const char* name, int64_t value) { return Key(name), Integer(value), *this; }
 Call& Call::Unsigned(const char* name, uint64_t value) { return Key(name), Whole(value), *this; }
 Call& Call::Flag(const char* name, bool value) { return Key(name), Byte(0xC2 + value), *this; }
@@ -236,13 +244,14 @@ uint64_t Call::Ask() {
     return CountCall(), answer;
 }
 
-void RunCores(int64_t blocks, int cubes, int vectors, void (*body)(void*), void* closure) {
+void RunCores(int64_t blocks, int cubes, int vectors, CoreBody onCube, CoreBody onVector, void* closure) {
     if (running) Refuse("", "a kernel cannot launch another", Here("", 0));
     Begin(kLaunch, 3), Integer(blocks), Whole(cubes), Whole(vectors);
     const uint64_t answer = Answer();
     cubes = answer >> 8 & 0xFF, vectors = answer & 0xFF;
-    fiberBody = body, fiberClosure = closure;
-    const int perBlock = cubes + vectors, count = (answer >> 16) * perBlock;
+    gmAccessesLeft = answer >> 32, WatchGm(true);
+    cubeBody = onCube, vectorBody = onVector, fiberClosure = closure;
+    const int perBlock = cubes + vectors, count = (answer >> 16 & 0xFFFF) * perBlock;
     int64_t started[kMostCores] = {};  // blocks, for each core of a block
     const auto start = [&](int at) {
         StartFiber(fibers[at], started[at % perBlock]++, blocks, at % perBlock, cubes, vectors);
@@ -258,14 +267,29 @@ void RunCores(int64_t blocks, int cubes, int vectors, void (*body)(void*), void*
         if (started[at % perBlock] < blocks) start(at);
         else --left;
     }
-    running = nullptr;
+    running = nullptr, WatchGm(false);
+}
+
+struct Offer {
+    const char* launch;
+    CoreBody body;
+    Offer* next;
+}* offers;
+bool OfferCubeHalf(const char* launch, CoreBody body) { return offers = new Offer{launch, body, offers}; }
+CoreBody CubeHalf(const char* launch) {
+    for (const Offer* it = offers; it; it = it->next) {
+        if (!strcmp(it->launch, launch)) return it->body;
+    }
+    Refuse("", "a launch stands in code that is compiled for vector cores alone", Here("", 0));
 }
 
 void LetOthersRun() { swapcontext(&running->context, &scheduler); }
 
 void FillTiling(const void* data, int site, size_t size) {
-    const Buffer* buffer = BufferNear(data);
-    if (buffer && buffer->start == data) Begin(kTiling, 3), Whole(buffer->number), Integer(site), Whole(size), Answer();
+    Buffer* buffer = BufferNear(data);
+    if (!buffer || buffer->start != data) return;
+    Begin(kTiling, 3), Whole(buffer->number), Integer(site), Whole(size), Answer();
+    buffer->holdsTiling = true, Expose(*buffer, true);
 }
 
 size_t BytesFrom(const void* pointer) {
@@ -303,7 +327,8 @@ void* BufferArgument(int index) {
     for (Buffer* it = buffers; it < buffers + bufferCount; ++it) {
         if (it->number == fileOffset) return it->start;
     }
-    return Map(fileOffset, size);
+    char* start = Map(fileOffset, size);
+    return BufferNear(start)->holdsTiling = strstr(Setting("ARGUMENT", index), "tiling"), start;
 }
 long double NumberArgument(int index, const char* type, long double lowest, long double highest, bool whole) {
     char *rest, wanted[64];

@@ -115,7 +115,9 @@ def _spread(
     for at, name in {key for runs in trials for moved in runs for key in moved}:
         first = transcript[at].call.args[name]
         assert isinstance(first, Scalar)
-        scalars[at, name] = _hull(first, *([it.get((at, name), first).bits for it in runs] for runs in trials))
+        outcomes = ([it.get((at, name), first).bits for it in runs] for runs in trials)
+        is_ordered = not transcript[at].is_typeless
+        scalars[at, name] = _hull(first, *outcomes) if is_ordered else replace(first, bases=("follows-inexact",))
     return _Spread(scalars, *min(divergences, key=lambda it: it[0] or 0, default=()))
 
 
@@ -154,15 +156,16 @@ def _annotated(transcript: Sequence[Exchange], readings: Readings, spread: _Spre
     calls, lost = [], set[int]()
     of_exact: dict[int, set[str]] = defaultdict(set)
     of_inexact: dict[int, set[str]] = defaultdict(lambda: {"scalar-code-monotone"})
-    for at, (core, _, call, _) in enumerate(transcript):
+    for at, (core, _, call, _, is_typeless) in enumerate(transcript):
         scalars = {}
         for name, it in call.args.items():
             if isinstance(it, Scalar) and ((moved := spread.scalars.get((at, name))) or of_exact[core]):
                 bases = {*moved.bases, *of_exact[core], *of_inexact[core]} if moved else of_exact[core]
                 scalars[name] = replace(moved or it, bases=tuple(sorted(bases)))
-        calls.append(replace(call, args=call.args | scalars if scalars else call.args, unsure=core in lost))
+        is_unsure = call.unsure or core in lost
+        calls.append(replace(call, args=call.args | scalars if scalars else call.args, unsure=is_unsure))
         for claim in readings[at].claims if at in readings else ():
-            if claim.kind == "undefined":
+            if claim.kind == "undefined" or (is_typeless and claim.kind != "exact"):
                 lost.add(core)
             elif claim.kind == "exact":
                 of_exact[core].update(claim.assumptions)

@@ -17,11 +17,13 @@ from reference_model.machine.memory import Memory
 from reference_model.machine.pipes import at_once
 from reference_model.machine.signals import Blocked, deadlock
 from reference_model.native import protocol
+from reference_model.native.lines import line_of
+from reference_model.native.pointers import MOST_GM_ACCESSES, Pointers, decoded
 from reference_model.native.tiling import TilingData
 from reference_model.numerics.formats import POISON, Bytes
 from reference_model.outputs import Stores
 from reference_model.record import Call, Tensor
-from specs import UsageError
+from specs import UsageError, get_api
 from specs.catalog import get_rule
 from specs.schema import Target
 
@@ -43,6 +45,7 @@ class Exchange(NamedTuple):
     where: str
     call: Call
     answer: int | None
+    is_typeless: bool = False  # a pointer's access, whose bits may be of any type
 
 
 @dataclass
@@ -61,6 +64,7 @@ class Session:
     last_call: str = ""
     tiling: tuple[TilingData, SharedBuffer] | None = None
     transcript: list[Exchange] | None = None  # with each try of a call that had to wait
+    pointers: Pointers = field(default_factory=Pointers)
     is_quiet: ClassVar[bool] = False  # what the kernel prints is dropped
     _blocked: dict[int, Blocked] = field(default_factory=dict)  # by core
     _buffers: dict[str, SharedBuffer] = field(default_factory=dict)  # by the name that the kernel's process uses
@@ -90,6 +94,15 @@ class Session:
     def answer(self, message: protocol.Message) -> int | None:
         if isinstance(message, protocol.Issue):
             return self._issue(message)
+        if isinstance(message, protocol.Pointer):
+            return self._follow(message)
+        if isinstance(message, protocol.Decode):
+            return decoded(message.code)
+        if isinstance(message, protocol.Unwatched):
+            detail = f"after {MOST_GM_ACCESSES} accesses through pointers into GM, the rest join no check"
+            self.diagnostics.report(get_rule("pointers-unchecked"), detail, Origin(None, self.last_call))
+            self.pointers.are_followed = False
+            return 0
         if isinstance(message, protocol.Launch):
             return self._launch(message)
         if isinstance(message, protocol.CoreEnds):
@@ -107,7 +120,7 @@ class Session:
                 # The vendor's samples count on zeros. The bytes are still unwritten, so their use gets a warning.
                 buffer.memory.data[:] = 0
             else:
-                buffer.memory.written[:] = True  # the host writes through raw pointers, which the model cannot see
+                buffer.memory.written[:] = True  # the model does not see what the host writes there
             return buffer.file_offset
         if isinstance(message, protocol.HostWrites):
             self._buffers[f"GM#{message.buffer + 1}"].memory.written[message.offset :][: message.size] = True
@@ -127,11 +140,26 @@ class Session:
         args = message.args
         for name, value in args.items():
             if type(value) is Tensor and value.base in self._buffers:
-                args[name] = replace(value, base=self._buffers[value.base].memory.name)
-        call, self.last_call = Call(message.api, message.overload, args), self._where(message.file, message.line)
+                args[name] = replace(value, base=(buffer := self._buffers[value.base].memory.name))
+                self.pointers.types[buffer] = value.dtype
+        # The model cannot tell what follows from a value that it did not see read.
+        call = Call(message.api, message.overload, args, unsure=not self.pointers.are_followed)
+        answer = self._exchange(message, call, self._where(message.file, message.line))
+        if answer is not None and get_api(call.api).facts.get("gives_pointer") and type(src := args["src"]) is Tensor:
+            self.pointers.take(self.target, message.core, src, answer)
+        return answer
+
+    def _follow(self, access: protocol.Pointer) -> int | None:
+        buffer = self._buffers.get(f"GM#{access.buffer + 1}")
+        call, is_typeless = self.pointers.call_for(access, buffer and buffer.memory.name)
+        message = protocol.Issue(access.core, b"", 0, call.api, call.overload, call.args, access.stored is None)
+        return self._exchange(message, call, line_of(access.frames), is_typeless=is_typeless)
+
+    def _exchange(self, message: protocol.Issue, call: Call, where: str, *, is_typeless: bool = False) -> int | None:
+        self.last_call = where
         answer = self.issue(message, call)
         if self.transcript is not None:
-            self.transcript.append(Exchange(message.core, self.last_call, call, answer))
+            self.transcript.append(Exchange(message.core, where, call, answer, is_typeless))
         return answer
 
     def issue(self, message: protocol.Issue, call: Call) -> int | None:
@@ -159,7 +187,7 @@ class Session:
             raise UsageError(f"a block has {cubes} cube and {vectors} vector cores; allowed: at most 1 and 2")
         recording = self.calls is not None
         self.device = device = Device(self.target, at_once, auto_sync=self.auto_sync, records_orders=recording)
-        device.is_quiet = self.is_quiet
+        device.is_quiet, self.pointers = self.is_quiet, Pointers()
         device.history = self.stores = Stores()
         device.diagnostics, device.buffers = (
             self.diagnostics,
@@ -173,7 +201,7 @@ class Session:
         self.unfinished, self._queued = running * len(kinds), [message.blocks - running] * len(kinds)
         if recording:
             self.calls, self.transcript = [[] for _ in device.cores], []
-        return running << 16 | cubes << 8 | vectors
+        return MOST_GM_ACCESSES << 32 | running << 16 | cubes << 8 | vectors
 
     def _refusal(self, message: protocol.Refusal) -> Exception:
         where = self._where(message.file, message.line) if message.line else ""

@@ -12,6 +12,12 @@
 #define __aicore__
 #define __global__ ASCHECK_FACT(ascheck_global)
 #define __gm__
+#define __ubuf__ ASCHECK_FACT(ascheck_pointers)
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
 #define __vector__ ASCHECK_FACT(ascheck_cores 0, 1)
 #define __cube__ ASCHECK_FACT(ascheck_cores 1, 0)
 #define __mix__(cubes, vectors) ASCHECK_FACT(ascheck_cores cubes, vectors)

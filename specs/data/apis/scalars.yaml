@@ -58,7 +58,8 @@ apis:
     rules: [size-not-set]
   GetPhyAddr:
     member_of: LocalTensor
-    summary: A tensor's address in its memory. In UB it is a number, for TransDataTo5HD, and no pointer.
+    facts: {gives_pointer: true}
+    summary: A tensor's address in its memory. C++ can cast it to a pointer, whose accesses are GetValue and SetValue.
     page: 数据结构/LocalTensor/GetPhyAddr.md
     slots: [T]
     operands: {src: {access: read}}

@@ -7,6 +7,13 @@ rules:
     statement: On a device the host's tiling function sets each field. Here one that is not given is 0.
     evidence: documented
     source: Kernel-Tiling/GET_TILING_DATA.md
+  pointers-unchecked:
+    kind: state
+    checked_by: native.session
+    severity: warning
+    statement: A pointer into GM acts as GetValue and SetValue do. The model follows only so many accesses in a launch.
+    evidence: documented
+    source: GlobalTensor/GetValue.md
   output-untouched:
     kind: state
     checked_by: outputs

@@ -22,6 +22,9 @@ public:
 constexpr Where Here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return Where::At(file, line); }
 
 constexpr int kMostDimensions = 8;
+// A pointer into UB is this plus the address, so its low 32 bits are as on a device.
+constexpr uint64_t kUbWindow = uint64_t{1} << 36;
+inline uint64_t ubStart;  // kUbWindow for a source that has such pointers, and otherwise 0
 
 // A tensor of any type. It lies at `pointer` in GM, at a position, or on the block that `handle` names.
 struct Window {
@@ -72,9 +75,9 @@ public:
         std::memcpy(&bits, &value, sizeof value);
         return Bits(name, TypeName<T>(), bits);
     }
-    template <int Count, typename T> Call& Array(const char* name, const T* values) {
+    template <int Count, typename T> Call& Array(const char* name, const T* values, uint64_t dropped = 0) {
         uint64_t words[Count];
-        for (int at = 0; at < Count; ++at) words[at] = values[at];
+        for (int at = 0; at < Count; ++at) words[at] = values[at] & ~dropped;
         return Words(name, words, Count);
     }
 
@@ -87,7 +90,7 @@ private:
 [[noreturn]] void Refuse(const char* rule, const char* detail, Where at);
 
 // Each block has `cubes` cube cores and `vectors` vector cores. With neither, the command line decides.
-void RunCores(int64_t blocks, int cubes, int vectors, void (*body)(void*), void* closure);
+void RunCores(int64_t blocks, int cubes, int vectors, void (*onCube)(void*), void (*onVector)(void*), void* closure);
 void LetOthersRun();
 void FillTiling(const void* data, int site, size_t size);
 size_t BytesFrom(const void* pointer);  // to the end of its GM buffer

@@ -1,12 +1,31 @@
 // Starting a kernel: from `<<<...>>>`, from ICPU_RUN_KF, or from the command line.
 #pragma once
 #include <utility>
+#ifdef ASCHECK_HALF
+#include <typeinfo>
+#endif
 
 #include "ascheck/tiling.h"
 
 namespace ascheck {
+using CoreBody = void (*)(void*);
+template <typename Body> void RunBody(void* closure) { (*static_cast<Body*>(closure))(); }
+
+// A source that asks which core it is on is built twice. The cube cores' build makes its launches known by their types.
+bool OfferCubeHalf(const char* launch, CoreBody body);
+CoreBody CubeHalf(const char* launch);
+#if ASCHECK_HALF == 1
+template <typename Body> const bool kIsOffered = OfferCubeHalf(typeid(Body).name(), RunBody<Body>);
+#endif
+
 template <typename Body> void Run(int64_t blocks, int cubes, int vectors, Body body) {
-    RunCores(blocks, cubes, vectors, [](void* closure) { (*static_cast<Body*>(closure))(); }, &body);
+#if ASCHECK_HALF == 1
+    (void)kIsOffered<Body>;
+#elif ASCHECK_HALF == 2
+    RunCores(blocks, cubes, vectors, CubeHalf(typeid(Body).name()), RunBody<Body>, &body);
+#else
+    RunCores(blocks, cubes, vectors, RunBody<Body>, RunBody<Body>, &body);
+#endif
 }
 
 // The vendor's launch takes any pointer for a buffer, and for a struct that the kernel has by value.

@@ -125,7 +125,7 @@ public:
         return other;
     }
     uint64_t GetPhyAddr(uint32_t offset = 0, ascheck::Where at = ascheck::Here()) const {
-        return (*this)[offset].Put(ascheck::Call("GetPhyAddr", "plain", at), "src").Ask();
+        return ascheck::ubStart + (*this)[offset].Put(ascheck::Call("GetPhyAddr", "plain", at), "src").Ask();
     }
     void SetSize(uint32_t count) { this->window.size = (count * ascheck::kBits<T> + 7) / 8; }
     uint32_t GetLength() const { return this->window.size < 0 ? 0 : this->window.size; }
