@@ -9,6 +9,8 @@ from reference_model.native.declarations import headers
 from reference_model.native.toolchain import OWN_FOLDER, Toolchain, digest, finish
 
 _RUNTIME = OWN_FOLDER / "runtime.cpp"
+# Those of namespace ascheck, whose names start in lower case. Both halves of a mixed kernel use the same ones.
+_SHARED_VARIABLES = "{ _ZN7ascheck[0-9][a-jl-z]*E; _ZN7ascheck[0-9][0-9][a-jl-z]*E; };"
 
 
 @cache
@@ -16,20 +18,34 @@ def _own_code() -> str:
     return digest(headers(), *(it.read_bytes() for it in sorted([_RUNTIME, *OWN_FOLDER.rglob("*.h")])))
 
 
-def build(tools: Toolchain, text: str, *, layouts: bool = False) -> Path:
-    """With `layouts`, the program has the debug information that tells how its structs are laid out."""
+def build(tools: Toolchain, text: str, *, layouts: bool = False, cube_half: str = "") -> Path:
+    """With `layouts`, the program has the debug information that tells how its structs are laid out.
+
+    `cube_half` is the text for the cube cores, where that differs.
+    """
     runtime = tools.cache / f"runtime-{digest(tools.identity, _own_code())}.o"
-    program = tools.cache / digest(runtime.name, layouts, text)
+    program = tools.cache / digest(runtime.name, layouts, text, cube_half)
     if program.is_file():
         return program
     (tools.work / "kernel.ii").write_text(text, encoding="utf-8", errors="surrogateescape")
-    jobs = [["-c", "kernel.ii", "-gdwarf-5", "-g" if layouts else "-g1"]]
+    debugging = ["-gdwarf-5", "-g" if layouts else "-g1"]  # lines, for the accesses through pointers
+    jobs = [["-c", "kernel.ii", *debugging]]
     jobs += [["-c", *tools.header_flags, str(_RUNTIME)]] * (not runtime.is_file())
     _run_together(tools, jobs)
     if len(jobs) > 1:
         (tools.work / "runtime.o").replace(runtime)
-    _run_together(tools, [["kernel.o", str(runtime), "-o", "kernel"]])
+    linked = _library(tools, cube_half, program.with_suffix(".so"), debugging) if cube_half else []
+    _run_together(tools, [["kernel.o", str(runtime), *linked, "-ldl", "-o", "kernel"]])
     return (tools.work / "kernel").replace(program)
+
+
+def _library(tools: Toolchain, text: str, path: Path, debugging: list[str]) -> list[str]:
+    """A library keeps its own functions, though the program has others of those names. Gives what links it in."""
+    (tools.work / "kernel.ii").write_text(text, encoding="utf-8", errors="surrogateescape")
+    (tools.work / "shared").write_text(_SHARED_VARIABLES)
+    options = ["-shared", "-fPIC", "-fno-gnu-unique", f"-Wl,--dynamic-list=shared,-soname,{path.name}"]
+    _run_together(tools, [["kernel.ii", *debugging, *options, "-o", "half.so"]])
+    return ["-Wl,--no-as-needed,-rpath,$ORIGIN", str((tools.work / "half.so").replace(path))]
 
 
 def refuse(tools: Toolchain, text: str, absent: str) -> NoReturn:

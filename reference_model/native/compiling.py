@@ -1,5 +1,6 @@
 """From a source file to a program: preprocess it, learn what it declares, and build that text."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,10 +10,11 @@ from reference_model.native import operators
 from reference_model.native.building import build, refuse
 from reference_model.native.source import UNDECLARED, Cores, Source, read_kernels, read_program
 from reference_model.native.tiling import Tiling
-from reference_model.native.toolchain import toolchain
+from reference_model.native.toolchain import Toolchain, toolchain
 from specs.schema import Target
 
 _VECTOR, _CUBE = (0, 1), (1, 0)
+_ASKS_FOR_ITS_CORE = re.compile(rb"__DAV_(?:C220_)?(?:VEC|CUBE)__|constexpr\s*\(+\s*g_coreType")
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,15 @@ def has_main(request: Request) -> bool:
 
 
 def compile_program(request: Request) -> Path:
+    def read(macros: Mapping[str, object]) -> Source:
+        return read_program(tools, request.path, {**macros, **request.defines}, request.includes)
+
     with toolchain(request.target) as tools:
-        source = read_program(tools, request.path, request.defines, request.includes)
-        if source.absent:
-            refuse(tools, source.as_program(), source.absent)
-        return build(tools, source.as_program())
+        if not _may_ask_for_its_core(source := read({}), request.target):
+            return build(tools, _whole(tools, source).as_program())
+        halves = (read(_core_macros(it, request.target, is_half=True)) for it in (_VECTOR, _CUBE))
+        vector, cube = (_whole(tools, it).as_program() for it in halves)
+        return build(tools, vector, cube_half=cube)
 
 
 def compile_kernel(
@@ -54,44 +60,57 @@ def compile_kernel(
     defines = ({} if key is None else {"TILING_KEY_VAR": f"{key}ULL"}) | operators.with_types(request.defines)
 
     @cache
-    def read(cores: Cores, prelude: str = "", struct: str | None = None) -> Source:
-        macros, poison = _core_macros(cores, request.target)
+    def read(cores: Cores, prelude: str = "", struct: str | None = None, *, is_half: bool = False) -> Source:
+        macros = _core_macros(cores, request.target, is_half=is_half)
         macros |= {"ASCHECK_TILING_STRUCT": struct} if struct else {}
-        return read_kernels(tools, request.path, macros | defines, request.includes, poison + prelude, entry or "")
+        return read_kernels(tools, request.path, macros | defines, request.includes, prelude, entry or "")
 
     with toolchain(request.target) as tools:
         if cores is None:
             first = next((it for it in map(read, (_VECTOR, _CUBE)) if it.has_entry), read(_VECTOR))
             cores = first.cores_of(first.entry(), key)
-            if cores == UNDECLARED and _may_ask_for_its_core(first):
+            if cores == UNDECLARED and _may_ask_for_its_core(first, request.target):
                 cores = read(_CUBE).cores_of(first.entry(), key)
         kind = cores if any(cores) else _VECTOR
+        in_halves = all(kind) and _may_ask_for_its_core(read(kind), request.target)
+        kind = _VECTOR if in_halves else kind
         around = operators.surroundings(tools, read(kind), defines, key, tiling or Tiling())
-        source = read(kind, around.prelude, around.struct) if around.prelude or around.struct else read(kind)
-        if source.absent:
-            refuse(tools, source.as_program(), source.absent)
-        program = build(tools, source.with_main(cores, key), layouts=tiling is not None)
+        source, cube_half = read(kind), ""
+        if in_halves or around.prelude or around.struct:
+            source = read(kind, around.prelude, around.struct, is_half=in_halves)
+        if in_halves:
+            cube_half = _whole(tools, read(_CUBE, around.prelude, around.struct, is_half=True)).with_main(cores, key)
+        text = _whole(tools, source).with_main(cores, key)
+        program = build(tools, text, layouts=tiling is not None, cube_half=cube_half)
 
     def other_keys() -> list[str]:
         if key is None:
             return []
-        macros = _core_macros(kind, request.target)[0] | defines
+        macros = _core_macros(kind, request.target) | defines
         with toolchain(request.target) as again:
             return operators.other_keys(again, request.path, macros, request.includes, key)
 
     return CompiledKernel(program, source.entry(), around.struct, [*source.files, *around.files], other_keys)
 
 
-def _may_ask_for_its_core(source: Source) -> bool:
+def _whole(tools: Toolchain, source: Source) -> Source:
+    if source.absent:
+        refuse(tools, source.as_program(), source.absent)
+    return source
+
+
+def _may_ask_for_its_core(source: Source, target: Target) -> bool:
     """If not, preprocessing it for the other kind of core would tell nothing new. UTF-16 has the zeros."""
-    return any(b"_DAV_" in it.read_bytes().replace(b"\0", b"") for it in source.files if it.is_file())
+    texts = (it.read_bytes().replace(b"\0", b"") for it in source.files if it.is_file())
+    return target.has_split_cores and any(map(_ASKS_FOR_ITS_CORE.search, texts))
 
 
-def _core_macros(cores: Cores, target: Target) -> tuple[dict[str, object], str]:
-    """The vendor compiles once for each kind of core. One build cannot be both, so a mixed kernel may not ask."""
+def _core_macros(cores: Cores, target: Target, *, is_half: bool = False) -> dict[str, object]:
+    """The vendor compiles once for each kind of core. A mixed kernel that does not ask for its kind needs one build."""
     if not target.has_split_cores:
-        return {"ASCHECK_CORE_TYPE": "MIX"}, ""
-    cube, vector = ([f"__DAV_{it}__", f"__DAV_C220_{it}__"] for it in ("CUBE", "VEC"))
+        return {"ASCHECK_CORE_TYPE": "MIX"}
     if all(cores):
-        return {}, f"#pragma GCC poison {' '.join(cube + vector)}\n"
-    return {"ASCHECK_CORE_TYPE": "AIC" if cores[0] else "AIV", **dict.fromkeys(cube if cores[0] else vector, 1)}, ""
+        return {}
+    kind, name = ("AIC", "CUBE") if cores[0] else ("AIV", "VEC")
+    half = {"ASCHECK_HALF": 1 if cores[0] else 2} if is_half else {}
+    return {"ASCHECK_CORE_TYPE": kind, f"__DAV_{name}__": 1, f"__DAV_C220_{name}__": 1, **half}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cache
 
+from reference_model.native import intrinsics
 from reference_model.native.toolchain import OWN_FOLDER
 
 PLACE = "namespace ascheck_extras {}"  # in kernel_operator.h
@@ -52,6 +53,11 @@ def _parts() -> list[tuple[list[str], str]]:
     return numbers + [it for path in sorted(_FOLDER.glob("*.h")) for it in of(str(path), path.read_text(encoding="utf-8"))]
 
 
+@cache
+def _intrinsics() -> dict[str, str]:
+    return dict(intrinsics.declarations())
+
+
 def declarations_for(code: str, words: Collection[str]) -> str:
     """`words` are those of the code. A name that the source declares itself stays its own."""
 
@@ -59,6 +65,10 @@ def declarations_for(code: str, words: Collection[str]) -> str:
         if name not in words:
             return False
         declares = rf"{_BEFORE_A_DECLARED_NAME}{name}\s*(?:=(?!=)|\([^;(){{}}]*\)[\s\w]*\{{)|\b(?:struct|class)\s+{name}\b"
+        if name in _intrinsics() and not re.search(rf"\b{name}\s*\(", code):
+            return False
         return not re.search(declares, code) or bool(re.search(rf"\bAscendC\s*::\s*{name}\b", code))
 
-    return "".join(text for names, text in _parts() if any(map(is_wanted, names)))
+    spelled = [text for name, text in _intrinsics().items() if is_wanted(name)]
+    words = {*words, *["ascheck_intrinsics"] * bool(spelled)}
+    return "".join([*(text for names, text in _parts() if any(map(is_wanted, names))), *spelled, "\n"])

@@ -40,6 +40,8 @@ def layouts_in(program: Path) -> list[Layout]:
         return msgspec.json.decode(kept.read_bytes(), type=list[Layout])
     except (OSError, msgspec.DecodeError):
         found = _read(program)
+    if (cube_half := program.with_suffix(".so")).is_file() and (used := [it for it in _read(cube_half) if it.site]):
+        found = [it for it in found if it.site is not None] + used
     kept.write_bytes(msgspec.json.encode(found))
     return found
 

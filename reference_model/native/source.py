@@ -114,7 +114,8 @@ class Source:
         kernel = self.kernels.get(_bare(entry), Kernel())
         if kernel.parameters and "<" not in entry:
             entry += f"<{', '.join(_template_arguments(entry, kernel.parameters, key))}>"
-        run = f"ascheck::RunEntry({self._renamed(entry)}, {cores[0]}, {cores[1]})"
+        entry = self._renamed(entry)
+        run = f"ascheck::RunEntry({entry}, [](auto... all) {{ ({entry})(all...); }}, {cores[0]}, {cores[1]})"
         return f"{program}\n{_ENTRY_MARKER}int main() {{ {run}; }}\n"
 
     def _renamed(self, callee: str) -> str:

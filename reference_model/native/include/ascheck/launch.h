@@ -72,13 +72,15 @@ template <typename T> T Argument(int index) {
     }
 }
 
-template <typename... Parameters, size_t... Index>
-void RunWithArguments(void (*kernel)(Parameters...), int cubes, int vectors, std::index_sequence<Index...>) {
+template <typename... Parameters, typename Kernel, size_t... Index>
+void RunWithArguments(void (*)(Parameters...), Kernel kernel, int cubes, int vectors, std::index_sequence<Index...>) {
     RequireArguments(sizeof...(Parameters));
     Launch(kernel, cubes, vectors, BlocksAskedFor())(Argument<Parameters>(Index)...);
 }
 
-template <typename... Parameters> void RunEntry(void (*kernel)(Parameters...), int cubes, int vectors) {
-    RunWithArguments(kernel, cubes, vectors, std::index_sequence_for<Parameters...>());
+// `call` names the kernel in its code, so that each of two builds calls its own.
+template <typename... Parameters, typename Kernel>
+void RunEntry(void (*kernel)(Parameters...), Kernel call, int cubes, int vectors) {
+    RunWithArguments(kernel, call, cubes, vectors, std::index_sequence_for<Parameters...>());
 }
 }  // namespace ascheck

@@ -30,6 +30,8 @@ constexpr int32_t CeilDivision(int32_t size, int32_t step) { return step ? (size
 
 constexpr float ToFloat(bfloat16_t value) { return value; }
 constexpr bfloat16_t ToBfloat16(float value) { return value; }
+constexpr float Cast(bfloat16_t value) { return value; }
+constexpr bfloat16_t Cast(float value) { return value; }
 
 // The model has no time.
 inline int64_t GetSystemCycle() { return 0; }

@@ -8,6 +8,11 @@
 template <int Site, typename T> struct ascheck_tiling_use { T value; };
 
 namespace ascheck {
+#if ASCHECK_HALF == 1  // the two builds of a mixed kernel count their sites apart
+constexpr int kFirstSite = 1 << 20;
+#else
+constexpr int kFirstSite = 0;
+#endif
 
 // If `data` is the `tiling` argument, the model writes the given values there, laid out as T.
 template <int Site, typename T> T& Tiling(const void* data) {
@@ -84,9 +89,10 @@ constexpr int C_FORMAT_NCHW = 0, C_FORMAT_NHWC = 1, C_FORMAT_ND = 2, C_FORMAT_FR
 #define FORMAT_FRACTAL_NZ 29
 
 #define __tiling_data_ptr__
-#define GET_TILING_DATA_WITH_STRUCT(type, name, data) type name = ::ascheck::Tiling<__COUNTER__, type>(data);
+#define ASCHECK_SITE (__COUNTER__ + ::ascheck::kFirstSite)
+#define GET_TILING_DATA_WITH_STRUCT(type, name, data) type name = ::ascheck::Tiling<ASCHECK_SITE, type>(data);
 #define GET_TILING_DATA(name, data) GET_TILING_DATA_WITH_STRUCT(ASCHECK_TILING_STRUCT, name, data)
-#define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, data) type* name = &::ascheck::Tiling<__COUNTER__, type>(data);
+#define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, data) type* name = &::ascheck::Tiling<ASCHECK_SITE, type>(data);
 #define GET_TILING_DATA_MEMBER(type, member, name, data) \
     GET_TILING_DATA_WITH_STRUCT(type, name##_whole, data) auto& name = name##_whole.member;
 #define COPY_TILING_WITH_STRUCT(type, from, name) \
