@@ -60,6 +60,7 @@ def _facts(api: Api) -> dict[str, str]:
         "Leaves": "; else ".join(map(_effect, api.effects)),
         "Not modelled": "; ".join(
             [*(f"on {target} {', '.join(it)}" for target, it in api.unmodelled.items()), *api.unmodelled_calls]
+            + [f"any call on {it}" for it in api.unmodelled_on]
         ),
         "Accuracy": api.accuracy,
         "TensorTrait": _TRAIT_LISTS.get(api.traits or "", ""),

@@ -55,6 +55,8 @@ def get_api(name: str, target: str | None = None) -> Api:
     if api is None:
         raise unknown_name("or unmodelled API", name, apis)
     if target is not None and (chip := get_target(target).name) not in api.targets:
+        if chip in api.unmodelled_on:
+            raise UsageError(f"{api.name} is not modelled on {chip}; it is on {', '.join(api.targets)}")
         raise UsageError(f"{chip} has no {api.name}; the targets that have it: {', '.join(api.targets)}")
     return api
 

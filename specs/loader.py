@@ -147,6 +147,7 @@ class _Loader:
         targets += [name for it in entry.forms.values() for name in it.targets]
         targets += [name for it in entry.effects for name in it.targets]
         targets += [name for it in entry.parameters.values() for name in (*it.ignored_on, *it.kept_bits)]
+        targets += entry.unmodelled_on
         targets += [*entry.unmodelled, *(name for it in entry.exempt_from.values() for name in it)]
         memories = {"GM", *(name for target in records["targets"].values() for name in target.memories)}
         self._require(key, "family", [entry.family], records["families"])

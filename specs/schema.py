@@ -317,7 +317,7 @@ class Entry(Record, frozen=True, kw_only=True):
     accuracy: str = ""
     slots: tuple[str, ...] = ()
     template: tuple[str, ...] = ()  # the C++ order of the template parameters, where it is not the usual one
-    returns: str = ""  # a slot
+    returns: str = ""  # a slot, or one fixed type
     targets: tuple[str, ...] = ()
     types: dict[str, tuple[str | Row, ...]] = {}
     operands: dict[str, Operand] = {}
@@ -331,6 +331,7 @@ class Entry(Record, frozen=True, kw_only=True):
     effects: tuple[Effect, ...] = ()
     unmodelled: dict[str, tuple[str, ...]] = {}  # by target, routes such as "UB -> L1" that only the device has
     unmodelled_calls: dict[str, Formula] = {}  # other calls that only the device has, by their description
+    unmodelled_on: tuple[str, ...] = ()  # targets that have the API, by other code than is modelled
     facts: dict[str, bool | int | str] = {}  # for its instruction and its formulas; an argument of that name wins
     derived: dict[str, Formula] = {}  # numbers that follow from a call; here too an argument of that name wins
     rules: tuple[str, ...] = ()
@@ -395,6 +396,7 @@ class Api(Record, frozen=True, kw_only=True):
     effects: tuple[Effect, ...]
     unmodelled: dict[str, tuple[str, ...]]
     unmodelled_calls: dict[str, Formula]
+    unmodelled_on: tuple[str, ...]
     facts: dict[str, bool | int | str]
     derived: dict[str, Formula]
     rules: tuple[Rule, ...]
@@ -443,8 +445,13 @@ class Api(Record, frozen=True, kw_only=True):
         return (*(slot for slot in self.slots[-1:] + self.slots[:-1] if slot not in fixed), *fixed)
 
     def ordinary_parameters(self, overload: str) -> tuple[str, ...]:
-        """Those in the round brackets."""
-        return tuple(it for it in self.overloads[overload] if it not in self.template_parameters(overload))
+        """Those in the round brackets. A function's `result` is the name that a case gives its answer."""
+        hidden = (*self.template_parameters(overload), *["result"] * (not self.member_of))
+        return tuple(it for it in self.overloads[overload] if it not in hidden)
+
+    def results(self, overload: str) -> tuple[str, ...]:
+        """The references through which it answers. Their bits lie end to end in one word."""
+        return tuple(it for it in self.overloads[overload] if it in self.parameters and self.parameters[it].is_result)
 
     def forms_on(self, target: str, signature: Signature | None = None) -> dict[str, Form]:
         only = signature.forms if signature else ()

@@ -56,7 +56,21 @@ def _wait_turn(core: Core, call: Step) -> Wait | None:
     return _take(core, core, given=core is members[0]) if core in (members := _members(core)) else None
 
 
+def _wait_for_group(core: Core, call: Step) -> Wait:
+    """Each core arrives and waits once in a round."""
+    made, turn = core.names[call.barrier], _count(core, core, call.barrier, "waits")
+    return lambda: core.signals["sent", made.groupWorkspace, turn] >= made.arriveSize
+
+
+def _arrive(core: Core, call: Step) -> None:
+    _send(core, core.names[call.barrier].groupWorkspace, _count(core, core, call.barrier, "arrivals"))
+
+
 STEPS: Steps = {
+    "GroupBarrier": lambda core, call: core.names.update({call.name: call}),
+    "Arrive": _arrive,
+    "Wait": _wait_for_group,
+    "GetWorkspaceLen": nothing,
     "SyncAll": _sync_all,
     "CrossCoreSetFlag": _set_flag,
     "CrossCoreWaitFlag": lambda core, call: _take(core, core, call.flagId % 16),

@@ -54,7 +54,14 @@ def _fill(core: Core, call: Step) -> None:
     core.store(call.dst, np.arange(call.size), core.code.of(call.bits("value"), call.dst.dtype))
 
 
+def _to_rows(core: Core, call: Step) -> None:
+    matrix, row, column = axes(call.ndNum, call.nValue, call.dValue)
+    origin = 256 * matrix * call.srcNdMatrixStride + 16 * (column // 16 * call.srcNStride + row) + column % 16
+    core.store(call.dst, matrix * call.dstNdMatrixStride + row * call.dstDStride + column, call.src.cells(origin))
+
+
 STEPS: Steps = {
+    "DataCopyNz2Nd": _to_rows,
     "DataCopy": copy,
     **dict.fromkeys(("DataCopyPad", "DataCopyPadShort"), _copy_padded),
     "SetPadValue": lambda core, call: core.settings.update(pad=call.bits("padValue")),

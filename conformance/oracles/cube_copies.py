@@ -31,7 +31,7 @@ def _broadcast(core: Core, call: Step) -> None:
 STEPS: Steps = {
     "DataCopyL1": copy,
     "DataCopyToTable": _to_table,
-    "DataCopyNd2Nz": _nd_to_nz,
+    **dict.fromkeys(("DataCopyNd2Nz", "DataCopyNd2NzToUb"), _nd_to_nz),
     "BroadCastVecToMM": _broadcast,
     "CheckLocalMemoryIA": nothing,
 }

@@ -1,9 +1,12 @@
 """Gathers of elements and of blocks, by offsets or by a mask."""
 
+from functools import partial, reduce
+
 import numpy as np
 
 from conformance.oracles.core import Core, Step, Steps
-from conformance.oracles.elements import UNKNOWN, Array, Open, doubt
+from conformance.oracles.elements import HALF, UNKNOWN, Array, Open, doubt, lifted
+from conformance.oracles.elementwise import FUNCTIONS
 from conformance.oracles.memory import axes
 from conformance.oracles.selection import bits_of
 
@@ -48,7 +51,21 @@ def _gather_by_mask(core: Core, call: Step) -> None:
         call.dst.copy(np.arange(np.count_nonzero(kept)), call.src0, call.place("src0", repeat, lane)[kept == 1])
 
 
+def _interpolate(core: Core, call: Step) -> None:
+    s, lanes = core.setting(HALF, HALF), core.repeats(call, 128)[0][1]
+    add, multiply = (lifted(partial(FUNCTIONS[it], s), HALF, HALF, HALF) for it in ("Add", "Mul"))
+    for row in range(call.vRepeat):
+        terms = []
+        for repeat in range(row * call.hRepeat, (row + 1) * call.hRepeat):
+            block = 8 * repeat + lanes // 16
+            values = call.src.get(call.srcOffset.get(block).astype(np.int64) // 2 + lanes % 16)
+            terms.append(multiply(values, call.weights.get(block if call.repeatMode else block // 8)))
+        total = reduce(add, [*terms, np.zeros(lanes.size, object)])
+        call.dst.put(row * call.vROffset + lanes // 16 * 16 * call.dstBlkStride + lanes % 16, total)
+
+
 STEPS: Steps = {
+    "BilinearInterpolation": _interpolate,
     "Gather": _gather,
     **dict.fromkeys(("Gatherb", "Brcb"), _to_blocks),
     **dict.fromkeys(("GatherMask", "GatherMaskByTensor"), _gather_by_mask),

@@ -31,6 +31,7 @@ from conformance.oracles import (
     reductions,
     scalars,
     selection,
+    spills,
     sync,
     transposes,
     vector_state,
@@ -43,7 +44,7 @@ from specs import get_api, get_dtype, get_target
 
 _FAMILIES = (
     atomics, between_cores, copies, cube_compute, cube_copies, cube_loads, cube_output, elementwise, gathers,
-    high_level, matmul, progressions, queues, reductions, scalars, selection, sync, transposes, vector_state,
+    high_level, matmul, progressions, queues, reductions, scalars, selection, spills, sync, transposes, vector_state,
 )  # fmt: skip
 FUNCTIONS = elementwise.FUNCTIONS | high_level.FUNCTIONS  # of the APIs that work on each element alone
 STEPS: Steps = {api: step for family in _FAMILIES for api, step in family.STEPS.items()}

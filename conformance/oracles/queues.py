@@ -33,11 +33,12 @@ def _dequeue(core: Core, call: Step) -> None:
 
 STEPS: Steps = {
     **dict.fromkeys(("TQue", "TQueBind", "TBuf"), _declare),
-    "InitBuffer": _init_buffer,
+    **dict.fromkeys(("InitBuffer", "InitStartBufHandle"), _init_buffer),
     "AllocTensor": _allocate,
     "Get": _get,
     "EnQue": lambda core, call: core.queues[call.que].append(core.names[call.tensor]),
     "DeQue": _dequeue,
     **dict.fromkeys(("TPipe", "Destroy", "TBufPool", "InitBufPool", "Reset", "FreeTensor", "FreeAllEvent"), nothing),
     **dict.fromkeys(("HasTensorInQue", "GetTensorCountInQue", "VacantInQue", "HasIdleBuffer"), nothing),
+    **dict.fromkeys(("DestroyWithoutPipeAll", "PopStackBuffer", "InitBufHandle", "SetUserTag", "GetUserTag"), nothing),
 }

@@ -6,8 +6,8 @@ from functools import partial, reduce
 
 import numpy as np
 
-from conformance.oracles.core import Core, Step, Steps
-from conformance.oracles.elements import WIDE, Element, Number, Setting, doubt, encode, fit, number
+from conformance.oracles.core import Core, Step, Steps, Typed
+from conformance.oracles.elements import UNDEFINED, WIDE, Element, Number, Setting, doubt, encode, fit, number
 from specs import get_dtype
 
 Row = list[Element | None]  # None for a lane that is off
@@ -49,7 +49,9 @@ def _by_group(core: Core, call: Step, group: str, operation: str = "") -> None:
     dst, width, operation = call.dst, 8 * call.src.c0, operation or call.reduceType
     size, s = {"pair": 2, "block": width // 8, "repeat": width}[group], core.setting(dst.dtype, dst.dtype)
     order = "ORDER_ONLY_VALUE" if operation == "SUM" else call.get("order", "ORDER_ONLY_VALUE")
-    for repeat, row in enumerate(_rows(core, call)):
+    rows = _rows(core, call)
+    core.settings["extreme"] = lambda: _reduced(s, operation, [it for row in rows for it in row])
+    for repeat, row in enumerate(rows):
         for first in (it for it in range(0, width, size) if row[it : it + size] != [None] * size):
             value, index = _reduced(s, operation, row[first : first + size])
             at = (repeat * call.dstRepStride * width + first) // size
@@ -69,9 +71,15 @@ def _to_one(core: Core, call: Step, operation: str) -> None:
     if operation == "SUM" and "count" in call and core.target.name == "a2":  # an accumulator takes them one by one
         value = reduce(lambda a, b: _reduced(s, operation, [a, b])[0], [it for it, _ in parts])
     dst.put(0, value)
+    core.settings["extreme"] = lambda: (value, UNDEFINED)
     if call.get("calIndex"):
         index = call.place("src", repeat, parts[repeat][1]) if isinstance(repeat, int) else 0
         dst.put(1, doubt(repeat) or index % (1 << dst.dtype.bits))
+
+
+def _last_extreme(core: Core, call: Step) -> None:
+    for name, it in zip(("maxMinValue", "maxMinIndex"), core.settings["extreme"](), strict=True):
+        core.names[f"{call.result}.{name}"] = Typed(it, get_dtype(call.T))
 
 
 _OPERATIONS = {"Sum": "SUM", "Max": "MAX", "Min": "MIN"}
@@ -79,6 +87,7 @@ STEPS: Steps = {
     **{f"WholeReduce{name}": partial(_by_group, group="repeat", operation=it) for name, it in _OPERATIONS.items()},
     **{f"BlockReduce{name}": partial(_by_group, group="block", operation=it) for name, it in _OPERATIONS.items()},
     **{f"Reduce{name}": partial(_to_one, operation=it) for name, it in _OPERATIONS.items()},
+    "GetReduceRepeatMaxMinSpr": _last_extreme,
     "PairReduceSum": partial(_by_group, group="pair", operation="SUM"),
     "ReduceRepeat": partial(_by_group, group="repeat"),
     "ReduceDataBlock": partial(_by_group, group="block"),

@@ -1,10 +1,11 @@
 """Comparisons, which make one bit for each lane, and Select, which follows such bits."""
 
 import operator
+from dataclasses import replace
 
 import numpy as np
 
-from conformance.oracles.core import Core, Step, Steps
+from conformance.oracles.core import Core, Step, Steps, Typed
 from conformance.oracles.elements import BYTE, UNDEFINED, Array, doubt, lifted
 from conformance.oracles.memory import View, axes
 
@@ -42,14 +43,28 @@ def _compare_to_register(core: Core, call: Step) -> None:
     core.settings["comparison"] = _PACK(*bits.reshape(-1, 8).T)
 
 
-def _select(core: Core, call: Step) -> None:
+def _select(core: Core, call: Step, *scalar: Typed) -> None:
     width = 8 * call.dst.c0
     for repeat, lanes in core.repeats(call, width):
         bits = bits_of(call.selMask, lanes + repeat * width * (call.selMode != "VSEL_CMPMASK_SPR"))
-        call.dst.put(call.place("dst", repeat, lanes), _CHOOSE(bits, *_sources(call, repeat, lanes)))
+        sources = *_sources(call, repeat, lanes), *(it.element for it in scalar)
+        call.dst.put(call.place("dst", repeat, lanes), _CHOOSE(bits, *sources))
+
+
+def _select_by_register(core: Core, call: Step) -> None:
+    held, call = core.fresh("UB", 16, BYTE), call.changed(isSetMask=False)
+    held.put(range(16), core.settings["comparison"])
+    if "selMask" in call:
+        scalar = Typed(replace(held, dtype=call.dst.dtype).get(0).item(), call.dst.dtype)
+        return _select(core, call.changed(selMode="VSEL_TENSOR_SCALAR_MODE"), scalar)
+    if call.selMode == "VSEL_TENSOR_TENSOR_MODE":
+        held = core.local("UB", BYTE, sum(it << 8 * at for at, it in enumerate(held.get(range(4)))))
+    return _select(core, call.changed(selMask=held))
 
 
 STEPS: Steps = {
+    "SetCmpMask": lambda core, call: core.settings.update(comparison=call.src.as_bytes.get(range(16))),
+    **dict.fromkeys(("SelectByRegister", "SelectScalarByRegister"), _select_by_register),
     **dict.fromkeys(("Compare", "CompareScalar"), _compare),
     "CompareToRegister": _compare_to_register,
     "GetCmpMask": lambda core, call: call.dst.as_bytes.put(range(16), core.settings.get("comparison", UNDEFINED)),

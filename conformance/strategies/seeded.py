@@ -26,13 +26,8 @@ _ENTROPY_BYTES = 4096
 # Past the default cases a structure meets every recipe, as it costs four times what its data does.
 _LATER_SHARE = len(RECIPES)
 _FEWEST_BY_DEFAULT = 160
-_FEWEST = {
-    "program": 48,
-    "cube": 24,
-    "cores": 12,
-    "irregular": 96,
-    "matmul": 24,
-}  # the first three are long, and use many APIs
+# The first three are long and use many APIs, and a case of scalar code has many calls.
+_FEWEST = {"program": 48, "cube": 24, "cores": 12, "scalar": 24, "irregular": 96, "matmul": 24}
 
 
 class _Drawer:

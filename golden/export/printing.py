@@ -148,6 +148,7 @@ class _Printer:
         types = {
             slot: get_dtype(slots[slot].dtype if slot in slots else args.get(slot) or "half").name for slot in api.slots
         }
+        kept = ""  # variables that outlast the call
         for name in api.ordinary_parameters(call.overload):
             if name in _TILINGS:
                 sizes = {it: self._number(args[f"{it}Num"]) for it in "mkn"}
@@ -159,8 +160,11 @@ class _Printer:
                 # In the vendor's CPU mode an address is a pointer, and only a tensor knows it.
                 places = (f"At<uint8_t>(TPosition::VECCALC, {self._number(it)}, 32)" for it in args[name])
                 setup.append(f"uint64_t p{name}[] = {{{', '.join(f'(uint64_t){it}.GetPhyAddr()' for it in places)}}};")
-            elif name in api.parameters and api.parameters[name].is_result:
-                setup.append(f"uint64_t p{name} = 0;")
+            elif name in api.results(call.overload):
+                declared = api.parameters[name].type.rstrip("&")
+                given.append(self._declared(f"{args.get('result')}.{name}", "v"))
+                kept += f"{types.get(declared, declared)} {given[-1]} = 0; "
+                continue
             elif isinstance(args.get(name), tuple):
                 setup.append(self._array(api.parameters[name].type.partition("[")[0], f"p{name}", args[name]))
             elif name in api.operands:
@@ -174,7 +178,9 @@ class _Printer:
             given.append(f"p{name}")
         angled = self._template(api, template, args, slots)
         text = f"{api.written_as or api.in_cann_8 or api.name}{angled}({', '.join(given)});"
-        return f"{{ {' '.join(setup)} {text} }}" if setup else text
+        if api.returns and args.get("result"):
+            text = f"auto {self._declared(args['result'], 'v')} = {text}"
+        return kept + (f"{{ {' '.join(setup)} {text} }}" if setup else text)
 
     def _template(self, api: Api, names: tuple[str, ...], args: dict[str, Any], slots: dict[str, Tensor]) -> str:
         """The template arguments, unless the compiler can work them out."""
@@ -212,7 +218,8 @@ class _Printer:
         template = [self._value(api, it, args[it]) for it in api.template_parameters(overload) if it in args]
         name = f"{api.name}<{', '.join(template)}>" if template else api.name
         if "name" in args:
-            return f"{name} {self._declared(args['name'], 'q')};"
+            given = [self._given(api, it, args[it]) for it in api.ordinary_parameters(overload) if it != "name"]
+            return f"{name} {self._declared(args['name'], 'q')}" + f"({', '.join(given)})" * bool(given) + ";"
         if "que" in args and args.keys() & {"tensor", "result"}:
             return self._queue_call(api.name, overload, args, self._variables[args["que"]], template)
         names = [it for it in api.ordinary_parameters(overload) if it != "result" and args.get(it, "") != ""]
@@ -221,6 +228,11 @@ class _Printer:
         receiver = given.pop(0) if has_receiver else "pipe"
         kept = f"auto {self._declared(args['result'], 'v')} = " if args.get("result") else ""
         return f"{kept}{receiver}.{name}({', '.join(given)});"
+
+    def _given(self, api: Api, name: str, value: Value) -> str:
+        """A constructor takes GM by its address."""
+        text = self._value(api, name, value)
+        return f"(__gm__ uint8_t*){text}.GetPhyAddr()" if isinstance(value, Tensor) else text
 
     def _queue_call(self, name: str, overload: str, args: dict[str, Any], que: str, ends: list[str]) -> str:
         bound = args.get("result") or args["tensor"]

@@ -6,8 +6,9 @@ Every free function, struct and enum of the specs is here under its own name, su
 from enum import StrEnum
 from typing import Any
 
-from reference_model.ascendc.framework import TBuf, TBufPool, TPipe, TQue, TQueBind
+from reference_model.ascendc.framework import PopStackBuffer, TBuf, TBufPool, TPipe, TQue, TQueBind
 from reference_model.ascendc.functions import SliceInfo, function
+from reference_model.ascendc.groups import GroupBarrier
 from reference_model.ascendc.launching import KernelWarning, launch
 from reference_model.ascendc.matmul import REGIST_MATMUL_OBJ, Matmul, MatmulConfig, MatmulImpl, MatmulType, TCubeTiling
 from reference_model.ascendc.structs import struct
@@ -36,6 +37,7 @@ __all__ = [
     "GetConv2dTiling",
     "GetGemmTiling",
     "GlobalTensor",
+    "GroupBarrier",
     "KernelWarning",
     "LocalTensor",
     "Matmul",
@@ -43,6 +45,7 @@ __all__ = [
     "MatmulImpl",
     "MatmulType",
     "Output",
+    "PopStackBuffer",
     "QuePosition",
     "ShapeInfo",
     "SliceInfo",

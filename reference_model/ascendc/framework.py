@@ -1,14 +1,16 @@
 """TPipe, its queues and its pools."""
 
 from collections.abc import Callable
+from numbers import Integral
 from operator import index as integer
 from typing import Any
 
 from reference_model.ascendc.context import caller, fresh_name, issue
+from reference_model.ascendc.structs import spread
 from reference_model.ascendc.templates import Template, Templated, only_type
-from reference_model.ascendc.tensors import Handle, LocalTensor
+from reference_model.ascendc.tensors import GlobalTensor, Handle, LocalTensor
 from reference_model.record import Value
-from specs import UsageError
+from specs import UsageError, get_api
 
 
 def _new_tensor(tensor: LocalTensor, api: str, overload: str, que: str, **args: Value) -> LocalTensor:
@@ -151,3 +153,34 @@ class TPipe(_Owner):
 
     def Destroy(self) -> None:
         issue("Destroy")
+
+    def DestroyWithoutPipeAll(self) -> None:
+        issue("DestroyWithoutPipeAll")
+
+    def InitSpmBuffer(self, workspace: GlobalTensor, bufferSize: int) -> None:
+        issue("InitSpmBuffer", "count", workspace=workspace.record(), bufferSize=integer(bufferSize))
+
+    def WriteSpmBuffer(self, writeBuffer: LocalTensor, size: Any, writeOffset: int = 0) -> None:
+        """`size` is a count or a DataCopyParams."""
+        _spill("WriteSpmBuffer", size, src=writeBuffer.record(), offset=integer(writeOffset))
+
+    def ReadSpmBuffer(self, readBuffer: LocalTensor, size: Any, readOffset: int = 0) -> None:
+        _spill("ReadSpmBuffer", size, dst=readBuffer.record(), offset=integer(readOffset))
+
+
+def _spill(api: str, size: Any, **args: Value) -> None:
+    if isinstance(size, Integral):
+        issue(api, "count", count=int(size), **args)
+    else:
+        issue(api, "params", **dict(spread(get_api(api), "DataCopyParams", size)), **args)
+
+
+def _pop_stack_buffer(arguments: tuple[Any, ...], popLocal: LocalTensor) -> bool:
+    if len(arguments) != 2:
+        raise UsageError(f"{caller()}: PopStackBuffer needs a type and a position, as in [half, TPosition.VECCALC]")
+    size, address = divmod(issue("PopStackBuffer", position=str(arguments[1])), 1 << 32)
+    popLocal.assign(LocalTensor(arguments[0], arguments[1], address, popLocal.element.dtype.elements_in(size)))
+    return True
+
+
+PopStackBuffer = Template(_pop_stack_buffer)

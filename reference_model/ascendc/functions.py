@@ -15,6 +15,8 @@ from specs import UsageError, get_api, get_dtype
 from specs.catalog import overloads_named
 from specs.schema import Api
 
+_FLOATS = ("half", "float", "bfloat16_t")
+
 
 @dataclass
 class SliceInfo:
@@ -51,7 +53,7 @@ def _fits(api: Api, name: str, value: Any) -> bool:
     if declared.type.endswith("]"):
         element = (SliceInfo, tuple, list) if declared.type == "SliceInfo[]" else Integral
         return isinstance(value, tuple | list) and all(isinstance(it, element) for it in value)
-    return isinstance(value, Integral) or declared.type in (*api.slots, "half", "float")
+    return isinstance(value, Integral) or declared.type in (*api.slots, *_FLOATS)
 
 
 def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
@@ -62,17 +64,33 @@ def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
         left_out = (api.parameters.get(it) for it in ordinary[len(args) :])
         if (
             len(template) <= len(fixed)
+            and not any(_is_required_choice(api, it) for it in fixed[len(template) :])
             and len(args) <= len(ordinary)
             and all(it is not None and it.default is not None for it in left_out)
             and all(_fits(api, *pair) for pair in zip(ordinary, args, strict=False))
         ):
             given = dict(zip(ordinary, args, strict=False)) | dict(zip(fixed, template, strict=False))
             result = issue(api.name, overload, **(values := _values(api, given)))
-            return formats.scalar_array(Scalar(str(values[api.returns]), result))[0].item() if api.returns else result
+            return _answer(api, overload, values, result)
     if len(args) > 1 and all(isinstance(it, AnyTensor) for it in args) and "isReuseSource" in get_api(name).parameters:
         return _call(name, template, *args, args[1].GetSize())  # without a count, the whole source
     forms = dict.fromkeys(f"({', '.join(_parameters(api.name, it)[1])})" for api, it in overloads_named(name))
     raise UsageError(f"{caller()}: no overload of {name} takes these arguments; it has {'; '.join(forms)}")
+
+
+def _is_required_choice(api: Api, name: str) -> bool:
+    return bool((it := api.parameters.get(name)) and it.choices and it.default is None)
+
+
+def _answer(api: Api, overload: str, values: dict[str, Value], bits: int) -> Any:
+    """What C++ gives through several references is a tuple."""
+    declared = [api.parameters[it].type.rstrip("&") for it in api.results(overload)] or [api.returns]
+    if declared[0] in ("", "bool"):
+        return bool(bits) if declared[0] else bits
+    dtype = get_dtype(str(values.get(declared[0], declared[0])))
+    parts = ((bits >> at * dtype.bits) % (1 << dtype.bits) for at in range(len(declared)))
+    numbers = tuple(formats.scalar_array(Scalar(dtype.name, it))[0].item() for it in parts)
+    return numbers if len(numbers) > 1 else numbers[0]
 
 
 def _values(api: Api, given: dict[str, Any]) -> dict[str, Value]:
@@ -92,7 +110,7 @@ def _values(api: Api, given: dict[str, Any]) -> dict[str, Value]:
                 raise UsageError(f"{caller()}: {name} is {element_type(value)}, but the tensor is {types[name].name}")
         elif declared in api.slots and declared not in types:
             raise UsageError(f"{caller()}: {api.name} needs its types, as in {api.name}[{', '.join(api.slots)}]")
-        elif declared in (*api.slots, "half", "float"):
+        elif declared in (*api.slots, *_FLOATS):
             values[name] = scalar_here(value, types.get(declared) or get_dtype(declared))
         elif declared == "SliceInfo[]":
             values[name] = tuple(

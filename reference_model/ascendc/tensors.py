@@ -135,6 +135,15 @@ class LocalTensor(AnyTensor):
     def GetPhyAddr(self) -> int:
         return issue("GetPhyAddr", src=self.record())
 
+    def SetUserTag(self, tag: int) -> None:
+        issue("SetUserTag", tensor=self.record().base, tag=integer(tag))
+
+    def GetUserTag(self) -> int:
+        return (issue("GetUserTag", tensor=self.record().base) ^ 1 << 31) - (1 << 31)
+
+    def SetBufferLen(self, dataLen: int) -> None:
+        self._size = integer(dataLen)
+
     def SetSize(self, size: int) -> None:
         self._size = self.element.dtype.size_of(integer(size))
 

@@ -137,7 +137,9 @@ class BoundCall:
 
     @property
     def sets_mask(self) -> bool:
-        return bool(self.args.get("isSetMask", True)) or self.target.name in self.api.parameters["isSetMask"].ignored_on
+        if "isSetMask" not in self.args:
+            return not self.api.facts.get("takes_mask_register")
+        return bool(self.args["isSetMask"]) or self.target.name in self.api.parameters["isSetMask"].ignored_on
 
     @property
     def mask_bits(self) -> int | None:
@@ -209,7 +211,9 @@ def _place(core: Core, origin: Origin, name: str, tensor: Value) -> Place:
 @cache
 def by_route(api: str, overload: str) -> dict[tuple[str, str], Api]:
     """The specs that share this API's name and overload in a kernel, and differ in the memories that they join."""
-    kin = (it for it in list_apis() if it.written_as == api and overload in it.overloads)
+    spec = get_api(api)
+    name = api if overload in get_api(spec.written_as or api).overloads else spec.written_as
+    kin = (it for it in list_apis() if it.written_as == name and it.overloads.get(overload) == spec.overloads[overload])
     own = {spaces for target in get_api(api).targets for spaces in get_api(api).routes(target, overload)}
     return {spaces: it for it in kin for target in it.targets for spaces in it.routes(target, overload).keys() - own}
 

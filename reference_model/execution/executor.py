@@ -7,7 +7,10 @@ from functools import partial
 from itertools import groupby
 from typing import Any, cast
 
+import numpy as np
+
 from reference_model.arithmetic.unit import Unit
+from reference_model.arithmetic.values import Values
 from reference_model.errors import BrokenRule, Finding, Origin, RuleError
 from reference_model.execution import traits
 from reference_model.execution.binding import BoundCall, bind
@@ -19,11 +22,11 @@ from reference_model.execution.rules import constraints, rows_of
 from reference_model.execution.works import PlacedWork, check_extent, placed
 from reference_model.machine.core import Core
 from reference_model.machine.hazards import AccessKind
-from reference_model.machine.memory import Region
 from reference_model.machine.pipes import Accesses
+from reference_model.machine.memory import Memory, Region
 from reference_model.machine.registers import AtomicMode, Registers
 from reference_model.record import Call
-from specs import UsageError
+from specs import UsageError, get_dtype
 from specs.catalog import get_rule
 from specs.formulas import value_of
 
@@ -113,6 +116,8 @@ def _is_for_the_other_kind(call: BoundCall) -> bool:
 
 def _require_modelled(call: BoundCall) -> None:
     """Refuses a route that the device has and the model lacks, before any rule can be blamed for it."""
+    if call.target.name in call.api.unmodelled_on:
+        raise UsageError(f"{call.origin}: {call.target.name} has this call; it is not modelled there")
     if (routes := call.api.unmodelled.get(call.target.name)) and " -> ".join(call.spaces) in routes:
         origin, to = call.spaces
         raise UsageError(f"{call.origin}: {call.target.name} has this copy from {origin} to {to}; it is not modelled")
@@ -175,6 +180,8 @@ def _run(core: Core, call: BoundCall, plan: Plan, steps: list[PipeWork | Action]
         registers.set(name, value, origin)
     for name in plan.forgets:
         registers.forget(name, origin)
+    if name := plan.answer is not None and call.args.get("result"):
+        _keep_answer(core, call, str(name), plan.answer)
     if isinstance(plan.answer, Footprint):
         return core.answer(plan.answer.region(core), plan.answer.dtype, origin)
     return plan.answer
@@ -190,6 +197,20 @@ def _after_loads(core: Core, origin: Origin, work: Work, pipe: str, accesses: Ac
         core.issue(loader, origin, by_pipe[loader], lambda: None)
         core.pipes.order(loader, pipe, origin)
     return by_pipe[pipe]
+def _keep_answer(core: Core, call: BoundCall, name: str, answer: Any) -> None:
+    """For a later SetValue of the same case. Each of several results is `name.parameter`."""
+    results, byte = call.api.results(call.overload), get_dtype("uint8_t")
+    declared = call.api.parameters[results[0]].type.rstrip("&") if results else call.api.returns
+    width = get_dtype(call.types.get(declared, "uint8_t" if declared == "bool" else declared)).size_of(1)
+    size = width * max(len(results), 1)
+    held = Region(Memory(name, "S", size, marked=core.device.ledger is not None), slice(0, size))
+    for at, it in enumerate([f"{name}.{it}" for it in results] or [name]):
+        core.scalars[it] = held.part(at * width, (at + 1) * width)
+    if isinstance(answer, Footprint):
+        register = answer.region(core)
+        core.issue("S", call.origin, [], lambda: held.store(register.load(byte)))
+    else:
+        held.store(Values(byte, np.frombuffer(answer.to_bytes(size, "little"), np.uint8)))
 
 
 def _perform(

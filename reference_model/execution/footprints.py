@@ -16,7 +16,8 @@ from specs.schema import DType
 BLOCKS_PER_REPEAT = 8
 REPEAT_BYTES = BLOCKS_PER_REPEAT * BLOCK_BYTES
 SCRATCH = "the scratch"
-_REGISTERS = {"comparison": (0, 16), "last_sum": (16, 4), "count": (24, 8)}  # address and size
+# The address and size of each.
+_REGISTERS = {"comparison": (0, 16), "last_sum": (16, 4), "count": (24, 8), "extreme": (32, 8), "scalar": (40, 8)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,9 @@
 from functools import partial
 from typing import Literal
 
+import numpy as np
+
+from reference_model.arithmetic.values import Values
 from reference_model.errors import BrokenRule
 from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import REPEAT_BYTES, span
@@ -10,12 +13,14 @@ from reference_model.execution.plan import MachineCall
 from reference_model.instructions.lanes import continuous_mask
 from reference_model.instructions.scalars import get_value, set_value
 from reference_model.machine.core import Core
-from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.machine.memory import BLOCK_BYTES, Region
 from reference_model.machine.registers import FULL_MASK
-from reference_model.machine.signals import Blocked
+from reference_model.machine.signals import Blocked, Group, merged
+from specs import UsageError, get_dtype
 
 _FLAG_IDS = 16
 _ANYONE = -1
+_GROUP_BLOCKS = 50  # one for each core that a GroupBarrier may join
 
 
 def _indices(core: Core, call: BoundCall, kind: str, *, own_block: bool = False) -> tuple[int, ...]:
@@ -138,6 +143,57 @@ def _sync_all(core: Core, call: BoundCall) -> None:
     core.at_barrier = False
 
 
+def _ones(core: Core) -> Region:
+    """What a GroupBarrier adds to its counters: the first word of each of the last blocks of UB."""
+    memory = core.memory("UB")
+    return Region(memory, (memory.size - BLOCK_BYTES * np.arange(_GROUP_BLOCKS, 0, -1)[:, None] + np.arange(4)).ravel())
+
+
+def _group_barrier(core: Core, call: BoundCall) -> None:
+    place, tallies = call.places["groupWorkspace"], core.device.signals.tallies
+    arrivals, waits = (tallies[place.memory, place.address, it] for it in ("arrivals", "waits"))
+    core.barriers[call.text("name")] = Group(arrivals, waits, call.number("arriveSize"), call.number("waitSize"))
+    if core.kind == "vector":
+        ones, values = _ones(core), Values(get_dtype("int32_t"), np.ones(_GROUP_BLOCKS, np.int32))
+        core.issue("S", call.origin, [(ones, "write")], partial(ones.store, values))
+
+
+def _group(core: Core, call: BoundCall) -> Group:
+    if call.text("barrier") not in core.barriers:
+        raise UsageError(f"{call.origin}: '{call.text('barrier')}' is no GroupBarrier of this kernel")
+    return core.barriers[call.text("barrier")]
+
+
+def _meet(core: Core, call: BoundCall, *, arrives: bool) -> None:
+    """Each waits for the other group's tally, and then adds to its own."""
+    group = _group(core, call)
+    if core.kind != "vector" or not _members(core, call):
+        return
+    own, size = (group.arrivals, group.arrive_size) if arrives else (group.waits, group.wait_size)
+    if call.number("index") >= size:
+        raise BrokenRule("group-members", f"index is {call.number('index')}; the group has {size} cores")
+    other = group.waits if arrives else group.arrivals
+    wanted = (group.round - 1) * group.wait_size if arrives else (group.round - group.has_arrived) * group.arrive_size
+    if len(other) < wanted:
+        raise Blocked(call.origin, f"{wanted} {'waits' if arrives else 'arrivals'}", lambda: len(other) >= wanted)
+    core.pipes.hear(merged(other[max(wanted - _GROUP_BLOCKS, 0) : wanted]))
+    ones = _ones(core)
+
+    def check() -> None:
+        if (ones.memory.data[ones.index].view(np.int32) != 1).any():
+            core.report("group-members", f"the kernel has overwritten UB[{ones.start}:]", call.origin)
+
+    core.pipes.order("S", "MTE3", call.origin)
+    core.issue("MTE3", call.origin, [(ones, "read")], check)
+    core.pipes.signal("MTE3", own.append)
+    core.registers.set("atomic", None, call.origin)
+    group.round, group.has_arrived = group.round + (arrives or not group.has_arrived), arrives
+
+
+def _workspace_length(core: Core, call: BoundCall) -> int:
+    return 512 * max(_group(core, call).arrive_size, _group(core, call).wait_size)
+
+
 def _flush(core: Core, call: BoundCall) -> None:
     place = call.places["dst"]
     if "dcciDst" in call.args and call.choice("dcciDst") not in ("CACHELINE_ALL", "CACHELINE_OUT"):
@@ -152,6 +208,10 @@ def _flush(core: Core, call: BoundCall) -> None:
 
 MACHINE_CALLS: dict[str, MachineCall] = {
     "SyncAll": _sync_all,
+    "GroupBarrier": _group_barrier,
+    "Arrive": partial(_meet, arrives=True),
+    "Wait": partial(_meet, arrives=False),
+    "GetWorkspaceLen": _workspace_length,
     "IBSet": partial(_mailbox, wanted_full=False),
     "IBWait": partial(_mailbox, wanted_full=True),
     "InitDetermineComputeWorkspace": partial(_in_turn, step="start"),

@@ -1,6 +1,7 @@
 """Moves within UB whose addresses come from data."""
 
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -132,7 +133,30 @@ def _gather_by_mask(call: BoundCall, plan: Plan) -> None:
     plan.answer = register("count", get_dtype("uint64_t"))
 
 
+def _interpolate(call: BoundCall, plan: Plan) -> None:
+    """The rows are gathered into the work space, as the vendor's are."""
+    dtype, space, rows, terms = call.dtype(), call.places["sharedTmpBuffer"], call["vRepeat"], call["hRepeat"]
+    if not (enabled := decode_lanes(call, plan, dtype).enabled).size:
+        return
+    gathered = span(space, rows * terms * REPEAT_BYTES)
+    offsets = span(call.places["srcOffset"], 4 * rows * terms * BLOCKS_PER_REPEAT)
+    weight_of_lane = enabled // dtype.elements_in(BLOCK_BYTES) * call["repeatMode"]
+
+    def meaning(unit: Unit, found: Values, weights: Values) -> Values:
+        weights = weights.reshape(rows, terms, -1)[:, :, weight_of_lane]
+        products = unit.Mul(weights, found.reshape(rows, terms, -1)[:, :, enabled])
+        return unit.Adds(reduce(unit.Add, (products[:, at] for at in range(terms))), 0).reshape(-1)
+
+    strides = Strides(call["dstBlkStride"], dtype.size_of(call["vROffset"]) // BLOCK_BYTES)
+    dst = Lanes(enabled, enabled.size * rows).of(call.places["dst"], strides)
+    weights = span(call.places["weights"], dtype.size_of(call["weight_count"]))
+    plan.add(_by_offsets(call, gathered, offsets, 0, BLOCK_BYTES))
+    plan.add(Work(meaning, [gathered.read_as(dtype), weights], [dst]))
+    plan.spoil(span(space, call["work_space"]))
+
+
 INSTRUCTIONS: dict[str, Instruction] = {
+    "BilinearInterpolation": _interpolate,
     "Gather": _gather,
     "Gatherb": _gather_blocks,
     "GatherMask": _gather_by_mask,

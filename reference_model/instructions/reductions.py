@@ -8,11 +8,12 @@ from reference_model.arithmetic import reductions
 from reference_model.arithmetic.unit import Unit, constant
 from reference_model.arithmetic.values import Values, placed
 from reference_model.execution.binding import BoundCall
-from reference_model.execution.footprints import REPEAT_BYTES, Lanes, register, span, table
+from reference_model.execution.footprints import REPEAT_BYTES, Footprint, Lanes, register, span, table
 from reference_model.execution.plan import Instruction, Plan, Work
 from reference_model.instructions.lanes import MAX_LANES, decode_lanes, lanes_of
 from reference_model.machine.memory import BLOCK_BYTES, Addresses
 from reference_model.numerics.formats import Mask
+from reference_model.record import Scalar
 from specs import UsageError, get_dtype
 from specs.schema import DType
 
@@ -51,6 +52,22 @@ class _Groups:
         numbers = np.broadcast_to(numbers, self.on.shape)
         return reductions.extreme_lanes(unit, rows, self.on, numbers, dtype, larger=self.operation == "MAX")
 
+    def overall(self, unit: Unit, rows: Values) -> list[Values]:
+        """The extreme of all the rows, and its place among them."""
+        whole, row = replace(self, on=self.on.reshape(1, -1)), rows.reshape(1, -1)
+        index = whole.indices(unit, row, np.arange(row.data.size), get_dtype(f"uint{rows.dtype.bits}_t"))
+        return [whole.values(unit, row), index]
+
+
+def _extreme_register(call: BoundCall, plan: Plan, *, is_set: bool = True) -> list[Footprint]:
+    """Its value and its index. The page promises them for consecutive data in normal mode alone."""
+    dtype, strides = call.dtype(), (call.args.get("srcBlkStride", 1), call.args.get("srcRepStride", 8))
+    is_set = is_set and call.target.has_split_cores and strides == (1, 8)
+    is_set = is_set and ("count" in call.args or not call.registers.counter_mode)
+    plan.sets["extreme"] = dtype.name if is_set else None
+    place, width = register("extreme", dtype).place, dtype.size_of(1)
+    return [span(place, width), span(place, width, width)] * is_set
+
 
 def _by_group(call: BoundCall, plan: Plan) -> None:
     dtype, dst, size, unit_bytes = call.dtype(), call.places["dst"], call["group_lanes"], call["result_bytes"]
@@ -66,10 +83,11 @@ def _by_group(call: BoundCall, plan: Plan) -> None:
 
     def meaning(unit: Unit, src: Values) -> list[Values]:
         rows, index = groups.rows(src), get_dtype(f"uint{8 * each}_t")
-        return [
+        results = [
             groups.values(unit, rows) if it == "VALUE" else groups.indices(unit, rows, np.arange(size), index)
             for it in parts
         ]
+        return results + (groups.overall(unit, rows) if held else [])
 
     writes = [table(dst, starts(groups.live) + at * each, each) for at in range(len(parts))]
     unclaimed = list(writes) if lanes.repeats > 1 and not call.number("dstRepStride") else []
@@ -77,7 +95,8 @@ def _by_group(call: BoundCall, plan: Plan) -> None:
     if not (call.target.has_boundary_tables or (size == 2 and call.target.has_counter_mode)):
         idle = np.setdiff1d(starts(np.arange(lanes.repeats * per_repeat)), starts(groups.live))
         unclaimed.append(table(dst, idle[idle < dst.capacity - dst.address], unit_bytes))
-    plan.add(Work(meaning, [lanes_of(call, "src", lanes)], writes, unclaimed=unclaimed))
+    held = _extreme_register(call, plan, is_set=per_repeat == 1) if groups.operation != "SUM" else []
+    plan.add(Work(meaning, [lanes_of(call, "src", lanes)], writes + held, unclaimed=unclaimed))
 
 
 def _to_one(call: BoundCall, plan: Plan) -> None:
@@ -122,12 +141,19 @@ def _to_one(call: BoundCall, plan: Plan) -> None:
         writes.append(register("last_sum", dtype, 1))
         plan.sets["last_sum"] = True
     plan.add(Work(meaning, [lanes_of(call, "src", lanes)], writes, [span(call.places["sharedTmpBuffer"], space)]))
+    if not is_sum and (held := _extreme_register(call, plan)):
+        plan.add(Work(None, [writes[0]], held[:1]))
+        plan.move(held[1], Scalar(dtype.name, 0), "not-described")
 
 
 def _last_sum(call: BoundCall, plan: Plan) -> None:
     if not call.registers.last_sum:
         raise UsageError(f"{call.origin}: no ReduceSum of a count has run, and nothing else that sets this is modelled")
     plan.answer = register("last_sum", call.dtype(), 1)
+
+
+def _last_extreme(call: BoundCall, plan: Plan) -> None:
+    plan.answer = register("extreme", call.dtype(), 2)
 
 
 _BY_GROUP = (
@@ -138,4 +164,5 @@ INSTRUCTIONS: dict[str, Instruction] = {
     **dict.fromkeys(_BY_GROUP, _by_group),
     **dict.fromkeys(("ReduceSum", "ReduceMax", "ReduceMin"), _to_one),
     "GetReduceRepeatSumSpr": _last_sum,
+    "GetReduceRepeatMaxMinSpr": _last_extreme,
 }

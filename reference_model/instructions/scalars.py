@@ -1,13 +1,22 @@
 """What scalar code reads and writes."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
 from reference_model.arithmetic.unit import Unit
+from reference_model.arithmetic.values import Values
 from reference_model.errors import BrokenRule
 from reference_model.execution.binding import BoundCall, Place
-from reference_model.execution.footprints import span
-from reference_model.execution.plan import MachineCall
+from reference_model.execution.footprints import register, span
+from reference_model.execution.plan import Instruction, MachineCall, Plan, Work
 from reference_model.machine.core import Core
 from reference_model.machine.memory import Memory, Region
+from reference_model.numerics.alu import Saturation
 from specs import UsageError, get_dtype
+
+_WORD = 1 << 64
 
 
 def _element(core: Core, call: BoundCall, place: Place) -> Region:
@@ -80,7 +89,48 @@ def _get_size(core: Core, call: BoundCall) -> int:
     return place.dtype.elements_in(place.size)
 
 
+def _preload(core: Core, call: BoundCall) -> None:
+    place, offset = call.places["src"], call.number("cacheOffset")
+    if 0 <= place.address + offset < place.capacity:
+        core.preload(span(place, 1, offset).region(core), call.origin)
+
+
+def _of_bits(count: Callable[[str, str], int]) -> Instruction:
+    """`count` gets the 64 bits as text, the highest first, and the bit that the call asks about."""
+
+    def instruction(call: BoundCall, plan: Plan) -> None:
+        bits = f"{call.number('valueIn') % _WORD:064b}"
+        plan.answer = count(bits, str(call.args.get("countValue", 0))) % _WORD
+
+    return instruction
+
+
+def _leading(bits: str, bit: str) -> int:
+    return len(bits) - len(bits.lstrip(bit))
+
+
+def _cast(call: BoundCall, plan: Plan) -> None:
+    dtype, mode = get_dtype(call.types.get(call.api.returns, call.api.returns)), call.args.get("roundMode", "CAST_RINT")
+    most = 65504 if dtype.is_float else 2**31 - 1
+
+    def meaning(unit: Unit, value: Values) -> Values:
+        result = replace(unit, saturation=Saturation(floats=False)).call("Cast", value, dst=dtype, mode=str(mode))
+        fits = (np.abs(value.low) <= most) & (np.abs(value.high) <= most)
+        return result if call.api.facts.get("built_in") else unit.noted(result, "not-described", ~fits)
+
+    plan.answer = register("scalar", dtype, 1)
+    plan.add(Work(meaning, [call.scalar("valueIn")], [plan.answer]))
+
+
+INSTRUCTIONS: dict[str, Instruction] = {
+    "CountLeadingZero": _of_bits(_leading),
+    "CountBitsCntSameAsSignBit": _of_bits(lambda bits, _: _leading(bits, bits[0]) % 64 - 1),
+    "GetBitCount": _of_bits(str.count),
+    "GetSFFValue": _of_bits(lambda bits, bit: bits[::-1].find(bit)),
+    **dict.fromkeys(("ScalarCast", "ToBfloat16", "ToFloat"), _cast),
+}
 MACHINE_CALLS: dict[str, MachineCall] = {
+    "DataCachePreload": _preload,
     "GetValue": get_value,
     "SetValue": set_value,
     "GetSize": _get_size,

@@ -11,6 +11,8 @@ from reference_model.machine.registers import FULL_MASK
 from reference_model.numerics.quantisation import dequant_word
 from specs import UsageError, get_dtype
 
+_SWITCHES = {"FLOAT": "floats", "INT": "integers", "CAST": "casts"}
+
 
 def _set_vector_mask(call: BoundCall, plan: Plan) -> None:
     if "maskHigh" in call.args:
@@ -37,8 +39,21 @@ def _set_deq_scale(call: BoundCall, plan: Plan) -> None:
 
 
 def _set_saturation_flag(call: BoundCall, plan: Plan) -> None:
-    switch = {"FLOAT": "floats", "INT": "integers", "CAST": "casts"}[call.choice("mode")]
+    switch = _SWITCHES[call.choice("mode")]
     plan.sets["saturation"] = replace(call.registers.saturation, **{switch: bool(call.number("enableSat"))})
+
+
+def _get_saturation_flag(call: BoundCall, plan: Plan) -> None:
+    held, mode = call.registers.saturation, call.choice("mode")
+    plan.answer = int(held.of_floats(call.target) if mode == "FLOAT" else getattr(held, _SWITCHES[mode]))
+
+
+def _set_ctrl(call: BoundCall, plan: Plan) -> None:
+    plan.sets["saturation"] = replace(call.registers.saturation, floats=not call.number("value"))
+
+
+def _get_ctrl(call: BoundCall, plan: Plan) -> None:
+    plan.answer = int(not call.registers.saturation.of_floats(call.target))
 
 
 INSTRUCTIONS: dict[str, Instruction] = {
@@ -48,4 +63,7 @@ INSTRUCTIONS: dict[str, Instruction] = {
     "SetMaskNorm": lambda call, plan: plan.sets.update(counter_mode=False),
     "SetDeqScale": _set_deq_scale,
     "SetSaturationFlag": _set_saturation_flag,
+    "GetSaturationFlag": _get_saturation_flag,
+    "SetCtrlSpr": _set_ctrl,
+    "GetCtrlSpr": _get_ctrl,
 }

@@ -14,7 +14,7 @@ from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Accesses, Pipes, Step
 from reference_model.machine.registers import INHERITED, Registers
 from reference_model.machine.scalar_cache import ScalarCaches, line_of
-from reference_model.machine.signals import Signals
+from reference_model.machine.signals import Group, Signals
 from reference_model.machine.watches import Watch
 from specs import UsageError
 from specs.catalog import get_rule, shipped
@@ -22,7 +22,7 @@ from specs.schema import DType, Target
 
 MAX_BUFFER_BYTES = 1 << 30
 MAX_BLOCKS = 65535
-REGISTER_SPACE, REGISTER_BYTES = "registers", 32  # a memory of the model's own, for the registers that hold data
+REGISTER_SPACE, REGISTER_BYTES = "registers", 64  # a memory of the model's own, for the registers that hold data
 
 
 class Device:
@@ -112,6 +112,7 @@ class Core:
         # What the kernel's calls have declared or bound, by name.
         self.queues: dict[str, Queue] = {}
         self.pools: dict[str, Pool] = {}
+        self.barriers: dict[str, Group] = {}
         self.tensors: dict[str, Binding] = {}
         self.numbers: dict[str, int] = {}
         self.scalars: dict[str, Region] = {}
@@ -185,6 +186,17 @@ class Core:
             self.issue("S", origin, [(element, "read")], checked)
         if cached and not caches.holds(self.index, element):
             caches.fetch(self.index, element, self.pipes.writes_under_way(line_of(element)))
+
+    def preload(self, element: Region, origin: Origin) -> None:
+        """Takes the element's line into the cache, as a read would."""
+        caches = self.device.caches
+
+        def seen() -> None:
+            caches.is_stale(self.index, element.part(0, 0), own_write=False)
+
+        if not caches.holds(self.index, element):
+            caches.fetch(self.index, element, self.pipes.writes_under_way(line_of(element)))
+            self.pipes.issue("S", origin, [], seen)
 
     def store(self, element: Region, origin: Origin, step: Step, *, cached: bool) -> None:
         """Scalar code writes an element. `cached` is for GM alone."""

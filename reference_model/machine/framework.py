@@ -24,6 +24,7 @@ class Block:
     size: int
     lease: Lease | None = None  # None while the block is free
     queued: bool = False
+    tag: int = -1
     forward: Flag | None = None  # set, or for depth 0 reserved, and not yet given back
     backward: Flag | None = None
 

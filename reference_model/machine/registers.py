@@ -62,7 +62,10 @@ class Registers:
     pad_value: Scalar | None = None
     comparison: bool | None = None  # whether it holds anything; what it holds lies in a footprint
     last_sum: bool | None = None  # the same
+    extreme: str | None = None  # the type of what it holds, if that is known
     atomic: AtomicMode | None = None
+    store_atomic: str | None = None  # the type; there is only one operation
+    spm: Any = None  # the place that InitSpmBuffer was given
     feature_map: FeatureMap | None = None
     padding: Scalar | None = None
     boundary: int = 0

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 from reference_model.errors import Finding, Origin, RuleError
 from reference_model.machine.hazards import Knowledge
@@ -33,6 +34,18 @@ def merged(parts: Iterable[Knowledge]) -> Knowledge:
     return total
 
 
+@dataclass
+class Group:
+    """One core's GroupBarrier. The two lists are shared: each has what a core knew when it arrived, or had waited."""
+
+    arrivals: list[Knowledge]
+    waits: list[Knowledge]
+    arrive_size: int
+    wait_size: int
+    round: int = 1
+    has_arrived: bool = False
+
+
 class _Counter:
     def __init__(self) -> None:
         self.ready: deque[Knowledge] = deque()
@@ -41,6 +54,7 @@ class _Counter:
 
 class Signals:
     def __init__(self) -> None:
+        self.tallies: dict[object, list[Knowledge]] = defaultdict(list)  # counters in GM that only ever rise
         self._sent: dict[object, dict[int, deque[Knowledge]]] = {}
         self._counters: dict[tuple[int, object], _Counter] = defaultdict(_Counter)
 

@@ -24,6 +24,7 @@ _INTRINSIC = re.compile(r"v[a-z]\w+|(?:copy|load|img2col|set|get|wait|ffts|asc|m
 _NO_OVERLOAD = re.compile(r"no matching function for call to '(\w+)")
 _OTHER_FORM = "if Ascend C has this form, it is not modelled"
 _REASONS = {
+    **dict.fromkeys(("MakeTensorTrait", "is_tensorTrait", "SetLayout"), "a TensorTrait has only its type here"),
     **dict.fromkeys(("GetBaseAddr", "Print", "ToFile"), "only the vendor's CPU mode has it"),
     **dict.fromkeys(("GetProgramCounter", "GetArchVersion"), "no source says what a device answers"),
     **dict.fromkeys(

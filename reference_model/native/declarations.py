@@ -204,6 +204,7 @@ def _addressable(api: Api) -> Iterator[str]:
 
 def _function(api: Api, overload: str, name: str) -> tuple[str, str]:
     template, arguments = api.template_parameters(overload), api.overloads[overload]
+    arguments = tuple(it for it in arguments if it != "result")
     ordinary = [it for it in arguments if it not in template]
     required = [at for at, it in enumerate(ordinary) if it not in api.parameters or api.parameters[it].default is None]
     parameters = [_parameter(api, it, with_default=at > max(required, default=-1)) for at, it in enumerate(ordinary)]
@@ -217,8 +218,8 @@ def _function(api: Api, overload: str, name: str) -> tuple[str, str]:
     steps += [step for it in arguments for step in _send(api, it, f"given{it}" if it in api.structs else it)]
     if api.facts.get("waits_for_cores"):
         steps = ["for (;; ascheck::LetOthersRun()) {", *steps, "if (!call.Ask()) return;", "}"]
-    elif results := [it for it in ordinary if it in api.parameters and api.parameters[it].is_result]:
-        steps.append(f"{results[0]} = call.Ask();")
+    elif results := api.results(overload):
+        steps.append(f"call.AskInto({', '.join(results)});")
     elif api.returns:
         steps.append(f"return call.AskFor<{api.returns}>();")
     elif holds := api.facts.get("holds_scalar_code"):

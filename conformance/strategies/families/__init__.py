@@ -11,6 +11,7 @@ from conformance.strategies.builder import CaseBuilder, Sketch
 from conformance.strategies.choices import Chooser
 from conformance.strategies.draft import Aims
 from conformance.strategies.families import (
+    atomics,
     between_cores,
     copies,
     cube_compute,
@@ -24,7 +25,9 @@ from conformance.strategies.families import (
     progressions,
     queues,
     reductions,
+    scalars,
     selection,
+    spills,
     transposes,
     vector_state,
 )
@@ -33,7 +36,7 @@ from conformance.strategies.variants import Variant
 
 _FAMILIES = (
     *(elementwise, selection, reductions, gathers, transposes, progressions, copies, high_level, vector_state),
-    *(queues, between_cores, cube_loads, cube_copies, cube_compute, cube_output, matmul),
+    *(queues, between_cores, cube_loads, cube_copies, cube_compute, cube_output, matmul, atomics, scalars, spills),
 )
 
 

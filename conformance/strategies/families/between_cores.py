@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.choices import Chooser
 from conformance.strategies.draft import Aims
@@ -14,6 +16,7 @@ from reference_model.machine.scalar_cache import LINE_BYTES
 from reference_model.record import Call, CoreProgram, Tensor, Value
 
 _ROUNDS = 3
+_GROUP, _GROUP_BYTES = ("GroupBarrier", "Arrive", "Wait"), 512
 _IN_TURN = ("InitDetermineComputeWorkspace", "WaitPreBlock", "NotifyNextBlock")
 
 
@@ -47,7 +50,18 @@ def _in_turn(variant: Variant, spaces: dict[str, Value], core: int, neighbour: i
     return _Order(start, before, [], after)
 
 
+def _by_group(variant: Variant, spaces: dict[str, Value], core: int, neighbour: int, flag: int) -> _Order:
+    """Every core is in both groups."""
+    workspace = spaces["gmWorkspace"]
+    assert isinstance(workspace, Tensor)
+    sizes = dict.fromkeys(("arriveSize", "waitSize"), (workspace.size or 0) // _GROUP_BYTES)
+    workspace = replace(workspace, dtype="uint8_t")
+    made = call("GroupBarrier", name="group", groupWorkspace=workspace, pipeMode="MTE3_MODE", **sizes)
+    return _Order([made], between=[call(it, barrier="group", index=core) for it in _GROUP[1:]])
+
+
 _ORDERS = {
+    **dict.fromkeys(_GROUP, _by_group),
     **dict.fromkeys(("CrossCoreSetFlag", "CrossCoreWaitFlag"), _by_flags),
     **dict.fromkeys(("IBSet", "IBWait"), _by_mailbox),
     **dict.fromkeys(_IN_TURN, _in_turn),
@@ -82,6 +96,7 @@ def _exchange(case: CaseBuilder, aims: Aims) -> Template:
     cores, rounds = aims.values.get("cores", choose.between(2, 8)), choose.between(1, _ROUNDS)
     size = LINE_BYTES if "entireType" in variant.api.parameters else BLOCK_BYTES * choose.between(1, 20)
     flag, total, space = choose.below(11), cores * rounds * size, (_ROUNDS * cores + 1) * BLOCK_BYTES
+    space = cores * _GROUP_BYTES if variant.api.name in _GROUP else space
     case.in_gm("x", INT32, total, Fill(Operands(INT32, INT32)))
     spaces: dict[str, Value] = {
         "gmWorkspace": case.in_gm("counters", INT32, space, fixed(bytes(space))),

@@ -92,7 +92,24 @@ def _fill_gm(draft: Draft) -> None:
     draft.lent = draft.target.stack_end - BLOCK_BYTES
 
 
+def _to_strips(draft: Draft) -> None:
+    choose, rows = draft.choose, draft.choose.pick((1, 2, 7, 16, 33, 255, 260))
+    columns = draft.variant.slot().elements_in(BLOCK_BYTES) * choose.between(1, 4)
+    draft.set(ndNum=1, nValue=rows, dValue=columns, srcDValue=columns + choose.below(9) * (rows <= 255))
+    draft.set(srcNdMatrixStride=0, dstNzC0Stride=rows + choose.below(4), dstNzNStride=1, dstNzMatrixStride=0)
+
+
+def _to_rows(draft: Draft) -> None:
+    choose, count, strips = draft.choose, draft.choose.between(1, 3), draft.choose.between(1, 4)
+    rows = choose.between(1, 40) if count == 1 else 1 << choose.below(5)
+    pitch, strip = 16 * strips + choose.below(20), rows + choose.below(4)
+    draft.set(ndNum=count, nValue=rows, dValue=16 * strips, srcNStride=strip, dstDStride=pitch)
+    draft.set(srcNdMatrixStride=strips * strip // 16 + 1, dstNdMatrixStride=rows * pitch + choose.below(5))
+
+
 SKETCHES = {
+    "DataCopyNd2NzToUb": _to_strips,
+    "DataCopyNz2Nd": _to_rows,
     "DataCopy": _data_copy,
     **dict.fromkeys(("DataCopyPad", "DataCopyPadShort"), _padded),
     **dict.fromkeys(("InitGlobalMemory", "InitOutput"), _fill_gm),

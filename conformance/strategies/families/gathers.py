@@ -3,6 +3,7 @@
 import numpy as np
 
 from conformance.strategies.draft import Draft
+from conformance.strategies.families.elementwise import draw_saturation
 from conformance.strategies.lanes import draw_lanes
 from conformance.strategies.recipes import random_words
 from conformance.strategies.template import Source
@@ -43,7 +44,18 @@ def _gather_by_mask(draft: Draft) -> None:
         dst.home = "src0" * choose.one_in(2)
 
 
+def _interpolate(draft: Draft) -> None:
+    choose, blocks, stride = draft.choose, draft.choose.between(1, 60), draft.choose.between(1, 3)
+    draw_saturation(draft, "FLOAT")
+    draw_lanes(draft)
+    draft.set(hRepeat=choose.pick((1, 2, 2, 4, 4, 7, 31)), vRepeat=choose.between(1, 5), dstBlkStride=stride)
+    draft.set(vROffset=128 * stride + 16 * choose.below(3))
+    draft.operands["src"].least, draft.operands["srcOffset"].data = blocks * BLOCK_BYTES, _offsets(blocks, BLOCK_BYTES)
+    draft.recipes = ("everyday", "whole", "round", "boundary")
+
+
 SKETCHES = {
+    "BilinearInterpolation": _interpolate,
     "Gather": _gather,
     "Gatherb": _gather_blocks,
     **dict.fromkeys(("GatherMask", "GatherMaskByTensor"), _gather_by_mask),

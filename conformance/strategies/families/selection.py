@@ -3,8 +3,12 @@
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.draft import Aims, Draft
 from conformance.strategies.families.elementwise import draw_saturation
+from conformance.strategies.kernel import BYTE, call
 from conformance.strategies.lanes import draw_lanes, draw_sharing
+from conformance.strategies.recipes import draw_scalar
+from conformance.strategies.template import fixed
 from conformance.strategies.variants import variants
+from reference_model.machine.memory import BLOCK_BYTES
 
 
 def _compare(draft: Draft) -> None:
@@ -26,5 +30,28 @@ def _through_register(case: CaseBuilder, aims: Aims) -> None:
     case.write(case.draft(own if reads else variants("GetCmpMask", target)[0], aims))
 
 
-SKETCHES = {**dict.fromkeys(("Compare", "CompareScalar", "CompareToRegister"), _compare), "Select": _select}
-SCENES = dict.fromkeys(("CompareToRegister", "GetCmpMask"), _through_register)
+def _by_register(draft: Draft) -> None:
+    """The register gets random bits, the address of such bits, or a scalar many times over."""
+    kernel, dtype, data = draft.kernel, draft.variant.slot(), None
+    draft.set(selMode=draft.choose.pick(("VSEL_CMPMASK_SPR", "VSEL_TENSOR_TENSOR_MODE")))
+    draft.aims = draft.aims.plus(selMode=draft.values["selMode"])  # though the vendor's CPU mode lacks the second
+    draw_lanes(draft, 60)
+    if "selMask" in draft.operands:
+        data = fixed(draw_scalar(draft.choose, dtype).bits.to_bytes(dtype.size_of(1), "little") * dtype.elements_in(32))
+    elif draft.values["selMode"] == "VSEL_TENSOR_TENSOR_MODE":
+        data = fixed(kernel.filled("selMask", "VECIN", BYTE, 16 * 64).offset.to_bytes(4, "little") * 8)
+    held = kernel.filled("held", "VECIN", draft.values.get("held_as", dtype), BLOCK_BYTES, data)
+    kernel.add()
+    kernel.set(call("SetCmpMask", src=held))
+
+
+def _set_register(case: CaseBuilder, aims: Aims) -> None:
+    case.write(case.draft(case.governed(lambda it: True), aims.plus(held_as=case.variant.slot())))
+
+
+SKETCHES = {
+    **dict.fromkeys(("Compare", "CompareScalar", "CompareToRegister"), _compare),
+    "Select": _select,
+    **dict.fromkeys(("SelectByRegister", "SelectScalarByRegister"), _by_register),
+}
+SCENES = {**dict.fromkeys(("CompareToRegister", "GetCmpMask"), _through_register), "SetCmpMask": _set_register}

@@ -3,10 +3,13 @@
 from conformance.strategies.builder import CaseBuilder, shown_by
 from conformance.strategies.draft import Aims
 from conformance.strategies.families.elementwise import saturation_switch
+from conformance.strategies.families.scalars import keep_answers
 from conformance.strategies.kernel import call
 from conformance.strategies.lanes import set_vector_mask, widest
 from conformance.strategies.variants import Variant
 from reference_model.execution.footprints import REPEAT_BYTES
+from reference_model.record import Call
+from specs import get_dtype
 
 
 def _mask(case: CaseBuilder, aims: Aims) -> None:
@@ -40,7 +43,33 @@ def _saturation(case: CaseBuilder, aims: Aims) -> None:
     case.write(draft)
 
 
+def _ctrl(value: int) -> Call:
+    return call("SetCtrlSpr", value=value, startBit=48, endBit=48)
+
+
+def _set_ctrl(case: CaseBuilder, aims: Aims) -> None:
+    on, governed = not case.choose.one_in(4), case.governed(lambda it: saturation_switch(it) == "FLOAT")
+    draft = case.draft(governed, aims.plus(saturation=("FLOAT", not on)))
+    draft.before.append(_ctrl(int(not on)))
+    draft.after.append(_ctrl(1))
+    case.write(draft)
+
+
+def _get_flag(case: CaseBuilder, aims: Aims) -> None:
+    """Each answer follows a change of some switch. All are set first, and put back at the end."""
+    choose, api, usual = case.choose, case.variant.api, {"FLOAT": False, "INT": False, "CAST": True}
+    reset = [call("SetSaturationFlag", enableSat=it, mode=mode) for mode, it in usual.items()]
+    calls, names = list(reset), [f"answer{at}" for at in range(8)]
+    for name in names:
+        calls.append(call("SetSaturationFlag", enableSat=choose.one_in(2), mode=choose.pick(tuple(usual))))
+        asked = {"mode": choose.pick(tuple(usual))} if "mode" in api.parameters else {"startBit": 48, "endBit": 48}
+        calls.append(Call(api.name, "plain", {**asked, "result": name}))
+    keep_answers(case, get_dtype("uint8_t" if api.returns == "bool" else api.returns), calls + reset, names)
+
+
 SCENES = {
+    "SetCtrlSpr": _set_ctrl,
+    **dict.fromkeys(("GetSaturationFlag", "GetCtrlSpr"), _get_flag),
     "SetVectorMask": _mask,
     "ResetMask": _reset_mask,
     "SetMaskCount": shown_by(lambda it: it.form.counter),

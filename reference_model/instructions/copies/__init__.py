@@ -1,5 +1,5 @@
-"""Copies between GM and UB: in whole blocks, by slices, and with padding."""
+"""Copies between GM and UB: in whole blocks, by slices, with padding, and as Nz."""
 
-from reference_model.instructions.copies import bursts, padded
+from reference_model.instructions.copies import bursts, fractals, padded
 
-INSTRUCTIONS = bursts.INSTRUCTIONS | padded.INSTRUCTIONS
+INSTRUCTIONS = bursts.INSTRUCTIONS | fractals.INSTRUCTIONS | padded.INSTRUCTIONS

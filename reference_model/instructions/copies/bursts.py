@@ -1,6 +1,6 @@
 """DataCopy: bursts of whole blocks between memories."""
 
-from reference_model.execution.binding import BoundCall
+from reference_model.execution.binding import BoundCall, Place
 from reference_model.execution.footprints import grid
 from reference_model.execution.plan import Instruction, Plan
 from reference_model.instructions.copies.slices import copy_slice
@@ -8,6 +8,11 @@ from reference_model.machine.memory import BLOCK_BYTES
 
 
 def copy_bursts(call: BoundCall, plan: Plan) -> None:
+    copy_between(call, plan, call.places["dst"], call.places["src"])
+    plan.holds_along_gm = True
+
+
+def copy_between(call: BoundCall, plan: Plan, dst: Place, src: Place) -> None:
     if "count" in call.args:
         bursts, blocks, gaps = 1, call.dtype().size_of(max(call.number("count"), 0)) // BLOCK_BYTES, [0, 0]
     else:
@@ -16,11 +21,10 @@ def copy_bursts(call: BoundCall, plan: Plan) -> None:
         plan.report("empty-call", f"{bursts} bursts of {blocks} blocks")
         return
     to, origin = (
-        grid(call.places[name], blocks * BLOCK_BYTES, (bursts, (blocks + gap) * BLOCK_BYTES))
-        for name, gap in zip(("dst", "src"), gaps, strict=True)
+        grid(place, blocks * BLOCK_BYTES, (bursts, (blocks + gap) * BLOCK_BYTES))
+        for place, gap in zip((dst, src), gaps, strict=True)
     )
     plan.move(to, origin, in_place=True)
-    plan.holds_along_gm = True
 
 
 def _data_copy(call: BoundCall, plan: Plan) -> None:

@@ -57,15 +57,20 @@ def _empty_pipe(core: Core, origin: Origin) -> None:
         pool.length, pool.blocks = 0, []
 
 
+def _release_pipe(core: Core, origin: Origin) -> None:
+    framework_of(core)
+    _empty_pipe(core, origin)
+    for flag in _primed(core):
+        core.pipes.wait_flag(flag, origin)
+    core.framework = None
+
+
 def destroy_pipe(core: Core, origin: Origin) -> None:
     if core.framework is not None:
-        _empty_pipe(core, origin)
-        for flag in _primed(core):
-            core.pipes.wait_flag(flag, origin)
+        _release_pipe(core, origin)
         core.pipes.barrier("ALL", origin)
         if core.spec.destroy_flushes_cache:
             core.flush_cache(origin)
-        core.framework = None
 
 
 def _destroy(core: Core, call: BoundCall) -> None:
@@ -161,7 +166,7 @@ def _init_buffer(core: Core, call: BoundCall) -> None:
             core.pipes.set_flag(block.backward, call.origin)
 
 
-def _init_buf_pool(core: Core, call: BoundCall) -> None:
+def _init_buf_pool(core: Core, call: BoundCall) -> int:
     pool, length = _pool(core, call, "bufPool"), _length(core, call)
     framework_of(core)
     if call.overload == "own":
@@ -172,12 +177,47 @@ def _init_buf_pool(core: Core, call: BoundCall) -> None:
             raise BrokenRule("pool-share-length", f"len is {length}; {shared.name} has {shared.length}")
         start, length = shared.start, shared.length
     pool.start, pool.cursor, pool.length = start, start, length
+    return start
+
+
+def _init_start_handle(core: Core, call: BoundCall) -> None:
+    queue = declared_queue(core, call)
+    queue.blocks, queue.cursor = [], 0
+    queue.waiting.clear()
+
+
+def _init_handle(core: Core, call: BoundCall) -> None:
+    queue, size, start = declared_queue(core, call), _length(core, call), call.number("address")
+    pool = _live_pool(core, call, "owner", queue.space)
+    if queue.depth == 0:
+        raise BrokenRule("pool-in-place", f"{queue.name} has depth 0; allowed in a pool: 1 or more")
+    if call.number("slot") >= pool.slots:
+        raise BrokenRule("pool-slots", f"this is block {call.number('slot')} of {pool.name}, which has {pool.slots}")
+    if not pool.start <= start <= pool.start + pool.length - size:
+        detail = f"the block is [{start}:{start + size}]; {pool.name} is [{pool.start}:{pool.start + pool.length}]"
+        raise BrokenRule("pool-capacity", detail)
+    queue.blocks.append(block := Block(queue, start, size))
+    pool.blocks.append(block)
+    block.lease = Lease(block, call.origin) if queue.depth is None else None
+
+
+def _pop_stack_buffer(core: Core, call: BoundCall) -> int:
+    """The size in the high half, and the address in the low."""
+    if (space := space_of(call, call.text("position"))) != "UB":
+        raise UsageError(f"{call.origin}: the rest of {space} is not modelled; that of UB is")
+    if not call.lent_bytes:
+        raise BrokenRule("memory-capacity", "the TPipe has given out all of UB")
+    return call.lent_bytes << 32 | framework_of(core).cursors["UB"]
 
 
 MACHINE_CALLS: dict[str, MachineCall] = {
     "InitSocState": lambda core, call: core.init_soc_state(call.origin),
     "TPipe": _tpipe,
     "Destroy": _destroy,
+    "DestroyWithoutPipeAll": lambda core, call: _release_pipe(core, call.origin),
+    "PopStackBuffer": _pop_stack_buffer,
+    "InitStartBufHandle": _init_start_handle,
+    "InitBufHandle": _init_handle,
     "Reset": _reset,
     "TBufPool": _tbuf_pool,
     "InitBuffer": _init_buffer,

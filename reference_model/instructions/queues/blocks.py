@@ -54,9 +54,9 @@ def _tbuf(core: Core, call: BoundCall) -> None:
     core.queues[call.text("name")] = Queue(call.text("name"), space)
 
 
-def declared_queue(core: Core, call: BoundCall, *, is_tbuf: bool) -> Queue:
+def declared_queue(core: Core, call: BoundCall, *, is_tbuf: bool | None = None) -> Queue:
     queue = core.queues.get(call.text("que"))
-    if queue is None or (queue.depth is None) != is_tbuf:
+    if queue is None or is_tbuf not in (None, queue.depth is None):
         raise UsageError(f"{call.origin}: '{call.text('que')}' is no {'TBuf' if is_tbuf else 'queue'} of this kernel")
     return queue
 
@@ -189,7 +189,13 @@ def _vacant(core: Core, call: BoundCall) -> bool:
     return len(queue.waiting) != queue.depth
 
 
+def _tagged(core: Core, call: BoundCall) -> Block:
+    return core.binding(call.text("tensor"), call.origin).lease.block
+
+
 MACHINE_CALLS: dict[str, MachineCall] = {
+    "SetUserTag": lambda core, call: setattr(_tagged(core, call), "tag", call.number("tag")),
+    "GetUserTag": lambda core, call: _tagged(core, call).tag % (1 << 32),
     "TQue": _tque,
     "TQueBind": _tque_bind,
     "TBuf": _tbuf,

@@ -40,6 +40,15 @@ families:
     overloads: {plain: [gmWorkspace, ubWorkspace]}
     forms: {plain: {overload: plain}}
 
+  group:
+    family: meeting
+    member_of: GroupBarrier
+    targets: [a2]
+    parameters: {barrier: {type: name}, index: {type: uint32_t}}
+    overloads: {plain: [barrier, index]}
+    forms: {plain: {overload: plain}}
+    rules: [group-members]
+
   uncached:
     executor: cores
     slots: [T]
@@ -159,3 +168,37 @@ apis:
       memory: {type: MemDsbT, choices: [ALL, DDR, UB, SEQ], compile_time: true}
     overloads: {plain: [memory]}
     rules: [api-on-target]
+  GroupBarrier:
+    executor: cores
+    member_of: GroupBarrier
+    summary: Lets waitSize vector cores wait for arriveSize of them, round after round. It takes the last 1,600 bytes of UB.
+    page: Cube分组管理（ISASI）/GroupBarrier/GroupBarrier构造函数.md
+    targets: [a2]
+    operands: {groupWorkspace: {access: scratch, type: uint8_t, memory: [GM]}}
+    parameters:
+      name: {type: name}
+      arriveSize: {type: uint32_t}
+      waitSize: {type: uint32_t}
+      pipeMode: {type: PipeMode, choices: [SCALAR_MODE, MTE3_MODE], compile_time: true}
+    overloads: {plain: [name, groupWorkspace, arriveSize, waitSize, pipeMode]}
+    forms: {plain: {overload: plain}}
+    rules: [api-on-target, group-space]
+    notes: [groupWorkspace must start as zeros. The model neither reads nor writes it.]
+  Arrive:
+    family: group
+    summary: Once the last round's waits have ended, counts this core as arrived, after all that it has issued to MTE3.
+    page: Cube分组管理（ISASI）/GroupBarrier/Arrive.md
+    notes: &counts ["It counts with an atomic copy on MTE3, and leaves atomics off. Other pipes need a flag before it."]
+  Wait:
+    family: group
+    summary: Waits until arriveSize cores have arrived in this round.
+    page: Cube分组管理（ISASI）/GroupBarrier/Wait-75.md
+    notes: *counts
+  GetWorkspaceLen:
+    executor: cores
+    member_of: GroupBarrier
+    summary: The bytes of GM that the barrier takes, which are 512 for each core of the larger group.
+    page: Cube分组管理（ISASI）/GroupBarrier/GetWorkspaceLen.md
+    targets: [a2]
+    parameters: {barrier: {type: name}}
+    overloads: {plain: [barrier]}

@@ -67,7 +67,7 @@ apis:
       Nd2NzParams: [ndNum, nValue, dValue, srcNdMatrixStride, srcDValue, dstNzC0Stride, dstNzNStride, dstNzMatrixStride]
     overloads: {plain: [dst, src, Nd2NzParams]}
     forms: {plain: {overload: plain, route: *in}}
-    unmodelled: {910a: [GM -> UB], 310p: [GM -> UB], a2: [GM -> UB, UB -> L1]}
+    unmodelled: {a2: [UB -> L1]}
     effects: [{targets: [310p], mask: unknown, counter_mode: unsupported}]  # there it is vector code
     rules: [writes-overlap, nd2nz-whole-blocks]
     notes:

@@ -86,3 +86,39 @@ apis:
     operands: {src1Pattern: {access: read, type: U}}
     overloads: {tensor: [dst, src0, src1Pattern, reduceMode, mask, GatherMaskParams, rsvdCnt]}
     forms: {tensor: {overload: tensor}}
+  BilinearInterpolation:
+    family: masked
+    accuracy: exact
+    traits: neither
+    summary: Each row of dst is a weighted sum of hRepeat rows, whose blocks srcOffset picks from src.
+    page: Memory矢量计算/基础算术/BilinearInterpolation(ISASI).md
+    types: {a2: [half]}
+    unmodelled_on: [310p]
+    unmodelled_calls: {a call in counter mode: registers.counter_mode}
+    operands:
+      dst: {access: write, block_stride: dstBlkStride}
+      src: {access: read}
+      srcOffset: {access: read, type: uint32_t}
+      weights: {access: read}
+      sharedTmpBuffer: {access: scratch, type: uint8_t}
+    parameters:
+      mask: {type: uint64_t, unit: lanes, range: [1, 128]}
+      hRepeat: {type: uint8_t, range: [1, 255]}
+      repeatMode: {type: bool}
+      dstBlkStride: {type: uint16_t, unit: blocks}
+      vROffset: {type: uint16_t, unit: elements, range: [128, 65534]}
+      vRepeat: {type: uint8_t, range: [1, 255]}
+    overloads:
+      mask: [dst, src, srcOffset, weights, mask, hRepeat, repeatMode, dstBlkStride, vROffset, vRepeat, sharedTmpBuffer]
+      bits: [dst, src, srcOffset, weights, maskWords, hRepeat, repeatMode, dstBlkStride, vROffset, vRepeat,
+             sharedTmpBuffer]
+    forms: {mask: {overload: mask, lanes: continuous}, bits: {overload: bits, lanes: bits}}
+    derived:
+      weight_count: hRepeat * vRepeat * (8 if repeatMode else 1)
+      work_space: 256 * (hRepeat * vRepeat + weights.size // 16)
+    rules: [interpolation-sizes, gather-offset, gather-outside, writes-overlap]
+    notes:
+      - The page calls src, srcOffset and weights src0, src0Offset and src1. With repeatMode each block has a weight,
+        and otherwise each row.
+      - It is the vendor's software. Each product and each sum is rounded, from the first row on, and then 0 is added.
+      - The page asks for 32 bytes of work space for each element of both sources. The rule has what the code uses.

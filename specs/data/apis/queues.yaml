@@ -43,6 +43,19 @@ apis:
     notes:
       - It first waits for the flags of freed blocks, and for those that the TPipe set. On 310p it ends by flushing the
         whole scalar cache.
+  DestroyWithoutPipeAll:
+    family: framework
+    summary: Ends the TPipe as Destroy does, but waits for no pipe beyond the flags of freed blocks.
+    page: 资源管理/Pipe和Que框架/TPipe/DestroyWithoutPipeAll.md
+    overloads: {plain: []}
+    rules: [leak, use-after-free]
+  PopStackBuffer:
+    family: framework
+    summary: Gives a tensor all the UB that the TPipe has not given out. It takes nothing, so a second call gets the same.
+    page: 资源管理/临时空间管理/PopStackBuffer.md
+    overloads: {plain: [position]}
+    rules: [one-pipe, memory-capacity]
+    notes: ["It is a free function. A high-level API with no work space of its own overwrites the same bytes."]
   TQue:
     family: framework
     member_of: TQue
@@ -168,6 +181,32 @@ apis:
     overloads: {whole: [que, result], part: [que, result, len, offset]}
     forms: {whole: {overload: whole}, part: {overload: part}}
     rules: [tensor-extent]
+  InitStartBufHandle:
+    family: queue-call
+    summary: For a pool of one's own (EXTERN_IMPL_BUFPOOL, in C++), empties a queue or TBuf for `num` new blocks.
+    page: 资源管理/Pipe和Que框架/TQueBind/InitStartBufHandle.md
+    parameters: {num: {type: uint8_t, unit: blocks}}
+    overloads: {plain: [que, num, len]}
+  InitBufHandle:
+    family: queue-call
+    summary: Gives that queue its next block, at an address which the pool's own code has chosen.
+    page: 资源管理/Pipe和Que框架/TQueBind/InitBufHandle.md
+    parameters: {slot: {type: uint32_t}, address: {type: uint32_t, unit: bytes}}
+    overloads: {plain: [owner, que, slot, address, len]}
+    rules: [buffer-size-range, pool-initialised, pool-memory, pool-capacity, pool-slots, pool-in-place]
+  SetUserTag:
+    family: framework
+    member_of: LocalTensor
+    summary: Keeps a number with a tensor's block, where it outlasts EnQue and DeQue.
+    page: 数据结构/LocalTensor/SetUserTag.md
+    parameters: {tag: {type: int32_t}}
+    overloads: {plain: [tensor, tag]}
+  GetUserTag:
+    family: framework
+    member_of: LocalTensor
+    summary: That number. It is -1 until one is set.
+    page: 数据结构/LocalTensor/GetUserTag.md
+    overloads: {plain: [tensor]}
   HasTensorInQue:
     family: queue-query
     summary: Whether a block waits for DeQue.

@@ -200,3 +200,23 @@ apis:
     parameters: {T: {type: typename, compile_time: true}}
     overloads: {plain: [T]}
     rules: [api-on-target, type-supported]
+  GetReduceRepeatMaxMinSpr:
+    executor: scalar
+    pipe: S
+    accuracy: exact
+    aliases: [GetReduceMaxMinCount]
+    in_cann_8: GetReduceMaxMinCount
+    summary: The extreme of all repeats of the last reduction of whole repeats, and its index. Python returns the pair.
+    page: Memory矢量计算/归约计算/寄存器辅助接口/GetReduceRepeatMaxMinSpr(ISASI).md
+    slots: [T]
+    types: {a2: [half, float]}
+    unmodelled_on: [310p]
+    parameters:
+      T: {type: typename, compile_time: true}
+      maxMinValue: {type: T&, default: 0}
+      maxMinIndex: {type: T&, default: 0}
+      result: {type: name, default: ""}
+    overloads: {plain: [maxMinValue, maxMinIndex, T, result]}
+    forms: {plain: {overload: plain}}
+    rules: [api-on-target, type-supported, extreme-held]
+    notes: ["The bits of the index are an unsigned integer. After ReduceMax or ReduceMin it is undefined."]

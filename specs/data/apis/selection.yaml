@@ -1,3 +1,14 @@
+families:
+  select-by-register:
+    family: masked-binary
+    written_as: Select
+    page: Memory矢量计算/比较与选择/Select.md
+    facts: {takes_mask_register: true}
+    operands:
+      dst: {access: write, block_stride: dstBlkStride, repeat_stride: dstRepStride}
+      src0: {access: read, block_stride: src0BlkStride, repeat_stride: src0RepStride}
+    rules: [comparison-set, overlap-in-repeat, overlap-across-repeats, dst-block-stride]
+
 apis:
   Compare:
     family: masked-binary
@@ -122,4 +133,41 @@ apis:
       - isSetMask is reserved. The call always sets the mask from its argument.
       - In VSEL_CMPMASK_SPR every repeat uses the first repeat's bits. In the other modes each takes the next ones.
       - The page leaves out a selMask of int8_t. Compare writes one, and the source takes it.
-      - The overloads with no mask argument, and SetCmpMask, are not modelled.
+  SetCmpMask:
+    family: vector-unit
+    summary: Loads 16 bytes into the comparison register, for a Select with no mask argument.
+    page: Memory矢量计算/比较与选择/SetCmpMask(ISASI).md
+    types: {"310p, a2": [uint8_t, int8_t, uint16_t, int16_t, half, uint32_t, int32_t, float, uint64_t, int64_t],
+            a2: [bfloat16_t]}
+    operands: {src: {access: read, own_alignment: 16}}
+    overloads: {plain: [src]}
+    forms: {plain: {overload: plain}}
+    governs: [SelectByRegister, SelectScalarByRegister]
+  SelectByRegister:
+    family: select-by-register
+    summary: Select between two tensors, by the bits in the comparison register or at the address that it holds.
+    types: {"310p, a2": [half, float]}
+    template: [T, selMode]
+    operands: {src1: {<<: *src1, type: T}}
+    parameters:
+      selMode:
+        type: SELMODE
+        choices: [VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE]
+        compile_time: true
+    overloads: {held-bits: [dst, src0, src1, repeatTime, BinaryRepeatParams, selMode]}
+    forms: {register-mask: {overload: held-bits, lanes: continuous, register: true},
+            register-bits: {overload: held-bits, lanes: bits, register: true}}
+    cpu_checks: [{parameters: [selMode], choices: [VSEL_CMPMASK_SPR], hint: there the register takes a pointer,
+                  source: 比较与选择/SetCmpMask(ISASI).md}]
+    rules: [held-select-mode]
+  SelectScalarByRegister:
+    family: select-by-register
+    summary: Select between src0 and the scalar in the comparison register.
+    slots: [U, T]
+    types: {"310p, a2": [uint8_t -> half, uint16_t -> half, uint32_t -> half, uint64_t -> half,
+                         uint8_t -> float, uint16_t -> float, uint32_t -> float, uint64_t -> float]}
+    operands: {selMask: {access: read, type: U}}
+    overloads: {held-scalar: [dst, selMask, src0, repeatTime, BinaryRepeatParams]}
+    forms: {register-mask: {overload: held-scalar, lanes: continuous, register: true},
+            register-bits: {overload: held-scalar, lanes: bits, register: true}}
+    notes: ["The vendor fills the register with the scalar. If its elements differ, no page says which is taken."]

@@ -79,3 +79,39 @@ apis:
       CAST: {overload: plain}
     governs: [Add, Sub, Mul, Muls, FusedMulAdd, Cast]
     notes: [The page omits INT. The a2 source accepts it.]
+  GetSaturationFlag:
+    family: scalar-function
+    returns: bool
+    summary: Whether saturation is on for half results (FLOAT), integer arithmetic (INT) or casts (CAST).
+    after_cann_8: [{}]
+    page: 特殊寄存器访问/GetSaturationFlag(ISASI).md
+    targets: [a2]
+    parameters:
+      mode: {type: SaturationMode, choices: [FLOAT, INT, CAST], compile_time: true}
+    overloads: {plain: [mode, result]}
+    notes: &inherited ["Until this kernel sets it, the answer is what the model assumes of a launch."]
+  SetCtrlSpr:
+    family: setter
+    summary: Sets bit 48 of CTRL. With 0 half results saturate, as after SetSaturationFlag<FLOAT>(true).
+    after_cann_8: [{}]
+    page: 特殊寄存器访问/SetCtrlSpr(ISASI).md
+    targets: [a2]
+    parameters:
+      startBit: &bit {type: int8_t, compile_time: true}
+      endBit: *bit
+      value: {type: int64_t}
+    overloads: {plain: [value, startBit, endBit]}
+    forms: {plain: {overload: plain}}
+    governs: [Add, Sub, Mul, Muls, FusedMulAdd]
+    rules: [ctrl-bits]
+  GetCtrlSpr:
+    family: scalar-function
+    returns: int64_t
+    summary: Bit 48 of CTRL.
+    after_cann_8: [{}]
+    page: 特殊寄存器访问/GetCtrlSpr(ISASI).md
+    targets: [a2]
+    parameters: {startBit: *bit, endBit: *bit}
+    overloads: {plain: [startBit, endBit, result]}
+    rules: [ctrl-bits]
+    notes: *inherited

@@ -89,3 +89,19 @@ rules:
     statement: Scalar code may read an old value from its cache, until DataCacheCleanAndInvalid drops the line.
     evidence: documented
     source: 缓存控制/DataCacheCleanAndInvalid.md
+  group-space:
+    kind: capacity
+    clauses:
+      - {parameters: [pipeMode], choices: [MTE3_MODE]}
+      - {parameters: [arriveSize, waitSize], min: 1, max: 50}
+      - {parameters: [groupWorkspace.address], multiple: 512}
+      - {parameters: [groupWorkspace.size], min: "512 * max(arriveSize, waitSize)"}
+    statement: A GroupBarrier works through MTE3, on 512 aligned bytes of GM for each core of its larger group.
+    evidence: documented
+    source: GroupBarrier/GroupBarrier构造函数.md
+  group-members:
+    kind: range
+    checked_by: instructions.between_cores
+    statement: A core's index lies within its group, and the last 1,600 bytes of UB are as the GroupBarrier left them.
+    evidence: documented
+    source: GroupBarrier/Arrive.md; GroupBarrier/GroupBarrier构造函数.md

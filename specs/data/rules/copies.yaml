@@ -122,3 +122,10 @@ rules:
     statement: A 64-bit type is padded with 0 only.
     evidence: documented
     source: GMToUB非对齐数据搬运(DataCopyPad).md
+  nz2nd-whole-strips:
+    kind: multiple
+    parameters: [dValue]
+    multiple: 16
+    statement: A matrix that leaves UB as rows has whole strips of 16 columns.
+    evidence: documented
+    source: UBToGM随路转换NZ2ND搬运(DataCopy).md

@@ -36,3 +36,15 @@ rules:
     statement: 310p lacks pattern 7.
     evidence: documented
     source: 比较与选择/GatherMask.md
+  interpolation-sizes:
+    kind: capacity
+    clauses:
+      - {parameters: [vROffset], multiple: 16, max: 4080}
+      - {parameters: [hRepeat], max: "min(31, 255 // max(vRepeat, 1))"}
+      - {parameters: [weights.size], min: "2 * round_up(weight_count, 8)", max: 4095}
+      - {parameters: [sharedTmpBuffer.size], min: work_space}
+    statement: >-
+      The software keeps its repeats and strides in 8 bits, and spreads the weights in whole eights. Its work space has
+      256 bytes for each row and for each eight weights.
+    evidence: vendor-source
+    source: dav_c220/kernel_operator_vec_bilinearinterpolation_impl.h

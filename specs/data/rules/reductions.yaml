@@ -51,3 +51,10 @@ rules:
     statement: Pairs can only be summed.
     evidence: documented
     source: 归约计算/ReducePairElem.md
+  extreme-held:
+    kind: register
+    parameters: [registers.extreme]
+    choices: "[T.name]"
+    statement: The extreme comes from a reduction of this type, over consecutive data and not in counter mode.
+    evidence: documented
+    source: GetReduceRepeatMaxMinSpr(ISASI).md

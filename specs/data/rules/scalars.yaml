@@ -52,3 +52,10 @@ rules:
       Otherwise it needs a flag, which the compiler's automatic sync supplies.
     evidence: assumed
     source: 核内同步/关键特性说明.md shows that flag, and says nothing of a call that takes the value
+  scalar-cast-mode:
+    kind: choice
+    parameters: [roundMode]
+    choices: row.modes
+    statement: The scalar unit rounds a float to half in one mode, and to int32_t in four.
+    evidence: documented
+    source: 标量计算/Cast（float转half-int32_t）.md

@@ -43,3 +43,17 @@ rules:
     statement: The dst of GetCmpMask has at least 128 bytes, though the register has 16.
     evidence: documented
     source: 比较与选择/GetCmpMask(ISASI).md
+  comparison-set:
+    kind: register
+    parameters: [registers.comparison]
+    targets: [310p, a2]
+    statement: A Select with no mask argument follows SetCmpMask, or a Compare into the register.
+    evidence: documented
+    source: 比较与选择/SetCmpMask(ISASI).md
+  held-select-mode:
+    kind: choice
+    parameters: [selMode]
+    choices: [VSEL_CMPMASK_SPR, VSEL_TENSOR_TENSOR_MODE]
+    statement: With two tensors and no mask argument, VSEL_TENSOR_SCALAR_MODE issues no instruction at all.
+    evidence: vendor-source
+    source: SelectCal in dav_c220/kernel_operator_vec_cmpsel_impl.h

@@ -26,3 +26,11 @@ rules:
       also leave a register unknown, as their reference pages say under "Leaves".
     evidence: documented
     source: InitSocState.md; InitSocStateImpl in impl/basic_api/kernel_utils_base.h
+  ctrl-bits:
+    kind: range
+    clauses:
+      - {parameters: [startBit, endBit], min: 48, max: 48}
+      - {parameters: [value], min: 0, max: 1}
+    statement: Of CTRL, a2 offers bit 48 alone. A larger value would reach the bits above it.
+    evidence: documented
+    source: 特殊寄存器访问/SetCtrlSpr(ISASI).md

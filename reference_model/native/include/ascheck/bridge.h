@@ -34,6 +34,7 @@ struct Window {
     int64_t offset = 0, size = -1;
     int dimensions = 0;
     uint32_t shape[kMostDimensions] = {};
+    int logical = 0;  // its TPosition
 };
 
 struct Core {
@@ -69,6 +70,11 @@ public:
         T value;
         std::memcpy(&value, &bits, sizeof value);
         return value;
+    }
+    template <typename... T> void AskInto(T&... results) {
+        const uint64_t bits = Ask();
+        const char* next = reinterpret_cast<const char*>(&bits);
+        ((std::memcpy(&results, next, sizeof results), next += sizeof results), ...);
     }
     template <typename T> Call& Scalar(const char* name, T value) {
         uint64_t bits = 0;

@@ -2,6 +2,10 @@
 #pragma once
 #include "ascheck/tensors.h"
 
+namespace AscendC {
+using TBufHandle = uint8_t*;
+}
+
 namespace ascheck {
 class Named {
 public:
@@ -18,24 +22,42 @@ class Blocks : public Named {
 public:
     int64_t blockBytes = 0;
 
+    // A pool of one's own places the blocks. A handle is the number of a slot in that pool.
+    template <typename Pool>
+    void InitBufHandle(Pool* pool, uint32_t index, AscendC::TBufHandle handle, uint32_t address, uint32_t len,
+                       Where at = Here()) {
+        Call call = Put(pool->Put(Call("InitBufHandle", "plain", at), "owner"), "que");
+        call.Number("slot", uintptr_t(handle) + index).Number("address", address).Number("len", len).Send();
+    }
+
 protected:
-    using Named::Named;
+    Blocks(const char* kind, AscendC::TPosition position) : Named(kind), position_(position) {}
+    void Start(uint8_t num, uint32_t len, Where at) {
+        blockBytes = (int64_t{len} + 31) / 32 * 32;
+        Put(Call("InitStartBufHandle", "plain", at), "que").Number("num", num).Number("len", len).Send();
+    }
     template <typename T> Call Bind(Call call, AscendC::LocalTensor<T>& tensor, int64_t size) const {
         tensor.window = {kind_, FreshNumber(), nullptr, 0, size};
+        tensor.window.logical = int(position_);
         return Put(call, "que").Text("result", kind_, tensor.window.handle);
     }
+    AscendC::TPosition position_;
 };
 }  // namespace ascheck
 
 namespace AscendC {
 using TEventID = int8_t;
+struct DataCopyParams;
 
 template <TPosition Source, TPosition Destination, int32_t Depth, auto Mask = 0> class TQueBind : public ascheck::Blocks {
     using Call = ascheck::Call;
     using Where = ascheck::Where;
 
 public:
-    TQueBind() : Blocks(ascheck::Name(Destination)) {}
+    TQueBind() : Blocks(ascheck::Name(Destination), Destination == TPosition::GM ? Source : Destination) {}
+    void InitStartBufHandle(TBufHandle, uint8_t num, uint32_t len, Where at = ascheck::Here()) {
+        Declare(at), Start(num, len, at);
+    }
     void Declare(Where at) {
         if (!IsNew()) return;
         Call call = Put(Call(plain_ ? "TQue" : "TQueBind", "plain", at), "name").Number("depth", Depth);
@@ -107,7 +129,10 @@ template <TPosition Position = TPosition::LCM> class TBuf : public ascheck::Bloc
     using Where = ascheck::Where;
 
 public:
-    TBuf() : Blocks("TBuf") {}
+    TBuf() : Blocks("TBuf", Position) {}
+    void InitStartBufHandle(TBufHandle, uint8_t num, uint32_t len, Where at = ascheck::Here()) {
+        Declare(at), Start(num, len, at);
+    }
     void Declare(Where at) {
         if (IsNew()) Put(Call("TBuf", "plain", at), "name").Text("position", ascheck::Name(Position)).Send();
     }
@@ -145,14 +170,14 @@ public:
     }
     template <typename Pool> bool InitBufPool(Pool& pool, uint32_t len, Where at = ascheck::Here()) {
         pool.Declare(at);
-        return pool.Put(Begin("InitBufPool", "own", at), "bufPool").Number("len", len).Send(), true;
+        return pool.Take(pool.Put(Begin("InitBufPool", "own", at), "bufPool").Number("len", len)), true;
     }
     template <typename Pool, typename Other>
     auto InitBufPool(Pool& pool, uint32_t len, Other& shared, Where at = ascheck::Here())
         -> decltype(shared.Declare(at), true) {
         pool.Declare(at), shared.Declare(at);
         Call call = pool.Put(Begin("InitBufPool", "shared", at), "bufPool");
-        return shared.Put(call, "shareBuf").Number("len", len).Send(), true;
+        return pool.Take(shared.Put(call, "shareBuf").Number("len", len)), true;
     }
     void Reset(Where at = ascheck::Here()) { Begin("Reset", "plain", at).Send(); }
 
@@ -181,6 +206,7 @@ public:
         ascheck::Call call = this->Put(ascheck::Call("TBufPool", "plain", at), "name");
         call.Text("position", ascheck::Name(Position)).Number("bufIDSize", Slots).Send();
     }
+    void Take(ascheck::Call memory) { memory.Send(); }
 };
 
 class TPipe : public ascheck::Owner<TPipe> {
@@ -203,6 +229,23 @@ public:
         Call("Destroy", "plain", at).Ask();
         ascheck::ThisCore().pipe = nullptr;
     }
+    void DestroyWithoutPipeAll(Where at = ascheck::Here()) {
+        Call("DestroyWithoutPipeAll", "plain", at).Send();
+        ascheck::ThisCore().pipe = nullptr;
+    }
+    template <typename T> void InitSpmBuffer(const GlobalTensor<T>& workspace, int32_t size, Where at = ascheck::Here()) {
+        workspace.Put(Call("InitSpmBuffer", "count", at), "workspace").Number("bufferSize", size).Send();
+    }
+    void InitSpmBuffer(int32_t, Where at = ascheck::Here()) { ascheck::Refuse("", "an SPM buffer in L1 is not modelled", at); }
+    // The size is a count or a DataCopyParams.
+    template <typename T, typename Size = DataCopyParams>
+    void WriteSpmBuffer(const LocalTensor<T>& src, const Size& size, int32_t offset = 0, Where at = ascheck::Here()) {
+        Spill("WriteSpmBuffer", src, "src", size, offset, at);
+    }
+    template <typename T, typename Size = DataCopyParams>
+    void ReadSpmBuffer(const LocalTensor<T>& dst, const Size& size, int32_t offset = 0, Where at = ascheck::Here()) {
+        Spill("ReadSpmBuffer", dst, "dst", size, offset, at);
+    }
     // These three reach the model even through a null GetTPipePtr(), so that it can say what is wrong.
     static TEventID FetchEventID(HardEvent event, Where at = ascheck::Here()) { return Take("FetchEventID", event, at); }
     template <HardEvent Event>
@@ -217,6 +260,16 @@ private:
     static TEventID Take(const char* api, HardEvent event, Where at) {
         return Call(api, "plain", at).Text("result", "").Text("event", ascheck::Name(event)).Ask();
     }
+    template <typename T, typename Size>
+    static void Spill(const char* api, const T& tensor, const char* name, const Size& size, int32_t offset, Where at) {
+        Call call = tensor.Put(Call(api, std::is_class_v<Size> ? "params" : "count", at), name).Number("offset", offset);
+        if constexpr (std::is_class_v<Size>) {
+            call.Number("blockCount", size.blockCount).Number("blockLen", size.blockLen);
+            call.Number("srcStride", size.srcStride).Number("dstStride", size.dstStride).Send();
+        } else {
+            call.Number("count", int32_t(size)).Send();
+        }
+    }
     Where made_;
 };
 }  // namespace AscendC
@@ -225,3 +278,25 @@ inline AscendC::TPipe* GetTPipePtr() { return static_cast<AscendC::TPipe*>(asche
 namespace AscendC {
 using ::GetTPipePtr;
 }
+
+// The members of a pool of one's own. Its InitBuffer is the kernel's.
+#define EXTERN_IMPL_BUFPOOL(Pool, position, slots)                                                           \
+private:                                                                                                     \
+    AscendC::TBufPool<position, slots> ascheckPool_;                                                         \
+    uint32_t ascheckAddress_ = 0, ascheckBlocks_ = 0;                                                        \
+                                                                                                             \
+public:                                                                                                      \
+    static constexpr AscendC::TPosition poolPos = position;                                                  \
+    ~Pool() {                                                                                                \
+        if (ascheckBlocks_ && GetTPipePtr()) Reset();                                                        \
+    }                                                                                                        \
+    void Init() { ascheckAddress_ = ascheckBlocks_ = 0; }                                                    \
+    void Reset(ascheck::Where at = ascheck::Here()) { ascheckPool_.Reset(at), Init(); }                      \
+    AscendC::TBufHandle GetBufHandle(uint8_t slot) { return AscendC::TBufHandle(uintptr_t{slot}); }          \
+    uint32_t GetCurAddr() { return ascheckAddress_; }                                                        \
+    void SetCurAddr(uint32_t address) { ascheckAddress_ = address; }                                         \
+    uint8_t GetCurBufSize() { return ascheckBlocks_; }                                                       \
+    void SetCurBufSize(uint8_t blocks) { ascheckBlocks_ = blocks; }                                          \
+    void Declare(ascheck::Where at) { ascheckPool_.Declare(at); }                                            \
+    void Take(ascheck::Call memory) { ascheckAddress_ = memory.Ask(); }                                      \
+    ascheck::Call Put(ascheck::Call call, const char* name) const { return ascheckPool_.Put(call, name); }

@@ -41,6 +41,10 @@ template <typename T> void WriteGmByPassDCache(T* address, PrimT<T> value, asche
     WriteGmByPassDCache(ascheck::OnPointer(address), value, at);
 }
 
+template <typename U, typename T, RoundMode roundMode> T Cast(U value, ascheck::Where at = ascheck::Here()) {
+    return ScalarCast<U, T, roundMode>(value, at);
+}
+
 // With no type, these give the register: the sum's bits are its lowest, and the model has zeros above them.
 inline int64_t GetReduceRepeatSumSpr(ascheck::Where at = ascheck::Here()) {
     return ascheck::Call("GetReduceRepeatSumSpr", "plain", at).Text("T", "float").Ask();

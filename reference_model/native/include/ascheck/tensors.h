@@ -6,6 +6,7 @@
 namespace AscendC {
 template <typename T> using PrimT = ascheck::Prim<T>;
 using QuePosition = TPosition;
+using TTagType = int32_t;
 enum class Hardware { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF };
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT };
 enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
@@ -110,7 +111,7 @@ template <typename T> class LocalTensor : public ascheck::Tensor<T> {
 public:
     LocalTensor() = default;
     LocalTensor(TPosition position, uint32_t address, uint32_t count) {
-        this->window.position = ascheck::Name(position);
+        this->window.position = ascheck::Name(position), this->window.logical = int(position);
         InitBuffer(address, count);
     }
     template <typename Run> void operator=(const ascheck::Deferred<Run>& call) const { call.run(*this, call.at); }
@@ -131,10 +132,24 @@ public:
     uint32_t GetLength() const { return this->window.size < 0 ? 0 : this->window.size; }
     void SetAddr(const TBuffAddr& address) {
         this->window = {ascheck::Name(static_cast<TPosition>(address.logicPos)), 0, nullptr, address.bufferAddr, address.dataLen};
+        this->window.logical = address.logicPos;
     }
+    template <typename Other> void SetAddrWithOffset(const LocalTensor<Other>& src, uint32_t offset) {
+        this->window = src[offset].window;
+    }
+    void SetBufferLen(uint32_t bytes) { this->window.size = bytes; }
+    int32_t GetPosition() const { return this->window.logical; }
+    void SetUserTag(TTagType tag, ascheck::Where at = ascheck::Here()) { OnBlock("SetUserTag", at).Number("tag", tag).Send(); }
+    TTagType GetUserTag(ascheck::Where at = ascheck::Here()) const { return OnBlock("GetUserTag", at).Ask(); }
     void InitBuffer(uint32_t address, uint32_t count) {
         this->window.offset = address;
         SetSize(count);
+    }
+
+private:
+    ascheck::Call OnBlock(const char* api, ascheck::Where at) const {
+        if (!this->window.handle) ascheck::Refuse("wrong-queue", "the tensor came from no queue, so it has no tag", at);
+        return ascheck::Call(api, "plain", at).Text("tensor", this->window.position, this->window.handle);
     }
 };
 
