@@ -44,6 +44,7 @@ def variants_by_type(api: str, target: str) -> tuple[tuple[Variant, ...], ...]:
     return tuple(
         tuple(Variant(spec, chip, row, mode, form) for form in spec.forms_on(chip.name, row))
         for row in rows
+        if spec.forms_on(chip.name, row) or not spec.forms
         for mode in (row.modes if row and row.modes else ("",))
     )
 

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from reference_model.errors import Diagnostics, Origin
 from reference_model.machine.hazards import AccessKind, Knowledge
 from reference_model.machine.memory import Memory, Region
@@ -62,14 +64,19 @@ class ScalarCaches:
     def __init__(self, diagnostics: Diagnostics) -> None:
         self.diagnostics = diagnostics
         self.posted: dict[tuple[Memory, int], Knowledge] = {}  # what the writer of each element knew
+        # The lines of a kernel that store through a raw pointer. Release 0.1 ran such kernels, so they only warn.
+        self.pointer_stores: set[str] = set()
         self._written: dict[Memory, dict[int, _Written]] = defaultdict(dict)
         self._holders: dict[Memory, dict[int, dict[int, _Copy]]] = defaultdict(dict)  # by line, then by core
         self._held: dict[int, dict[_Line, _Copy]] = defaultdict(dict)  # the same copies, by core
         self._polling: dict[int, set[_Line | None]] = defaultdict(set)
         self._seen: dict[int, dict[_Line, bytearray]] = defaultdict(dict)
 
-    def _report(self, rule: str, detail: str, origin: Origin) -> None:
-        self.diagnostics.report(get_rule(rule), detail, origin)
+    def _report(self, name: str, detail: str, origin: Origin, *others: Origin) -> None:
+        rule = get_rule(name)
+        if any(it.where in self.pointer_stores for it in (origin, *others)):
+            rule = replace(rule, severity="warning")
+        self.diagnostics.report(rule, detail, origin)
 
     def holds(self, core: int, element: Region) -> bool:
         return (element.memory, element.start // LINE_BYTES) in self._held[core]
@@ -89,7 +96,7 @@ class ScalarCaches:
         if last and last.core != core and _may_be_dirty(last, known):
             where = _name(element.memory, line)
             detail = f"core {core} writes in the line {where}, as core {last.core} does in {last.origin}"
-            self._report("cache-line-shared", detail, origin)
+            self._report("cache-line-shared", detail, origin, last.origin)
         if not last or last.core != core or not last.dirty:
             last = lines[line] = _Written(core, origin)
         last.dirty |= (stored := _bytes_in(line, element.start, element.stop))
@@ -114,10 +121,11 @@ class ScalarCaches:
             it = lines[line]
             wrote = f"core {it.core} wrote the line at {region.memory.name}[{line * LINE_BYTES}] in {it.origin}"
             if it.dirty and (kind != "read" or it.dirty & reached) and not (cached and it.core == core):
-                self._report("cache-not-flushed", f"{wrote}, and has not flushed it", origin)
+                self._report("cache-not-flushed", f"{wrote}, and has not flushed it", origin, it.origin)
                 break
             if kind != "read" and it.core != core and _may_be_dirty(it, known):
-                self._report("cache-line-shared", f"{wrote}, and core {core} has not waited for its flush", origin)
+                detail = f"{wrote}, and core {core} has not waited for its flush"
+                self._report("cache-line-shared", detail, origin, it.origin)
                 break
         if kind != "read":
             self._outdate(region, origin)

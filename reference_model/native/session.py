@@ -153,7 +153,10 @@ class Session:
         buffer = self._buffers.get(f"GM#{access.buffer + 1}")
         call, is_typeless = self.pointers.call_for(access, buffer and buffer.memory.name)
         message = protocol.Issue(access.core, b"", 0, call.api, call.overload, call.args, access.stored is None)
-        return self._exchange(message, call, line_of(access.frames), is_typeless=is_typeless)
+        where = line_of(access.frames)
+        if self.device and buffer and access.stored is not None:
+            self.device.caches.pointer_stores.add(where)
+        return self._exchange(message, call, where, is_typeless=is_typeless)
 
     def _exchange(self, message: protocol.Issue, call: Call, where: str, *, is_typeless: bool = False) -> int | None:
         self.last_call = where

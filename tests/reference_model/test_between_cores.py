@@ -54,6 +54,7 @@ def test_a_cube_core_hands_its_result_to_its_own_vector_cores(run):
             run(body, gm, choice, block_dim=2)
 
 
+@pytest.mark.filterwarnings("ignore:.*cache-line-shared")
 def test_a_flag_counts_to_15(run):
     """From github.com/vllm-project/vllm-ascend/pull/6416."""
     body = """for (int at = 0; at < 32; ++at) {
@@ -160,3 +161,31 @@ def test_python_cores_meet_too():
     assert gm[::8].tolist() == [8, 16, 0]
     with refused("deadlock"):
         A.launch(kernel, gm, 1, block_dim=3)
+
+
+def test_a_group_waits_for_another_round_after_round():
+    def kernel(workspace, passed, y, waits):
+        A.TPipe()
+        barrier, core = A.GroupBarrier[A.PipeMode.MTE3_MODE](workspace, 1, 2), A.GetBlockIdx()
+        shared, out, local = A.GlobalTensor[A.int32_t](), A.GlobalTensor[A.int32_t](), A.LocalTensor[A.int32_t]("VECIN", 0, 8)
+        shared.SetGlobalBuffer(passed)
+        out.SetGlobalBuffer(y)
+        assert barrier.GetWorkspaceLen() == 1024
+        for turn in range(3):
+            if core == 2:
+                A.Duplicate(local, turn + 1, 8)
+                A.PipeBarrier[A.PIPE_ALL]()
+                A.DataCopy(shared[8 * turn], local, 8)
+                barrier.Arrive(0)
+            else:
+                barrier.Wait(core) if waits else None
+                A.DataCopy(local, shared[8 * turn], 8)
+                A.PipeBarrier[A.PIPE_ALL]()
+                A.DataCopy(out[24 * core + 8 * turn], local, 8)
+            A.PipeBarrier[A.PIPE_ALL]()
+
+    buffers = np.zeros(1024, np.uint8), np.zeros(24, np.int32), np.zeros(48, np.int32)
+    A.launch(kernel, *buffers, True, block_dim=3)
+    assert buffers[2][::8].tolist() == [1, 2, 3] * 2
+    with pytest.raises(RuleError, match="cores-race"):
+        A.launch(kernel, *buffers, False, block_dim=3)

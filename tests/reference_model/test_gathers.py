@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from helpers import call, ub, ub_after
+from helpers import call, on_model, ub, ub_after
 
 from reference_model import RuleError
+from reference_model import ascendc as A
 
 EXP = call("Exp", "count", dst=ub(0, "float"), src=ub(0, "float"), count=4)
 
@@ -45,3 +46,18 @@ def test_a_pattern_in_doubt_leaves_every_kept_element_undefined():
     assert [known.claim(at).kind for at in (16, 17)] == ["bounded", "exact"]
     assert known.values[16:18].tolist() == known.values[[1, 4]].tolist()
     assert kept(pattern=0).where("undefined")[16:24].all()
+
+
+def test_the_manuals_interpolation():
+    def body(ub, gm):
+        offsets = A.LocalTensor[A.uint32_t]("VECCALC", 8192, 32)
+        for at in range(32):
+            offsets.SetValue(at, 32 * at)
+        (weights := ub[512]).SetSize(16)
+        A.BilinearInterpolation(
+            ub[1024], ub, offsets, weights, 128, 2, False, 1, 128, 2, A.LocalTensor[A.uint8_t]("VECCALC", 16384, 1536)
+        )
+        A.Adds(ub, ub[1024], 0, 256)
+
+    y = on_model(body, np.concatenate([np.arange(1, 513), np.arange(2, 18)]).astype(np.float16))
+    assert [*y[:4], y[255]] == [389, 394, 399, 404, 4096]

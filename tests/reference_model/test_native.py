@@ -132,14 +132,16 @@ def test_control_flow_sees_the_models_data_and_pointers_see_gm(kernel):
 
 def test_cores_take_turns_in_a_fixed_order(kernel):
     body = """volatile float* raw = (float*)y;
-        while (raw[0] != GetBlockNum() - 1 - GetBlockIdx()) PipeBarrier<PIPE_ALL>();
-        raw[1 + int(raw[0])] = GetBlockIdx(); raw[0] = raw[0] + 1;"""
+        do dcci(raw, 0); while (raw[0] != GetBlockNum() - 1 - GetBlockIdx());
+        raw[1 + int(raw[0])] = GetBlockIdx(); raw[0] = raw[0] + 1; dcci(raw, 0);"""
     x, y = arrays()
     run_kernel(kernel(body), x, y, block_dim=4)
     assert y[:5].tolist() == [4, 3, 2, 1, 0]
 
 
-def test_half_and_bfloat16_round_as_numpy_and_ml_dtypes_do(kernel):
+@pytest.mark.filterwarnings("ignore::reference_model.ascendc.KernelWarning")
+def test_half_and_bfloat16_round_as_numpy_and_ml_dtypes_do(kernel, monkeypatch):
+    monkeypatch.setattr("reference_model.native.session.MOST_GM_ACCESSES", 0)
     body = """for (int at = 0; at < count; ++at) {
         const float value = ((float*)x)[at];
         ((float*)y)[2 * at] = half(value), ((float*)y)[2 * at + 1] = bfloat16_t(value); }"""
@@ -156,11 +158,11 @@ def test_half_and_bfloat16_round_as_numpy_and_ml_dtypes_do(kernel):
 PROGRAM = """#include "acl/acl.h"
 #include "tikicpulib.h"
 namespace ops {
-template <int Step> __global__ __vector__ void bump(GM_ADDR at) { ((int*)at)[AscendC::GetBlockIdx()] += Step; }
+template <int Step> __global__ __vector__ void bump(GM_ADDR at) { ((int*)at)[16 * AscendC::GetBlockIdx()] += Step; }
 }
-__global__ __mix__(1, 2) void count(GM_ADDR at) { if ASCEND_IS_AIC { ++((int*)at)[2]; } else { ++((int*)at)[3]; } }
+__global__ __mix__(1, 2) void count(GM_ADDR at) { ++((int*)at)[32 + 16 * (AscendC::GetBlockIdx() + 6 * ASCEND_IS_AIC)]; }
 int main() {
-    int host[4] = {1, 2};
+    int host[176] = {1}; host[16] = 2;
     uint8_t* device;
     aclrtStream stream;
     aclrtCreateStream(&stream);
@@ -172,7 +174,7 @@ int main() {
     ICPU_RUN_KF(ops::bump<100>, 1, device);
     aclrtMemcpy(host, sizeof host, device, sizeof host, ACL_MEMCPY_DEVICE_TO_HOST);
     aclrtFree(device);
-    fprintf(fopen("out.txt", "w"), "%d %d %d %d, line %d", host[0], host[1], host[2], host[3], __LINE__);
+    fprintf(fopen("out.txt", "w"), "%d %d %d %d, line %d", host[0], host[16], host[112], host[160], __LINE__);
     return STATUS;
 }"""
 
@@ -180,7 +182,7 @@ int main() {
 def test_a_whole_program(ascheck, tmp_path):
     (tmp_path / "p.asc").write_text(PROGRAM)
     assert ascheck("run", "p.asc", "-D", "STATUS=0").status == 0
-    assert (tmp_path / "out.txt").read_text() == "111 12 3 6, line 20"
+    assert (tmp_path / "out.txt").read_text() == "111 12 1 1, line 20"
     failed = ascheck("run", "p.asc", "-DSTATUS=3")
     assert (failed.status, "ended with status 3" in failed.err) == (1, True)
     (tmp_path / "four.bin").write_bytes(bytes(4))
@@ -277,11 +279,11 @@ def test_a_missing_compiler(ascheck, kernel, monkeypatch):
 
 
 def test_an_api_that_is_not_modelled_is_named(ascheck, kernel):
-    kernel("AscendC::Softmax(out, in);\nGelu(out, in);\nAscendC::Softmax(in, in);")
+    kernel("AscendC::Wobble(out, in);\nJiggle(out, in);\nAscendC::Wobble(in, in);")
     assert ascheck("run", "k.cpp", "in:x.bin", "scratch:256").err.splitlines() == [
         "ascheck: the kernel does not compile:",
-        "k.cpp:4: error: Softmax is not modelled",
-        "k.cpp:5: error: Gelu is not declared; if it is part of Ascend C, it is not modelled",
+        "k.cpp:4: error: Wobble is not modelled",
+        "k.cpp:5: error: Jiggle is not declared; if it is part of Ascend C, it is not modelled",
     ]
 
 
@@ -291,12 +293,14 @@ def test_a_repeated_warning_is_printed_once(ascheck, kernel):
     assert (result.status, result.err.count("copy-rounds-down"), "(5 times)" in result.err) == (0, 1, True)
 
 
-def test_a_run_is_saved_as_a_golden(ascheck, kernel, tmp_path):
+def test_a_run_is_saved_as_a_golden(ascheck, kernel, tmp_path, monkeypatch):
     assert ascheck("run", kernel(DOUBLE), "in:x.bin", "out:y.bin:256", "--save", "g.h5").status == 0
     assert ascheck("verify", "g.h5").status == ascheck("show", "g.h5", "kernel-00000").status == 0
     with GoldenFile("g.h5") as file:
         assert (next(iter(file)).expected["out2"].values == 2 * np.arange(64)).all()
-    raw = run_kernel(kernel(f"{DOUBLE} PipeBarrier<PIPE_ALL>(); *y = 1;"), *arrays(), record=True)
+    monkeypatch.setattr("reference_model.native.session.MOST_GM_ACCESSES", 0)
+    with pytest.warns(KernelWarning, match="pointers-unchecked"):
+        raw = run_kernel(kernel(f"{DOUBLE} PipeBarrier<PIPE_ALL>(); *y = 1;"), *arrays(), record=True)
     with pytest.raises(UsageError, match="calls alone do not give argument2"):
         save_run(raw, Path("raw.h5"))
     assert not (tmp_path / "raw.h5").exists()

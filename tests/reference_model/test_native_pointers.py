@@ -52,16 +52,23 @@ MISTAKES = {
     "tensor-extent": "p[64] = 1;",
     "cores-overlap": "y[0] = GetBlockIdx();",
     "cores-race": "if (GetBlockIdx()) p[0] = y[1]; else Duplicate(u, 1, 64), Order<HardEvent::V_MTE3>(), DataCopy(out, u, 8);",
-    "cache-not-flushed": "y[0] = 1; Order<HardEvent::S_MTE2>(); DataCopy(t, out, 8);",
 }
 
 
+@pytest.mark.filterwarnings("ignore:.*cache-line-shared")
 @pytest.mark.parametrize("rule", MISTAKES)
 def test_a_mistake_is_reported_at_its_line(rule):
     body = "\n".join(f"if (which == {at}) {{ {it} }}" for at, it in enumerate(MISTAKES.values()))
     which, blocks = list(MISTAKES).index(rule), 1 + rule.startswith("cores")
     with pytest.raises(RuleError, match=rf"^k.cpp:{9 + which}: error: \[{rule}\]"):
-        run(body, which, block_dim=blocks, auto_sync=False, allow=["cache-line-shared"] * (blocks > 1))
+        run(body, which, block_dim=blocks, auto_sync=False)
+
+
+def test_the_rules_of_the_cache_warn():
+    with pytest.warns(KernelWarning) as caught:
+        _, y = run("y[GetBlockIdx()] = 1; if (GetBlockIdx()) y[32] = 1, DataCopy(t, out[32], 8);", block_dim=2)
+    assert [it.message.args[0].split()[2] for it in caught] == ["[cache-line-shared]", "[cache-not-flushed]"]
+    assert y.sum() == 3
 
 
 def test_a_pointer_stays_within_ub_and_its_buffer():

@@ -142,6 +142,7 @@ apis:
     operands: {src: {access: read, own_alignment: 16}}
     overloads: {plain: [src]}
     forms: {plain: {overload: plain}}
+    exempt_from: {field-range: []}
     governs: [SelectByRegister, SelectScalarByRegister]
   SelectByRegister:
     family: select-by-register

@@ -55,6 +55,7 @@ rules:
     kind: register
     parameters: [registers.extreme]
     choices: "[T.name]"
+    when: row
     statement: The extreme comes from a reduction of this type, over consecutive data and not in counter mode.
     evidence: documented
     source: GetReduceRepeatMaxMinSpr(ISASI).md
