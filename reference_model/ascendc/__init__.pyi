@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any, Self, SupportsFloat, SupportsIndex, overload
 
-from reference_model.ascendc.framework import TBuf as TBuf, TBufPool as TBufPool, TPipe as TPipe, TQue as TQue, TQueBind as TQueBind
+from reference_model.ascendc.framework import PopStackBuffer as PopStackBuffer, TBuf as TBuf, TBufPool as TBufPool, TPipe as TPipe, TQue as TQue, TQueBind as TQueBind
 from reference_model.ascendc.functions import SliceInfo as SliceInfo
+from reference_model.ascendc.groups import GroupBarrier as GroupBarrier
 from reference_model.ascendc.launching import KernelWarning as KernelWarning, launch as launch
 from reference_model.ascendc.matmul import REGIST_MATMUL_OBJ as REGIST_MATMUL_OBJ, Matmul as Matmul, MatmulConfig as MatmulConfig, MatmulImpl as MatmulImpl, MatmulType as MatmulType, TCubeTiling as TCubeTiling
 from reference_model.ascendc.templates import TensorTrait as TensorTrait
@@ -51,6 +52,18 @@ class TPosition(StrEnum):
     CO2 = "CO2"
     C2PIPE2GM = "C2PIPE2GM"
 
+class AtomicDtype(StrEnum):
+    ATOMIC_NONE = "ATOMIC_NONE"
+    ATOMIC_F32 = "ATOMIC_F32"
+    ATOMIC_F16 = "ATOMIC_F16"
+    ATOMIC_S16 = "ATOMIC_S16"
+    ATOMIC_S32 = "ATOMIC_S32"
+    ATOMIC_S8 = "ATOMIC_S8"
+    ATOMIC_BF16 = "ATOMIC_BF16"
+
+class AtomicOp(StrEnum):
+    ATOMIC_SUM = "ATOMIC_SUM"
+
 PIPE_V: str
 PIPE_M: str
 PIPE_MTE1: str
@@ -75,6 +88,10 @@ class MemDsbT(StrEnum):
     DDR = "DDR"
     UB = "UB"
     SEQ = "SEQ"
+
+class PipeMode(StrEnum):
+    SCALAR_MODE = "SCALAR_MODE"
+    MTE3_MODE = "MTE3_MODE"
 
 class HF32Mode(StrEnum):
     ENABLE = "ENABLE"
@@ -219,6 +236,25 @@ class DataCopyParams(_Struct):
     srcStride: int
     dstStride: int
 
+class Nd2NzParams(_Struct):
+    ndNum: int
+    nValue: int
+    dValue: int
+    srcNdMatrixStride: int
+    srcDValue: int
+    dstNzC0Stride: int
+    dstNzNStride: int
+    dstNzMatrixStride: int
+
+class Nz2NdParamsFull(_Struct):
+    ndNum: int
+    nValue: int
+    dValue: int
+    srcNdMatrixStride: int
+    srcNStride: int
+    dstDStride: int
+    dstNdMatrixStride: int
+
 class DataCopyExtParams(_Struct):
     blockCount: int
     blockLen: int
@@ -272,16 +308,6 @@ class Conv2dTilling(_Struct):
     mNum: int
     kNum: int
     nNum: int
-
-class Nd2NzParams(_Struct):
-    ndNum: int
-    nValue: int
-    dValue: int
-    srcNdMatrixStride: int
-    srcDValue: int
-    dstNzC0Stride: int
-    dstNzNStride: int
-    dstNzMatrixStride: int
 
 class CheckLocalMemoryIAParam(_Struct):
     enableBit: int
@@ -557,6 +583,24 @@ SetAtomicNone: _SetAtomicNone
 DisableDmaAtomic: _SetAtomicNone
 """Later copies to GM overwrite again."""
 
+class _SetAtomicType(_Function):
+    def __call__(self, /) -> int: ...
+
+SetAtomicType: _SetAtomicType
+"""Changes the type in which the atomic mode works."""
+
+class _SetStoreAtomicConfig(_Function):
+    def __call__(self, /) -> int: ...
+
+SetStoreAtomicConfig: _SetStoreAtomicConfig
+"""Sets the mode of the compiler's atomic scalar stores. No modelled call obeys it."""
+
+class _GetStoreAtomicConfig(_Function):
+    def __call__(self, atomicType: SupportsIndex = ..., atomicOp: SupportsIndex = ..., /) -> Any: ...
+
+GetStoreAtomicConfig: _GetStoreAtomicConfig
+"""The numbers of the type and of the operation that SetStoreAtomicConfig set. Python returns the pair."""
+
 class _SyncAll(_Function):
     @overload
     def __call__(self, /) -> int: ...
@@ -641,6 +685,8 @@ class _DataCopy(_Function):
     def __call__(self, dst: AnyTensor, src: AnyTensor, dstSliceInfo: Sequence[Any], srcSliceInfo: Sequence[Any], dimValue: SupportsIndex = ..., /) -> int: ...
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, nd2NzParams: Nd2NzParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, nz2NdParamsFull: Nz2NdParamsFull | Sequence[Any], /) -> int: ...
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, dataCopyCO12DstParams: DataCopyCO12DstParams | Sequence[Any], /) -> int: ...
     @overload
@@ -1297,12 +1343,21 @@ Gatherb: _Gatherb
 
 class _GatherMask(_Function):
     @overload
-    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Pattern: SupportsIndex, reduceMode: SupportsIndex, mask: SupportsIndex, gatherMaskParams: GatherMaskParams | Sequence[Any], rsvdCnt: SupportsIndex = ..., /) -> int: ...
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Pattern: SupportsIndex, reduceMode: SupportsIndex, mask: SupportsIndex, gatherMaskParams: GatherMaskParams | Sequence[Any], rsvdCnt: SupportsIndex = ..., /) -> Any: ...
     @overload
-    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Pattern: AnyTensor, reduceMode: SupportsIndex, mask: SupportsIndex, gatherMaskParams: GatherMaskParams | Sequence[Any], rsvdCnt: SupportsIndex = ..., /) -> int: ...
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Pattern: AnyTensor, reduceMode: SupportsIndex, mask: SupportsIndex, gatherMaskParams: GatherMaskParams | Sequence[Any], rsvdCnt: SupportsIndex = ..., /) -> Any: ...
 
 GatherMask: _GatherMask
 """Packs the elements that a fixed pattern keeps. 1 and 2 keep one of two, 3 to 6 one of four, and 7 all."""
+
+class _BilinearInterpolation(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcOffset: AnyTensor, weights: AnyTensor, mask: SupportsIndex, hRepeat: SupportsIndex, repeatMode: SupportsIndex, dstBlkStride: SupportsIndex, vROffset: SupportsIndex, vRepeat: SupportsIndex, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcOffset: AnyTensor, weights: AnyTensor, maskWords: Sequence[Any], hRepeat: SupportsIndex, repeatMode: SupportsIndex, dstBlkStride: SupportsIndex, vROffset: SupportsIndex, vRepeat: SupportsIndex, sharedTmpBuffer: AnyTensor, /) -> int: ...
+
+BilinearInterpolation: _BilinearInterpolation
+"""Each row of dst is a weighted sum of hRepeat rows, whose blocks srcOffset picks from src."""
 
 class _Asin(_Function):
     @overload
@@ -1569,6 +1624,14 @@ GetReduceRepeatSumSpr: _GetReduceRepeatSumSpr
 GetAccVal: _GetReduceRepeatSumSpr
 """The result of the last ReduceSum of a count."""
 
+class _GetReduceRepeatMaxMinSpr(_Function):
+    def __call__(self, maxMinValue: SupportsIndex = ..., maxMinIndex: SupportsIndex = ..., /) -> Any: ...
+
+GetReduceRepeatMaxMinSpr: _GetReduceRepeatMaxMinSpr
+"""The extreme of all repeats of the last reduction of whole repeats, and its index. Python returns the pair."""
+GetReduceMaxMinCount: _GetReduceRepeatMaxMinSpr
+"""The extreme of all repeats of the last reduction of whole repeats, and its index. Python returns the pair."""
+
 class _DumpTensor(_Function):
     def __call__(self, src: AnyTensor, desc: SupportsIndex, dumpSize: SupportsIndex, /) -> int: ...
 
@@ -1586,6 +1649,60 @@ class _GetBlockNum(_Function):
 
 GetBlockNum: _GetBlockNum
 """The number of cores in the launch."""
+
+class _CountLeadingZero(_Function):
+    def __call__(self, valueIn: SupportsIndex, /) -> Any: ...
+
+CountLeadingZero: _CountLeadingZero
+"""How many zeros lie above the highest 1. Of 0 it is 64."""
+ScalarCountLeadingZero: _CountLeadingZero
+"""How many zeros lie above the highest 1. Of 0 it is 64."""
+
+class _CountBitsCntSameAsSignBit(_Function):
+    def __call__(self, valueIn: SupportsIndex, /) -> Any: ...
+
+CountBitsCntSameAsSignBit: _CountBitsCntSameAsSignBit
+"""How many bits below the sign equal it, up to the first that differs. Of 0 and of -1 it is -1."""
+
+class _GetBitCount(_Function):
+    def __call__(self, valueIn: SupportsIndex, /) -> Any: ...
+
+GetBitCount: _GetBitCount
+"""How many of the 64 bits equal countValue."""
+ScalarGetCountOfValue: _GetBitCount
+"""How many of the 64 bits equal countValue."""
+
+class _GetSFFValue(_Function):
+    def __call__(self, valueIn: SupportsIndex, /) -> Any: ...
+
+GetSFFValue: _GetSFFValue
+"""The place of the lowest bit that equals countValue, or -1."""
+ScalarGetSFFValue: _GetSFFValue
+"""The place of the lowest bit that equals countValue, or -1."""
+
+class _ScalarCast(_Function):
+    def __call__(self, valueIn: SupportsFloat, /) -> Any: ...
+
+ScalarCast: _ScalarCast
+"""Rounds one float, on the scalar pipe."""
+
+class _ToBfloat16(_Function):
+    def __call__(self, valueIn: SupportsFloat, /) -> Any: ...
+
+ToBfloat16: _ToBfloat16
+"""Rounds one float to the nearest even bfloat16_t."""
+
+class _ToFloat(_Function):
+    def __call__(self, valueIn: SupportsFloat, /) -> Any: ...
+
+ToFloat: _ToFloat
+"""Widens one bfloat16_t."""
+
+class _DataCachePreload(_Function):
+    def __call__(self, src: AnyTensor, cacheOffset: SupportsIndex, /) -> int: ...
+
+DataCachePreload: _DataCachePreload
+"""Takes one line of GM into the scalar cache, where it may then go stale."""
 
 class _Compare(_Function):
     @overload
@@ -1634,9 +1751,19 @@ class _Select(_Function):
     def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, scalarValue: SupportsFloat, selMode: str, mask: SupportsIndex, repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
     @overload
     def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, scalarValue: SupportsFloat, selMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
 
 Select: _Select
 """dst = src0 where the bit of selMask is 1, else src1 or scalarValue"""
+
+class _SetCmpMask(_Function):
+    def __call__(self, src: AnyTensor, /) -> int: ...
+
+SetCmpMask: _SetCmpMask
+"""Loads 16 bytes into the comparison register, for a Select with no mask argument."""
 
 class _SetFlag(_Function):
     def __call__(self, eventID: SupportsIndex, /) -> int: ...
@@ -1718,3 +1845,21 @@ class _SetSaturationFlag(_Function):
 
 SetSaturationFlag: _SetSaturationFlag
 """Turns saturation on or off for half results (FLOAT), integer arithmetic (INT) or casts (CAST)."""
+
+class _GetSaturationFlag(_Function):
+    def __call__(self, /) -> Any: ...
+
+GetSaturationFlag: _GetSaturationFlag
+"""Whether saturation is on for half results (FLOAT), integer arithmetic (INT) or casts (CAST)."""
+
+class _SetCtrlSpr(_Function):
+    def __call__(self, value: SupportsIndex, /) -> int: ...
+
+SetCtrlSpr: _SetCtrlSpr
+"""Sets bit 48 of CTRL. With 0 half results saturate, as after SetSaturationFlag<FLOAT>(true)."""
+
+class _GetCtrlSpr(_Function):
+    def __call__(self, /) -> Any: ...
+
+GetCtrlSpr: _GetCtrlSpr
+"""Bit 48 of CTRL."""

@@ -22,8 +22,8 @@ from reference_model.execution.rules import constraints, rows_of
 from reference_model.execution.works import PlacedWork, check_extent, placed
 from reference_model.machine.core import Core
 from reference_model.machine.hazards import AccessKind
-from reference_model.machine.pipes import Accesses
 from reference_model.machine.memory import Memory, Region
+from reference_model.machine.pipes import Accesses
 from reference_model.machine.registers import AtomicMode, Registers
 from reference_model.record import Call
 from specs import UsageError, get_dtype
@@ -197,6 +197,8 @@ def _after_loads(core: Core, origin: Origin, work: Work, pipe: str, accesses: Ac
         core.issue(loader, origin, by_pipe[loader], lambda: None)
         core.pipes.order(loader, pipe, origin)
     return by_pipe[pipe]
+
+
 def _keep_answer(core: Core, call: BoundCall, name: str, answer: Any) -> None:
     """For a later SetValue of the same case. Each of several results is `name.parameter`."""
     results, byte = call.api.results(call.overload), get_dtype("uint8_t")

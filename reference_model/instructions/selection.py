@@ -73,7 +73,9 @@ def _select(call: BoundCall, plan: Plan) -> None:
     numbers = lanes.numbers(dtype.elements_in(REPEAT_BYTES) * advances)
     chooser = span(call.places["selMask"], int(numbers.max()) // 8 + 1)
     spilled = dtype.size_of(1) if "scalarValue" in call.args else 4  # the scalar, or else the address of selMask
-    plan.add(replace(_selection(call, lanes, numbers, chooser), spoils=[scratch(call, _SCRATCH_LANES * spilled)] * advances))
+    plan.add(
+        replace(_selection(call, lanes, numbers, chooser), spoils=[scratch(call, _SCRATCH_LANES * spilled)] * advances)
+    )
 
 
 def _selection(call: BoundCall, lanes: Lanes, numbers: Addresses, chooser: Footprint, *more: Footprint) -> Work:

@@ -50,7 +50,9 @@ def _parts() -> list[tuple[list[str], str]]:
         for kind, values in _CONSTANTS.items()
         for name, value in values.items()
     ]
-    return numbers + [it for path in sorted(_FOLDER.glob("*.h")) for it in of(str(path), path.read_text(encoding="utf-8"))]
+    return numbers + [
+        it for path in sorted(_FOLDER.glob("*.h")) for it in of(str(path), path.read_text(encoding="utf-8"))
+    ]
 
 
 @cache
@@ -64,7 +66,9 @@ def declarations_for(code: str, words: Collection[str]) -> str:
     def is_wanted(name: str) -> bool:
         if name not in words:
             return False
-        declares = rf"{_BEFORE_A_DECLARED_NAME}{name}\s*(?:=(?!=)|\([^;(){{}}]*\)[\s\w]*\{{)|\b(?:struct|class)\s+{name}\b"
+        declares = (
+            rf"{_BEFORE_A_DECLARED_NAME}{name}\s*(?:=(?!=)|\([^;(){{}}]*\)[\s\w]*\{{)|\b(?:struct|class)\s+{name}\b"
+        )
         if name in _intrinsics() and not re.search(rf"\b{name}\s*\(", code):
             return False
         return not re.search(declares, code) or bool(re.search(rf"\bAscendC\s*::\s*{name}\b", code))

@@ -39,7 +39,8 @@ _FORMS: list[tuple[str, str, dict[str, str]]] = [
     (
         f"T* dst, T* src, AscendC::PrimT<T> value, {_numbers('repeats', *_TWO)}",
         f"API<T, false>(OnChip(dst), OnChip(src), value, {_UNARY}",
-        {f"v{it.lower()}": it for it in ("Adds", "Muls", "Maxs", "Mins")} | {"vlrelu": "LeakyRelu", "vshl": "ShiftLeft"},
+        {f"v{it.lower()}": it for it in ("Adds", "Muls", "Maxs", "Mins")}
+        | {"vlrelu": "LeakyRelu", "vshl": "ShiftLeft"},
     ),
     (
         f"T* dst, U* src, AscendC::PrimT<U> value, {_numbers('repeats', *_TWO)}",

@@ -167,7 +167,11 @@ def test_a_group_waits_for_another_round_after_round():
     def kernel(workspace, passed, y, waits):
         A.TPipe()
         barrier, core = A.GroupBarrier[A.PipeMode.MTE3_MODE](workspace, 1, 2), A.GetBlockIdx()
-        shared, out, local = A.GlobalTensor[A.int32_t](), A.GlobalTensor[A.int32_t](), A.LocalTensor[A.int32_t]("VECIN", 0, 8)
+        shared, out, local = (
+            A.GlobalTensor[A.int32_t](),
+            A.GlobalTensor[A.int32_t](),
+            A.LocalTensor[A.int32_t]("VECIN", 0, 8),
+        )
         shared.SetGlobalBuffer(passed)
         out.SetGlobalBuffer(y)
         assert barrier.GetWorkspaceLen() == 1024

@@ -160,7 +160,7 @@ PROGRAM = """#include "acl/acl.h"
 namespace ops {
 template <int Step> __global__ __vector__ void bump(GM_ADDR at) { ((int*)at)[16 * AscendC::GetBlockIdx()] += Step; }
 }
-__global__ __mix__(1, 2) void count(GM_ADDR at) { ++((int*)at)[32 + 16 * (AscendC::GetBlockIdx() + 6 * ASCEND_IS_AIC)]; }
+__global__ __mix__(1, 2) void count(GM_ADDR at) { ++((int*)at)[32 + 16 * AscendC::GetBlockIdx() + 96 * ASCEND_IS_AIC]; }
 int main() {
     int host[176] = {1}; host[16] = 2;
     uint8_t* device;

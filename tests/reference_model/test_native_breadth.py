@@ -100,7 +100,8 @@ OWN_POOL = """struct Backwards {
 };
 __global__ __aicore__ void k(__gm__ int* y, int num, int end) {
     TPipe pipe; TBuf<> before; Backwards pool; TQue<TPosition::VECOUT, 2> que; GlobalTensor<int> out;
-    pipe.InitBuffer(before, 96); pipe.InitBufPool(pool, 256); pool.InitBuffer(que, num, 32, end); out.SetGlobalBuffer(y);
+    pipe.InitBuffer(before, 96); pipe.InitBufPool(pool, 256);
+    pool.InitBuffer(que, num, 32, end); out.SetGlobalBuffer(y);
     for (int at = 0; at < 2; ++at) {
         auto t = que.AllocTensor<int>(); Duplicate(t, t.GetPhyAddr(), 8); que.EnQue(t);
         t = que.DeQue<int>(); DataCopy(out[8 * at], t, 8); que.FreeTensor(t);

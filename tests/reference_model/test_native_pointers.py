@@ -51,11 +51,11 @@ MISTAKES = {
     "pipe-race": "DataCopy(t, in, 64); y[0] = p[3];",
     "tensor-extent": "p[64] = 1;",
     "cores-overlap": "y[0] = GetBlockIdx();",
-    "cores-race": "if (GetBlockIdx()) p[0] = y[1]; else Duplicate(u, 1, 64), Order<HardEvent::V_MTE3>(), DataCopy(out, u, 8);",
+    "cores-race": "if (GetBlockIdx()) p[0] = y[1]; else DataCopy(out, u, 8);",
 }
 
 
-@pytest.mark.filterwarnings("ignore:.*cache-line-shared")
+@pytest.mark.filterwarnings("ignore::reference_model.ascendc.KernelWarning")
 @pytest.mark.parametrize("rule", MISTAKES)
 def test_a_mistake_is_reported_at_its_line(rule):
     body = "\n".join(f"if (which == {at}) {{ {it} }}" for at, it in enumerate(MISTAKES.values()))
@@ -92,7 +92,9 @@ def test_a_saved_run_has_the_accesses_as_calls_and_bounds_follow_them():
 
 
 def test_nothing_is_claimed_of_an_inexact_value_whose_type_is_unknown():
-    outcome, _ = run("DataCopy(t, in, 64); Order<HardEvent::MTE2_V>(); Exp(t, t, 64); y[0] = p[0], y[1] = 2;", record=True)
+    outcome, _ = run(
+        "DataCopy(t, in, 64); Order<HardEvent::MTE2_V>(); Exp(t, t, 64); y[0] = p[0], y[1] = 2;", record=True
+    )
     save_run(outcome, "g.h5")
     with GoldenFile("g.h5") as file:
         assert next(iter(file)).expected["argument2"].where("undefined")[:2].tolist() == [True, False]
@@ -113,7 +115,8 @@ def test_intrinsics_are_the_apis():
         vmul(q, q, p, 1, 1, 1, 1, 8, 8, 8); vadds(q, q, 0.25f, 1, 1, 1, 8, 8); vabs(q, q, 1, 1, 1, 8, 8);
         vconv_f322f32f(q, q, 1, 1, 1, 8, 8); vcadd(p, q, 1, 1, 1, 8, 0); vcmax(p + 8, q, 1, 1, 1, 8, ONLY_VALUE);
         vcgadd(p + 16, q, 1, 1, 1, 8);
-        Order<HardEvent::V_MTE3>(); copy_ubuf_to_gm(y, p, 0, 1, 8, 0, 0); dcci((__gm__ int64_t*)0, ENTIRE_DATA_CACHE);"""
+        Order<HardEvent::V_MTE3>(); copy_ubuf_to_gm(y, p, 0, 1, 8, 0, 0);
+        dcci((__gm__ int64_t*)0, ENTIRE_DATA_CACHE);"""
     outcome, y = run(body)
     whole = np.floor(np.abs(2 * X + 0.25))
     assert (y[0], y[8], y[16:24].tolist()) == (whole.sum(), whole.max(), whole.reshape(8, 8).sum(1).tolist())

@@ -50,6 +50,14 @@ def _functions(case: CaseBuilder, aims: Aims) -> None:
 
 
 SCENES = dict.fromkeys(
-    ("CountLeadingZero", "CountBitsCntSameAsSignBit", "GetBitCount", "GetSFFValue", "ScalarCast", "ToBfloat16", "ToFloat"),
+    (
+        "CountLeadingZero",
+        "CountBitsCntSameAsSignBit",
+        "GetBitCount",
+        "GetSFFValue",
+        "ScalarCast",
+        "ToBfloat16",
+        "ToFloat",
+    ),
     _functions,
 )

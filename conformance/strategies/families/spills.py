@@ -15,7 +15,9 @@ def _there_and_back(case: CaseBuilder, aims: Aims) -> None:
     dst = case.guarded("dst", "VECCALC", dtype, back * BLOCK_BYTES, None, dtype)
     case.set(call("InitSpmBuffer", "count", workspace=workspace, bufferSize=size))
     case.add(call("WriteSpmBuffer", "count", src=src, count=blocks * per_block, offset=first * per_block))
-    case.add(call("ReadSpmBuffer", "count", dst=dst, count=back * per_block, offset=(first + blocks - back) * per_block))
+    case.add(
+        call("ReadSpmBuffer", "count", dst=dst, count=back * per_block, offset=(first + blocks - back) * per_block)
+    )
 
 
 SCENES = dict.fromkeys(("InitSpmBuffer", "WriteSpmBuffer", "ReadSpmBuffer"), _there_and_back)
