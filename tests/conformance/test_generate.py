@@ -87,3 +87,18 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, room):
 def test_specs_starts_without_numpy():
     code = "import sys, conformance.cli as c\ntry: c.main(['specs', 'Add'])\nfinally: assert 'numpy' not in sys.modules"
     assert spawn(sys.executable, "-c", code).status == 0
+
+
+@pytest.mark.parametrize(
+    ("target", "pinned"),
+    [
+        ("a2", "70337b8d939b3d0a1e04cfcb4b3d044caf710c9050bc35df9daec69c3a860ece"),
+        ("310p", "2f32c12581c1ab36d3d12d97b7bd68d9b58959d9f889c13c46d527576f54e7dd"),
+        ("910a", "04f32abbb95b7b776942df92ec215dcfa8d350fbe5c9cd384a1a68a85a043a7f"),
+    ],
+)
+def test_the_digest_of_a_small_file_stays(ascheck, target, pinned):
+    """A change to the cases, their bits or their claims changes it. Pin the new one only if that was meant."""
+    apis = "Add,Cast,Exp,Select,WholeReduceSum,Transpose,DataCopy,LoadData,Mmad,TQue,SyncAll"
+    result = ascheck("generate", "--target", target, "--api", apis, "--cases", 8, "-o", "g.h5")
+    assert (result.status, result.out.split()[-1]) == (0, pinned)

@@ -54,6 +54,7 @@ apis:
       - A SliceInfo is {startIndex, endIndex, stride, burstLen, shapeValue}, and entry 0 is the innermost
         dimension. A call record holds the entries end to end.
   ShapeInfo:
+    rules: [slice-shape-known]
     member_of: ShapeInfo
     executor: shape
     summary: A tensor's shape. The slice form of DataCopy takes it where shapeValue is 0.
