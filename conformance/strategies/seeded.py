@@ -79,6 +79,8 @@ def _before_edges(api: str, target: str) -> int:
     executor, share, forms = get_api(api).executor, cases_per_structure(api), len(variants(api, target))
     # The forms of a cube call differ as much as its types do.
     needed = share * forms if executor == "cube" else max(2 * share * len(variants_by_type(api, target)), forms)
+    if executor == "matmul":  # each row of types once: the cases are large, and three APIs share their arithmetic
+        needed = share * len(variants_by_type(api, target))
     return max(_FEWEST.get(executor, _FEWEST_BY_DEFAULT), needed)
 
 

@@ -27,6 +27,11 @@ class IntervalMap(Generic[Item]):
             yield max(start, self._starts[at]), min(stop, self._stops[at]), self._items[at]
 
     def assign(self, start: int, stop: int, item: Item) -> None:
+        if not self._stops or self._stops[-1] <= start:  # the rows of a matrix come so
+            self._starts.append(start)
+            self._stops.append(stop)
+            self._items.append(item)
+            return
         first, end = bisect_right(self._stops, start), bisect_left(self._starts, stop)
         if end == first + 1 and self._starts[first] == start and self._stops[first] == stop:
             self._items[first] = item

@@ -46,7 +46,7 @@ rules:
     targets: [a2]
     statement: >-
       The unit flags of L0C outlast a kernel, and one that stays set stalls a later kernel's Mmad. A Fixpipe with
-      unitFlag 3 clears those that it reads, and SetFixPipeConfig can clear them all.
+      unitFlag 3 clears those of the fractals that it reads, and SetFixPipeConfig can clear them all.
     evidence: observed
     source: github.com/hw-native-sys/pypto/pull/2396; UnitFlag.md
   deadlock:

@@ -159,6 +159,8 @@ constexpr int32_t QUEUE_DEPTH = 1;
 namespace Impl::Detail {
 template <const auto& Config, typename... Types> struct MatmulPolicy {};
 template <const auto& Config, typename... Types> struct NBuffer33MatmulPolicy : MatmulPolicy<Config, Types...> {};
+template <const auto& Config, typename... Types> struct TrianUpperMatmulPolicy {};
+template <const auto& Config, typename... Types> struct TrianLowerMatmulPolicy {};
 }  // namespace Impl::Detail
 }  // namespace AscendC
 

@@ -17,7 +17,7 @@ class MatmulImpl : public ascheck::matmul::Object {
     static_assert(std::is_same_v<Callbacks, MatmulCallBackFunc<>>, "a Matmul with callbacks is not modelled");
     static_assert(std::is_same_v<Policy<Config>, Impl::Detail::MatmulPolicy<Config>> ||
                       std::is_same_v<Policy<Config>, Impl::Detail::NBuffer33MatmulPolicy<Config>>,
-                  "a MatmulPolicy of a kernel's own is not modelled");
+                  "a triangular MatmulPolicy, or one of a kernel's own, is not modelled");
     static_assert(!kConfig.isPartialOutput, "isPartialOutput is not modelled");
     static_assert(!kConfig.intraBlockPartSum, "intraBlockPartSum is not modelled");
     static_assert(!kConfig.enableRelu, "enableRelu is not modelled");
