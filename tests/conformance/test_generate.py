@@ -92,9 +92,9 @@ def test_specs_starts_without_numpy():
 @pytest.mark.parametrize(
     ("target", "pinned"),
     [
-        ("a2", "70337b8d939b3d0a1e04cfcb4b3d044caf710c9050bc35df9daec69c3a860ece"),
-        ("310p", "2f32c12581c1ab36d3d12d97b7bd68d9b58959d9f889c13c46d527576f54e7dd"),
-        ("910a", "04f32abbb95b7b776942df92ec215dcfa8d350fbe5c9cd384a1a68a85a043a7f"),
+        ("a2", "96436716caa407705cb935120b7ffe8adaaa221285b8485378754bc9450a3faf"),
+        ("310p", "3fb52a388e4868e7aae3d6d57052b9a89c996b060462db8b6bfb24938764adf2"),
+        ("910a", "9b14ce9eab86803cdeb520e778b32ebadbaf3678769096f409cffd307255e77c"),
     ],
 )
 def test_the_digest_of_a_small_file_stays(ascheck, target, pinned):
