@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from conformance.backends import ModelBackend
     from conformance.generation import save_run
+    from conformance.operators.operator import Operator
     from conformance.strategies import cases
 
-__all__ = ["ModelBackend", "cases", "save_run"]
+__all__ = ["ModelBackend", "Operator", "cases", "save_run"]
 
 _HOMES = {
     "ModelBackend": "conformance.backends",
+    "Operator": "conformance.operators.operator",
     "cases": "conformance.strategies",
     "save_run": "conformance.generation",
 }

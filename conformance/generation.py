@@ -86,6 +86,13 @@ def generate(
 
 def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
     """Stores what `run_kernel(..., record=True)` did as a golden file of one case, and gives its digest."""
+    golden = golden_of(run, "kernel-00000")
+    provenance = {"target": golden.case.target, "seed": 0, "cases": 1, "illegal": 0}
+    provenance |= {"profile": profile} if (profile := followed_profile()) else {}
+    return write_goldens(Path(path), [[pack(golden)]], provenance)
+
+
+def golden_of(run: "NativeRun", name: str) -> Golden:
     if run.case is None or run.outputs is None:
         raise UsageError("this run was not recorded; pass record=True to run_kernel")
     outcome = run_case(run.case, expectations=True)
@@ -100,9 +107,7 @@ def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
     ]
     if unseen:
         raise UsageError(f"the run cannot be a golden: its Ascend C calls alone do not give {', '.join(unseen)}")
-    provenance = {"target": run.case.target, "seed": 0, "cases": 1, "illegal": 0}
-    provenance |= {"profile": profile} if (profile := followed_profile()) else {}
-    return write_goldens(Path(path), [[pack(Golden("kernel-00000", run.case, outcome.expected))]], provenance)
+    return Golden(name, run.case, outcome.expected)
 
 
 def _packed(make: Task[Iterable[Golden]], profile: Profile | None) -> tuple[list[Packed], Counter[str]]:

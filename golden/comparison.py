@@ -49,6 +49,26 @@ def is_finite(values: Array, dtype: DType) -> Mask:
     return finite
 
 
+def close_to(expected: Array, actual: Array, dtype: DType, rtol: float, atol: float | Array) -> Mask:
+    """The best value of the type for `expected`, or a finite one within atol + rtol * |expected| of it."""
+    with np.errstate(all="ignore"):
+        wanted, observed = expected.astype(np.float64), actual.astype(np.float64)
+        if dtype.is_float:
+            best = round_float(wanted.ravel(), dtype).reshape(wanted.shape)
+            same, distance = (observed == best) | (np.isnan(observed) & np.isnan(best)), np.abs(observed - wanted)
+        elif expected.dtype.kind in "iub":  # float64 cannot tell two large integers apart
+            exact = (
+                object
+                if 8 in (expected.itemsize, actual.itemsize) and np.abs(wanted).max(initial=0) >= 2**53
+                else np.float64
+            )
+            distance = np.abs(actual.astype(exact) - expected.astype(exact), dtype=exact)
+            same, distance = distance == 0, np.asarray(distance, np.float64)
+        else:
+            same, distance = observed == wanted, np.abs(observed - wanted)
+        return np.asarray(same | (np.isfinite(distance) & (distance <= atol + rtol * np.abs(wanted))))
+
+
 def matches(expected: Array, actual: Array, dtype: DType, ulps: int = 0) -> Mask:
     """Equal bits, two NaNs, or two finite values no more than `ulps` apart."""
     agreed = np.empty(expected.size, np.bool_)

@@ -20,7 +20,9 @@ def test_python_examples(page):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/temporary-space.md"])
 def test_printed_output(page, ascheck):
-    shown = re.findall(r"^\$ ascheck (.*)\n((?:[^$`].*\n)+)", (ROOT / page).read_text(encoding="utf-8"), re.MULTILINE)
+    shown = re.findall(
+        r"^\$ ascheck (?!check )(.*)\n((?:[^$`].*\n)+)", (ROOT / page).read_text(encoding="utf-8"), re.MULTILINE
+    )
     assert shown
     for arguments, output in shown:
         assert ascheck(*arguments.split()).out == output

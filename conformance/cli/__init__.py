@@ -13,6 +13,7 @@ from signal import SIGINT, SIGPIPE
 import click
 
 from conformance.cli.arrays import compare, evaluate
+from conformance.cli.check import check
 from conformance.cli.fuzz import fuzz, replay
 from conformance.cli.goldens import generate, show, verify
 from conformance.cli.hardware import diff, export
@@ -36,7 +37,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size, run, export, diff, fuzz, replay],
+    commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size, run, check, export, diff, fuzz, replay],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION)

@@ -1,5 +1,6 @@
 """`ascheck eval` and `compare`: commands on plain arrays."""
 
+import math
 import os
 import re
 from pathlib import Path
@@ -158,12 +159,19 @@ def compare(
         return compare_results(expected, actual, jobs=jobs, **reporting)
     if dtype is None:
         raise UsageError("comparing two arrays needs --dtype")
+    rtol, atol = reporting.pop("rtol"), reporting.pop("atol")
     if any(reporting.values()):
-        raise UsageError("two arrays take only --dtype, --expected-dtype and --ulp; the rest is for a golden file")
-    return _compare_arrays(expected, actual, dtype, expected_dtype, ulp)
+        raise UsageError(
+            "two arrays take only --dtype, --expected-dtype, --ulp, --rtol and --atol; the rest is for a golden file"
+        )
+    if not math.isfinite(rtol + atol):
+        raise UsageError("--rtol and --atol must be finite")
+    return _compare_arrays(expected, actual, dtype, expected_dtype, ulp, rtol, atol)
 
 
-def _compare_arrays(expected: Path, actual: Path, dtype: str, expected_dtype: str | None, ulp: int) -> int:
+def _compare_arrays(
+    expected: Path, actual: Path, dtype: str, expected_dtype: str | None, ulp: int, rtol: float, atol: float
+) -> int:
     import numpy as np
 
     from golden import comparison
@@ -176,9 +184,11 @@ def _compare_arrays(expected: Path, actual: Path, dtype: str, expected_dtype: st
     wanted, observed = read_array(expected, golden_kind), read_array(actual, kind)
     if wanted.size != observed.size:
         raise UsageError(f"the lengths differ: {expected} has {wanted.size} elements, and {actual} has {observed.size}")
+    close = comparison.close_to(wanted, observed, kind, rtol, atol) if rtol or atol else False
     wanted = comparison.round_to(wanted, golden_kind, kind)
-    wrong = np.flatnonzero(~comparison.matches(wanted, observed, kind, ulp))
-    within = f" within {ulp} ulp" if ulp else ""
+    wrong = np.flatnonzero(~(comparison.matches(wanted, observed, kind, ulp) | close))
+    limits = [f"{ulp} ulp"] * bool(ulp) + [f"rtol {rtol:g} and atol {atol:g}"] * bool(rtol or atol)
+    within = f" within {' or '.join(limits)}" if limits else ""
     if not wrong.size:
         click.echo(f"all {wanted.size} elements match{within}")
         return 0

@@ -34,11 +34,12 @@ from specs import UsageError
               help="Follow this alternative of an assumption; may be repeated.")  # fmt: skip
 @profile_option
 @click.option("--save", type=FILE, metavar="FILE.h5", help="Also store the run as a golden file.")
+@click.option("--explain", multiple=True, metavar="OUTPUT:INDEX", help="Trace this element back through its calls.")
 def run(
     kernel: Path, arguments: tuple[str, ...], entry: str | None, block_dim: int, no_auto_sync: bool,
     defines: tuple[str, ...], includes: tuple[Path, ...], save: Path | None, assume: tuple[str, ...],
     fields: tuple[str, ...], tiling_key: str | None, tiling_struct: str | None, tiling_header: Path | None,
-    profile: Path | None, **options: Any,
+    profile: Path | None, explain: tuple[str, ...], **options: Any,
 ) -> None:  # fmt: skip
     """Run an Ascend C source on the model.
 
@@ -76,9 +77,11 @@ def run(
             keyed = macros | ({} if key is None else {"TILING_KEY_VAR": str(key)})
             if arguments or entry or not has_main(Request(kernel, get_target(options["target"]), keyed, includes)):
                 options |= {"entry": entry, "tiling_key": key, "block_dim": block_dim}
-                _run_kernel(kernel, arguments, save, tiling, [tiling_header, profile, *value_files], options)
-            elif save or block_dim != 1:
-                raise UsageError("--save and --block-dim are for one kernel; a program makes its own launches")
+                _run_kernel(kernel, arguments, save, tiling, [tiling_header, profile, *value_files], explain, options)
+            elif save or explain or block_dim != 1:
+                raise UsageError(
+                    "--save, --explain and --block-dim are for one kernel; a program makes its own launches"
+                )
             else:
                 options["defines"] = keyed
                 native.run_program(kernel, **options)
@@ -107,19 +110,24 @@ def _tiling_values(given: tuple[str, ...]) -> tuple[dict[str, object], list[Path
 
 def _run_kernel(
     kernel: Path, arguments: tuple[str, ...], save: Path | None, tiling: object, inputs: list[Path | None],
-    options: dict[str, Any],
+    explain: tuple[str, ...], options: dict[str, Any],
 ) -> None:  # fmt: skip
+    from conformance.cli.explaining import explained, parse_element
     from conformance.cli.kernel_arguments import Argument, parse_argument
     from golden.files import replacing, require_writable, write_all
     from reference_model.native import run_kernel
 
     parsed = [Argument(tiling) if it == "tiling" else parse_argument(at, it) for at, it in enumerate(arguments)]
+    elements = [parse_element(it, parsed) for it in explain]
     outputs = [save, *(it.output for it in parsed)]
     require_writable(outputs, [kernel, *inputs, *(it.input for it in parsed)])
     # Every output is opened first and renamed last, so that a failure at any point changes no file.
     with ExitStack() as stack:
         files = [(stack.enter_context(replacing(it.output)), it) for it in parsed if it.output]
-        finished = run_kernel(kernel, *(it.value for it in parsed), record=save is not None, **options)
+        finished = run_kernel(
+            kernel, *(it.value for it in parsed), record=save is not None, trace=bool(explain), **options
+        )
+        histories = [explained(finished, *it) for it in elements]
         require_writable(outputs, finished.sources)
         for file, argument in files:
             try:
@@ -130,6 +138,8 @@ def _run_kernel(
             from conformance.generation import save_run
 
             save_run(finished, save)
+    for history in histories:
+        click.echo(history)
     if save:
         _say_what_is_judged(save)
 

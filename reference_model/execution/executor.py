@@ -221,15 +221,16 @@ def _perform(
     def report(rule: str, detail: str) -> None:
         report_all(core, call, [(rule, detail)])
 
+    watch = partial(core.device.on_work, core.index, call.origin, bool(atomic)) if core.device.on_work else None
     try:
         for work in works:
             if isinstance(work, PlacedWork):
-                work.perform(unit, atomic, report)
+                work.perform(unit, atomic, report, watch)
                 continue
             reports: list[Report] = []
             steered = _steered_works(core, call, work, reports)
             report_all(core, call, reports)
             for one in steered:
-                one.perform(unit, atomic, report)
+                one.perform(unit, atomic, report, watch)
     except BrokenRule as broken:
         raise RuleError(Finding(get_rule(broken.rule), broken.detail, call.origin)) from None

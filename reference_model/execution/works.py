@@ -59,15 +59,20 @@ class PlacedWork:
         reads, writes, unclaimed = ([moved(it) for it in some] for some in (self.reads, self.writes, self.unclaimed))
         return PlacedWork(self.work, reads, writes, self.spoils, unclaimed, self.bases)
 
-    def perform(self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None]) -> None:
-        if self.parts or not self.in_order:
-            for part in self.parts or (self,):
-                part._perform(unit, atomic, report)
-            return
+    def perform(
+        self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None],
+        watch: Callable[["PlacedWork", Unit], None] | None = None,
+    ) -> None:  # fmt: skip
+        for piece in self.parts or (self._repeats() if self.in_order else [self]):
+            if watch:
+                watch(piece, unit)
+            piece._perform(unit, atomic, report)
+
+    def _repeats(self) -> Iterator["PlacedWork"]:
         repeats = range(-(-self.writes[0].region.size // self.writes[0].footprint.repeat_size))
         for at in reversed(repeats) if "repeats-in-order" in self.bases and instead("repeats-in-order") else repeats:
             reads = [it.repeat(at) if isinstance(it, Operand) else it for it in self.reads]
-            replace(self, reads=reads, writes=[self.writes[0].repeat(at)])._perform(unit, atomic, report)
+            yield replace(self, reads=reads, writes=[self.writes[0].repeat(at)])
 
     def _perform(self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None]) -> None:
         meaning, byte = self.work.meaning, get_dtype("uint8_t")

@@ -41,6 +41,7 @@ class Device:
         self.signals = Signals()
         self.caches = ScalarCaches(Diagnostics(survey=survey))
         self.is_mixed = False
+        self.on_work: Callable[..., None] | None = None  # hears each work just before it is performed, for a trace
         self.buffers: dict[str, Memory] = {}
         self.cores: list[Core] = []  # one for each part of each block, though a chip may have fewer
         self.by_kind: dict[str, list[Core]] = {"vector": [], "cube": []}

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from reference_model.native.compiler_errors import explain
+from reference_model.native.coverage import COUNTING, notes_of
 from reference_model.native.declarations import headers
 from reference_model.native.toolchain import OWN_FOLDER, Toolchain, digest, finish
 
@@ -14,28 +15,30 @@ _SHARED_VARIABLES = "{ _ZN7ascheck[0-9][a-jl-z]*E; _ZN7ascheck[0-9][0-9][a-jl-z]
 
 
 @cache
-def _own_code() -> str:
+def own_code() -> str:
     return digest(headers(), *(it.read_bytes() for it in sorted([_RUNTIME, *OWN_FOLDER.rglob("*.h")])))
 
 
-def build(tools: Toolchain, text: str, *, layouts: bool = False, cube_half: str = "") -> Path:
+def build(tools: Toolchain, text: str, *, layouts: bool = False, counting: bool = False, cube_half: str = "") -> Path:
     """With `layouts`, the program has the debug information that tells how its structs are laid out.
 
-    `cube_half` is the text for the cube cores, where that differs.
+    `cube_half` is the text for the cube cores, where that differs. A `counting` program counts the lines of `text`.
     """
-    runtime = tools.cache / f"runtime-{digest(tools.identity, _own_code())}.o"
-    program = tools.cache / digest(runtime.name, layouts, text, cube_half)
+    runtime = tools.cache / f"runtime-{digest(tools.identity, own_code())}.o"
+    program = tools.cache / digest(runtime.name, layouts, counting, text, cube_half)
     if program.is_file():
         return program
     (tools.work / "kernel.ii").write_text(text, encoding="utf-8", errors="surrogateescape")
     debugging = ["-gdwarf-5", "-g" if layouts else "-g1"]  # lines, for the accesses through pointers
-    jobs = [["-c", "kernel.ii", *debugging]]
+    jobs = [["-c", "kernel.ii", *debugging, *COUNTING * counting]]
     jobs += [["-c", *tools.header_flags, str(_RUNTIME)]] * (not runtime.is_file())
     _run_together(tools, jobs)
     if len(jobs) > 1:
         (tools.work / "runtime.o").replace(runtime)
     linked = _library(tools, cube_half, program.with_suffix(".so"), debugging) if cube_half else []
-    _run_together(tools, [["kernel.o", str(runtime), *linked, "-ldl", "-o", "kernel"]])
+    _run_together(tools, [["kernel.o", str(runtime), *linked, "-ldl", *["--coverage"] * counting, "-o", "kernel"]])
+    if counting:
+        (tools.work / "kernel.gcno").replace(notes_of(program))
     return (tools.work / "kernel").replace(program)
 
 

@@ -47,7 +47,7 @@ _SUPPLIED_BY = {
 }
 
 
-def explain(output: str, *, text: str = "") -> UsageError | RuleError:
+def explain(output: str, what: str = "the kernel", *, text: str = "") -> UsageError | RuleError:
     """An error inside our headers is put at the user's line that led there. `text` is what was compiled."""
     errors, said = list(_errors(output)), [it for it in output.splitlines() if it and not it[0].isspace()]
     quoted = re.compile(r"#error|static.assert")  # the kernel's own words
@@ -65,10 +65,10 @@ def explain(output: str, *, text: str = "") -> UsageError | RuleError:
         return UsageError("\n".join(needed))
     # Once a name is missing, most other errors follow from that.
     if lacking := list(_lacking(errors, output, text)):
-        return UsageError("\n".join(["the kernel does not compile:", *lacking]))
+        return UsageError("\n".join([f"{what} does not compile:", *lacking]))
     lines = list(dict.fromkeys(f"{where}: error: {_shortened(it)}" for where, it in errors)) or said
     more = [f"and {len(lines) - _MOST_SHOWN} more"] * (len(lines) > _MOST_SHOWN)
-    return UsageError("\n".join(["the kernel does not compile:", *lines[:_MOST_SHOWN], *more]))
+    return UsageError("\n".join([f"{what} does not compile:", *lines[:_MOST_SHOWN], *more]))
 
 
 def _lacking(errors: list[tuple[str, str]], output: str, text: str) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -23,17 +23,20 @@ class Request:
     target: Target
     defines: Mapping[str, object]
     includes: Sequence[Path]
+    counting: bool = False  # whether the program counts the lines that it runs
 
 
 @dataclass(frozen=True)
 class CompiledKernel:
-    """`files` are the source and all else that went into it. `other_keys` gives its own, if no branch takes the key."""
+    """`files` are the source and all else that went into it. `other_keys` gives its own, if no branch takes a key."""
 
     program: Path
     entry: str
     struct: str | None
     files: list[Path]
-    other_keys: Callable[[], list[str]]
+    other_keys: Callable[[int], list[str]]
+    has_cores_by_key: bool
+    settings: Mapping[str, object] = field(default_factory=dict)  # for `runtime.cpp`
 
 
 def has_main(request: Request) -> bool:
@@ -81,16 +84,15 @@ def compile_kernel(
         if in_halves:
             cube_half = _whole(tools, read(_CUBE, around.prelude, around.struct, is_half=True)).with_main(cores, key)
         text = _whole(tools, source).with_main(cores, key)
-        program = build(tools, text, layouts=tiling is not None, cube_half=cube_half)
+        program = build(tools, text, layouts=tiling is not None, counting=request.counting, cube_half=cube_half)
 
-    def other_keys() -> list[str]:
-        if key is None:
-            return []
+    def other_keys(key: int) -> list[str]:
         macros = _core_macros(kind, request.target) | defines
         with toolchain(request.target) as again:
             return operators.other_keys(again, request.path, macros, request.includes, key)
 
-    return CompiledKernel(program, source.entry(), around.struct, [*source.files, *around.files], other_keys)
+    files, by_key = [*source.files, *around.files], any(any(it.cores) for it in source.kernels.values())
+    return CompiledKernel(program, source.entry(), around.struct, files, other_keys, by_key)
 
 
 def _whole(tools: Toolchain, source: Source) -> Source:

@@ -12,7 +12,7 @@ from reference_model.native.toolchain import Toolchain
 from specs import UsageError, get_dtype
 
 _DEFINITION = re.compile(r"\bBEGIN_TILING_DATA_DEF\s*\(\s*(\w+)\s*\)(.*?)\bEND_TILING_DATA_DEF", re.DOTALL)
-_FIELD = re.compile(r"\bTILING_DATA_FIELD_DEF(?:_ARR|_STRUCT)?\s*\(((?:[^()]|\([^()]*\))*)\)")
+_FIELD = re.compile(r"\bTILING_DATA_FIELD_DEF(?:_ARR|(_STRUCT))?\s*\(((?:[^()]|\([^()]*\))*)\)")
 _CONSTANT = re.compile(r"\bconst(?:expr)?\s[\w\s:]+\s(\w+)\s*=([^;{}]+);")
 _REGISTERED = re.compile(r"\bREGISTER_TILING_DATA_CLASS\s*\(\s*(\w+)\s*,\s*(\w+)")
 # With -dU, the preprocessor lists the names that an #if asks about. So each key shows, there as in code.
@@ -101,9 +101,13 @@ def _structs(host: str, own: Sequence[str]) -> str:
 
     lines = ['#include "kernel_tiling/kernel_tiling.h"'] * ("TCubeTiling" in host)
     for name, body in {name: body for name, body in _DEFINITION.findall(host) if name not in own}.items():
-        fields = ([part.strip() for part in it.split(",")] for it in _FIELD.findall(body))
-        members = (f"{it[0]} {it[-1]}{f'[{spelled_out(it[1])}]' if len(it) > 2 else ''};" for it in fields)
-        lines.append(f"struct {name} {{ {' '.join(members)} }};")
+        fields = ((nested, [part.strip() for part in it.split(",")]) for nested, it in _FIELD.findall(body))
+        # The vendor pads a struct to 8 bytes, and starts one within another at a multiple of 8.
+        members = (
+            f"{'alignas(8) ' * bool(nested)}{it[0]} {it[-1]}{f'[{spelled_out(it[1])}]' if len(it) > 2 else ''};"
+            for nested, it in fields
+        )
+        lines.append(f"struct alignas(8) {name} {{ {' '.join(members)} }};")
     return "\n".join(lines)
 
 

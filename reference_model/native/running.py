@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -18,12 +19,14 @@ from reference_model.native.child import serve
 from reference_model.native.compiling import CompiledKernel, Request, compile_kernel, compile_program
 from reference_model.native.layouts import layouts_in
 from reference_model.native.recording import with_orders
+from reference_model.native.replaying import Rerun
 from reference_model.native.scalar_bounds import with_scalar_bounds
 from reference_model.native.session import CORE_KINDS, Session, SharedBuffer
 from reference_model.native.tiling import Tiling, TilingData
 from reference_model.numerics.formats import POISON, Array
 from reference_model.outputs import Output, report_unwritten
 from reference_model.record import Buffer, Case, CoreProgram, Tensor
+from reference_model.tracing import Trace
 from specs import UsageError, get_dtype, get_target
 from specs.catalog import DEFAULT_TARGET, get_rule
 from specs.errors import unknown_name
@@ -40,6 +43,7 @@ class Named:
     array: Array
     filled: bool = True
     expected: bool = False  # the kernel should write to it
+    is_tiling: bool = False  # reads through pointers are then not followed
 
 
 @dataclass(frozen=True)
@@ -53,10 +57,11 @@ class NativeRun:
     case: Case | None = None
     outputs: Mapping[str, Array] | None = None
     sources: Sequence[Path] = ()
+    trace: Trace | None = None
 
 
 @contextmanager
-def _host_failures() -> Iterator[None]:
+def host_failures() -> Iterator[None]:
     try:
         yield
     except MemoryError:
@@ -72,7 +77,7 @@ def _session(target: str, core: str | None, auto_sync: bool, allow: Sequence[str
         raise unknown_name("core", core, CORE_KINDS)
     if not timeout > 0:
         raise UsageError(f"the time limit is {timeout}; allowed: more than 0 seconds")
-    with _host_failures(), tempfile.TemporaryFile(buffering=0) as file:
+    with host_failures(), tempfile.TemporaryFile(buffering=0) as file:
         session = Session(
             get_target(target), file, CORE_KINDS[core or "vector"], auto_sync, diagnostics=Diagnostics(allow=allow)
         )
@@ -99,7 +104,7 @@ def run_kernel(
     source: AnyPath, *args: Any, entry: str | None = None, target: str = DEFAULT_TARGET, block_dim: int = 1,
     core: str | None = None, auto_sync: bool = True, defines: Mapping[str, object] | None = None,
     include_dirs: Sequence[AnyPath] = (), timeout: float = DEFAULT_TIMEOUT, record: bool = False,
-    allow: Sequence[str] = (), tiling_key: int | None = None,
+    allow: Sequence[str] = (), tiling_key: int | None = None, trace: bool = False,
 ) -> NativeRun:  # fmt: skip
     """Runs one kernel. Each NumPy array or `Output` becomes a GM buffer, and is updated only if the run ends well.
 
@@ -108,33 +113,31 @@ def run_kernel(
     """
     tiling = _the_tiling(args, tiling_key)
     with _session(target, core, auto_sync, allow, timeout) as session:
-        session.calls = [] if record else None
+        session.calls, session.trace = [] if record else None, Trace() if trace else None
         request = Request(Path(source), session.target, defines or {}, list(map(Path, include_dirs)))
         kernel = compile_kernel(request, entry, CORE_KINDS[core] if core else None, tiling_key, tiling)
-        buffers = _execute(kernel, session, args, block_dim, timeout)
+        buffers = execute(kernel, session, args, block_dim, timeout)
         did_nothing = not session.stores.stored and all(_is_unchanged(*it) for it in buffers)
-        if did_nothing and (keys := kernel.other_keys()):
+        if did_nothing and tiling_key is not None and (keys := kernel.other_keys(tiling_key)):
             raise UsageError(f"--tiling-key is {tiling_key}; the kernel has the keys {', '.join(keys)}")
         for given, shared in buffers:
             if given.expected and not given.filled:
                 report_unwritten(shared.memory, session.stores, session.diagnostics)
         outputs = {given.name: it.memory.data.copy() for given, it in buffers}
-        case = _recorded(session, kernel.entry.partition("<")[0], buffers) if record else None
-        if case and session.device and session.device.has_readings:
-            with suppress(RuleError):  # a run that was allowed past a rule has no claims at all
-                case = with_scalar_bounds(case, session, lambda it: _execute(kernel, it, args, block_dim, timeout))
+        rerun = partial(execute, kernel, args=args, block_dim=block_dim, timeout=timeout)
+        case = recorded(session, kernel, buffers, rerun) if record else None
         copy_back({given.name: given.array for given, _ in buffers}, outputs)
-    return NativeRun(session.diagnostics.findings, case, outputs if record else None, kernel.files)
+    return NativeRun(session.diagnostics.findings, case, outputs if record else None, kernel.files, session.trace)
 
 
-def _execute(
+def execute(
     kernel: CompiledKernel, session: Session, args: Sequence[Any], block_dim: int, timeout: float
 ) -> list[tuple[Named, SharedBuffer]]:
     """Runs the program on a new session, answering its calls. Gives the buffers as it left them; no array changes."""
     tiling = next((it for it in args if isinstance(it, Tiling)), None)
     data = tiling and TilingData(tiling, layouts_in(kernel.program), kernel.struct)
     buffers: list[tuple[Named, SharedBuffer]] = []
-    settings: dict[str, object] = {"BLOCKS": max(min(block_dim, 1 << 30), -1 << 30), "ARGUMENTS": len(args)}
+    settings = {**kernel.settings, "BLOCKS": max(min(block_dim, 1 << 30), -1 << 30), "ARGUMENTS": len(args)}
     for at, it in enumerate(args):
         settings[f"ARGUMENT{at}"] = (
             _tiling_argument(session, data) if data and it is tiling else _argument(session, buffers, at, it)
@@ -170,6 +173,8 @@ def _tiling_argument(session: Session, data: TilingData) -> str:
 
 
 def _argument(session: Session, buffers: list[tuple[Named, SharedBuffer]], at: int, value: Any) -> str:
+    if value is None:
+        return "null"
     if isinstance(value, int | float | np.number):
         return str(int(value)) if isinstance(value, int | np.integer) else float(value).hex()
     name = f"argument{at + 1}"
@@ -183,10 +188,10 @@ def _argument(session: Session, buffers: list[tuple[Named, SharedBuffer]], at: i
         data = bytes_of(given.array)
         shared = session.allocate(given.name, data.size, data if given.filled else None)
         buffers.append((given, shared))
-    return f"@{shared.file_offset} {shared.memory.size}"
+    return f"@{shared.file_offset} {shared.memory.size}{' tiling' * given.is_tiling}"
 
 
-def _recorded(session: Session, entry: str, buffers: list[tuple[Named, SharedBuffer]]) -> Case:
+def recorded(session: Session, kernel: CompiledKernel, buffers: list[tuple[Named, SharedBuffer]], rerun: Rerun) -> Case:
     assert session.device is not None
     assert session.calls is not None
     tensors = [
@@ -208,4 +213,8 @@ def _recorded(session: Session, entry: str, buffers: list[tuple[Named, SharedBuf
         CoreProgram(it.kind, tuple(with_orders(calls, it.pipes.added_orders)))
         for it, calls in zip(session.device.cores, session.calls, strict=True)
     )
-    return Case(session.target.name, "kernel", entry, tuple(records), tuple(cores))
+    case = Case(session.target.name, "kernel", kernel.entry.partition("<")[0], tuple(records), tuple(cores))
+    if session.device.has_readings:
+        with suppress(RuleError):  # a run that was allowed past a rule has no claims at all
+            return with_scalar_bounds(case, session, rerun)
+    return case

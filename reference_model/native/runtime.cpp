@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <ucontext.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -168,7 +169,7 @@ __attribute__((constructor(101))) void Connect() {
     sigaltstack(&spare, nullptr);
     struct sigaction action = {};
     action.sa_sigaction = OnSignal, action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGTERM};
+    const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGTERM, SIGVTALRM};
     for (int number : numbers) sigaction(number, &action, nullptr);
     atexit(Flush);
     void* const window = reinterpret_cast<void*>(kUbWindow);  // kept free, so that every access there faults
@@ -322,6 +323,7 @@ void RequireArguments(int count) {
     if (count != atoi(Setting("ARGUMENTS"))) Refuse("", text, Here("", 0));
 }
 void* BufferArgument(int index) {
+    if (!strcmp(Setting("ARGUMENT", index), "null")) return nullptr;
     unsigned long long fileOffset, size;
     if (sscanf(Setting("ARGUMENT", index), "@%llu %llu", &fileOffset, &size) != 2) RefuseArgument(index, "a buffer");
     for (Buffer* it = buffers; it < buffers + bufferCount; ++it) {
@@ -329,6 +331,18 @@ void* BufferArgument(int index) {
     }
     char* start = Map(fileOffset, size);
     return BufferNear(start)->holdsTiling = strstr(Setting("ARGUMENT", index), "tiling"), start;
+}
+// The vendor's wrapper gives an operator's kernel the user's part of the workspace, as its last argument but one.
+void StartOperator() {
+    if (!getenv("ASCHECK_KEY")) return;
+    tilingKey = strtoull(Setting("KEY"), nullptr, 10);
+    userWorkspace = static_cast<uint8_t*>(BufferArgument(atoi(Setting("ARGUMENTS")) - 2));
+    systemWorkspace = userWorkspace - AscendC::RESERVED_WORKSPACE;
+    setenv("GCOV_PREFIX", Setting("COUNTS"), 1), setenv("GCOV_PREFIX_STRIP", "999", 1);
+    dup2(STDERR_FILENO, STDOUT_FILENO);  // standard output is the report's
+    const long long microseconds = atof(Setting("SECONDS")) * 1e6;
+    const itimerval limit = {{}, {microseconds / 1000000, microseconds % 1000000}};
+    setitimer(ITIMER_VIRTUAL, &limit, nullptr);
 }
 long double NumberArgument(int index, const char* type, long double lowest, long double highest, bool whole) {
     char *rest, wanted[64];

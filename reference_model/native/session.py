@@ -23,6 +23,7 @@ from reference_model.native.tiling import TilingData
 from reference_model.numerics.formats import POISON, Bytes
 from reference_model.outputs import Stores
 from reference_model.record import Call, Tensor
+from reference_model.tracing import Trace
 from specs import UsageError, get_api
 from specs.catalog import get_rule
 from specs.schema import Target
@@ -65,6 +66,7 @@ class Session:
     tiling: tuple[TilingData, SharedBuffer] | None = None
     transcript: list[Exchange] | None = None  # with each try of a call that had to wait
     pointers: Pointers = field(default_factory=Pointers)
+    trace: Trace | None = None
     is_quiet: ClassVar[bool] = False  # what the kernel prints is dropped
     _blocked: dict[int, Blocked] = field(default_factory=dict)  # by core
     _buffers: dict[str, SharedBuffer] = field(default_factory=dict)  # by the name that the kernel's process uses
@@ -191,7 +193,8 @@ class Session:
         recording = self.calls is not None
         self.device = device = Device(self.target, at_once, auto_sync=self.auto_sync, records_orders=recording)
         device.is_quiet, self.pointers = self.is_quiet, Pointers()
-        device.history = self.stores = Stores()
+        device.history = self.stores = self.trace or Stores()
+        device.on_work = self.trace.performed if self.trace else None
         device.diagnostics, device.buffers = (
             self.diagnostics,
             {it.memory.name: it.memory for it in self._buffers.values()},

@@ -175,6 +175,23 @@ class TilingData:
             yield f"the kernel read no struct that has these: {', '.join(unused[:_MOST_NAMED])}"
 
 
+def fields_of(data: bytes, layouts: Sequence[Layout], site: int | None, struct: str | None) -> dict[str, Any]:
+    """The values in tiling data, as the struct that the kernel read at `site`, or else the one that it casts it to."""
+    try:
+        layout = next((it for it in layouts if site is not None and it.site == site), None) or _only(
+            [it for it in layouts if it.site is not None][:1] or layouts, struct
+        )
+    except UsageError:
+        return {"bytes": data.hex()}
+    values = {}
+    for it in (it for it in layout.fields if it.dtype):
+        dtype = get_dtype("uint8_t" if it.dtype == "bool" else it.dtype)
+        if len(raw := data[it.offset :][: (size := dtype.size_of(prod(it.shape)))]) == size:
+            held = formats.unpack(np.frombuffer(raw, np.uint8), dtype)
+            values[it.path] = (held.astype(str) if dtype.is_float else held).reshape(it.shape).tolist()
+    return values
+
+
 def _only(layouts: Sequence[Layout], name: str | None) -> Layout:
     """For a kernel that casts the pointer itself."""
     fitting = [it for it in layouts if (it.name == name.rpartition("::")[2] if name else "tiling" in it.name.lower())]

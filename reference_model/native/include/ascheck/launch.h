@@ -50,6 +50,7 @@ auto Launch(Kernel kernel, int cubes, int vectors, int64_t blocks, Ignored...) {
 }
 
 void RequireArguments(int count);
+void StartOperator();
 int64_t BlocksAskedFor();
 void* BufferArgument(int index);
 long double NumberArgument(int index, const char* type, long double lowest, long double highest, bool whole);
@@ -75,6 +76,7 @@ template <typename T> T Argument(int index) {
 template <typename... Parameters, typename Kernel, size_t... Index>
 void RunWithArguments(void (*)(Parameters...), Kernel kernel, int cubes, int vectors, std::index_sequence<Index...>) {
     RequireArguments(sizeof...(Parameters));
+    StartOperator();
     Launch(kernel, cubes, vectors, BlocksAskedFor())(Argument<Parameters>(Index)...);
 }
 

@@ -3,6 +3,7 @@
 #include <initializer_list>
 
 #include "ascheck/bridge.h"
+#include "ascheck/key_constants.h"
 
 // The model finds each struct's layout under this name in the program's debug information.
 template <int Site, typename T> struct ascheck_tiling_use { T value; };
@@ -108,13 +109,6 @@ constexpr int C_FORMAT_NCHW = 0, C_FORMAT_NHWC = 1, C_FORMAT_ND = 2, C_FORMAT_FR
 #define KERNEL_TASK_TYPE_DEFAULT(...) KERNEL_TASK_TYPE(, __VA_ARGS__)
 #define KERNEL_TASK_TYPE(...) ASCHECK_FACT(ascheck_task __VA_ARGS__)
 
-#define ASCENDC_TPL_1_BW 1
-#define ASCENDC_TPL_2_BW 2
-#define ASCENDC_TPL_4_BW 4
-#define ASCENDC_TPL_8_BW 8
-#define ASCENDC_TPL_UI_RANGE 0
-#define ASCENDC_TPL_UI_LIST 1
-#define ASCENDC_TPL_UI_MIX 2
 #define ASCENDC_TPL_UINT_DECL(name, ...) ::ascheck::KeyField{__VA_ARGS__}
 #define ASCENDC_TPL_BOOL_DECL(...) ::ascheck::KeyField(1)
 #define ASCENDC_TPL_DTYPE_DECL(...) ::ascheck::KeyField(8)
@@ -124,10 +118,12 @@ constexpr int C_FORMAT_NCHW = 0, C_FORMAT_NHWC = 1, C_FORMAT_ND = 2, C_FORMAT_FR
 #define ASCENDC_TPL_ARGS_DECL(name, ...)                                      \
     constexpr ::ascheck::KeyField ascheck_key_fields[] = {__VA_ARGS__}; \
     static_assert(sizeof(::ascheck::KeyDeclaration<ascheck_key_fields>));
-#define ASCENDC_TPL_SEL(...)
 
 namespace ascheck {
 inline uint8_t* systemWorkspace;
+// These two are set where the operator's host code decides the launch.
+inline uint8_t* userWorkspace;
+inline uint64_t tilingKey;
 }
 
 inline uint8_t* GetSysWorkSpacePtr() { return ascheck::systemWorkspace; }
@@ -141,6 +137,7 @@ inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkspace(workspace
 
 // A buffer too small to begin with the system's part is taken to be the user's part alone.
 inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
+    if (ascheck::userWorkspace) return ascheck::userWorkspace;
     return workspace + (ascheck::BytesFrom(workspace) >= RESERVED_WORKSPACE ? RESERVED_WORKSPACE : 0);
 }
 }  // namespace AscendC

@@ -11,8 +11,11 @@ enum class NpuArch : uint32_t {
 };
 
 namespace fe {
+enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, RESERVED };
+
 class PlatFormInfos {
 public:
+    void GetLocalMemSize(const LocalMemType& type, uint64_t& size) const;
     uint32_t GetCoreNum() const { return ascheck::chip::kVectorCores; }
     uint32_t GetCoreNumByType(const std::string& type) const {
         return type == "VectorCore" ? ascheck::chip::kVectorCores : ascheck::chip::kCubeCores;
@@ -83,3 +86,7 @@ public:
     }
 };
 }  // namespace platform_ascendc
+
+inline void fe::PlatFormInfos::GetLocalMemSize(const LocalMemType& type, uint64_t& size) const {
+    platform_ascendc::PlatformAscendC(this).GetCoreMemSize(static_cast<platform_ascendc::CoreMemType>(type), size);
+}
