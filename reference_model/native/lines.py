@@ -13,13 +13,13 @@ _NOT_THE_USERS = (str(OWN_FOLDER), GENERATED, "/usr/", "--entry")
 
 
 @lru_cache(maxsize=4096)
-def line_of(frames: Sequence[tuple[bytes, int]]) -> str:
+def line_of(frames: Sequence[tuple[bytes, int]], unknown: str = "a pointer") -> str:
     """The innermost frame that is the kernel's own."""
     for file, offset in frames:
         rows = _rows(file)
         if (at := bisect(rows, offset, key=lambda it: it[0])) and rows[at - 1][1]:
             return rows[at - 1][1]
-    return "a pointer"
+    return unknown
 
 
 @lru_cache(maxsize=16)

@@ -11,7 +11,7 @@ import pytest
 from conformance import Operator
 
 ROOT = Path(__file__).parents[2]
-SHAPES = {"rms_norm": "(m,n),(n)->(m,n)"}
+SHAPES = {"rms_norm": "(m,n),(n)->(m,n)", "linear": "(m,k),(k,n),(n)->(m,n)"}
 
 pytestmark = pytest.mark.slow
 
@@ -21,6 +21,10 @@ def check(example, *defines):
     Operator(ROOT / "examples" / example, defines=dict.fromkeys(defines, 1)).check(reference, SHAPES[example])
 
 
+def test_the_example_with_matmul_passes():
+    check("linear")
+
+
 @pytest.mark.parametrize(
     ("example", "bug", "most_elements", "message"),
     [
@@ -28,6 +32,12 @@ def check(example, *defines):
         ("rms_norm", "TOO_LITTLE_WORKSPACE", 10881, r"\[tensor-extent\].*\n.*dst=workspace"),
         ("rms_norm", "MISSING_FLAG", 10881, r"\[pipe-race\]"),
         ("rms_norm", "WRONG_KEY", 10881, "the tiling key is 3, and the kernel has the keys 1, 2"),
+        ("linear", "LOST_TAIL", 1, "never written"),
+        ("linear", "LAST_CORE_OFFSET", 17, r"y\[16, 0\]"),
+        ("linear", "TOO_LITTLE_UB", 1, r"\[memory-capacity\]"),
+        ("linear", "TOO_LITTLE_WORKSPACE", 17, r"\[tensor-extent\]"),
+        ("linear", "MISSING_FLAG", 1, r"\[pipe-race\]"),
+        ("linear", "WRONG_KEY", 1, "relu=True"),
     ],
 )
 def test_a_planted_bug_is_found_and_shrunk(example, bug, most_elements, message):

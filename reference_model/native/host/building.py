@@ -70,11 +70,11 @@ def build_host(project: Project) -> BuiltHost:
         for source in project.sources("op_host"):
             options = [f"-I{_FORWARDING}", *defining(project.defines)]
             read = preprocess(tools, _PRELUDE + at_its_lines(source), source.parent, options, project.search_path)
-            if read.complaint:
-                raise explain(read.complaint, "the host code")
+            if read.complaint or read.absent:
+                raise explain(read.absent + read.complaint, "the host code")
             name = digest(main, read.text)
             (tools.work / f"{name}.ii").write_text(read.text, encoding="utf-8", errors="surrogateescape")
-            jobs[name] = [f"{name}.ii", "-g1", *COUNTING]
+            jobs[name] = [f"{name}.ii", "-gdwarf-5", "-g1", *COUNTING]
             files += [source, *(it for it in read.headers if it.is_absolute())]
         objects = {name: tools.cache / f"{name}.o" for name in jobs}
         if not (program := tools.cache / digest(*jobs, "host")).is_file():

@@ -18,7 +18,7 @@ from reference_model.native.coverage import Lines, counting_into, lines_counted
 from reference_model.native.host.building import build_host
 from reference_model.native.host.definition import ELEMENTS, TYPES, Attribute, Described, Row, definition_of
 from reference_model.native.host.project import Project
-from reference_model.native.toolchain import OWN_FOLDER
+from reference_model.native.lines import line_of
 from reference_model.numerics.formats import Array
 from specs import UsageError, get_target
 from specs.errors import unknown_name
@@ -136,10 +136,8 @@ class Host:
 
     def _place(self, frames: Sequence[int]) -> str:
         """The innermost line of the user's own code."""
-        command = ["addr2line", "-e", str(self.built.program), *map(hex, frames)]
-        listed = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False).stdout
-        places = re.findall(r"(?m)^/.*:[1-9]\d*", os.fsdecode(listed))
-        return next((f"{os.path.normpath(it)}: " for it in places if not it.startswith(("/usr/", str(OWN_FOLDER)))), "")
+        place = line_of(tuple((os.fsencode(self.built.program), it) for it in frames), "")
+        return place and f"{os.path.normpath(place)}: "
 
 
 def _bytes(data: bytes) -> tuple[int, ...]:
