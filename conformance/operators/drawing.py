@@ -49,24 +49,30 @@ class Drawer:
         return [it for it in trials if self.space.elements(it) <= self.space.most_elements]
 
     def trial(self, pick: Pick, row: Row, fits: Callable[[Trial], bool], learnt: Sequence[int] = ()) -> Trial:
-        """One dimension has the first claim on what `fits` allows. `learnt` are the sizes of the host's own tiles."""
+        """The dimensions share what `fits` allows, or one has the first claim. `learnt` are the host's own tiles."""
         trial = replace(self.space.smallest(row), attributes=self.attributes(pick))
-        names = list(self.space.dims)
+        names = [it for it in self.space.dims if it not in LEADING[:-1] or pick(0, 3) == 3]
+        is_shared = pick(0, 1)
         while names:
             name = names.pop(pick(0, len(names) - 1))
-            if name not in LEADING[:-1] or pick(0, 3) == 3:
-                trial = self.resized(pick, trial, name, fits, learnt)
+            trial = self.resized(pick, trial, name, fits, learnt, 1 + is_shared * len(names))
         return trial
 
     def resized(
-        self, pick: Pick, trial: Trial, name: str, fits: Callable[[Trial], bool], learnt: Sequence[int]
+        self,
+        pick: Pick,
+        trial: Trial,
+        name: str,
+        fits: Callable[[Trial], bool],
+        learnt: Sequence[int],
+        sharers: int = 1,
     ) -> Trial:
         sizes = self.space.dims[name]
         low, high = 0, len(sizes) - 1
         while low < high:
             middle = (low + high + 1) // 2
             low, high = (middle, high) if fits(trial.resized(name, sizes[middle])) else (low, middle - 1)
-        sizes = sizes[: low + 1]
+        sizes = sizes[: round((low + 1) ** (1 / sharers))]
         units = [[it for it in units if it <= sizes[-1]] or [1] for units in (self.units(trial.row), learnt)]
         match one_of(pick, ("small", "unit", "unit", "tile", "tile", "power", "any", "any", "largest")):
             case "small":

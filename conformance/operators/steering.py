@@ -18,6 +18,7 @@ from reference_model.native.host.program import Answer, Host
 _CANDIDATES = 3
 _TRIES_FOR_A_CASE = 30
 _CALLS_FOR_A_CASE, _CALLS_OF_THE_SMALLEST = 1600, 24
+_SHARE_THAT_GROWS = 1 / 8  # of the cheapest case's calls, until a larger one tells
 _LARGE_EVERY, _LEEWAY_WHEN_LARGE = 8, 8
 _SEARCHES, _LEEWAY_AT_A_BORDER = 12, 16
 _RECIPES = ("random", "random", "random", "whole")
@@ -93,13 +94,17 @@ class Steering:
         return self._drawer.trial(pick, row, fits, tiles)
 
     def _fits(self, trial: Trial, leeway: int = 1) -> bool:
-        """A kernel's calls are taken to grow no faster than each dimension, from any case that has run."""
+        """Beyond those of its cheapest case, a kernel's calls are taken to grow no faster than each dimension."""
         known = self._costs or [(replace(trial, sizes=dict.fromkeys(trial.sizes, 1)), _CALLS_OF_THE_SMALLEST)]
-        allowed = max(_CALLS_FOR_A_CASE, 4 * min(calls for _, calls in known)) * leeway
-        return self._space.elements(trial) <= self._space.most_elements and any(
-            calls * math.prod(max(size / max(other.sizes[name], 1), 1) for name, size in trial.sizes.items()) <= allowed
-            for other, calls in reversed(known)
-        )
+        fixed = min(calls for _, calls in known)
+        at_least, at_most = 0.0, math.inf
+        for other, calls in known:
+            ratios = [max(size, 1) / max(other.sizes[name], 1) for name, size in trial.sizes.items()]
+            at_least = max(at_least, calls * math.prod(min(it, 1) for it in ratios))
+            growth = math.prod(max(it, 1) for it in ratios) - 1
+            at_most = min(at_most, calls + max(calls - fixed, fixed * _SHARE_THAT_GROWS) * growth)
+        is_cheap = max(at_least, at_most) <= max(_CALLS_FOR_A_CASE, 4 * fixed) * leeway
+        return is_cheap and self._space.elements(trial) <= self._space.most_elements
 
     def _ask(self, trial: Trial) -> Asked:
         asked = self.refused.get(trial.structure) or Asked(trial, self._host.ask(self._space.question(trial)))

@@ -155,6 +155,14 @@ inline gert::Tensor* At(const std::vector<gert::Tensor*>& tensors, size_t at) {
 namespace gert {
 class KernelContext {};
 
+struct ComputeNodeInfo {
+    size_t GetInputsNum() const { return ascheck::node.inputs.size(); }
+    size_t GetIrInputsNum() const { return ascheck::node.declared.size(); }
+    size_t GetOutputsNum() const { return ascheck::node.outputs.size(); }
+    const CompileTimeTensorDesc* GetInputTdInfo(size_t at) const { return ascheck::At(ascheck::node.inputs, at); }
+    const CompileTimeTensorDesc* GetOutputTdInfo(size_t at) const { return ascheck::At(ascheck::node.outputs, at); }
+};
+
 class ExtendedKernelContext : public KernelContext {
     static const CompileTimeTensorDesc* Desc(const Tensor* it) { return it; }
     static const Tensor* Itself(const Tensor* it) { return it; }
@@ -165,6 +173,10 @@ public:
     auto GetOutputDesc(size_t at) const { return Desc(ascheck::At(ascheck::node.outputs, at)); }
     size_t GetComputeNodeInputNum() const { return ascheck::node.inputs.size(); }
     size_t GetComputeNodeOutputNum() const { return ascheck::node.outputs.size(); }
+    const ComputeNodeInfo* GetComputeNodeInfo() const {
+        static const ComputeNodeInfo info;
+        return &info;
+    }
     const RuntimeAttrs* GetAttrs() const { return &ascheck::node.attributes; }
     const char* GetNodeName() const { return ascheck::node.name.c_str(); }
     const char* GetNodeType() const { return GetNodeName(); }
