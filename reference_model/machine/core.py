@@ -177,7 +177,8 @@ class Core:
 
         posted = caches.posted.get((element.memory, element.start))
         may_poll = element.memory.space == "GM" and (not cached or caches.polls(self.index, element))
-        if may_poll and not (posted and self.pipes.knows(posted)):  # a poll races with a scalar write on purpose
+        # A poll races with a scalar write on purpose. A pointer may spin on a value that it has seen before.
+        if may_poll and (origin.where in caches.pointer_lines or not (posted and self.pipes.knows(posted))):
             self.pipes.hear(posted or {})
             self.issue("S", origin, [], checked)
         elif cached:

@@ -64,8 +64,8 @@ class ScalarCaches:
     def __init__(self, diagnostics: Diagnostics) -> None:
         self.diagnostics = diagnostics
         self.posted: dict[tuple[Memory, int], Knowledge] = {}  # what the writer of each element knew
-        # The lines of a kernel that store through a raw pointer. Release 0.1 ran such kernels, so they only warn.
-        self.pointer_stores: set[str] = set()
+        # The lines of a kernel that reach GM through a raw pointer. Release 0.1 ran such kernels, so these rules warn.
+        self.pointer_lines: set[str] = set()
         self._written: dict[Memory, dict[int, _Written]] = defaultdict(dict)
         self._holders: dict[Memory, dict[int, dict[int, _Copy]]] = defaultdict(dict)  # by line, then by core
         self._held: dict[int, dict[_Line, _Copy]] = defaultdict(dict)  # the same copies, by core
@@ -74,7 +74,7 @@ class ScalarCaches:
 
     def _report(self, name: str, detail: str, origin: Origin, *others: Origin) -> None:
         rule = get_rule(name)
-        if any(it.where in self.pointer_stores for it in (origin, *others)):
+        if any(it.where in self.pointer_lines for it in (origin, *others)):
             rule = replace(rule, severity="warning")
         self.diagnostics.report(rule, detail, origin)
 

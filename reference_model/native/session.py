@@ -156,8 +156,8 @@ class Session:
         call, is_typeless = self.pointers.call_for(access, buffer and buffer.memory.name)
         message = protocol.Issue(access.core, b"", 0, call.api, call.overload, call.args, access.stored is None)
         where = line_of(access.frames)
-        if self.device and buffer and access.stored is not None:
-            self.device.caches.pointer_stores.add(where)
+        if self.device and buffer:
+            self.device.caches.pointer_lines.add(where)
         return self._exchange(message, call, where, is_typeless=is_typeless)
 
     def _exchange(self, message: protocol.Issue, call: Call, where: str, *, is_typeless: bool = False) -> int | None:

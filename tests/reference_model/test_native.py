@@ -130,6 +130,7 @@ def test_control_flow_sees_the_models_data_and_pointers_see_gm(kernel):
     assert y[:3].tolist() == [126.5, 7, 4]
 
 
+@pytest.mark.filterwarnings("ignore:.*cache-")
 def test_cores_take_turns_in_a_fixed_order(kernel):
     body = """volatile float* raw = (float*)y;
         do dcci(raw, 0); while (raw[0] != GetBlockNum() - 1 - GetBlockIdx());

@@ -4,6 +4,7 @@
 
 extern "C" uint32_t ASCHECK_LAUNCHER(KERNEL)(uint32_t blockDim, aclrtStream, void* data, void* table, void* done)
 {
+    ascheck::FillTiling(table, -1, 0);  // it is constant, so its many reads need no check
     ascheck::Run(blockDim, ASCHECK_CUBE, !ASCHECK_CUBE, [&] { KERNEL((GM_ADDR)data, (GM_ADDR)table, (GM_ADDR)done); });
     return 0;
 }
