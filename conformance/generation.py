@@ -1,7 +1,7 @@
 """Makes golden files."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -17,10 +17,10 @@ from conformance.strategies.variants import variants
 from conformance.workers import Task, Workers
 from golden import Golden
 from golden.describe import mismatches
+from golden.store.batches import Batch, compress
 from golden.store.encoding import Packed, pack
 from golden.store.writer import write_goldens
 from golden.tally import tally
-from golden.verdicts.reruns import remade
 from reference_model import RuleError
 from reference_model.alternatives import followed_profile
 from reference_model.profiles import Profile
@@ -64,7 +64,7 @@ def generate(
     """Writes the file and gives its tally. `advance` hears how many cases each step adds."""
     total = Counter[str]()
 
-    def batches() -> Iterator[Sequence[Packed]]:
+    def batches() -> Iterator[Batch]:
         for batch, counts in (workers or Workers()).in_order(
             partial(_packed, it, request.profile) for it in _tasks(request)
         ):
@@ -110,13 +110,14 @@ def golden_of(run: "NativeRun", name: str) -> Golden:
     return Golden(name, run.case, outcome.expected)
 
 
-def _packed(make: Task[Iterable[Golden]], profile: Profile | None) -> tuple[list[Packed], Counter[str]]:
-    """A profile changes no case, only what is expected of it, so that one run of a device can be judged either way."""
-    packed, counts = [], Counter[str]()
-    for golden in remade(list(make()), profile) if profile else make():
-        packed.append(pack(golden))
+def _packed(make: Task[Iterable[Golden]]) -> tuple[Batch, Counter[str]]:
+    counts = Counter[str]()
+
+    def counted(golden: Golden) -> Packed:
         counts.update(tally(golden))
-    return packed, counts
+        return pack(golden)
+
+    return compress(map(counted, make())), counts
 
 
 def _tasks(request: Request) -> Iterator[Task[Iterable[Golden]]]:

@@ -1,20 +1,27 @@
-"""One case with its expectations as bytes: a JSON record, then the arrays that the record points into."""
+"""One case with its expectations as bytes: a JSON record, and the arrays that the record points to.
+
+What follows from another part of the case is left out. The rest is left to the compressor.
+"""
 
 import hashlib
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from golden.store.layout import MAX_CASE_BYTES
+from golden.store.layout import MAX_CASE_BYTES, SHARED_FROM
 from reference_model import Case, Claim, Expected
+from reference_model.expectations.claims import claimed
 from reference_model.numerics import formats
-from reference_model.numerics.formats import Array, Bytes
+from reference_model.numerics.formats import Array, Mask
+from reference_model.record import Buffer
 from specs import UsageError, get_dtype
 from specs.schema import DType
 
 Span = tuple[int, int]  # offset into the payload, and size
+_PROBE_BYTES = 64
 
 
 @dataclass(frozen=True)
@@ -30,15 +37,17 @@ class Golden:
 class Packed:
     id: str
     api: str
-    record_size: int
-    content: bytes  # the record, then the payload
-    sha256: bytes
+    record: bytes
+    payload: bytes
+    shared: dict[bytes, bytes]  # long inputs by their SHA-256, which the record gives
+    sha256: bytes  # of the record and the payload
 
 
 class _Output(msgspec.Struct, omit_defaults=True):
-    values: Span
     claims: tuple[Claim, ...]
     claim_index: Span
+    values: Span
+    before: str | None = None  # the input that holds the elements that the calls leave alone
     low: Span | None = None
     high: Span | None = None
 
@@ -46,82 +55,154 @@ class _Output(msgspec.Struct, omit_defaults=True):
 class _Record(msgspec.Struct):
     id: str
     case: Case
-    inputs: dict[str, Span]
+    inputs: dict[str, Span | str]
     outputs: dict[str, _Output]
 
 
 _DECODER = msgspec.json.Decoder(_Record)
 
 
-def _index_type(claims: int) -> str:
+def index_type(claims: int) -> str:
     return "u1" if claims <= 256 else "<u2"
 
 
+def checksum(record: bytes, payload: bytes) -> bytes:
+    digest = hashlib.sha256(record)
+    digest.update(payload)
+    return digest.digest()
+
+
+def _require_within_limit(name: str, case: Case, record: bytes, payload: bytes) -> None:
+    size = len(record) + max(len(payload), sum(abs(it.size) for it in case.buffers))
+    if size > MAX_CASE_BYTES:
+        raise UsageError(f"case {name} unpacks to {size} bytes; the limit is {MAX_CASE_BYTES}")
+
+
+def _is_left_alone(claim: Claim) -> bool:
+    return not claim.bases
+
+
+def _bits(data: bytes, dtype: DType) -> Array:
+    return formats.to_bits(formats.unpack(np.frombuffer(data, np.uint8), dtype), dtype)
+
+
+def _period(data: bytes) -> bytes:
+    """The part up to where the start first comes again, if all the rest repeats that part. Else the whole."""
+    length = data.find(data[:_PROBE_BYTES], 1)
+    return data[:length] if length > 0 and data.startswith(memoryview(data)[length:]) else data
+
+
+class _Arrays:
+    """Those of one case, each stored once."""
+
+    def __init__(self) -> None:
+        self.spans: dict[bytes, Span] = {}
+        self.shared: dict[bytes, bytes] = {}
+        self._size = 0
+
+    def put(self, array: Array) -> Span:
+        return self._span(_period(array.tobytes()))
+
+    def put_input(self, data: bytes) -> Span | str:
+        if len(data := _period(data)) < SHARED_FROM:
+            return self._span(data)
+        self.shared[key := hashlib.sha256(data).digest()] = data
+        return key.hex()
+
+    def _span(self, data: bytes) -> Span:
+        span = self.spans.setdefault(data, (self._size, len(data)))
+        self._size = max(self._size, sum(span))
+        return span
+
+
 def pack(golden: Golden) -> Packed:
-    parts: list[bytes] = []
-    size = 0
-
-    def put(data: bytes) -> Span:
-        nonlocal size
-        parts.append(data)
-        size += len(data)
-        return size - len(data), len(data)
-
-    case = golden.case
-    inputs = {buffer.name: put(buffer.data) for buffer in case.buffers if buffer.role != "out"}
-    outputs = {}
-    for name, it in golden.expected.items():
-        index = it.claim_index.astype(_index_type(len(it.claims)))
-        output = outputs[name] = _Output(
-            put(formats.pack(it.values, it.dtype).tobytes()), it.claims, put(index.tobytes())
-        )
-        if any(claim.kind == "bounded" for claim in it.claims):
-            bounded = it.where("bounded")
-            output.low, output.high = (put(formats.pack(x[bounded], it.dtype).tobytes()) for x in (it.low, it.high))
+    case, arrays = golden.case, _Arrays()
+    given = {it.name: it.data for it in case.buffers if it.role != "out"}
+    inputs = {name: arrays.put_input(data) for name, data in given.items()}
+    outputs = {name: _packed_output(it, given, arrays) for name, it in golden.expected.items()}
     bare = replace(case, buffers=tuple(replace(buffer, data=b"") for buffer in case.buffers))
-    record = msgspec.json.encode(_Record(golden.id, bare, inputs, outputs))
-    if len(record) + size > MAX_CASE_BYTES:
-        raise UsageError(f"case {golden.id} takes {len(record) + size} bytes; the limit is {MAX_CASE_BYTES}")
-    content = b"".join([record, *parts])
-    return Packed(golden.id, case.api, len(record), content, hashlib.sha256(content).digest())
+    record, payload = msgspec.json.encode(_Record(golden.id, bare, inputs, outputs)), b"".join(arrays.spans)
+    _require_within_limit(golden.id, case, record, payload)
+    return Packed(golden.id, case.api, record, payload, arrays.shared, checksum(record, payload))
 
 
-def unpack(content: Bytes, record_size: int) -> Golden:
-    """Raises ValueError for bytes that `pack` did not make."""
-    record, payload = _DECODER.decode(content[:record_size].tobytes()), content[record_size:]
-    buffers = {buffer.name: buffer for buffer in record.case.buffers}
-    judged = [] if record.case.broken_rule else [name for name, it in buffers.items() if it.role != "in"]
-    if list(record.outputs) != judged or list(record.inputs) != [n for n, it in buffers.items() if it.role != "out"]:
+def _packed_output(expected: Expected, inputs: Mapping[str, bytes], arrays: _Arrays) -> _Output:
+    dtype, claims = expected.dtype, expected.claims
+    bits, alone = formats.to_bits(expected.values, dtype), claimed(expected, _is_left_alone)
+    before = _input_that_holds(bits, alone, dtype, inputs) if any(map(_is_left_alone, claims)) else None
+    index = arrays.put(expected.claim_index.astype(index_type(len(claims))))
+    output = _Output(claims, index, arrays.put(bits if before is None else bits[~alone]), before)
+    if any(claim.kind == "bounded" for claim in claims):
+        bounded = expected.where("bounded")
+        output.low = arrays.put((bits - formats.to_bits(expected.low, dtype))[bounded])
+        output.high = arrays.put((formats.to_bits(expected.high, dtype) - bits)[bounded])
+    return output
+
+
+def _input_that_holds(bits: Array, where: Mask, dtype: DType, inputs: Mapping[str, bytes]) -> str | None:
+    size, wanted = dtype.size_of(bits.size), bits[where].tobytes()
+    for name, data in reversed(inputs.items()):  # a destination is most often staged last
+        if len(data) == size and _bits(data, dtype)[where].tobytes() == wanted:
+            return name
+    return None
+
+
+def buffers_by_name(case: Case, inputs: Mapping[str, object], outputs: Mapping[str, object]) -> dict[str, Buffer]:
+    buffers = {buffer.name: buffer for buffer in case.buffers}
+    judged = [] if case.broken_rule else [name for name, it in buffers.items() if it.role != "in"]
+    if list(outputs) != judged or list(inputs) != [name for name, it in buffers.items() if it.role != "out"]:
         raise ValueError("the stored arrays are not those of its buffers")
-    for name, span in record.inputs.items():
-        buffers[name] = replace(buffers[name], data=_cut(payload, span, buffers[name].size).tobytes())
-    expected = {
-        name: _expected(payload, output, get_dtype(buffers[name].dtype), buffers[name].size)
-        for name, output in record.outputs.items()
-    }
+    return buffers
+
+
+def unpack(text: bytes, payload: bytes, shared: Callable[[bytes], bytes]) -> Golden:
+    """Raises ValueError for bytes that `pack` did not make."""
+    record = _DECODER.decode(text)
+    _require_within_limit(record.id, record.case, text, payload)
+    buffers = buffers_by_name(record.case, record.inputs, record.outputs)
+    for name, place in record.inputs.items():
+        period = shared(bytes.fromhex(place)) if isinstance(place, str) else _cut(payload, place)
+        buffers[name] = replace(buffers[name], data=_repeated(period, buffers[name].size))
+    expected = {name: _expected(payload, it, buffers[name], buffers) for name, it in record.outputs.items()}
     return Golden(record.id, replace(record.case, buffers=tuple(buffers.values())), expected)
 
 
-def _cut(payload: Bytes, span: Span | None, size: int) -> Bytes:
-    if span is None or span[1] != size or not 0 <= span[0] <= payload.size - size:
-        raise ValueError(f"an array of {size} bytes is missing")
-    return payload[span[0] : span[0] + size].copy()
+def _cut(payload: bytes, span: Span | None) -> bytes:
+    if span is None or not 0 <= span[0] <= sum(span) <= len(payload):
+        raise ValueError("an array is missing")
+    return payload[span[0] : sum(span)]
 
 
-def _expected(payload: Bytes, output: _Output, dtype: DType, size: int) -> Expected:
-    values = formats.unpack(_cut(payload, output.values, size), dtype)
-    index_type = np.dtype(_index_type(len(output.claims)))
-    index = _cut(payload, output.claim_index, values.size * index_type.itemsize).view(index_type).astype(np.uint16)
-    if index.size and index.max() >= len(output.claims):
+def _repeated(period: bytes, size: int) -> bytes:
+    if len(period) == size:
+        return period
+    if not 0 < len(period) < size:
+        raise ValueError(f"an array of {size} bytes is stored as {len(period)}")
+    return period * (size // len(period)) + period[: size % len(period)]
+
+
+def _expected(payload: bytes, output: _Output, buffer: Buffer, buffers: Mapping[str, Buffer]) -> Expected:
+    def array(span: Span | None, count: int, kind: str) -> Array:
+        return np.frombuffer(_repeated(_cut(payload, span), count * np.dtype(kind).itemsize), kind)
+
+    dtype, claims = get_dtype(buffer.dtype), output.claims
+    count, unsigned = dtype.elements_in(buffer.size), f"<u{dtype.size_of(1)}"
+    index = array(output.claim_index, count, index_type(len(claims))).astype(np.uint16)
+    if count and index.max() >= len(claims):
         raise ValueError("an element names a claim that does not exist")
-    unbounded = Expected(dtype, values, output.claims, index, values, values)
-    bounded = unbounded.where("bounded")
-    if not (count := int(bounded.sum())):
+    if output.before is None:
+        bits = array(output.values, count, unsigned).copy()
+    else:
+        bits = _bits(buffers[output.before].data, dtype).copy()
+        if bits.size != count:
+            raise ValueError(f"{output.before} cannot hold what was in {buffer.name}")
+        changed = ~np.array([_is_left_alone(it) for it in claims], bool).take(index)
+        bits[changed] = array(output.values, np.count_nonzero(changed), unsigned)
+    values = formats.from_bits(bits, dtype)
+    unbounded = Expected(dtype, values, claims, index, values, values)
+    if not (ends := np.count_nonzero(bounded := unbounded.where("bounded"))):
         return unbounded
-
-    def bound(span: Span | None) -> Array:
-        full = values.copy()
-        full[bounded] = formats.unpack(_cut(payload, span, dtype.size_of(count)), dtype)[:count]
-        return full
-
-    return Expected(dtype, values, output.claims, index, bound(output.low), bound(output.high))
+    low, high = bits.copy(), bits.copy()
+    low[bounded] -= array(output.low, ends, unsigned)
+    high[bounded] += array(output.high, ends, unsigned)
+    return Expected(dtype, values, claims, index, formats.from_bits(low, dtype), formats.from_bits(high, dtype))

@@ -13,8 +13,10 @@ import h5py
 import msgspec
 import numpy as np
 
-from golden.store.encoding import Golden, unpack
-from golden.store.layout import FORMAT, FORMAT_VERSION, INDEX_ROW, MAX_CASE_BYTES, MAX_CASES
+from golden.store.encoding import Golden, checksum
+from golden.store.format_1 import Format1
+from golden.store.format_2 import Format2
+from golden.store.layout import FORMAT, FORMAT_VERSION, MAX_CASE_BYTES, MAX_CASES
 from specs import UsageError
 from specs.errors import unknown_name
 
@@ -37,7 +39,7 @@ class GoldenFile:
         try:
             with self._damage():
                 self.format_version = self._check_format()
-                self._index, self._data = self._file["cases"], self._file["data"]
+                self._cases = Format1(self._file) if self.format_version == 1 else Format2(self._file)
                 self.digest = _text(self._file.attrs["digest"])
                 self.provenance = msgspec.json.decode(_text(self._file.attrs["provenance"]), type=dict[str, Any])
                 self.release = str(dict(self.provenance.get("versions", {})).get("ascendc-conformance"))
@@ -56,7 +58,7 @@ class GoldenFile:
         self.close()
 
     def __len__(self) -> int:
-        return len(self._index)
+        return len(self._cases)
 
     def __iter__(self) -> Iterator[Golden]:
         return self.of_apis(())
@@ -76,7 +78,7 @@ class GoldenFile:
             if not 0 <= case < len(self):
                 raise UsageError(f"{self.path} has cases 0 to {len(self) - 1}, and no case {case}")
             with self._damage():
-                return self._golden(self._index[case])
+                return self._golden(self._cases.rows(case, 1)[0])
         for rows in self._row_batches():
             for row in rows[rows["id"] == case.encode(errors="replace")]:
                 return self._golden(row)
@@ -87,6 +89,8 @@ class GoldenFile:
         for rows in self._row_batches():
             for row in rows:
                 self._content(row)
+        with self._damage():
+            self._cases.check_shared()
 
     @contextmanager
     def _damage(self, part: str = "") -> Iterator[None]:
@@ -123,41 +127,36 @@ class GoldenFile:
         return found
 
     def _check_index(self) -> dict[str, int]:
-        layout = (self._index.dtype, self._index.ndim, self._data.dtype, self._data.ndim)
-        if layout != (INDEX_ROW, 1, np.uint8, 1) or not 0 < len(self._index) <= MAX_CASES:
-            raise ValueError("it has no list of cases")
-        digest, apis, end = hashlib.sha256(), Counter[str](), 0
+        if not 0 < len(self) <= MAX_CASES:
+            raise ValueError(f"it lists {len(self)} cases; a file holds 1 to {MAX_CASES}")
+        digest, apis = hashlib.sha256(), Counter[str]()
         for rows in self._row_batches():
             digest.update(rows["sha256"].tobytes())
             apis.update(name.decode() for name in rows["api"].tolist())
-            sizes = rows["record_size"] + rows["payload_size"]
-            if not 0 < sizes.min() <= sizes.max() <= MAX_CASE_BYTES or rows["offset"][0] != end:
-                raise ValueError("the list of cases gives an impossible size")
-            end += int(sizes.sum())
+            sizes = rows["record_size"].astype(float) + rows["payload_size"]
+            if not 0 < sizes.min() <= sizes.max() <= MAX_CASE_BYTES:
+                raise ValueError(f"the list of cases gives an impossible size; the limit is {MAX_CASE_BYTES} bytes")
         if digest.hexdigest() != self.digest:
             raise ValueError("its digest does not match its list of cases")
-        if end != len(self._data):
-            raise ValueError("its data and its list of cases differ in length")
         return dict(apis)
 
     def _row_batches(self) -> Iterator[Any]:
         for start in range(0, len(self), _ROWS_AT_A_TIME):
             with self._damage():
-                rows = self._index[start : start + _ROWS_AT_A_TIME]
+                rows = self._cases.rows(start, _ROWS_AT_A_TIME)
             yield rows
 
-    def _content(self, row: Any) -> Any:
-        start, size = int(row["offset"]), int(row["record_size"]) + int(row["payload_size"])
+    def _content(self, row: Any) -> tuple[bytes, bytes]:
         with self._damage(f"case {row['id'].decode(errors='replace')}: "):
-            content = self._data[start : start + size]
-            if hashlib.sha256(content).digest() != row["sha256"].tobytes():
+            content = self._cases.content(row)
+            if checksum(*content) != row["sha256"].tobytes():
                 raise ValueError("its checksum does not match")
         return content
 
     def _golden(self, row: Any) -> Golden:
         content = self._content(row)
         with self._damage(f"case {row['id'].decode(errors='replace')}: "):
-            golden = unpack(content, int(row["record_size"]))
+            golden = self._cases.unpack(*content)
             if (golden.id, golden.case.api) != (row["id"].decode(), row["api"].decode()):
                 raise ValueError("it is listed under another name")
         return golden

@@ -1,4 +1,4 @@
-"""Streams cases into a golden file. Memory does not grow with their number."""
+"""Streams cases into a golden file. Memory grows by a checksum for each long input, and no more."""
 
 import hashlib
 import io
@@ -13,15 +13,14 @@ import numpy as np
 
 from golden.arrays import format_of
 from golden.files import replacing, write_all
+from golden.store.batches import Batch, compress
 from golden.store.encoding import Packed
-from golden.store.layout import FORMAT, FORMAT_VERSION, INDEX_ROW
+from golden.store.layout import CHUNK_BYTES, FORMAT, FORMAT_VERSION, INDEX_ROW, ROWS_IN_CHUNK, SHARED_ROW
 from reference_model.alternatives import any_switched, followed_profile
 from specs import UsageError
 from specs.catalog import shipped
 from specs.release import VERSION
 
-_DATA_CHUNK = 1 << 18
-_INDEX_CHUNK = 256
 _RECORDED_VERSIONS = ("hypothesis", "numpy", "ml_dtypes", "h5py")
 
 
@@ -54,7 +53,7 @@ class _Sink:
             raise self._failure
 
 
-def write_goldens(path: Path, batches: Iterable[Sequence[Packed]], provenance: Mapping[str, object]) -> str:
+def write_goldens(path: Path, batches: Iterable[Batch | Sequence[Packed]], provenance: Mapping[str, object]) -> str:
     """Writes the file under another name, renames it when it is whole, and gives its digest."""
     if any_switched() and not followed_profile():
         raise UsageError("the model is switched to an alternative, so its results are no goldens")
@@ -64,28 +63,43 @@ def write_goldens(path: Path, batches: Iterable[Sequence[Packed]], provenance: M
     with replacing(path) as raw:
         sink = _Sink(raw)
         # The 1.10 format has a checksum on all of HDF5's own metadata.
-        with h5py.File(sink, "w", libver=("v110", "v110"), rdcc_nbytes=2 * _DATA_CHUNK) as file:
-            index = file.create_dataset(
-                "cases", (0,), INDEX_ROW, maxshape=(None,), chunks=(_INDEX_CHUNK,), fletcher32=True
-            )
-            data = file.create_dataset("data", (0,), np.uint8, maxshape=(None,), chunks=(_DATA_CHUNK,))
-            for batch in batches:
-                _append(index, _index_rows(batch, len(data)))
-                _append(data, np.frombuffer(b"".join(packed.content for packed in batch), np.uint8))
-                digest.update(b"".join(packed.sha256 for packed in batch))
+        with h5py.File(sink, "w", libver=("v110", "v110")) as file:
+            datasets = _Datasets(file)
+            for cases in batches:
+                datasets.add(batch := cases if isinstance(cases, Batch) else compress(cases))
+                digest.update(batch.rows["sha256"].tobytes())
                 sink.check()
             _write_header(file, digest.hexdigest(), provenance)
         sink.check()
     return digest.hexdigest()
 
 
-def _index_rows(batch: Sequence[Packed], offset: int) -> np.ndarray[Any, Any]:
-    rows = []
-    for it in batch:
-        payload_size = len(it.content) - it.record_size
-        rows.append((it.id.encode(), it.api.encode(), offset, it.record_size, payload_size, tuple(it.sha256)))
-        offset += len(it.content)
-    return np.array(rows, INDEX_ROW)
+class _Datasets:
+    def __init__(self, file: Any) -> None:
+        def dataset(name: str, row: Any, rows: int) -> Any:
+            return file.create_dataset(name, (0,), row, maxshape=(None,), chunks=(rows,), compression="gzip")
+
+        self._cases = dataset("cases", INDEX_ROW, ROWS_IN_CHUNK)
+        self._shared = dataset("shared", SHARED_ROW, ROWS_IN_CHUNK)
+        self._data = dataset("data", np.uint8, CHUNK_BYTES)
+        self._stored: set[bytes] = set()
+
+    def add(self, batch: Batch) -> None:
+        rows = batch.rows.copy()
+        rows["record_offset"] += self._put(batch.records)
+        rows["payload_offset"] += self._put(batch.payloads)
+        _append(self._cases, rows)
+        new = {sha256: it for sha256, it in batch.shared.items() if sha256 not in self._stored}
+        places = [(tuple(sha256), self._put(chunks), size) for sha256, (size, chunks) in new.items()]
+        _append(self._shared, np.array(places, SHARED_ROW))
+        self._stored.update(new)
+
+    def _put(self, chunks: list[bytes]) -> int:
+        start = len(self._data)
+        self._data.resize((start + len(chunks) * CHUNK_BYTES,))
+        for number, chunk in enumerate(chunks):
+            self._data.id.write_direct_chunk((start + number * CHUNK_BYTES,), chunk)
+        return start
 
 
 def _append(dataset: Any, rows: np.ndarray[Any, Any]) -> None:
