@@ -21,6 +21,7 @@ from golden.store.batches import Batch, compress
 from golden.store.encoding import Packed, pack
 from golden.store.writer import write_goldens
 from golden.tally import tally
+from golden.verdicts.reruns import remade
 from reference_model import RuleError
 from reference_model.alternatives import followed_profile
 from reference_model.profiles import Profile
@@ -110,14 +111,15 @@ def golden_of(run: "NativeRun", name: str) -> Golden:
     return Golden(name, run.case, outcome.expected)
 
 
-def _packed(make: Task[Iterable[Golden]]) -> tuple[Batch, Counter[str]]:
+def _packed(make: Task[Iterable[Golden]], profile: Profile | None) -> tuple[Batch, Counter[str]]:
+    """A profile changes no case, only what is expected of it, so that one run of a device can be judged either way."""
     counts = Counter[str]()
 
     def counted(golden: Golden) -> Packed:
         counts.update(tally(golden))
         return pack(golden)
 
-    return compress(map(counted, make())), counts
+    return compress(map(counted, remade(list(make()), profile) if profile else make())), counts
 
 
 def _tasks(request: Request) -> Iterator[Task[Iterable[Golden]]]:

@@ -18,13 +18,17 @@ from conformance.strategies.recipes import (
     random_words,
 )
 from reference_model.numerics import formats
+from reference_model.numerics.formats import Array
 from reference_model.record import Buffer, Case
-from specs import get_dtype
+from specs import get_api, get_dtype
 from specs.schema import DType
 
 MAX_LEAD = 64  # elements in the guard block before an operand, at most
 EVERY_PATTERN = "every-pattern"
 EXACT_RECIPES = ("bits", "boundary")  # all that a move can tell apart
+# Long data repeats, so that it costs a golden file little. Both periods are prime, so a power of two, or any other
+# likely error in an address, still brings other data.
+PERIOD_LANES, NOISE_PERIOD_BYTES = 1021, 509
 
 # The first bytes of a buffer, from a recipe, a seed and its size. A case's seeds differ in their low 8 bits alone.
 Source = Callable[[str, int, int], bytes]
@@ -34,11 +38,16 @@ def fixed(contents: bytes) -> Source:
     return lambda recipe, seed, size: contents
 
 
+def _repeated(period: Array, length: int) -> Array:
+    return period if len(period) == length else period.take(np.arange(length) % len(period), axis=0)
+
+
 def finite(dtype: DType, result: DType | None = None, scale: float = 1) -> Source:
     """With a `scale` that will multiply the values, ties are placed so that the products are the ties."""
 
     def source(recipe: str, seed: int, size: int) -> bytes:
-        drawn = finite_values(dtype, dtype.elements_in(size), recipe, seed, result)
+        count = dtype.elements_in(size)
+        drawn = _repeated(finite_values(dtype, min(count, PERIOD_LANES), recipe, seed, result), count)
         if recipe == "ties" and scale != 1 and dtype.name == "float":
             drawn = (drawn.astype(np.float64) / scale).astype(drawn.dtype)
         return formats.pack(drawn, dtype).tobytes()
@@ -75,6 +84,11 @@ class Template:
         filled = (buffer for buffer in self.case.buffers if buffer.name in self.fills)
         return max((get_dtype(it.dtype).elements_in(it.size) - self.fills[it.name].lead for it in filled), default=0)
 
+    @property
+    def _period(self) -> int | None:
+        """In data that repeats, the greatest value always lies near the start."""
+        return None if get_api(self.case.api).facts.get("picks_among_all_lanes") else PERIOD_LANES
+
     def with_case(self, **fields: Any) -> "Template":
         return Template(replace(self.case, **fields), self.fills, self.recipes, self.sources)
 
@@ -87,7 +101,9 @@ class Template:
             if recipe == EVERY_PATTERN:
                 bits = counting_words(seed, np.arange(-MAX_LEAD, self.rows) + skip, columns)
             else:
-                bits = draw_bits(recipe, random_words(seed, MAX_LEAD + self.rows + skip, columns)[skip:], operands)
+                length = MAX_LEAD + self.rows + skip
+                words = random_words(seed, min(length, self._period or length), columns)
+                bits = _repeated(draw_bits(recipe, words, operands), length)[skip:]
             if keep is not None:
                 bits[: MAX_LEAD + keep.start] = bits[MAX_LEAD + keep.stop :] = plain_bits(operands.dtype)
             return bits
@@ -97,7 +113,8 @@ class Template:
                 return buffer
             if (fill := self.fills.get(buffer.name)) is None:
                 assert noise is not None
-                data = noise.random_raw(-(-buffer.size // 8)).tobytes()
+                data = noise.random_raw(NOISE_PERIOD_BYTES // 8 + 1).tobytes()[:NOISE_PERIOD_BYTES]
+                data *= buffer.size // NOISE_PERIOD_BYTES + 1
                 if source := self.sources.get(buffer.name):
                     data = source(recipe, seed << 8 | list(self.sources).index(buffer.name), buffer.size) + data
                 return replace(buffer, data=data[: buffer.size])

@@ -181,12 +181,12 @@ apis:
       - With a mask and more repeats than a repeat has lanes, the last step is a vector one, and no flag follows it.
   ReduceMax:
     family: extreme-of-all
-    facts: *max
+    facts: {<<: *max, picks_among_all_lanes: true}
     summary: dst[0] = the largest enabled element
     page: Memory矢量计算/归约计算/ReduceMax.md
   ReduceMin:
     family: extreme-of-all
-    facts: *min
+    facts: {<<: *min, picks_among_all_lanes: true}
     summary: dst[0] = the smallest enabled element
     page: Memory矢量计算/归约计算/ReduceMin.md
   GetReduceRepeatSumSpr:
