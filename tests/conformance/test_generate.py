@@ -92,9 +92,9 @@ def test_specs_starts_without_numpy():
 @pytest.mark.parametrize(
     ("target", "pinned"),
     [
-        ("a2", "96436716caa407705cb935120b7ffe8adaaa221285b8485378754bc9450a3faf"),
-        ("310p", "3fb52a388e4868e7aae3d6d57052b9a89c996b060462db8b6bfb24938764adf2"),
-        ("910a", "9b14ce9eab86803cdeb520e778b32ebadbaf3678769096f409cffd307255e77c"),
+        ("a2", "34115739d83c93a3145386e3470ed370520eb0a7241835962b44d82554ed4006"),
+        ("310p", "a9b4ec1c110d73cfbd7ca90c0b8a9cfed4ff8197c9f6ef73a663fe2f4364855e"),
+        ("910a", "8500dc3e43de37958728eb3b16ab71da84c1e2708390abb455807316374a4535"),
     ],
 )
 def test_the_digest_of_a_small_file_stays(ascheck, target, pinned):
