@@ -243,7 +243,6 @@ def _lacking(legal: Legal) -> Iterator[Template]:
     own, target = legal.variant.api, legal.variant.target.name
     overloads = {it.form.overload for it in variants(own.name, target)}
     lacking = [it for it in list_apis() if it.forms and target not in it.targets and it.executor != "program"]
-    lacking = [it for it in lacking if legal.rule in it.rules]  # the others may be there, and only not modelled
     for api in (own, *legal.dice.in_turn(lacking)):
         elsewhere = (it for other in api.targets for it in variants(api.name, other))
         if variant := next((it for it in elsewhere if api != own or it.form.overload not in overloads), None):

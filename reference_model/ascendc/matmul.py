@@ -14,7 +14,6 @@ from reference_model.ascendc.tensors import AnyTensor
 from reference_model.errors import Finding, Origin, RuleError
 from reference_model.machine.core import Core
 from reference_model.record import Value
-from specs import UsageError
 from specs.catalog import get_rule
 
 _in_l0c: "WeakKeyDictionary[Core, Matmul]" = WeakKeyDictionary()  # the object whose tile waits there
@@ -133,8 +132,6 @@ class Matmul(metaclass=Templated):
         return -(-it.singleCoreM // max(it.baseM, 1)) * -(-it.singleCoreN // max(it.baseN, 1))
 
     def _issue(self, api: str, **args: Value) -> None:
-        if (target := current_core().device.target.name) != "a2":
-            raise UsageError(f"{caller()}: Matmul is not modelled on {target}; on a2 it is")
         _require({"a", "b"} <= self._inputs.keys(), "a product needs SetTensorA and SetTensorB")
         sizes = {name: integer(getattr(self._tiled(), name)) for name in TCubeTiling.__slots__}
         settings: dict[str, Value] = {

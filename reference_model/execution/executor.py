@@ -111,7 +111,9 @@ def _is_for_the_other_kind(call: BoundCall) -> bool:
         return False
     if call.core_kind == "vector":
         return call.rule("core-kind") is not None
-    return call.api.pipe == "V" or any(it.space == "UB" for it in call.places.values())
+    return (
+        call.api.pipe == "V" or "borrows_ub" in call.api.facts or any(it.space == "UB" for it in call.places.values())
+    )
 
 
 def _require_modelled(call: BoundCall) -> None:
@@ -126,6 +128,8 @@ def _require_modelled(call: BoundCall) -> None:
         if exists and value_of(formula, cast(Mapping[str, Any], call)):
             raise UsageError(f"{call.origin}: {what} is not modelled")
     if call.core_kind == "cube" and call.target.has_split_cores and not call.rule("core-kind"):
+        if "borrows_ub" in call.api.facts:
+            raise BrokenRule("core-kind", "it works through UB, and this is a cube core")
         for name, place in call.places.items():
             if place.space == "UB":
                 raise BrokenRule("core-kind", f"{name} lies in UB, and this is a cube core")

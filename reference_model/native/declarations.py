@@ -60,7 +60,7 @@ def headers() -> dict[str, str]:
             f"{top}/{path}": f'#include "ascheck/matmul/{ours}.h"\n'
             for ours, paths in _MATMUL_HEADERS.items()
             for path in paths
-            for top in ("lib", "adv_api", "tiling")
+            for top in ("lib", "adv_api", "tiling")[: 2 + (ours == "tiler")]
         },
         "ascheck/chip.h": "\n".join(["#pragma once", *map(_chip, shipped().targets.values()), ""]),
         "ascheck/enums.h": "\n".join(["#pragma once", *_enums(), ""]),

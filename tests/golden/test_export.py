@@ -273,6 +273,14 @@ def test_the_bundle_as_a_backend():
         assert not mismatches(run_case(case, expectations=True).expected, outputs)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("api", ["IterateAll", "Iterate", "GetTensorC"])
+def test_a_printed_matmul_object_gives_its_golden(api):
+    drawn = list(seeded_cases(api, "a2", 0, range(96)))[::4]
+    for case, outputs in zip(drawn, run_all(load_backend("bundle"), drawn), strict=True):
+        assert not mismatches(run_case(case, expectations=True).expected, outputs)
+
+
 @needs_cmake
 def test_a_card_as_a_backend(monkeypatch):
     monkeypatch.setenv("ASCEND_HOME_PATH", ENVIRONMENT["ASCEND_HOME_PATH"])

@@ -121,8 +121,17 @@ def test_a_core_or_a_target_that_cannot_run_it_is_told_apart():
     arrays = np.zeros((3, 16, 16), np.float16)
     with pytest.raises(RuleError, match="matmul-core"):
         ac.launch(chained, *arrays, True)
-    with pytest.raises(UsageError, match="Matmul is not modelled on 310p"):
+    with pytest.raises(UsageError, match="310p has this call; it is not modelled there"):
         ac.launch(chained, *arrays, True, core="cube", target="310p")
+
+
+def test_fill_on_a_cube_core_is_refused_as_it_does_nothing_there():
+    def kernel(c):
+        ac.TPipe()
+        ac.InitGlobalMemory(on_gm(float, c), 8, 0)
+
+    with pytest.raises(RuleError, match=r"core-kind.*works through UB"):
+        ac.launch(kernel, np.ones(8, "f"), core="cube")
 
 
 def mixed(way):
@@ -182,6 +191,7 @@ def test_the_tiler_keeps_the_manuals_limits_and_what_the_caller_set(tmp_path, mo
 
 def test_a_fixpipe_of_a_few_rows_clears_the_unit_flags_of_whole_fractals():
     def kernel(a, c):
+        ac.SetAtomicNone()
         left, right = (ac.LocalTensor[ac.half](it, 0, 512) for it in ("A2", "B2"))
         product = ac.LocalTensor[float]("CO1", 0, 512)
         for to in (left, right):

@@ -4,6 +4,8 @@ families:
   matmul-call:
     member_of: Matmul
     targets: [a2]
+    unmodelled_on: [310p]
+    rules: [api-on-target]
   matmul:
     family: matmul-call
     pipe: FIX
@@ -124,8 +126,7 @@ apis:
       bias-columns: {overload: bias-columns, types: [half, int8_t]}
     rules: [matmul-quant-set, quant-scale, uninitialised-to-gm]
     notes:
-      - "[Matmul](../matmul.md) says how the object is used, and what of it is not modelled. 310p has a Matmul too,
-        which is not modelled."
+      - "[Matmul](../matmul.md) says how the object is used, and what of it is not modelled."
       - U is the type of a and b, and T that of c. S is that of the bias, and without one that of the sums.
       - A float sum is the true one, rounded once. Its bounds are those of Mmad.
       - On a cube core enSequentialWrite is ignored, as in the source.

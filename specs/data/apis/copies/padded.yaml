@@ -34,7 +34,7 @@ families:
     overloads: {plain: [dst, size, value]}
     forms: {plain: {overload: plain}}
     effects: [{mask: full, counter_mode: ended}]
-    facts: {least_space: 32}
+    facts: {least_space: 32, borrows_ub: true}
     rules: [tmp-minimum]
     notes: ["It works in the UB above what the TPipe has given out, and leaves MTE3 running."]
 

@@ -6,13 +6,17 @@ namespace ascheck::matmul {
 struct Matrix {
     const char* type;
     CubeFormat format;
-    bool mayTranspose, isShared;
+    bool mayTranspose, isShared, isInL1;
     bool isTransposed = false;
     Window window;
     bool IsSet() const { return window.position || window.pointer; }
 };
 
-template <class Type> Matrix MatrixOf() { return {TypeName<typename Type::T>(), Type::format, Type::isTrans, Type::ibShare}; }
+template <class Type> Matrix MatrixOf() {
+    using AscendC::TPosition;
+    const bool isInL1 = Type::pos == TPosition::TSCM || Type::pos == TPosition::A1 || Type::pos == TPosition::B1;
+    return {TypeName<typename Type::T>(), Type::format, Type::isTrans, Type::ibShare, isInL1};
+}
 
 // All that does not depend on the element types. On a vector core it is `served`: the block's cube core computes.
 class Object {
@@ -41,9 +45,10 @@ public:
         AscendC::SetHF32Mode(enable, at), AscendC::SetHF32TransMode(transMode == 1, at);
     }
     void WaitIterateAll(Where at = Here()) {
+        if (!IsServed()) return;
         Require(awaited_-- > 0, "no IterateAll<false> with waitIterateAll is under way", at);
         WaitForTheCube(at);
-        if (SharesBoth()) MeetTheOtherVectorCore<PIPE_S>(at);
+        if (SharesBoth()) MeetTheOtherVectorCore(at);
     }
     void WaitGetTensorC(Where at = Here()) {
         const AscendC::TEventID id = AscendC::TPipe::FetchEventID<AscendC::HardEvent::MTE2_V>(at);
@@ -83,7 +88,7 @@ protected:
     void Set(Setting which, const Window& window, bool isTransposed, Where at) {
         Matrix& it = which == kA ? a_ : which == kB ? b_ : bias_;
         it.window = window, it.isTransposed = isTransposed, Refresh(which);
-        if (!window.position || !IsServed() || !std::strcmp(window.position, "TSCM")) return;
+        if (!window.position || !IsServed() || it.isInL1) return;
         Call call("SetTensorA", "plain", at);
         call.Place("src", window, it.type, false).Number("object", placeInRegistration).Number("operand", which / 2).Send();
         it.window = {"VECOUT", 0, nullptr, 0, window.size};  // the kernel may now free its tensor
@@ -92,12 +97,12 @@ protected:
     void Whole(const Output& output, bool isAwaited, bool isFake, Where at) {
         Require(Restarts(at), "IterateAll needs SetTensorA or SetTensorB since the last product", at);
         tilesDone_ = Tiles(), ThisCore().matmul = nullptr, awaited_ += !output.waits && isAwaited && IsServed();
-        if (SharesBoth()) MeetTheOtherVectorCore<PIPE_MTE3>(at);
+        if (SharesBoth()) MeetTheOtherVectorCore(at);
         if (!isFake && !(SharesBoth() && ThisCore().subBlock)) {
             Call call = Begin("IterateAll", HasBias() ? HasQuantVector() ? "bias-columns" : "bias" : Scales(), at);
             PutFactors(call), PutOutput(call, output), Finish(call, output.waits);
         }
-        if (SharesBoth() && output.waits) MeetTheOtherVectorCore<PIPE_S>(at);
+        if (SharesBoth() && output.waits) MeetTheOtherVectorCore(at);
     }
 
     bool NextTile(bool isPartialSum, const Window* own, Where at) {
@@ -153,15 +158,14 @@ private:
         return count(tiling_.singleCoreM, tiling_.baseM) * count(tiling_.singleCoreN, tiling_.baseN);
     }
     static void WaitForTheCube(Where at) { Call("WaitIterateAll", "plain", at).Ask(); }
-    template <pipe_t Pipe> static void MeetTheOtherVectorCore(Where at) {
+    // When they share both operands, the first vector core asks for the product, and both wait for it.
+    static void MeetTheOtherVectorCore(Where at) {
         if (ThisCore().subBlocks < 2) return;
-        if (Pipe == PIPE_S) set_flag(PIPE_S, PIPE_MTE3, 7, at), wait_flag(PIPE_S, PIPE_MTE3, 7, at);
         AscendC::CrossCoreSetFlag<1, PIPE_MTE3>(9, at), AscendC::CrossCoreWaitFlag(9, at);
     }
 
     // Whether new operands start the tiles anew. A served Matmul then has a bias only if that is new too.
     bool Restarts(Where at) {
-        if (__NPU_ARCH__ != 2201) Refuse("", "Matmul is not modelled on this target; on a2 it is", at);
         if (config_.enableMixDualMaster && ThisCore().isMixed) Refuse("", "enableMixDualMaster is not modelled", at);
         Require(hasTiling_, "this Matmul has no tiling; give one to REGIST_MATMUL_OBJ or Init", at);
         Require(!lost_, "SetOrgShape must come before SetTensorA, SetTensorB, SetBias and SetTail", at);
