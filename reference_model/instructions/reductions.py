@@ -141,6 +141,8 @@ def _to_one(call: BoundCall, plan: Plan) -> None:
         writes.append(register("last_sum", dtype, 1))
         plan.sets["last_sum"] = True
     plan.add(Work(meaning, [lanes_of(call, "src", lanes)], writes, [span(call.places["sharedTmpBuffer"], space)]))
+    if one_by_one and element < 4:  # with no type, C++ reads the whole register
+        plan.move(register("last_sum", dtype).part(element, 4), Scalar(dtype.name, 0))
     if not is_sum and (held := _extreme_register(call, plan)):
         plan.add(Work(None, [writes[0]], held[:1]))
         plan.move(held[1], Scalar(dtype.name, 0), "not-described")

@@ -1,7 +1,7 @@
 """What the vendor's build adds to an operator's kernel: its tiling struct, its key and its types."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,7 +49,8 @@ def with_types(defines: Mapping[str, object]) -> dict[str, object]:
 def surroundings(
     tools: Toolchain, source: Source, defines: Mapping[str, object], key: int | None, tiling: Tiling
 ) -> Surroundings:
-    own = re.findall(r"\b(?:struct|class)\s+(?:alignas\(\w+\)\s*)?(\w+)\s*(?::[^;{]*)?\{", source.code)
+    structs = re.finditer(r"\b(?:struct|class)\s+(?:alignas\(\w+\)\s*)?(\w+)\s*(?::[^;{]*)?\{", source.code)
+    own = {it[1]: it.start() for it in structs}
     host = ""
     files: list[Path] = []
     if tiling.header or (not source.registered_struct and "::ascheck::Tiling<" in source.code):
@@ -59,7 +60,7 @@ def surroundings(
             files += [header, *(it for it in read.headers if it.is_absolute())]
     if tiling.header and not _DEFINITION.search(host):
         raise UsageError(f"{tiling.header} has no BEGIN_TILING_DATA_DEF")
-    named = {it for it in own if it.lower().endswith(("tiling", "tilingdata"))}
+    named = {it for it, at in own.items() if it.lower().endswith(("tiling", "tilingdata")) and not source.is_ours(at)}
     struct = tiling.struct or source.registered_struct or _default_struct(host, key)
     return Surroundings(struct or (named.pop() if len(named) == 1 else None), _structs(host, own), files)
 
@@ -89,7 +90,7 @@ def _host_headers(kernel: Path) -> list[Path]:
     return [it for it in files if it.stem in (f"{kernel.stem}_tiling", f"{kernel.stem}_tiling_data")] or files
 
 
-def _structs(host: str, own: Sequence[str]) -> str:
+def _structs(host: str, own: Collection[str]) -> str:
     """The host's lists as C++, with the constants that give their arrays' lengths."""
     constants = dict(_CONSTANT.findall(host))
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from reference_model.native import extras
 from reference_model.native.compiler_errors import explain
 from reference_model.native.preprocessing import Preprocessed, at_its_lines, code_of, defining, preprocess
-from reference_model.native.toolchain import Toolchain
+from reference_model.native.toolchain import GENERATED, OWN_FOLDER, Toolchain
 from specs import UsageError
 
 Cores = tuple[int, int]  # the cube and vector cores of a block
@@ -80,6 +80,13 @@ class Source:
     def has_entry(self) -> bool:
         return _bare(self._entry) in self.kernels if self._entry else bool(self.kernels)
 
+    def is_ours(self, at: int) -> bool:
+        """Whether this place of `code` lies in one of our headers."""
+        return self._file_at(at).startswith((str(OWN_FOLDER), GENERATED))
+
+    def _file_at(self, at: int) -> str:
+        return self._places[bisect(self._places, (at, "")) - 1][1]
+
     def entry(self) -> str:
         """The one that was asked for, or else the only one. Those of the file itself come before its headers'."""
         found = [name for name, it in self.kernels.items() if it.is_in_main_file] or list(self.kernels)
@@ -136,7 +143,7 @@ class Source:
                 continue
             kernel, at = kernels.setdefault(declared[2], Kernel()), declared.start(2)
             kernel.named_at.append(at)
-            kernel.is_in_main_file |= self._places[bisect(self._places, (at, "")) - 1][1] == str(self.path)
+            kernel.is_in_main_file |= self._file_at(at) == str(self.path)
             parameters = declared[1].partition("<")[2].rpartition(">")[0].split(",")
             kernel.parameters = kernel.parameters or [it.strip() for it in parameters if it.strip()]
             for fact in (it for it in self._facts if start <= it.start() < end):
