@@ -23,6 +23,7 @@ from specs.errors import unknown_name
 
 DEFAULT_CASES = 100
 _FAILURES_SHRUNK = 4
+_CASES_FOR_OTHER_FAILURES = 16  # a check that has failed still runs so many
 _FRUITLESS_TURNS = 8  # for each combination of types
 _FEWEST_AT_ONCE, _MOST_AT_ONCE = 4, 64
 
@@ -91,7 +92,7 @@ class Campaign:
     def _run_cases(self, workers: Workers, advance: Callable[[int], object], *, saving: bool) -> Iterator[Packed]:
         """A batch is drawn from what the earlier ones showed. Its size does not depend on the workers."""
         outcome, name = self._outcome, self._host.definition.name
-        while batch := self._batch():
+        while (saving or not outcome.failed or outcome.cases < _CASES_FOR_OTHER_FAILURES) and (batch := self._batch()):
             names = [f"{name}-{outcome.cases + at:05d}" * saving for at in range(len(batch))]
             tasks = (
                 partial(self._judge, it.trial, it.answer, save_as=name) for it, name in zip(batch, names, strict=True)
