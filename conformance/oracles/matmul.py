@@ -22,7 +22,7 @@ _EXACT = gmpy2.context(precision=640)  # from the least product of two floats to
 def true_sums(terms: Array, dtype: DType) -> Array:
     """The goldens' bits: each sum is rounded once."""
     sums = [float(round_to(_EXACT.fsum(it), FLOAT)) for it in terms.reshape(len(terms), -1).T.tolist()]
-    return np.reshape(sums, terms.shape[1:]) + 0.0
+    return (np.array(sums, np.float64) + 0.0).reshape(terms.shape[1:])
 
 
 def _tiles(call: Step) -> list[tuple[int, int]]:

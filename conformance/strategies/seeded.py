@@ -67,6 +67,8 @@ def seeded_template(variant: Variant, *aims: Aims, key: str = "") -> Template:
 def cases_per_structure(api: str) -> int:
     """Arithmetic meets four recipes in each structure. For the rest, the structure is what matters."""
     spec = get_api(api)
+    if spec.executor == "matmul":  # its cases are large, and three APIs share their arithmetic
+        return 2
     return 4 if spec.accuracy not in ("", "bit-copy") else 1
 
 
@@ -79,7 +81,7 @@ def _before_edges(api: str, target: str) -> int:
     executor, share, forms = get_api(api).executor, cases_per_structure(api), len(variants(api, target))
     # The forms of a cube call differ as much as its types do.
     needed = share * forms if executor == "cube" else max(2 * share * len(variants_by_type(api, target)), forms)
-    if executor == "matmul":  # each row of types once: the cases are large, and three APIs share their arithmetic
+    if executor == "matmul":  # each row of types once
         needed = share * len(variants_by_type(api, target))
     return max(_FEWEST.get(executor, _FEWEST_BY_DEFAULT), needed)
 

@@ -6,8 +6,10 @@ from typing import Any
 from reference_model.record import Call, Tensor
 from specs import UsageError, get_api, get_dtype
 
-_TILING_FIELDS = ("baseM", "baseN", "baseK", "stepM", "stepN", "depthA1", "depthB1", "dbL0A", "dbL0B", "dbL0C")
-_TILING_FIELDS += ("isBias", "iterateOrder")
+_TILING_FIELDS = (
+    "baseM", "baseN", "baseK", "stepM", "stepN", "depthA1", "depthB1", "dbL0A", "dbL0B", "dbL0C", "isBias",
+    "iterateOrder",
+)  # fmt: skip
 _SHAPE = {"M": "orgM", "N": "orgN", "Ka": "orgKa", "Kb": "orgKb"} | {f"singleCore{it}": f"single{it}" for it in "MNK"}
 
 

@@ -24,8 +24,9 @@ Summing = Callable[[Array, Array, Array], Array]
 
 
 def matrix_product(
-    unit: Unit, a: Values, b: Values, dtype: DType, start: Values | None = None, summing: Summing = products.ascending_k
-) -> Values:
+    unit: Unit, a: Values, b: Values, dtype: DType, start: Values | None = None, *,
+    summing: Summing = products.ascending_k,
+) -> Values:  # fmt: skip
     """`start + a @ b`. `start` is a matrix or a row, and zero by default. `summing` gives the model's float sums."""
     shape = len(a.data), b.data.shape[1]
     start = (start or constant(0, dtype)).spread(shape)
@@ -41,7 +42,7 @@ def tiled_product(unit: Unit, a: Values, b: Values, dtype: DType, start: Values 
     Under a reading that names the order, it follows the Mmads.
     """
     if not (dtype.is_float and instead("cube-accumulator")):
-        return matrix_product(unit, a, b, dtype, start, rounded_once)
+        return matrix_product(unit, a, b, dtype, start, summing=rounded_once)
     for first in range(0, len(b.data), depth):
         start = matrix_product(unit, a[:, first : first + depth], b[first : first + depth], dtype, start)
     assert start is not None

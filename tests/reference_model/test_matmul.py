@@ -9,6 +9,7 @@ import pytest
 
 from reference_model import RuleError
 from reference_model import ascendc as ac
+from reference_model.alternatives import assuming
 from reference_model.native import run_kernel, run_program
 from reference_model.numerics.exact_sums import rounded_once
 from specs import UsageError
@@ -99,6 +100,22 @@ def test_iterate_gives_the_tiles_in_bands_and_packs_their_tails(order, corners):
         np.testing.assert_array_equal(held, np.pad(tile.ravel(), (0, 256 - tile.size)))
 
 
+def test_under_a_named_order_the_sums_go_one_mmad_at_a_time():
+    def kernel(a, b, c):
+        mm = python_matmul(M=1, N=1, Ka=32, baseK=16)
+        mm.SetTensorA(on_gm(ac.half, a))
+        mm.SetTensorB(on_gm(ac.half, b))
+        mm.IterateAll(on_gm(float, c))
+
+    factors, found = np.ones(32, np.float16), {}
+    factors[0] = 4096  # beside 2^24 a 1 is lost, but not the 16 that the second Mmad sums first
+    for order in ("", "fused", "c-last"):
+        with assuming({"cube-accumulator": order} if order else {}):
+            ac.launch(kernel, factors, factors.copy(), c := np.zeros(1, "f"), core="cube")
+        found[order] = int(c[0]) - 2**24
+    assert found == {"": 32, "fused": 0, "c-last": 16}
+
+
 def chained(x, between, y, flags):
     mm = python_matmul(ac.half, M=16, N=16, Ka=16)
     for origin, to in ((x, between), (between, y)):
@@ -163,6 +180,7 @@ def test_a_mixed_kernels_mistakes_are_named(way, message):
         mixed(way)
 
 
+@pytest.mark.slow
 def test_the_tiler_keeps_the_manuals_limits_and_what_the_caller_set(tmp_path, monkeypatch):
     dice, bits = random.Random(0), {0: 32, 1: 16, 2: 8, 29: 4}
     requests = [
