@@ -96,7 +96,7 @@ class Unit:
         for basis, lanes in notes.bases:
             if lanes is not None:
                 marks = marks | lanes * ledger.marks(basis)
-        if dtype.is_float and (nan := np.isnan(wide)).any():
+        if dtype.is_float and np.count_nonzero(nan := np.isnan(wide)):
             marks = marks | nan * ledger.inexact(ANY_NAN, dtype)
         made = Values(dtype, data, None, marks)
         return made if notes.bounds is None else self.bounded(made, *notes.bounds)

@@ -1,15 +1,15 @@
 """The values that a rule allows: its check, its edges, and the nearest values that break it."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from specs.formulas import value_of
 from specs.schema import Clause
 
 
-@dataclass(frozen=True, slots=True)
-class Allowed:
+class Allowed(Struct, frozen=True):
     """Every part must hold. With no part, any value but None is allowed."""
 
     low: int | None = None
@@ -21,7 +21,7 @@ class Allowed:
     def by(clause: Clause, names: Any) -> "Allowed":
         """`names` has the value of each name in the clause's formulas."""
         parts: tuple[Any, ...] = (clause.min, clause.max, clause.multiple, clause.choices)
-        low, high, multiple, choices = (value_of(it, names) if isinstance(it, str) else it for it in parts)
+        low, high, multiple, choices = [value_of(it, names) if isinstance(it, str) else it for it in parts]
         return Allowed(low, high, multiple, None if choices is None else tuple(choices))
 
     def __contains__(self, value: Any) -> bool:

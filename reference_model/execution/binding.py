@@ -70,11 +70,12 @@ class BoundCall:
         self.types = {slot: given.get(slot) or given.get("T", "") for slot in self.api.slots}
         self.signature = self.api.signature(target.name, self.types)
 
-    def again(self, record: Call, where: str) -> "BoundCall":
+    def again(self, core: Core, record: Call, where: str) -> "BoundCall":
         """A later call that differs in no more than the names of its tensors, and in where they lie in GM."""
         call = object.__new__(BoundCall)
         call.__dict__ = self.__dict__.copy()
         call.record = record if record.api == self.record.api else replace(record, api=self.record.api)
+        call.registers, call.numbers = core.registers, core.numbers
         call.origin, call.args = Origin(call.record, where), self.args | record.args
         return call
 

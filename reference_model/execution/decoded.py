@@ -92,10 +92,29 @@ def key_of(core: Core, record: Call) -> tuple[Hashable, int | None]:
     return (framework and framework.cursors["UB"], *key), in_gm
 
 
-def keep(core: Core, key: Hashable, decoded: Decoded) -> None:
+_OF_ANY_CORE: dict[Hashable, Decoded] = {}  # flags and queue calls are the same from one case to the next
+
+
+def _on_any_core(core: Core, key: Hashable) -> Hashable:
+    return core.device.target.name, core.kind, core.device.is_mixed, key
+
+
+def kept(core: Core, key: Hashable) -> Decoded | None:
+    if (found := core.decoded.get(key)) is None and (found := _OF_ANY_CORE.get(_on_any_core(core, key))):
+        _add(core.decoded, key, found, _CALLS_KEPT)
+    return found
+
+
+def _add(calls: dict[Hashable, Decoded], key: Hashable, decoded: Decoded, most: int) -> None:
+    if len(calls) >= most:
+        del calls[next(iter(calls))]
+    calls[key] = decoded
+
+
+def keep(core: Core, key: Hashable, decoded: Decoded, *, for_any_core: bool) -> None:
+    if for_any_core and not decoded.reports:
+        _add(_OF_ANY_CORE, _on_any_core(core, key), decoded, 8 * _CALLS_KEPT)
     works = (it for step in decoded.steps if isinstance(step, PipeWork) for it in step.works)
     regions = (region for it in works if isinstance(it, PlacedWork) for region, _ in it.accesses)
     if all(isinstance(it.index, slice) or it.size <= _BYTES_KEPT for it in regions):
-        if len(core.decoded) >= _CALLS_KEPT:
-            core.decoded.pop(next(iter(core.decoded)))
-        core.decoded[key] = decoded
+        _add(core.decoded, key, decoded, _CALLS_KEPT)

@@ -14,7 +14,7 @@ from reference_model.arithmetic.values import Values
 from reference_model.errors import BrokenRule, Finding, Origin, RuleError
 from reference_model.execution import traits
 from reference_model.execution.binding import BoundCall, bind
-from reference_model.execution.decoded import Decoded, PipeWork, PlacedSteered, WatchedRegisters, keep, key_of
+from reference_model.execution.decoded import Decoded, PipeWork, PlacedSteered, WatchedRegisters, keep, kept, key_of
 from reference_model.execution.effects import plan_with_effects
 from reference_model.execution.footprints import Footprint
 from reference_model.execution.plan import Action, Instruction, MachineCall, Plan, Report, Steered, Work
@@ -51,9 +51,9 @@ class Executor:
     def execute(self, core: Core, record: Call, where: str) -> int | None:
         try:
             registers, (key, in_gm) = core.registers, key_of(core, record)
-            decoded: Decoded | None = core.decoded.get(key)
+            decoded = kept(core, key)
             if decoded and (steps := decoded.steps_for(registers, in_gm)) is not None:
-                call = decoded.call.again(record, where)
+                call = decoded.call.again(core, record, where)
                 if decoded.reports:
                     report_all(core, call, decoded.reports)
             else:
@@ -62,7 +62,7 @@ class Executor:
                     return None
                 self._decode(core, decoded := Decoded(call, in_gm))
                 decoded.registers_read, steps = dict(watched.read), decoded.steps
-                keep(core, key, decoded)
+                keep(core, key, decoded, for_any_core=call.api.name in self.machine_calls and not call.places)
             for name in registers.unknown:
                 if name in decoded.registers_read:
                     core.rely_on(name, call.origin)

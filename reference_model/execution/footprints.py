@@ -28,7 +28,7 @@ class Strides:
     repeat: int
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Footprint:
     """Bytes of a place, in the order in which the meaning gets or gives their elements. Offsets are from its start."""
 

@@ -22,7 +22,7 @@ class Report(NamedTuple):
     detail: str
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Work:
     """Data work. Works that follow each other on one pipe are one instruction of that pipe."""
 

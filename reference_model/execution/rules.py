@@ -135,9 +135,15 @@ def _inside_memory(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
 
 
 def _fields(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
-    for name in call.args:
-        if name in call.api.parameters and (limits := call.api.parameters[name].limits):
-            yield Constraint(rule, name, call[name], Allowed(*limits))
+    for name, allowed in _limits(call.api.name, call.overload):
+        yield Constraint(rule, name, it if type(it := call.args[name]) is int else call[name], allowed)
+
+
+@cache
+def _limits(api: str, overload: str) -> list[tuple[str, Allowed]]:
+    spec = get_api(api)
+    declared = ((name, spec.parameters[name]) for name in spec.arguments(overload) if name in spec.parameters)
+    return [(name, Allowed(*it.limits)) for name, it in declared if it.limits]
 
 
 # The kinds whose numbers are in the API's own spec. `extent` is checked on footprints, by the executor.

@@ -3,6 +3,7 @@
 An array of marks has the narrowest unsigned type that holds them, and Python's integers past 64 bits.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,8 +22,11 @@ TORN = 8  # some of the element's bytes are of a bounded value, and some are not
 _FLAGS = ANY_NAN | BOUNDED | BITWISE | TORN
 
 
+@lru_cache(maxsize=4096)
 def as_marks(bits: int) -> Marks:
-    return np.array(bits, np.min_scalar_type(bits))
+    marks = np.array(bits, np.min_scalar_type(bits))
+    marks.flags.writeable = False
+    return marks
 
 
 class Ledger:
@@ -51,7 +55,7 @@ class Ledger:
     def passed_on(self, marks: Marks, dtype: DType) -> Marks:
         """The bases that a result takes over from an operand that is read as `dtype`."""
         inexact = marks & as_marks(_FLAGS | self._types)
-        if not inexact.any():
+        if not np.count_nonzero(inexact):
             return marks
         misread = inexact & as_marks(self._foreign(dtype)) != 0
         return np.asarray(

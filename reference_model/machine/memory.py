@@ -110,7 +110,7 @@ class Region:
         memory, index, byte, ends = self.memory, self.index, get_dtype("uint8_t"), None
         data, written = memory.data[index], memory.written[index]
         marks = None if memory.marks is None else memory.marks[index]
-        if marks is not None and not marks.any():
+        if marks is not None and not np.count_nonzero(marks):
             marks = None
         if isinstance(index, slice):
             data, marks = data.copy(), None if marks is None else marks.copy()

@@ -58,7 +58,7 @@ class Alu:
 
     def operand(self, x: Array, dtype: DType) -> Array:
         """A float operand as the unit reads it."""
-        if self.notes is not None:
+        if self.notes is not None and not _all_normal(x, dtype):
             self.note_subnormal(x, dtype)
             self.note_special(lambda: ~np.isfinite(x) | (x.view(np.int64) == np.iinfo(np.int64).min))
         if not any_switched():
@@ -126,7 +126,7 @@ class Alu:
         dtype = dtype or self.dst
         if not dtype.is_float:
             return x
-        if self.notes is not None:
+        if self.notes is not None and not _all_normal(x, dtype):
             self.note_subnormal(x, dtype)
             self._note_non_finite(~np.isfinite(x), dtype)
         return self.saturate(self.kept(x, dtype), dtype)
@@ -205,6 +205,13 @@ class Alu:
             if other := instead("zero-order"):
                 first = np.where(untabulated, other == "first", first)
         return self.finish(np.where(first, a, b))
+
+
+def _all_normal(x: Array, dtype: DType) -> bool:
+    """A quick way past the notes on zeros, subnormals, infinities and NaN."""
+    sizes = np.abs(x).ravel()
+    least = float_limits(dtype).smallest_normal
+    return not sizes.size or bool(sizes[sizes.argmin()] >= least and sizes[sizes.argmax()] < np.inf)
 
 
 def flushed(x: Array, dtype: DType) -> Array:

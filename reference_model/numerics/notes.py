@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from reference_model.numerics.formats import Array, Mask
 
 
@@ -11,7 +13,7 @@ class Notes:
     bounds: tuple[Mask, Array, Array] | None = None  # the lanes, and their wide ends
 
     def add(self, basis: str, lanes: Mask | None = None) -> None:
-        if lanes is None or lanes.any():
+        if lanes is None or np.count_nonzero(lanes):
             self.bases.append((basis, lanes))
 
     def bound(self, lanes: Mask, low: Array, high: Array) -> None:

@@ -1,4 +1,4 @@
-"""Bounds are sound: a device that errs in every call, as far as that call alone may, stays inside those of the chain."""
+"""Bounds are sound: a device that errs in every call, as far as that call may, stays inside those of the chain."""
 
 from collections import Counter
 
