@@ -184,8 +184,8 @@ def _run(core: Core, call: BoundCall, plan: Plan, steps: list[PipeWork | Action]
         registers.set(name, value, origin)
     for name in plan.forgets:
         registers.forget(name, origin)
-    if name := plan.answer is not None and call.args.get("result"):
-        _keep_answer(core, call, str(name), plan.answer)
+    if plan.answer is not None and call.args.get("result"):
+        _keep_answer(core, call, call.text("result"), plan.answer)
     if isinstance(plan.answer, Footprint):
         return core.answer(plan.answer.region(core), plan.answer.dtype, origin)
     return plan.answer
@@ -203,7 +203,7 @@ def _after_loads(core: Core, origin: Origin, work: Work, pipe: str, accesses: Ac
     return by_pipe[pipe]
 
 
-def _keep_answer(core: Core, call: BoundCall, name: str, answer: Any) -> None:
+def _keep_answer(core: Core, call: BoundCall, name: str, answer: int | Footprint) -> None:
     """For a later SetValue of the same case. Each of several results is `name.parameter`."""
     results, byte = call.api.results(call.overload), get_dtype("uint8_t")
     declared = call.api.parameters[results[0]].type.rstrip("&") if results else call.api.returns

@@ -13,22 +13,16 @@ MOST_GM_ACCESSES = 1 << 14  # in one launch; each takes as long as a call
 
 def decoded(code: bytes) -> int:
     """The answer to `protocol.Decode`."""
-    from iced_x86 import Decoder, InstructionInfoFactory, OpAccess, Register
+    from iced_x86 import Decoder, InstructionInfoFactory, MemorySizeExt, OpAccess, Register
 
     instruction = Decoder(64, code).decode()
     used = [it for it in InstructionInfoFactory().info(instruction).used_memory() if it.base != Register.RSP]
     reads = [it for it in used if it.access not in (OpAccess.WRITE, OpAccess.COND_WRITE)]
     writes = [it for it in used if it.access not in (OpAccess.READ, OpAccess.COND_READ)]
-    size, is_string = _size_of(instruction.memory_size), instruction.is_string_instruction
+    size, is_string = int(MemorySizeExt.size(instruction.memory_size)), bool(instruction.is_string_instruction)
     if not 0 < size <= 64 or instruction.has_op_mask or (is_string and any(it.base != Register.RSI for it in reads)):
         raise UsageError(f"the kernel reaches GM or UB with the host's `{instruction}`, which is not modelled")
     return is_string << 10 | bool(writes) << 9 | bool(reads) << 8 | size
-
-
-def _size_of(kind: object) -> int:
-    from iced_x86 import MemorySizeExt
-
-    return int(MemorySizeExt.size(kind))
 
 
 @dataclass

@@ -153,7 +153,7 @@ class Session:
 
     def _follow(self, access: protocol.Pointer) -> int | None:
         buffer = self._buffers.get(f"GM#{access.buffer + 1}")
-        call, is_typeless = self.pointers.call_for(access, buffer and buffer.memory.name)
+        call, is_typeless = self.pointers.call_for(access, buffer.memory.name if buffer else None)
         message = protocol.Issue(access.core, b"", 0, call.api, call.overload, call.args, access.stored is None)
         where = line_of(access.frames)
         if self.device and buffer:

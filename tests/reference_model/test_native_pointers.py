@@ -159,3 +159,52 @@ def test_each_kind_of_core_runs_its_own_build(capfd):
     assert out[::16].tolist() == [1400, 2, 4]
     run_program("k.cpp")
     assert capfd.readouterr().out == "300 3 6"
+
+
+ONE, TWO = "1, 1, 1, 8, 8", "1, 1, 1, 1, 8, 8, 8"
+# Each gets a, b and c, and leaves its result in c.
+BY_LANE = {
+    f"vsub(c, a, b, {TWO})": lambda a, b, c: a - b,
+    f"vdiv(c, a, b, {TWO})": lambda a, b, c: a / b,
+    f"vmin(c, a, b, {TWO})": lambda a, b, c: np.minimum(a, b),
+    f"vsubrelu(c, a, b, {TWO})": lambda a, b, c: np.maximum(a - b, 0),
+    f"vmla(c, a, b, {TWO})": lambda a, b, c: a * b + c,
+    f"vmadd(c, a, b, {TWO})": lambda a, b, c: a * c + b,
+    f"vaxpy(c, a, 3, {ONE})": lambda a, b, c: 3 * a + c,
+    f"vlrelu(c, a, 0.5, {ONE})": lambda a, b, c: np.where(a < 0, a / 2, a),
+    f"vsqrt(c, b, {ONE})": lambda a, b, c: np.sqrt(b),
+    "vrelu(c, a, 1, 1, 0, 8, 8)": lambda a, b, c: np.tile(np.maximum(a[:8], 0), 8),
+    "vcpadd(c, a, 1, 1, 1, 8)": lambda a, b, c: np.concatenate([a[::2] + a[1::2], c[32:]]),
+    "vbrcb((uint32_t*)c, (uint32_t*)a, 1, 8, 1)": lambda a, b, c: a[:8].repeat(8),
+    "copy_ubuf_to_ubuf(c, a, 0, 2, 1, 1, 0)": lambda a, b, c: np.concatenate([a[:8], a[16:24], c[16:]]),
+}
+PRODUCT = """using namespace AscendC;
+__global__ __mix__(1, 2) void k(__gm__ half* x, __gm__ float* y) {
+    if ASCEND_IS_AIV return wait_flag_dev(3);
+    GlobalTensor<half> in; GlobalTensor<float> out; in.SetGlobalBuffer(x); out.SetGlobalBuffer(y);
+    LocalTensor<half> held(TPosition::A1, 0, 1024), a(TPosition::A2, 0, 512), b(TPosition::B2, 512, 512);
+    LocalTensor<float> c(TPosition::CO1, 0, 256); LoadData2DParams two; two.repeatTimes = 2, two.srcStride = 1;
+    InitSocState(); DataCopy(held, in, 1024); pipe_barrier(PIPE_ALL);
+    LoadData(a, held, two); LoadData(b, held[512], two); pipe_barrier(PIPE_ALL);
+    mad((__cc__ float*)c.GetPhyAddr(), (__ca__ half*)a.GetPhyAddr(), (__cb__ half*)b.GetPhyAddr(),
+        16, 32, 16, 0, 0, 0, 1);
+    pipe_barrier(PIPE_ALL); Fixpipe(out, c, FixpipeParamsV220(16, 16, 16, 16, false));
+    ffts_cross_core_sync(PIPE_FIX, 1 | 2 << 4 | 3 << 8);
+}"""
+
+
+def test_the_intrinsics_take_their_operands_in_the_vendors_order():
+    steps = (
+        f"copy_gm_to_ubuf(a, x, 0, 1, 24, 0, 0); pipe_barrier(PIPE_ALL); {it}; pipe_barrier(PIPE_ALL);"
+        f"copy_ubuf_to_gm(y + {64 * at}, c, 0, 1, 8, 0, 0); pipe_barrier(PIPE_ALL);"
+        for at, it in enumerate(BY_LANE)
+    )
+    Path("k.cpp").write_text(
+        HEAD + "float *a = (float*)get_imm(1024), *b = a + 64, *c = b + 64;" + "".join(steps) + "}"
+    )
+    x = np.random.default_rng(0).integers([[-9], [1], [-9]], 10, (3, 64)).astype(np.float32)
+    run_kernel("k.cpp", x, y := np.zeros((len(BY_LANE), 64), np.float32), 0)
+    assert y.tolist() == [it(*x).tolist() for it in BY_LANE.values()]
+    Path("k.cpp").write_text(PRODUCT)
+    run_kernel("k.cpp", x := np.resize(x, (2, 2, 16, 16)).astype(np.float16), y := np.zeros((16, 16), np.float32))
+    assert (y == np.einsum("smk,snk->mn", *x.astype(np.float32))).all()
