@@ -14,6 +14,7 @@ import click
 
 from conformance.cli.arrays import compare, evaluate
 from conformance.cli.check import check
+from conformance.cli.coverage import coverage
 from conformance.cli.fuzz import fuzz, replay
 from conformance.cli.goldens import generate, show, verify
 from conformance.cli.hardware import diff, export
@@ -37,7 +38,22 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[show_specs, generate, show, verify, evaluate, compare, tmp_size, run, check, export, diff, fuzz, replay],
+    commands=[
+        show_specs,
+        generate,
+        show,
+        verify,
+        coverage,
+        evaluate,
+        compare,
+        tmp_size,
+        run,
+        check,
+        export,
+        diff,
+        fuzz,
+        replay,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION)

@@ -7,8 +7,18 @@ from msgspec.structs import replace
 
 from conformance.strategies.choices import Chooser
 from conformance.strategies.draft import Aims, Draft
-from conformance.strategies.kernel import GUARD_BYTES, POSITIONS, Data, Kernel, after_plan, staging, with_guards
+from conformance.strategies.kernel import (
+    GUARD_BYTES,
+    POSITIONS,
+    Data,
+    Kernel,
+    after_plan,
+    staging,
+    usable_end,
+    with_guards,
+)
 from conformance.strategies.lanes import draw_lanes
+from conformance.strategies.modes import set_aimed_modes
 from conformance.strategies.recipes import RECIPES, Operands
 from conformance.strategies.template import EXACT_RECIPES, Fill, Template
 from conformance.strategies.variants import Variant, variants
@@ -34,6 +44,7 @@ class CaseBuilder(Kernel):
     def draft(self, variant: Variant, aims: Aims) -> Draft:
         """A call as its family sketches it."""
         draft, api = Draft(self, variant, aims), variant.api
+        set_aimed_modes(draft)
         (self._sketches.get(api.name) or self._sketches.get(api.executor, draw_lanes))(draft)
         return draft
 
@@ -96,11 +107,8 @@ class CaseBuilder(Kernel):
 
     def _end(self, draft: Draft, space: str) -> int:
         """Of all that an operand may use."""
-        if space != "UB":
-            return self.target.memories[space].size
-        keeps_out = any(it.forbids in ("past-scratch", "in-scratch") for it in draft.api.rules_on(self.target.name))
-        end = self.target.scratch_start if keeps_out else self.target.memories[space].size
-        return end if draft.lent is None else min(end, self.target.stack_end - draft.lent)
+        end = usable_end(draft.api, self.target, space)
+        return end if draft.lent is None or space != "UB" else min(end, self.target.stack_end - draft.lent)
 
     def _widen_scratch(self, draft: Draft) -> None:
         """Temporary space has its least size, or a little more, or much more."""

@@ -144,7 +144,7 @@ class Draft:
     def settle(self) -> None:
         """Draws what is left, and changes the least that makes the call keep its rules and fit."""
         self.operands = {name: it for name, it in self.operands.items() if name not in self.values}
-        self._draw_arguments()
+        self.draw_arguments()
         self.elastic = [it for it in dict.fromkeys(self.elastic) if it not in self.aims.values]
         for _ in range(_MOST_ROUNDS):
             call = self.bound()
@@ -154,11 +154,11 @@ class Draft:
 
     def allowed(self, subject: str) -> Allowed:
         """What the error rules allow of an argument, beside the others as they are or as they are now drawn."""
-        self._draw_arguments()
+        self.draw_arguments()
         own = (it for it in constraints(self.bound()) if it.subject == subject and it.rule.severity == "error")
         return reduce(and_, (it.allowed for it in own), Allowed())
 
-    def _draw_arguments(self) -> None:
+    def draw_arguments(self) -> None:
         for name in self.names:
             if name in self.api.parameters and name not in self.values:
                 self._draw_argument(name)
@@ -253,13 +253,13 @@ class Draft:
             self.plan = instructions.plan(call)
         except BrokenRule as broken:
             return self._shrink(broken.detail)
-        for footprint, part in _footprints(self.plan):
+        for footprint, part in footprints(self.plan):
             if operand := self.operands.get(footprint.place.name):
                 operand.reach = max(operand.reach, footprint.place.address + footprint.reach)
                 operand.written_as = footprint.dtype if part == "writes" else operand.written_as
                 operand.is_spoiled |= part == "spoils"
         zeros = [it for it in self.elastic if not self.values[it]]
-        if zeros and not any(part == "writes" for _, part in _footprints(self.plan)):
+        if zeros and not any(part == "writes" for _, part in footprints(self.plan)):
             self.values |= dict.fromkeys(zeros, 1)  # a size of 0 came by chance
             self.elastic = [it for it in self.elastic if it not in zeros]  # a tie may bring it back
             return False
@@ -282,7 +282,7 @@ class Draft:
         raise UnreachableError(f"{self.variant}: {reason}")
 
 
-def _footprints(plan: Plan) -> Iterator[tuple[Footprint, str]]:
+def footprints(plan: Plan) -> Iterator[tuple[Footprint, str]]:
     works = [it.at_most if isinstance(it, Steered) else it for it in plan.steps if isinstance(it, Work | Steered)]
     for work in (it for whole in works for it in (whole, *whole.parts)):
         for part in ("reads", "writes", "spoils"):

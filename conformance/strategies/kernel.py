@@ -6,6 +6,7 @@ multiplied by an identity matrix, which is exact. The older targets read L1 in t
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace as changed
+from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,8 +22,8 @@ from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.machine.registers import Registers
 from reference_model.numerics import formats
 from reference_model.record import Buffer, Call, Tensor, Value
-from specs import get_api, get_dtype
-from specs.schema import DType, Target
+from specs import get_api, get_dtype, list_apis
+from specs.schema import Api, DType, Target
 
 GUARD_BYTES = BLOCK_BYTES
 GM_BYTES = 1 << 22  # the most that one case takes
@@ -65,6 +66,12 @@ def with_guards(space: str, size: int) -> int:
     return round_up(size + 2 * guard_in(space), FRACTAL_BYTES if space == "L1" else guard_in(space))
 
 
+def usable_end(api: Api, target: Target, space: str) -> int:
+    """Some calls keep the end of UB for their own scratch."""
+    keeps_out = any(it.forbids in ("past-scratch", "in-scratch") for it in api.rules_on(target.name))
+    return target.scratch_start if space == "UB" and keeps_out else target.memories[space].size
+
+
 def bound(record: Call, target: Target, registers: Registers, kind: str, lent_from: int | None = 0) -> BoundCall:
     """The call as rules and instructions see it, with no core. What is at no position counts as GM."""
     places, operands = {}, get_api(record.api).operands
@@ -77,9 +84,14 @@ def bound(record: Call, target: Target, registers: Registers, kind: str, lent_fr
     return BoundCall(record, target, places, registers, core_kind=kind, lent_from=lent_from)
 
 
+@cache
+def _atomic_setters() -> set[str]:
+    return {it.name for it in list_apis() if it.family == "atomics" and "operation" in it.facts}
+
+
 def after_setters(registers: Registers, calls: Iterable[Call], target: Target) -> Registers:
     for it in calls:
-        if get_api(it.api).governs:
+        if get_api(it.api).governs or it.api in _atomic_setters():
             registers = after_plan(registers, instructions.plan(bound(it, target, registers, "cube")))
     return registers
 

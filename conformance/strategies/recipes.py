@@ -7,7 +7,7 @@ PCG64's raw output, which NumPy keeps fixed across releases.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -235,6 +235,13 @@ def _dyadic(words: Words, operands: Operands) -> Words:
     return _bits_of(small / 16, operands.dtype) if operands.dtype.is_float else small
 
 
+def _lone(special: float, words: Words, operands: Operands) -> Words:
+    """One kind of special value, rare among small positive numbers, so that nothing else can explain a result."""
+    if not operands.dtype.is_float:
+        return _whole(words, operands)
+    return _bits_of(np.where(words >> 40 & 63, 1.0 + (words & 3), special), operands.dtype)
+
+
 def draw_bits(recipe: str, words: Words, operands: Operands) -> Words:
     bits = (RECIPES.get(recipe) or _SPECIAL_RECIPES[recipe])(words, operands)
     if not operands.within_one:
@@ -247,11 +254,11 @@ def draw_bits(recipe: str, words: Words, operands: Operands) -> Words:
 
 
 def finite_values(dtype: DType, count: int, recipe: str, seed: int, result: DType | None = None) -> Array:
-    """For a matrix product, where a single inf or NaN would leave a whole row undefined."""
+    """For a matrix product, where infinities and NaNs would swamp every row. Only the lone recipes keep theirs."""
     recipe = recipe if dtype.is_float else {"whole": "whole", "ties": "boundary"}.get(recipe, "bits")
     bits = draw_bits(recipe, random_words(seed, count, 1), Operands(dtype, result or dtype))
     drawn = formats.from_bits(bits[:, 0], dtype)
-    if dtype.is_float:
+    if dtype.is_float and recipe not in LONE_RECIPES:
         wide = formats.widen(drawn, dtype)
         drawn[~np.isfinite(wide) | ((wide == 0) & (recipe in ("whole", "dyadic")))] = 1  # a zero hides a lost term
     return drawn
@@ -265,7 +272,9 @@ def draw_scalar(choose: Chooser, dtype: DType, recipes: tuple[str, ...] = _FOR_S
     return Scalar(dtype.name, int(bits.view(np.uint64)[0, 0]) & (1 << dtype.bits) - 1)
 
 
-_SPECIAL_RECIPES = {"whole": _whole, "dyadic": _dyadic}
+LONE_RECIPES = {"lone-nan": np.nan, "lone-inf": np.inf, "lone-minus-inf": -np.inf}
+_SPECIAL_RECIPES: dict[str, Callable[[Words, Operands], Words]] = {"whole": _whole, "dyadic": _dyadic}
+_SPECIAL_RECIPES |= {name: partial(_lone, it) for name, it in LONE_RECIPES.items()}
 RECIPES: dict[str, Callable[[Words, Operands], Words]] = {
     "everyday": _everyday,
     "boundary": _boundary,

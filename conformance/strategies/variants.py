@@ -7,8 +7,10 @@ from specs import get_api, get_dtype, get_target
 from specs.schema import Api, DType, Form, Signature, Target
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Variant:
+    """Each is made once, so it is its own key."""
+
     api: Api
     target: Target
     signature: Signature | None

@@ -49,12 +49,16 @@ _SCENES: dict[str, Callable[[CaseBuilder, Aims], object]] = _table("SCENES")
 _PROGRAMS: dict[str, Callable[[CaseBuilder, Aims], Template]] = _table("PROGRAMS")
 
 
+def new_case(choose: Chooser, variant: Variant) -> CaseBuilder:
+    return CaseBuilder(choose, variant, _SKETCHES)
+
+
 def build(choose: Chooser, variant: Variant, *aims: Aims) -> Template:
     """A case with one call under test for each of the aims, or with one that is drawn freely.
 
     Raises UnreachableError if no legal call meets them.
     """
-    case, api = CaseBuilder(choose, variant, _SKETCHES), variant.api
+    case, api = new_case(choose, variant), variant.api
     if program := _PROGRAMS.get(api.name) or _PROGRAMS.get(api.executor):
         (only,) = aims or [Aims()]
         return program(case, only)

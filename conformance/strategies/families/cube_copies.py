@@ -4,6 +4,7 @@ from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.draft import Aims, Draft
 from conformance.strategies.families.copies import draw_bursts
 from conformance.strategies.kernel import BYTE, call
+from conformance.strategies.modes import combine
 from conformance.strategies.template import finite
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from specs import get_api
@@ -13,9 +14,8 @@ def draw_atomic(draft: Draft) -> None:
     """Now and then a result is added to what GM holds."""
     dst = draft.operands["dst"]
     can_add = dst.space == "GM" and get_api("SetAtomicAdd").signature(draft.target.name, {"T": dst.dtype.name})
-    if can_add and draft.aims.values.get("atomic", draft.choose.one_in(4)):
-        draft.before.append(call("SetAtomicAdd", T=dst.dtype.name))
-        draft.after.append(call("SetAtomicNone"))
+    if can_add and "atomic" not in draft.aims.values and draft.choose.one_in(4):
+        combine(draft, "Add")
 
 
 def _copy_l1(draft: Draft) -> None:

@@ -3,13 +3,12 @@
 from conformance.strategies.draft import Draft
 from conformance.strategies.kernel import FLOAT, HALF, call
 from conformance.strategies.lanes import draw_lanes, draw_sharing, set_vector_mask, widest
+from conformance.strategies.modes import ON_BY_DEFAULT, saturate
 from conformance.strategies.recipes import draw_scalar
 from conformance.strategies.variants import Variant
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.numerics.literals import to_scalar
 from specs import get_api
-
-_ON_BY_DEFAULT = {"FLOAT": False, "INT": False, "CAST": True}
 
 
 def saturation_switch(variant: Variant) -> str | None:
@@ -23,15 +22,11 @@ def saturation_switch(variant: Variant) -> str | None:
 
 
 def draw_saturation(draft: Draft, switch: str | None) -> None:
-    """The setting "saturation" is a switch and its value, or None. Now and then the switch must change nothing."""
-    choose = draft.choose
-    if draft.target.name in get_api("SetSaturationFlag").targets and choose.one_in(3):
-        switch = (switch if choose.below(4) else None) or choose.pick(list(_ON_BY_DEFAULT))
-        draft.set(saturation=(switch, choose.one_in(4) == _ON_BY_DEFAULT[switch]))
-    if setting := draft.values.get("saturation"):
-        switch, on = setting
-        draft.before.append(call("SetSaturationFlag", enableSat=on, mode=switch))
-        draft.after += [call("SetSaturationFlag", enableSat=not on, mode=switch)] * (on != _ON_BY_DEFAULT[switch])
+    """Now and then the switch must change nothing."""
+    choose, has_switches = draft.choose, draft.target.name in get_api("SetSaturationFlag").targets
+    if has_switches and "saturation" not in draft.aims.values and choose.one_in(3):
+        switch = (switch if choose.below(4) else None) or choose.pick(list(ON_BY_DEFAULT))
+        saturate(draft, switch, choose.one_in(4) == ON_BY_DEFAULT[switch])
 
 
 def _draw_scale(draft: Draft) -> None:

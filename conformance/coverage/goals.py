@@ -1,0 +1,224 @@
+"""What a golden file should exercise of each API. It follows from the specs alone."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+from conformance.strategies.modes import atomic_modes
+from conformance.strategies.recipes import LONE_RECIPES, RECIPES
+from conformance.strategies.template import EXACT_RECIPES
+from conformance.strategies.variants import Variant, variants
+from reference_model.execution.allowed import Allowed
+from reference_model.numerics import formats
+from specs import get_api
+from specs.catalog import shipped
+from specs.schema import DType, Parameter
+
+KINDS = ("types", "forms", "limits", "ends", "pairs", "scalars", "sequences", "recipes", "rules", "assumptions")
+SATURATIONS = ("as at the start", "FLOAT on", "INT on", "CAST off")
+PROGRAMS = ("program", "cores")  # the executors of calls that act on the machine, and have no footprints
+COUNTER = "lanes"  # the number of a call in counter mode, wherever it is given
+_STRIDE = re.compile("Stride$|Gap$|RepeatSize$|^srcDValue$|^vROffset$")
+_GIVEN_BY_FORM = ("isSetMask",)
+_WIDEST_NUMBER = 32  # bits; a wider one is a pattern or an address
+
+
+class Goal(NamedTuple):
+    """One call must have all the values. Their names are those of arguments, or of `traits`, or of the kind's own."""
+
+    kind: str
+    values: tuple[tuple[str, Any], ...]
+
+    def __str__(self) -> str:
+        parts = (value if name == "calls" else f"{name} {value}" for name, value in self.values if value != "")
+        return ", ".join(parts) or "any call"
+
+
+def goal(kind: str, /, **values: Any) -> Goal:
+    return Goal(kind, tuple(values.items()))
+
+
+def is_stride(name: str) -> bool:
+    return bool(_STRIDE.search(name))
+
+
+@cache
+def traits(variant: Variant) -> dict[str, str]:
+    """Forms of lanes share their numbers. Other forms do if they have one overload and one route."""
+    form, route = variant.form, variant.form.route
+    way = f" from {route.src or 'a scalar'} to {route.dst}" if route else ""
+    row = f"{variant.signature or ''} {variant.mode}".strip()
+    return {"type": row, "form": variant.form_name, "calls": "" if form.lanes else form.overload + way}
+
+
+@cache
+def _parameters(variant: Variant) -> dict[str, Parameter]:
+    api = variant.api
+    names = api.arguments(variant.form.overload) if variant.form.overload in api.overloads else ()
+    fixed = (*api.slots, api.mode_parameter, *_GIVEN_BY_FORM)
+    return {it: own for it in names if (own := api.parameters.get(it)) and it not in fixed and not own.is_result}
+
+
+@cache
+def _allowed(api: str, overload: str, target: str, name: str) -> Allowed:
+    """By the field's type, and by the rules that hold for every call."""
+    spec = get_api(api)
+    declared = spec.parameters[name]
+    allowed = Allowed(choices=declared.choices) if declared.choices else Allowed(*declared.limits or ())
+    for rule in (it for it in spec.rules_on(target) if it.severity == "error" and not it.types):
+        for clause in rule.all_clauses:
+            if name in clause.parameters and not clause.formulas and clause.covers(overload, target):
+                allowed &= Allowed.by(clause, {})
+    return allowed
+
+
+def _is_switch(declared: Parameter) -> bool:
+    return bool(declared.choices) or (declared.limits is not None and declared.limits[1] <= 3)
+
+
+@cache
+def numbers(variant: Variant) -> dict[str, Allowed]:
+    """The integer fields of a call. Where the form has its lanes elsewhere, their arguments are placeholders."""
+    form, found = variant.form, {}
+    unused = ("mask", "count") * (form.register or form.counter) + ("repeatTime",) * (
+        form.counter and not form.per_repeat
+    )
+    for name, it in _parameters(variant).items():
+        is_number = it.limits and (it.limits[1].bit_length() <= _WIDEST_NUMBER or it.unit or name == "mask")
+        if is_number and not (it.length or _is_switch(it) or name in unused):
+            found[name] = _allowed(variant.api.name, form.overload, variant.target.name, name)
+    if form.lanes == "continuous" and "mask" in found:
+        found["mask"] &= Allowed(high=2 * 64)  # the register has two words
+    return found | ({COUNTER: Allowed(1, (1 << 31) - 1)} if form.counter else {})
+
+
+def result_in_gm(variant: Variant) -> bool:
+    route, dst = variant.form.route, variant.api.operands.get("dst")
+    return bool(dst and "src" in variant.api.operands and (route.dst if route else dst.memory[0]) == "GM")
+
+
+@cache
+def settings(variant: Variant) -> dict[str, tuple[Any, ...]]:
+    """The flags and enums of a call, and the modes that it may run under."""
+    api, target, found = variant.api, variant.target.name, {}
+    for name, it in _parameters(variant).items():
+        if _is_switch(it):
+            allowed = _allowed(api.name, variant.form.overload, target, name)
+            values = allowed.choices or [at for at in range(allowed.low or 0, (allowed.high or 0) + 1) if at in allowed]
+            found[name] = tuple(bool(at) if it.type == "bool" else at for at in values if at in allowed)
+    if api.pipe == "V" and api.accuracy not in ("", "bit-copy") and target in get_api("SetSaturationFlag").targets:
+        found["saturation"] = SATURATIONS
+    if result_in_gm(variant):
+        row = {"T": variant.dtype("dst").name}
+        found["atomic"] = ("none", *(name for name, it in atomic_modes().items() if it.signature(target, row)))
+    return {name: it for name, it in found.items() if len(it) > 1}
+
+
+@cache
+def special_values(dtype: DType) -> dict[str, int]:
+    """Their bits, by name."""
+    sign = 1 << dtype.bits - 1
+    if not dtype.is_float:
+        signed = {"least": sign, "greatest": sign - 1, "-1": 2 * sign - 1}
+        return {"0": 0} | (signed if dtype.kind == "signed" else {"greatest": 2 * sign - 1})
+    infinity = formats.infinity_bits(dtype)
+    found = {"0": 0, "-0": sign, "subnormal": 1, "greatest": infinity - 1, "inf": infinity, "-inf": sign | infinity}
+    return found | {"NaN": sign - 1}
+
+
+@cache
+def scalars(variant: Variant) -> dict[str, DType]:
+    """The arguments that are elements."""
+    typed = (*variant.api.slots, *(name for name, it in shipped().dtypes.items() if it.is_float))
+    return {name: variant.slot(it.type) for name, it in _parameters(variant).items() if it.type in typed}
+
+
+def recipes(variant: Variant) -> tuple[str, ...]:
+    read = [name for name, it in variant.api.operands.items() if it.access in ("read", "update")]
+    if not read or variant.api.accuracy in ("", "bit-copy"):
+        return EXACT_RECIPES * bool(read and variant.api.accuracy)
+    has_floats = any(variant.dtype(it).is_float for it in read)
+    # Lane by lane, the other recipes already show each special value alone.
+    return (*RECIPES, *(LONE_RECIPES if has_floats and variant.api.executor not in ("vector", "function") else ()))
+
+
+@cache
+def spaces(variant: Variant) -> dict[str, str]:
+    """The memory of each operand that lies within the core."""
+    api, form = variant.api, variant.form
+    names = [it for it in api.arguments(form.overload) if it in api.operands] if form.overload in api.overloads else []
+    found = {name: getattr(form.route, name, "") or api.operands[name].memory[0] for name in names}
+    return {name: it for name, it in found.items() if it != "GM" and api.executor not in PROGRAMS}
+
+
+def inheriting(variant: Variant) -> list[str]:
+    """The flags with which a call uses what the call before it has left in a register."""
+    api, form = variant.api, variant.form
+    if form.register or form.lanes == "count" or form.overload not in api.overloads:
+        return []
+    return [it for it in api.arguments(form.overload) if it.startswith("isSet") and api.parameters[it].default]
+
+
+def _sequences(variant: Variant) -> Iterator[Goal]:
+    api, target = variant.api, variant.target
+    if api.executor in PROGRAMS:
+        yield goal("sequences", cores=target.cores["vector"])
+        return
+    if api.governs:
+        yield goal("sequences", setting="used twice")
+        yield from (goal("sequences", through=it) for it in api.governs if target.name in get_api(it).targets)
+        yield from [goal("sequences", setting="changed")] * bool(_parameters(variant))
+    elif "dst" in api.operands:
+        yield goal("sequences", form=variant.form_name, call="made twice")
+        yield goal("sequences", calls=traits(variant)["calls"], call="changed")
+        yield from (goal("sequences", form=variant.form_name, inherits=it) for it in inheriting(variant))
+        if (
+            api.operands["dst"].access == "update"
+            or "atomic" in settings(variant)
+            or "cmatrixInitVal" in api.parameters
+        ):
+            yield goal("sequences", calls=traits(variant)["calls"], call="builds up")
+
+
+def pairs(values: dict[str, Any]) -> Iterator[Goal]:
+    """Of a call's type, form and settings, in that order. The first two together are a goal of the kind "forms"."""
+    return (Goal("pairs", it) for it in combinations(values.items(), 2) if it[1][0] != "form")
+
+
+def _of_variant(variant: Variant) -> Iterator[Goal]:
+    own = traits(variant)
+    row, form = own["type"], own["form"]
+    yield goal("types", type=row)
+    yield goal("forms", type=row, form=form)
+    yield from (it for name, allowed in numbers(variant).items() for it in _limits(own["calls"], name, allowed))
+    for (name, space), side in product(spaces(variant).items(), ("start", "end")):
+        yield goal("ends", **{side: name}, memory=space)
+    factors = {"type": (row,), "form": (form,), **settings(variant)}
+    for first, second in combinations(factors, 2):
+        for one, other in product(factors[first], factors[second]):
+            yield from pairs({first: one, second: other})
+    for name, dtype in scalars(variant).items():
+        yield from (goal("scalars", element=dtype.name, **{name: it}) for it in special_values(dtype))
+    yield from _sequences(variant)
+    yield from (goal("recipes", type=row, recipe=it) for it in recipes(variant))
+
+
+@cache
+def _limits(calls: str, name: str, allowed: Allowed) -> list[Goal]:
+    return [goal("limits", calls=calls, **{name: it}) for it in allowed.edges()]
+
+
+@cache
+def goals(api: str, target: str) -> dict[Goal, list[Variant]]:
+    """Each with the variants that may meet it. An illegal case meets a rule, and a claim an assumption."""
+    found: dict[Goal, list[Variant]] = {}
+    for variant in variants(api, target):
+        for it in dict.fromkeys(_of_variant(variant)):
+            found.setdefault(it, []).append(variant)
+    found |= {goal("rules", rule=it.name): [] for it in get_api(api).rules_on(target) if it.severity == "error"}
+    for basis in shipped().bases.values():
+        if api in basis.probed_by and target in (basis.targets or (target,)):
+            found[goal("assumptions", assumption=basis.name)] = []
+    return found

@@ -1,0 +1,178 @@
+"""What a stored case exercises. It is read from the calls and the claims, so it holds for a file of any release."""
+
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from msgspec.structs import replace
+
+from conformance.coverage import goals
+from conformance.coverage.goals import COUNTER, SATURATIONS, Goal, goal
+from conformance.strategies.draft import footprints
+from conformance.strategies.kernel import after_setters, bound, guard_in, usable_end
+from conformance.strategies.variants import Variant, variants
+from golden import Golden
+from reference_model import instructions
+from reference_model.errors import BrokenRule
+from reference_model.execution.binding import BoundCall
+from reference_model.machine.registers import Registers
+from reference_model.record import Call, Case, Scalar, Tensor
+from specs import get_api, get_target
+
+
+@dataclass(frozen=True)
+class _Seen:
+    call: BoundCall
+    variant: Variant
+
+
+def judges_a_result(golden: Golden) -> bool:
+    """Bytes that must be left alone are no result."""
+    return any(claim.bases and claim.kind != "undefined" for it in golden.expected.values() for claim in it.claims)
+
+
+def exercised(golden: Golden, wanted: Container[Goal]) -> set[Goal]:
+    """Those of the wanted goals that the case meets. One that judges no result meets none."""
+    case = golden.case
+    if case.broken_rule:
+        found = {goal("rules", rule=case.broken_rule)}
+    elif judges_a_result(golden):
+        claims = (claim for it in golden.expected.values() for claim in it.claims)
+        found = {goal("assumptions", assumption=name) for it in claims for name in it.bases} | met_by(case, wanted)
+    else:
+        found = set()
+    return {it for it in found if it in wanted}
+
+
+def met_by(case: Case, wanted: Container[Goal], first: int = 0) -> set[Goal]:
+    """By its calls from the first-th on, whatever they are found to judge."""
+    own = [it for it in variants(case.api, case.target) if it.form_name == case.form]
+    found = {goal("sequences", cores=len(case.cores))}
+    rows = []
+    for core in case.cores if own else ():
+        seen = list(_under_test(case, core.calls, core.kind, own, first))
+        rows += [it.variant for it in seen]
+        found.update(it for each in seen for it in _of_call(each, wanted))
+        found.update(_of_calls(seen), _of_setter(case.api, core.calls))
+    types = {it.dtype for it in case.buffers}
+    # Some APIs, such as TensorTrait, are no call of their own.
+    for variant in rows or [it for it in own if not it.signature or types.issuperset(it.signature.types.values())]:
+        row = goals.traits(variant)["type"]
+        found |= {goal("types", type=row), goal("forms", type=row, form=case.form)}
+        found.add(goal("recipes", type=row, recipe=case.recipe))
+    return {it for it in found if it in wanted}
+
+
+def _under_test(case: Case, calls: Sequence[Call], kind: str, own: list[Variant], first: int) -> Iterator[_Seen]:
+    api, target, registers = get_api(case.api), get_target(case.target), Registers()
+    for at, record in enumerate(calls):
+        if at >= first and record.api == api.name and not record.staging:
+            call = bound(record, target, registers, kind)
+            key = (record.overload, call.signature, call.args.get(api.mode_parameter))
+            for it in own:
+                if key == (it.form.overload, it.signature, it.mode or key[2]):
+                    yield _Seen(call, it)
+        if not record.staging:
+            registers = after_setters(registers, [record], target)
+
+
+def reaches(call: BoundCall) -> list[tuple[str, str, int, int, int]]:
+    """For each footprint: its operand, its memory, its first byte, its reach and its size."""
+    found = (it for it, _ in footprints(instructions.plan(call)))
+    return [(it.place.name, it.place.space, it.first, it.reach, it.size) for it in found]
+
+
+def with_values(call: BoundCall, **values: Any) -> BoundCall:
+    record = replace(call.record, args=call.record.args | values)
+    return bound(record, call.target, call.registers, call.core_kind)
+
+
+def _counts(call: BoundCall, name: str) -> bool:
+    """A stride counts where another would move what the call touches. A setter's is taken as it is."""
+    if not goals.is_stride(name) or call.api.governs:
+        return True
+    own = reaches(call)
+    for other in (call.number(name) + 1, call.number(name) - 1):
+        with suppress(BrokenRule):
+            return reaches(with_values(call, **{name: other})) != own
+    return False
+
+
+def _setting(call: BoundCall, name: str) -> Any:
+    if name == "atomic":
+        return call.registers.atomic.operation if call.registers.atomic else "none"
+    if name != "saturation":
+        return call.args[name]
+    switches = call.registers.saturation
+    changed = (True, switches.floats, switches.integers, not switches.casts)
+    return [label for label, it in zip(SATURATIONS, changed, strict=True) if it][-1]
+
+
+def _of_call(seen: _Seen, wanted: Container[Goal]) -> Iterator[Goal]:
+    call, variant, own = seen.call, seen.variant, goals.traits(seen.variant)
+    given = {
+        it: call.mask_bits or call.args.get("mask") if it == COUNTER else call.args[it] for it in goals.numbers(variant)
+    }
+    zeros = [name for name, it in given.items() if it == 0 and not goals.is_stride(name)]
+    if (
+        zeros
+        and "dst" in call.places
+        and call.api.executor not in goals.PROGRAMS
+        and not any(it[-1] for it in reaches(call))
+    ):  # it shows nothing else
+        yield from (goal("limits", calls=own["calls"], **{name: 0}) for name in zeros)
+        return
+    for name, value in given.items():
+        if (it := goal("limits", calls=own["calls"], **{name: value})) in wanted and _counts(call, name):
+            yield it
+    for name, space in goals.spaces(variant).items():
+        place = call.places[name]
+        if place.space == space and place.address == 0:
+            yield goal("ends", start=name, memory=space)
+        if place.space == space and place.address + place.size > usable_end(call.api, call.target, space) - guard_in(
+            space
+        ):
+            yield goal("ends", end=name, memory=space)
+    yield from goals.pairs(
+        {"type": own["type"], "form": own["form"]} | {it: _setting(call, it) for it in goals.settings(variant)}
+    )
+    for name, dtype in goals.scalars(variant).items():
+        if isinstance(scalar := call.args[name], Scalar):
+            named = (label for label, bits in goals.special_values(dtype).items() if bits == scalar.bits)
+            yield from (goal("scalars", element=dtype.name, **{name: it}) for it in named)
+
+
+def _plain_arguments(call: BoundCall) -> dict[str, Any]:
+    return {name: it for name, it in call.args.items() if not isinstance(it, Tensor)}
+
+
+def _of_calls(seen: list[_Seen]) -> Iterator[Goal]:
+    for earlier, later in pairwise(seen):
+        one, other, own = earlier.call, later.call, goals.traits(later.variant)
+        is_same = _plain_arguments(one) == _plain_arguments(other)
+        where = {"form": own["form"]} if is_same else {"calls": own["calls"]}
+        yield goal("sequences", **where, call="made twice" if is_same else "changed")
+        if one.registers is not other.registers:  # a setter came between
+            continue
+        for name in goals.inheriting(later.variant):
+            if one.args[name] and not other.args[name]:
+                yield goal("sequences", form=own["form"], inherits=name)
+        if "dst" in other.places and one.places["dst"] == other.places["dst"]:
+            adds = other.registers.atomic or other.args.get("cmatrixInitVal") is False
+            if adds or other.api.operands["dst"].access == "update":
+                yield goal("sequences", calls=own["calls"], call="builds up")
+
+
+def _of_setter(api: str, calls: Sequence[Call]) -> Iterator[Goal]:
+    governs, setting, uses, used = get_api(api).governs, None, 0, []
+    for it in (it for it in calls if not it.staging) if governs else ():
+        if it.api == api:
+            setting, uses = it, 0
+        elif setting and it.api in governs:
+            uses += 1
+            yield goal("sequences", through=it.api)
+            yield from [goal("sequences", setting="used twice")] * (uses > 1)
+            yield from [goal("sequences", setting="changed")] * any(other != setting for other in used)
+            used.append(setting)

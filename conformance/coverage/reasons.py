@@ -1,0 +1,111 @@
+"""Why no legal call can meet a goal. A reason is given only where a rule or a footprint shows it."""
+
+from bisect import bisect_left
+from contextlib import suppress
+from functools import cache
+
+from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, numbers, scalars, special_values
+from conformance.coverage.reading import reaches
+from conformance.strategies.choices import Simplest
+from conformance.strategies.draft import Aims, Draft, UnreachableError, arguments_in
+from conformance.strategies.families import new_case
+from conformance.strategies.kernel import GM_BYTES
+from conformance.strategies.variants import Variant, variants
+from reference_model.errors import BrokenRule
+from reference_model.execution.binding import BoundCall
+from reference_model.execution.rules import constraints
+from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.record import Scalar
+from specs import UsageError
+from specs.formulas import names_in
+
+_ROW_COUNTS = ("repeatTime", "repeatTimes", "blockCount", "ndNum", "nValue", "vRepeat")
+
+
+def second_rows(variant: Variant) -> dict[str, int]:
+    """The least sizes at which the strides of a call count."""
+    own = numbers(variant)
+    found = {name: 2 for name in _ROW_COUNTS if name in own}
+    if variant.form.lanes == "continuous" and "mask" in own:
+        narrowest = min((variant.lane_type(it) for it in variant.api.operands), key=lambda it: it.bits)
+        found["mask"] = narrowest.elements_in(BLOCK_BYTES) + 2
+    return found
+
+
+def reason(api: str, target: str, goal: Goal) -> str:
+    """Empty where none is known."""
+    candidates = goals(api, target)[goal]
+    if goal.kind not in ("limits", "pairs", "scalars") or candidates[0].api.executor in PROGRAMS:
+        return ""
+    found = []
+    for variant in candidates:
+        if not (why := (goal.kind == "limits" and _no_room(variant, *goal.values[-1])) or _forbidden(variant, goal)):
+            return ""
+        found.append(why)
+    return "; or ".join(dict.fromkeys(found))
+
+
+def _simplest(variant: Variant, values: dict[str, object]) -> BoundCall:
+    draft: Draft = new_case(Simplest(), variant).draft(variant, Aims(values))
+    draft.draw_arguments()
+    return draft.bound()
+
+
+def _forbidden(variant: Variant, goal: Goal) -> str:
+    """By a rule that depends on nothing but the variant and the goal's own values."""
+    api, overload = variant.api, variant.form.overload
+    values = {name: it for name, it in goal.values if name in api.parameters}
+    for name, dtype in scalars(variant).items() if goal.kind == "scalars" else ():
+        values |= {name: Scalar(dtype.name, special_values(dtype)[values[name]])} if name in values else {}
+    with suppress(UnreachableError, BrokenRule, UsageError, ArithmeticError, LookupError):
+        for it in constraints(_simplest(variant, values)) if values else ():
+            if it.rule.severity == "error" and it.subject.partition(".")[0] not in api.operands and not it.holds:
+                formulas = [it.subject, *(each for clause in it.rule.all_clauses for each in clause.formulas)]
+                named = {name for each in formulas for name in arguments_in(api, overload, each)}
+                on_state = any(names_in(each) & {"registers", "args", "mask_bits"} for each in formulas)
+                if named & values.keys() and named <= {*values, *api.slots, api.mode_parameter} and not on_state:
+                    return f"breaks {it.rule.name}"
+    return ""
+
+
+def _no_room(variant: Variant, name: str, value: int) -> str:
+    """Footprints grow with a number, so all that lie above the first one to overflow do so too."""
+    first, why = _first_overflow(_like(variant), name)
+    return why * (value >= first)
+
+
+@cache
+def _like(variant: Variant) -> Variant:
+    """The first one with the same footprints: that of the same form, with types of the same sizes."""
+
+    def key(it: Variant) -> object:
+        return it.form_name, [it.lane_type(name).bits for name in it.api.operands]
+
+    return next(it for it in variants(variant.api.name, variant.target.name) if key(it) == key(variant))
+
+
+@cache
+def _first_overflow(variant: Variant, name: str) -> tuple[int, str]:
+    edges = [it for it in numbers(variant)[name].edges() if it > 0]
+    at = bisect_left(edges, True, key=lambda it: bool(_overflow(variant, name, it)))
+    return (edges[at], _overflow(variant, name, edges[at])) if at < len(edges) else (0, "")
+
+
+def _overflow(variant: Variant, name: str, value: int) -> str:
+    """With every other number at its least. For a stride, only the distance that it adds is counted."""
+    least: dict[str, object] = {
+        other: min((it for it in allowed.edges() if it >= (not is_stride(other))), default=0)
+        for other, allowed in numbers(variant).items()
+    }
+    if name == COUNTER:  # with strides of 0, any number of repeats fits
+        return ""
+    with suppress(UnreachableError, BrokenRule, UsageError, ArithmeticError, LookupError):
+        if is_stride(name):
+            least |= second_rows(variant)
+        base = {it[0]: it[3] for it in reaches(_simplest(variant, least))} if is_stride(name) else {}
+        for operand, space, _, reach, _ in reaches(_simplest(variant, least | {name: value})):
+            if space == "GM" and reach - base.get(operand, 0) > GM_BYTES:
+                return f"takes more than the {GM_BYTES >> 20} MiB of GM that a case may have"
+            if space in variant.target.memories and reach - base.get(operand, 0) > variant.target.memories[space].size:
+                return f"does not fit {space}"
+    return ""
