@@ -167,10 +167,12 @@ def test_prepared_inputs_reach_both_sides_and_masked_elements_are_not_judged(ope
         operator.check(reference, "(9)", **options)
 
 
+@pytest.mark.slow
 def test_an_allowed_overstep_gets_the_slack_of_an_allocation():
     Operator(AXPY, allow="tensor-extent").check(axpy, "(5),(5)", dtypes="float", attrs={"mistake": 11}, cases=1)
 
 
+@pytest.mark.slow
 def test_the_command_reports_refusals_and_lines_and_finds_the_hosts_limit(check):
     result = check("--json", "--cases", 24, "--dim", "n=1:2000")
     report = json.loads(result.out)
@@ -201,6 +203,26 @@ def test_workers_run_the_same_cases_and_save_the_same_goldens(check, ascheck):
         assert (len(one), one.digest) == (10, two.digest)
     assert ascheck("verify", "1.h5").status == 0
     assert ascheck("export", "1.h5", "-o", "bundle").out == "bundle: 10 cases\n"
+
+
+@pytest.mark.slow
+def test_a_cluster_runs_the_same_cases(check):
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard": False}}
+    with distributed.LocalCluster(n_workers=1, processes=False, protocol="tcp://", **options) as cluster:
+        spread = check("--cases", 6, "--json", "--scheduler", cluster.scheduler_address)
+    assert (spread.status, spread.out) == (0, check("--cases", 6, "--json").out)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::reference_model.ascendc.KernelWarning")
+@pytest.mark.parametrize(("output", "tail"), [('Output("y").InitValue(0)', 0), ('Output("x")', 1)])
+def test_an_output_may_start_filled_or_be_an_input(tmp_path, output, tail):
+    path = Path(shutil.copytree(AXPY, tmp_path / "axpy"), "op_host/axpy_def.cpp")
+    path.write_text(path.read_text().replace('Output("y")', output))
+    x = np.ones(9, np.float32)
+    assert Operator(tmp_path / "axpy")(x, alpha=3, mistake=10).tolist() == [3] * 8 + [tail]
+    assert (x == 1).all()
 
 
 @pytest.mark.parametrize(

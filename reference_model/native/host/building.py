@@ -24,7 +24,7 @@ _RUNTIME_HEADERS = (
 )  # fmt: skip
 _UTILITY_HEADERS = (
     "util/math_util", "util/platform_util", "util/shape_util", "util/const_util", "tiling_base_util",
-    "infershape_elewise_util", "infershape_broadcast_util",
+    "infershape_elewise_util", "infershape_broadcast_util", "runtime_util",
 )  # fmt: skip
 # Our header, and those of the vendor that it stands for.
 _STANDS_FOR = {
