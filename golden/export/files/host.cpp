@@ -1,4 +1,5 @@
 // Runs the cases of one kernel, named by the macro KERNEL. run.sh starts it, and starts it again after a fault.
+// On the model one program may hold several kernels, and ASCHECK_KERNEL then names them all.
 //
 // Exit status: 0 every case has been tried; 3 a case spoiled this process; 4 the host or the device cannot be used.
 #include <fcntl.h>
@@ -23,6 +24,7 @@
 
 namespace {
 using Bytes = std::vector<uint8_t>;
+using Settled = std::map<std::string, bool>;
 constexpr size_t kToken = 32, kMostCores = 64;
 constexpr uint8_t kPrefill = 0xCD;
 
@@ -39,6 +41,7 @@ struct Case {
 };
 
 int journal;
+size_t kernelsDone;
 char timeoutLine[256];
 std::string chipBefore;
 
@@ -79,10 +82,10 @@ void OnAlarm(int)
     _exit(timeoutLine[0] && write(journal, timeoutLine, strlen(timeoutLine)) > 0 ? 3 : 4);
 }
 
-std::vector<Case> CasesLeft()
+Settled ReadJournal()
 {
-    std::map<std::string, bool> settled;
-    std::ifstream lines(InResults("journal.txt")), plan("plans/" + Setting("ASCHECK_KERNEL") + ".txt");
+    Settled settled;
+    std::ifstream lines(InResults("journal.txt"));
     std::string line, state, id;
     while (std::getline(lines, line)) {
         std::istringstream words(line);
@@ -91,8 +94,14 @@ std::vector<Case> CasesLeft()
             chipBefore = state == "chip" ? id : chipBefore;
         }
     }
+    return settled;
+}
+
+std::vector<Case> CasesLeft(const std::string& kernel, Settled& settled)
+{
+    std::ifstream plan("plans/" + kernel + ".txt");
     if (!plan) {
-        GiveUp("cannot read the plan of " + Setting("ASCHECK_KERNEL"));
+        GiveUp("cannot read the plan of " + kernel);
     }
     std::vector<Case> cases;
     Case next;
@@ -163,17 +172,12 @@ Bytes Inputs(const Case& it)
     }
     return data;
 }
-}  // namespace
 
-int main()
+void RunCases(const std::vector<Case>& cases)
 {
-    const std::vector<Case> cases = CasesLeft();
     if (cases.empty()) {
-        return 0;
+        return;
     }
-    journal = open(InResults("journal.txt").c_str(), O_WRONLY | O_APPEND);
-    signal(SIGALRM, OnAlarm);
-    signal(SIGXFSZ, SIG_IGN);  // so that a write fails with its cause
     const int seconds = atoi(Setting("ASCHECK_SECONDS").c_str());
     size_t mostData = 1, mostTable = 2;
     for (const Case& it : cases) {
@@ -198,7 +202,7 @@ int main()
         GiveUp("the copy-only test failed: " + copied);
     }
     if (chip != chipBefore) {
-        Note("chip " + chip);
+        Note("chip " + (chipBefore = chip));
     }
     for (const Case& it : cases) {
         Bytes data = Inputs(it);
@@ -214,5 +218,18 @@ int main()
         }
     }
     device.Close();
+}
+}  // namespace
+
+int main()
+{
+    Settled settled = ReadJournal();
+    journal = open(InResults("journal.txt").c_str(), O_WRONLY | O_APPEND);
+    signal(SIGALRM, OnAlarm);
+    signal(SIGXFSZ, SIG_IGN);  // so that a write fails with its cause
+    std::istringstream kernels(Setting("ASCHECK_KERNEL"));
+    for (std::string kernel; kernels >> kernel; ++kernelsDone) {
+        RunCases(CasesLeft(kernel, settled));
+    }
     return 0;
 }

@@ -11,7 +11,7 @@ while getopts "r:v:d:f:t:j:o:i" option; do
     case $option in
         r) mode=$OPTARG ;; v) soc=$OPTARG ;; d) device=$OPTARG ;; f) filter=$OPTARG ;; t) seconds=$OPTARG ;;
         j) jobs=$OPTARG ;; o) results=$OPTARG ;; i) kinds=kx ;;
-        *) refuse "usage: run.sh -r npu|sim|cpu|model [-v SOC] [-d DEVICE] [-f PATTERN] [-t SECONDS] [-j BUILDS] [-o DIR] [-i]" ;;
+        *) refuse "usage: run.sh -r npu|sim|cpu|model [-v SOC] [-d DEVICE] [-f PATTERN] [-t SECONDS] [-j JOBS] [-o DIR] [-i]" ;;
     esac
 done
 [[ $OPTIND -gt $# ]] || refuse "unexpected argument ${!OPTIND}"
@@ -105,10 +105,44 @@ build() {
 
 is_built() { [[ $mode == model ]] || [[ -e $folder/whole && $(< "$folder/whole") == "$(stamp)" ]]; }
 
+wait_for_a_free_job() { while [[ $(jobs -rp | wc -l) -ge $jobs ]]; do sleep 0.1; done; }
+
+on_model=(ascheck run model.cpp --target "$TARGET" --timeout inf --no-auto-sync)
+
+# A line of kernels for each program. Those with the same macros and headers can share one, up to a size of source.
+programs() {
+    local plan
+    for plan in "$@"; do
+        select_kernel "$plan"
+        [[ $plan == plans/x* ]] ||
+            echo "$(grep '^#' "kernels/$ASCHECK_KERNEL.cpp" | cksum) $(wc -c "kernels/$ASCHECK_KERNEL.cpp") $ASCHECK_KERNEL"
+    done | sort -s -k 1,1 | awk -v most=$((($# + jobs - 1) / jobs)) '
+        NR > 1 && ($1 != key || size > 600000 || count == most) { print ""; size = count = 0 }
+        { key = $1; size += $3; printf "%s%s", count++ ? " " : "", $5 } END { if (NR) print "" }'
+}
+
+# On the model, starting and compiling cost more than the cases do, so kernels first run together and side by side.
+# A program that fails blames no case: what it leaves is run afterwards, kernel by kernel.
+run_together() {
+    local names name
+    while read -r names && [[ -n $names ]]; do
+        wait_for_a_free_job
+        for name in $names; do
+            select_kernel "$name"
+            echo "running $name"
+            note "kernel $name $(stamp "plans/$name.txt")"
+        done
+        name=up-to-$ASCHECK_KERNEL
+        printf '#include "kernels/%s.cpp"\n' $names > "$results/logs/$name.h"
+        ASCHECK_KERNEL=$names "${on_model[@]}" -I "$results/logs" -I . -D "KERNELS=${names// /,}" \
+            -D "KERNEL_FILE=\"$name.h\"" >> "$results/logs/$name.txt" 2>&1 < /dev/null &
+    done <<< "$(programs "$@")"
+    wait
+}
+
 start() {
     if [[ $mode == model ]]; then
-        ascheck run model.cpp --target "$TARGET" --timeout inf --no-auto-sync \
-            -D "KERNEL=$ASCHECK_KERNEL" -D "KERNEL_FILE=\"kernels/$ASCHECK_KERNEL.cpp\""
+        "${on_model[@]}" -D "KERNELS=$ASCHECK_KERNEL" -D "KERNEL_FILE=\"kernels/$ASCHECK_KERNEL.cpp\""
     else
         LD_LIBRARY_PATH=$folder:$libraries "$folder/host"
     fi
@@ -152,13 +186,15 @@ for plan in plans/[$kinds]*.txt; do
     [[ -n $(cases_left) ]] || continue
     plans+=("$plan")
     ! is_built || continue
-    while [[ $(jobs -rp | wc -l) -ge $jobs ]]; do sleep 0.1; done
+    wait_for_a_free_job
     echo "building $ASCHECK_KERNEL"
     logged build &
 done
 wait
+[[ $mode != model || ${#plans[@]} -lt 2 ]] || run_together "${plans[@]}"
 for plan in ${plans[@]+"${plans[@]}"}; do
     select_kernel "$plan"
+    [[ -n $(cases_left) ]] || continue
     echo "running $ASCHECK_KERNEL"
     is_built || { not_built; continue; }
     note "kernel $ASCHECK_KERNEL $(stamp "$plan")"
