@@ -1,5 +1,6 @@
 """Makes golden files."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -25,13 +26,13 @@ from golden.verdicts.reruns import remade
 from reference_model import RuleError
 from reference_model.alternatives import followed_profile
 from reference_model.profiles import Profile
-from reference_model.runner import run_case, run_cases
+from reference_model.runner import expectations_of, run_case
 from specs import UsageError
 
 if TYPE_CHECKING:
     from reference_model.native.running import NativeRun
 
-_CASES_PER_TASK = 128
+_CASES_PER_TASK = 256
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,7 @@ def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
 def golden_of(run: "NativeRun", name: str) -> Golden:
     if run.case is None or run.outputs is None:
         raise UsageError("this run was not recorded; pass record=True to run_kernel")
+    gc.collect()  # the run's machine lies in cycles, and is as large as the one that replays it
     outcome = run_case(run.case, expectations=True)
     # Past its limit the model does not follow pointers, so replaying the calls would miss their writes.
     unseen = [
@@ -140,9 +142,9 @@ def _every_input(api: str, target: str, index: int, variant: int, first: int) ->
 
 def _drawn(request: Request, api: str, indices: range, illegal: bool) -> Iterator[Golden]:
     drawn = seeded_cases(api, request.target, request.seed, indices, illegal=illegal)
-    for index, (case, outcome) in zip(indices, run_cases(drawn), strict=True):
+    for index, (case, outcome) in zip(indices, expectations_of(drawn), strict=True):
         name = f"{api}{'-illegal' * illegal}-{index:05d}"
-        rule, expected = (outcome.rule, {}) if isinstance(outcome, RuleError) else ("", outcome.expected)
+        rule, expected = (outcome.rule, {}) if isinstance(outcome, RuleError) else ("", outcome)
         if rule != case.broken_rule:
             raise AssertionError(f"the strategy and the model disagree on {name}:\n{case!r}\n{outcome}")
         yield Golden(name, case, expected)

@@ -1,15 +1,19 @@
 """Runs a case on the model."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
 from reference_model import instructions
 from reference_model.arithmetic.values import Values
 from reference_model.errors import Finding, RuleError
-from reference_model.expectations.claims import Expected
+from reference_model.execution.stacking import Stack, stack_of
+from reference_model.expectations.claims import Expected, in_one
 from reference_model.expectations.ledger import Ledger
 from reference_model.machine.core import Core, Device
 from reference_model.machine.memory import Memory, Region
@@ -18,6 +22,9 @@ from reference_model.machine.signals import Blocked, deadlock
 from reference_model.numerics.formats import Bytes
 from reference_model.record import Buffer, Call, Case
 from specs import UsageError, get_dtype, get_target
+from specs.schema import DType
+
+_STRETCH_BYTES = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,28 @@ def quiet_expectations(case: Case) -> dict[str, Expected]:
 
 def run_cases(cases: Iterable[Case]) -> Iterator[tuple[Case, Outcome | RuleError]]:
     """Runs cases with expectations. Neighbours that differ only in their data are checked once."""
-    checked = None
+    return _one_by_one(cases, None)
+
+
+def expectations_of(cases: Iterable[Case]) -> Iterator[tuple[Case, dict[str, Expected] | RuleError]]:
+    """What `run_cases` expects. It looks ahead, so that neighbours which allow it can run at once."""
+    for _, neighbours in groupby(cases, _structure):
+        alike, checked, stack = list(neighbours), None, None
+        with suppress(RuleError):  # it is raised again for each case
+            stack = len(alike) > 1 and (checked := _Checked(alike[0], expectations=True)).stack()
+        if checked and stack and stack.most > 1:
+            for some in (alike[at : at + stack.most] for at in range(0, len(alike), stack.most)):
+                yield from zip(some, checked.run_stacked(stack, some), strict=True)
+        else:
+            for case, it in _one_by_one(alike, checked):
+                yield case, it if isinstance(it, RuleError) else it.expected
+
+
+def _structure(case: Case) -> object:
+    return case.target, case.cores, [(it.name, it.role, it.dtype, it.size) for it in case.buffers]
+
+
+def _one_by_one(cases: Iterable[Case], checked: "_Checked | None") -> Iterator[tuple[Case, Outcome | RuleError]]:
     for case in cases:
         try:
             if checked is None or not checked.fits(case):
@@ -81,10 +109,14 @@ def broken_rules(case: Case, *, auto_sync: bool = True) -> set[str]:
     return broken | {it.rule.name for it in device.diagnostics.findings if it.rule.severity == "error"}
 
 
-def _load(memory: Memory, buffer: Buffer) -> None:
-    if buffer.role != "out" and len(buffer.data) != buffer.size:
+def _data(buffer: Buffer) -> bytes:
+    if len(buffer.data) != buffer.size:
         raise UsageError(f"buffer {buffer.name} has {len(buffer.data)} bytes of data, not {buffer.size}")
-    memory.reset(None if buffer.role == "out" else buffer.data)
+    return buffer.data
+
+
+def _load(memory: Memory, buffer: Buffer) -> None:
+    memory.reset(None if buffer.role == "out" else _data(buffer))
 
 
 def _issue_calls(device: Device, case: Case) -> None:
@@ -127,10 +159,29 @@ class _Checked:
         _issue_calls(self.device, case)
 
     def fits(self, case: Case) -> bool:
-        if self.device.reads_data_early:
-            return False
-        shapes = ([(it.name, it.role, it.size) for it in one.buffers] for one in (case, self._case))
-        return (case.target, case.cores) == (self._case.target, self._case.cores) and next(shapes) == next(shapes)
+        return not self.device.reads_data_early and _structure(case) == _structure(self._case)
+
+    def stack(self) -> Stack | None:
+        if self.device.reads_data_early or self._diverges:
+            return None
+        return stack_of(self._steps, self.device.buffers.values())
+
+    def run_stacked(self, stack: Stack, cases: Sequence[Case]) -> list[dict[str, Expected]]:
+        buffers, ledger = self.device.buffers, self.device.ledger
+        assert ledger is not None
+        columns = [it for it in zip(*(case.buffers for case in cases), strict=True) if it[0].role != "out"]
+        memories = stack.run(len(cases), {buffers[it[0].name]: b"".join(map(_data, it)) for it in columns})
+        expected: list[dict[str, Expected]] = [{} for _ in cases]
+        for buffer in (it for it in self._case.buffers if it.role != "in"):
+            memory = memories[buffers[buffer.name]]
+            held = Region(memory, slice(0, memory.size)).load(get_dtype(buffer.dtype)).reshape(len(cases), -1)
+            for at, its in enumerate(expected):
+                its[buffer.name] = _expected(ledger, held[at])
+        return expected
+
+    @cached_property
+    def _diverges(self) -> bool:
+        return any(call.unsure for program in self._case.cores for call in program.calls)
 
     def run(self, case: Case) -> Outcome:
         device = self.device
@@ -147,11 +198,16 @@ class _Checked:
         outputs = {memory.name: memory.data.copy() for memory, _ in judged}
         expected = {}
         if ledger := device.ledger:
-            diverges = any(call.unsure for program in case.cores for call in program.calls)
-            for memory, dtype in judged:
-                held = Region(memory, slice(0, memory.size)).load(dtype)
-                expected[memory.name] = _expected(ledger, held, diverges=diverges)
+            expected = {it.name: _expected_in(ledger, it, dtype, diverges=self._diverges) for it, dtype in judged}
         return Outcome(outputs, expected, device.diagnostics.findings)
+
+
+def _expected_in(ledger: Ledger, memory: Memory, dtype: DType, *, diverges: bool) -> Expected:
+    """A stretch at a time, since the working arrays are many times the size of what they describe."""
+    whole = Region(memory, slice(0, memory.size))
+    stretches = (whole.part(at, at + _STRETCH_BYTES) for at in range(0, memory.size or 1, _STRETCH_BYTES))
+    parts = (_expected(ledger, it.load(dtype), diverges=diverges) for it in stretches)
+    return next(parts) if memory.size <= _STRETCH_BYTES else in_one(parts, dtype, dtype.elements_in(memory.size))
 
 
 def _expected(ledger: Ledger, held: Values, *, diverges: bool = False) -> Expected:

@@ -1,15 +1,12 @@
 """Cases that a seed fixes, on any host and in any order.
 
 `@seed` cannot do this: Hypothesis mixes in constants from local source files, so two installs draw
-different cases. Here the same strategies read their choices from bytes, through `fuzz_one_input`.
+different cases. Here the same strategies read their choices from bytes.
 """
 
 import hashlib
-from collections.abc import Callable, Iterator
-from functools import cache, partial
-
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from collections.abc import Iterator
+from functools import partial
 
 from conformance.strategies.breaker import breaches, build_illegal
 from conformance.strategies.choices import Chooser
@@ -22,37 +19,29 @@ from conformance.strategies.variants import Variant, variants, variants_by_type
 from reference_model import Case
 from specs import get_api
 
-_ENTROPY_BYTES = 4096
-# Past the default cases a structure meets every recipe, as it costs four times what its data does.
-_LATER_SHARE = len(RECIPES)
+# Past the default cases a structure meets every recipe several times, as it costs far more than its data does.
+_LATER_SHARE = 4 * len(RECIPES)
 _FEWEST_BY_DEFAULT = 160
 # The first three are long and use many APIs, and a case of scalar code has many calls.
 _FEWEST = {"program": 48, "cube": 24, "cores": 12, "scalar": 24, "irregular": 96, "matmul": 24}
 
 
-class _Drawer:
-    def __init__(self) -> None:
-        self._make: Callable[[Chooser], Template]
-        self._drawn: list[Template] = []
+class FromBytes(Chooser):
+    """Makes the choices that Hypothesis's `fuzz_one_input` makes of the same bytes, without its bookkeeping."""
 
-        @st.composite
-        def structures(draw: st.DrawFn) -> None:
-            self._drawn.append(self._make(Chooser(draw)))
+    def __init__(self, key: str) -> None:
+        self._key, self._bytes, self._used = key, b"", 0
 
-        @settings(database=None, deadline=None)
-        @given(structures())
-        def draw_one(_: None) -> None:
-            """The drawing is all the work."""
-
-        self._from_bytes = draw_one.hypothesis.fuzz_one_input  # type: ignore[attr-defined]
-
-    def draw(self, make: Callable[[Chooser], Template], key: str) -> Template:
-        self._make = make
-        self._from_bytes(_entropy(key, _ENTROPY_BYTES))
-        return self._drawn.pop()
-
-
-_drawer = cache(_Drawer)
+    def below(self, bound: int) -> int:
+        if bound <= 1:
+            return 0
+        bits = (bound - 1).bit_length()
+        while True:
+            start, self._used = self._used, self._used + (bits + 7) // 8
+            if self._used > len(self._bytes):
+                self._bytes = _entropy(self._key, 256 + 2 * self._used)
+            if (choice := int.from_bytes(self._bytes[start : self._used], "big") & (1 << bits) - 1) < bound:
+                return choice
 
 
 def _entropy(key: str, size: int) -> bytes:
@@ -61,7 +50,7 @@ def _entropy(key: str, size: int) -> bytes:
 
 def seeded_template(variant: Variant, *aims: Aims, key: str = "") -> Template:
     """What the aims leave open follows from the key."""
-    return _drawer().draw(lambda choose: build(choose, variant, *aims), key)
+    return build(FromBytes(key), variant, *aims)
 
 
 def cases_per_structure(api: str) -> int:
@@ -111,7 +100,7 @@ def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: b
                 make = partial(build_illegal, api=api, target=target, rule=rules[structure % len(rules)])
             else:
                 make = partial(build, variant=groups[row][(visit + row) % len(groups[row])])
-            template, drawn = _drawer().draw(make, f"{key}/structure/{structure}"), structure
+            template, drawn = make(FromBytes(f"{key}/structure/{structure}")), structure
         # From one visit of a form to its next, the turn moves by an odd number, so the form meets every recipe.
         lap, place = divmod(visit, len(groups[row]))
         turn = (visit * share if share > 1 else place) + lap + row + member

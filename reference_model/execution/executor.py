@@ -179,7 +179,7 @@ def _run(core: Core, call: BoundCall, plan: Plan, steps: list[PipeWork | Action]
                 own = known.atomic_accesses(registers.atomic) if registers.atomic else known.accesses
                 accesses += _after_loads(core, origin, known.work, step.pipe, own) if known.work.loaded_by else own
         unit = Unit(call.target, registers.saturation, core.device.ledger)
-        core.issue(step.pipe, origin, accesses, partial(_perform, core, call, step.works, unit, registers.atomic))
+        core.issue(step.pipe, origin, accesses, DataWork(core, call, step.works, unit, registers.atomic))
     for name, value in plan.sets.items():
         registers.set(name, value, origin)
     for name in plan.forgets:
@@ -219,22 +219,32 @@ def _keep_answer(core: Core, call: BoundCall, name: str, answer: int | Footprint
         held.store(Values(byte, np.frombuffer(answer.to_bytes(size, "little"), np.uint8)))
 
 
-def _perform(
-    core: Core, call: BoundCall, works: Sequence[PlacedWork | PlacedSteered], unit: Unit, atomic: AtomicMode | None
-) -> None:
-    def report(rule: str, detail: str) -> None:
-        report_all(core, call, [(rule, detail)])
+@dataclass(slots=True)
+class DataWork:
+    """The part of a call that depends on data, as a step for its pipe."""
 
-    watch = partial(core.device.on_work, core.index, call.origin, bool(atomic)) if core.device.on_work else None
-    try:
-        for work in works:
-            if isinstance(work, PlacedWork):
-                work.perform(unit, atomic, report, watch)
-                continue
-            reports: list[Report] = []
-            steered = _steered_works(core, call, work, reports)
-            report_all(core, call, reports)
-            for one in steered:
-                one.perform(unit, atomic, report, watch)
-    except BrokenRule as broken:
-        raise RuleError(Finding(get_rule(broken.rule), broken.detail, call.origin)) from None
+    core: Core
+    call: BoundCall
+    works: Sequence[PlacedWork | PlacedSteered]
+    unit: Unit
+    atomic: AtomicMode | None
+
+    def __call__(self) -> None:
+        core, call, unit, atomic = self.core, self.call, self.unit, self.atomic
+
+        def report(rule: str, detail: str) -> None:
+            report_all(core, call, [(rule, detail)])
+
+        watch = partial(core.device.on_work, core.index, call.origin, bool(atomic)) if core.device.on_work else None
+        try:
+            for work in self.works:
+                if isinstance(work, PlacedWork):
+                    work.perform(unit, atomic, report, watch)
+                    continue
+                reports: list[Report] = []
+                steered = _steered_works(core, call, work, reports)
+                report_all(core, call, reports)
+                for one in steered:
+                    one.perform(unit, atomic, report, watch)
+        except BrokenRule as broken:
+            raise RuleError(Finding(get_rule(broken.rule), broken.detail, call.origin)) from None

@@ -1,6 +1,6 @@
 """A work in the memories of one core: its extents and overlaps are checked once, and it is then performed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -63,10 +63,14 @@ class PlacedWork:
         self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None],
         watch: Callable[["PlacedWork", Unit], None] | None = None,
     ) -> None:  # fmt: skip
-        for piece in self.parts or (self._repeats() if self.in_order else [self]):
+        for piece in self.pieces():
             if watch:
                 watch(piece, unit)
             piece._perform(unit, atomic, report)
+
+    def pieces(self) -> Iterable["PlacedWork"]:
+        """Each reads all of its operands before it writes."""
+        return self.parts or (self._repeats() if self.in_order else [self])
 
     def _repeats(self) -> Iterator["PlacedWork"]:
         repeats = range(-(-self.writes[0].region.size // self.writes[0].footprint.repeat_size))

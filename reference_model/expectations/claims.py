@@ -1,6 +1,6 @@
 """An array of results, each with what a device may return in its place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -92,6 +92,21 @@ def _same_numbers(typed: Array, given: Array) -> Mask:
     # The round trip catches what float64 blurs, and the float64 comparison catches wrapping.
     same: Mask = (typed.astype(given.dtype) == given) & (wide == given_wide)
     return same | (np.isnan(wide) & np.isnan(given_wide))
+
+
+def in_one(parts: Iterable[Expected], dtype: DType, count: int) -> Expected:
+    """Joins them in order. No part is kept, and the ends take no memory unless some part has its own."""
+    values, index = np.empty(count, formats.numpy_type(dtype)), np.empty(count, np.uint16)
+    low, high, done = values, values, 0
+    numbers: dict[Claim, int] = {}
+    for part in parts:
+        if low is values and part.low is not part.values:
+            low, high = values.copy(), values.copy()
+        at = slice(done, done := done + part.values.size)
+        values[at], low[at], high[at] = part.values, part.low, part.high
+        index[at] = np.array([numbers.setdefault(it, len(numbers)) for it in part.claims])[part.claim_index]
+    claims = tuple(sorted(numbers))
+    return Expected(dtype, values, claims, np.array([claims.index(it) for it in numbers], np.uint16)[index], low, high)
 
 
 def claimed(expected: Expected, test: Callable[[Claim], bool]) -> Mask:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from reference_model.arithmetic.values import Values
 from reference_model.expectations.atomic_log import AtomicLog
 from reference_model.expectations.ledger import BOUNDED, TORN, Marks, as_marks
-from reference_model.numerics.formats import POISON, Bytes, Mask, unpack
+from reference_model.numerics.formats import POISON, Array, Bytes, Mask, unpack
 from specs import get_dtype
 from specs.schema import DType
 
@@ -29,6 +29,7 @@ class Memory:
         self.data: Bytes = np.full(size, POISON, np.uint8)
         self.written: Mask = np.zeros(size, np.bool_)
         self.marks: Marks | None = np.zeros(size, np.uint8) if marked else None
+        self.has_marks = False  # until it has, their pages are not touched
         self.bounds: Bytes | None = None  # two rows, low and high; made when first needed
         self.atomic_logs: dict[tuple[str, str], AtomicLog] = {}  # by operation and type
         self._used = slice(size, 0)
@@ -43,8 +44,8 @@ class Memory:
             self.data[self._used], self.written[self._used] = POISON, False
         else:
             self.data[:], self.written[:] = np.frombuffer(contents, np.uint8), True
-        if self.marks is not None:
-            self.marks[self._used] = 0
+        if self.marks is not None and self.has_marks:
+            self.marks[self._used], self.has_marks = 0, False
         self.atomic_logs.clear()
 
 
@@ -107,38 +108,47 @@ class Region:
 
     def load(self, dtype: DType) -> Values:
         """The elements, with all that is known of them."""
-        memory, index, byte, ends = self.memory, self.index, get_dtype("uint8_t"), None
-        data, written = memory.data[index], memory.written[index]
-        marks = None if memory.marks is None else memory.marks[index]
+        memory, byte, ends = self.memory, get_dtype("uint8_t"), None
+        data, written = self._read(memory.data), self._read(memory.written)
+        marks = None if memory.marks is None or not memory.has_marks else self._read(memory.marks)
         if marks is not None and not np.count_nonzero(marks):
             marks = None
-        if isinstance(index, slice):
-            data, marks = data.copy(), None if marks is None else marks.copy()
         if marks is not None and memory.bounds is not None and (bounded := marks & as_marks(BOUNDED) != 0).any():
-            ends = np.where(bounded, memory.bounds[0, index], data), np.where(bounded, memory.bounds[1, index], data)
+            low, high = (np.where(bounded, self._read(it), data) for it in memory.bounds)
+            ends = low, high
             if dtype.bits > 8:
                 by_element = bounded.reshape(-1, dtype.size_of(1))
                 marks = marks | (by_element != by_element[:, :1]).ravel() * as_marks(TORN)
         if (is_whole := 0 not in written.tobytes()) and marks is None:
             return Values(dtype, unpack(data, dtype))
-        values = Values(byte, data, None if is_whole else written.copy(), marks, ends)
+        values = Values(byte, data, None if is_whole else written, marks, ends)
         return values if dtype is byte else values.as_elements(dtype)
 
     def store(self, values: Values, *, keeps_order: bool = False) -> None:
         """Unless it `keeps_order`, the bytes no longer follow from the atomic updates before."""
-        memory, index, values = self.memory, self.index, values.as_bytes(get_dtype("uint8_t"))
-        memory.data[index], memory.written[index] = values.data, True if values.written is None else values.written
+        memory, values = self.memory, values.as_bytes(get_dtype("uint8_t"))
+        self._write(memory.data, values.data)
+        self._write(memory.written, True if values.written is None else values.written)
         for log in () if keeps_order else memory.atomic_logs.values():
             log.restart(self.addresses())
         if memory.marks is None:
             return
         if values.marks is not None:
             memory.marks = memory.marks.astype(np.result_type(memory.marks, values.marks), copy=False)
-        memory.marks[index] = 0 if values.marks is None else values.marks
+            memory.has_marks = True
+        if memory.has_marks:
+            self._write(memory.marks, 0 if values.marks is None else values.marks)
         if values.ends:
             if memory.bounds is None:
                 memory.bounds = np.zeros((2, memory.size), np.uint8)
-            memory.bounds[0, index], memory.bounds[1, index] = values.ends
+            for plane, end in zip(memory.bounds, values.ends, strict=True):
+                self._write(plane, end)
+
+    def _read(self, plane: Array) -> Array:
+        return plane[self.index].copy() if type(self.index) is slice else plane[self.index]
+
+    def _write(self, plane: Array, new: Array | int) -> None:
+        plane[self.index] = new
 
     def disown(self) -> None:
         """Keeps the bytes, as the hardware does, but counts them as never written."""

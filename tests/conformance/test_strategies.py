@@ -1,3 +1,4 @@
+import hashlib
 from collections import Counter
 
 import numpy as np
@@ -7,8 +8,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from conformance import ModelBackend, cases
+from conformance.strategies.choices import Chooser
 from conformance.strategies.recipes import RECIPES, Operands, random_words
-from conformance.strategies.seeded import cases_per_structure, default_count, seeded_cases
+from conformance.strategies.seeded import FromBytes, cases_per_structure, default_count, seeded_cases
 from conformance.strategies.variants import variants, variants_by_type
 from reference_model import run_case
 from reference_model.numerics import formats
@@ -154,3 +156,15 @@ def test_a_row_with_one_form_meets_every_recipe():
     drawn = seeded_cases("DataCopyEnhanced", "910a", 0, range(40))
     rounding = {it.recipe for it in drawn if reached(it, get_api(it.api))[0] == ("float", "half")}
     assert rounding == {"everyday", "ties", "overflow", "whole"}
+
+
+def test_seeded_choices_are_those_that_hypothesis_makes_of_the_same_bytes():
+    bounds, drawn = [1, 2, 3, 7, 8, 9, 255, 256, 257, 2000, 1 << 32, (1 << 40) + 1] * 20, []
+
+    @settings(database=None, deadline=None)
+    @given(st.data())
+    def draw(data):
+        drawn.extend(map(Chooser(data.draw).below, bounds))
+
+    draw.hypothesis.fuzz_one_input(hashlib.shake_128(b"key").digest(4096))
+    assert drawn == list(map(FromBytes("key").below, bounds))
