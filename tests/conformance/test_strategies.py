@@ -32,7 +32,7 @@ def reached(case, api):
         if api.name == "ShapeInfo" and tensors and all(it.shape for it in tensors):
             return (), "", case.form
         if (call.api, call.overload) == (api.name, form.overload) and not (call.staging and api.operands):
-            assert call.args.get("isSetMask", True) != form.register
+            assert call.args.get("isSetMask", not api.facts.get("takes_mask_register")) != form.register
             types = {
                 api.operands[name].type: it.dtype
                 for name, it in call.args.items()
