@@ -57,20 +57,25 @@ def generate(total: int) -> Cost:
 
 
 def main() -> None:
-    plain_rate = PLAIN_CASES / measure(sys.executable, "-c", PLAIN_WAY)[0]
-    (long_seconds, long_peak, *_), (seconds, peak, *_) = generate(100_000), generate(10_000)
+    """In CPU time, start-up included. Each side is one process."""
+    plain_rate = PLAIN_CASES / measure(sys.executable, "-c", PLAIN_WAY).cpu_seconds
+    print(f"plain way: {plain_rate:.0f} cases/s, {3 * 4096} bytes of tensors a case")
+    costs = {total: generate(total) for total in (100_000, 10_000)}
+    for total, cost in costs.items():
+        rate = total / cost.cpu_seconds
+        print(
+            f"{total} cases: {rate:.0f} cases/s, {rate / plain_rate:.1f} times the plain way, {cost.peak_mib:.0f} MiB"
+        )
+    long, short = costs.values()
+    print(
+        f"{long.cpu_seconds / short.cpu_seconds:.1f} times the time, {long.peak_mib / short.peak_mib:.2f} times the memory"
+    )
     with GoldenFile("ours.h5") as file:
         structures, size = set(), 0
         for golden in file:
             structures.add(hashlib.sha256(msgspec.msgpack.encode(golden.case.cores)).digest())
             size += sum(buffer.size for buffer in golden.case.buffers)
-    print(f"plain way:  {plain_rate:6.0f} cases/s, {3 * 4096} bytes of tensors a case")
-    print(f"generate:   {10_000 / seconds:6.0f} cases/s, {size // 10_000} bytes of tensors a case on average")
-    print(
-        f"ratio:      {10_000 / seconds / plain_rate:6.1f}, with {len(structures)} distinct structures in 10,000 cases"
-    )
-    print(f"100,000 cases against 10,000: {long_seconds / seconds:.1f} times the time")
-    print(f"peak memory: {long_peak:.0f} MiB against {peak:.0f} MiB, {long_peak / peak:.2f} times")
+    print(f"10000 cases have {len(structures)} structures, and {size // 10_000} bytes of tensors each on average")
 
 
 if __name__ == "__main__":

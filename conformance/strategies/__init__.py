@@ -1,6 +1,6 @@
 """Hypothesis strategies of cases, derived from the specs."""
 
-from hypothesis import strategies as st
+from typing import TYPE_CHECKING
 
 from conformance.strategies.breaker import breaches, build_illegal
 from conformance.strategies.choices import Chooser
@@ -11,11 +11,16 @@ from reference_model import Case
 from specs import get_api, get_target
 from specs.catalog import DEFAULT_TARGET
 
+if TYPE_CHECKING:
+    from hypothesis import strategies as st
+
 _TRIM_ODDS = 16
 
 
-def cases(api: str, target: str = DEFAULT_TARGET, *, illegal: bool = False) -> st.SearchStrategy[Case]:
+def cases(api: str, target: str = DEFAULT_TARGET, *, illegal: bool = False) -> "st.SearchStrategy[Case]":
     """Whole kernels that test one API. With `illegal`, each breaks exactly its `broken_rule`."""
+    from hypothesis import strategies as st
+
     name, chip = get_api(api, target).name, get_target(target).name
 
     @st.composite

@@ -4,9 +4,10 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from hypothesis import strategies as st
+if TYPE_CHECKING:
+    from hypothesis import strategies as st
 
 Option = TypeVar("Option")
 # Choices by their bound and their turn among those of that bound, so that changing one shifts few others.
@@ -14,14 +15,16 @@ Script = dict[tuple[int, int], int]
 
 
 @lru_cache(maxsize=4096)
-def _integers_below(bound: int) -> st.SearchStrategy[int]:
+def _integers_below(bound: int) -> "st.SearchStrategy[int]":
+    from hypothesis import strategies as st  # slow to import, and a golden file needs none of it
+
     return st.integers(0, bound - 1)
 
 
 class Chooser:
     """Hypothesis versions decode other strategies from bytes in different ways, but these alike."""
 
-    def __init__(self, draw: st.DrawFn) -> None:
+    def __init__(self, draw: "st.DrawFn") -> None:
         self._draw = draw
 
     def below(self, bound: int) -> int:

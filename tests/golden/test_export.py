@@ -59,6 +59,7 @@ def test_export_run_and_compare_on_the_model(ascheck, target, apis):
     exported(ascheck, "--target", target, "--api", apis, "--cases", 6, "--illegal", 1)
     finished = run_sh("-r", "model")
     assert finished.returncode == 0, finished.stderr
+    assert not list(Path("my export/results/logs").glob("k*")), "a kernel had to run again alone"
     result, count = ascheck("compare", "g.h5", "my export/results"), len(apis.split(","))
     assert result.status == 0
     assert result.out.endswith(f"judged, in {6 * count} cases\n{6 * count} pass, {count} unsupported (run on: model)\n")

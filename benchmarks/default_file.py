@@ -1,0 +1,30 @@
+"""Size, memory and time of the default a2 file, beside those of another release if its command is given.
+
+Run: python benchmarks/default_file.py [OTHER/bin/ascheck]
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from generation import COMMAND, Cost, measure
+
+from golden import GoldenFile
+
+
+def default_file(command: str) -> Cost:
+    cost = measure(command, "generate", "-o", "a2.h5")
+    with GoldenFile("a2.h5") as file:
+        size = file.path.stat().st_size / 1e6
+        print(f"{command}: {len(file)} cases, {size:.0f} MB, {cost.peak_mib:.0f} MiB, {cost.cpu_seconds:.0f} s of CPU")
+    return cost
+
+
+if __name__ == "__main__":
+    commands = [COMMAND, *(str(Path(it).absolute()) for it in sys.argv[1:])]
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        ours, *others = map(default_file, commands)
+    for other in others:
+        print(f"{ours.cpu_seconds / other.cpu_seconds:.2f} times the time of the other release")
