@@ -67,9 +67,8 @@ def main() -> None:
             f"{total} cases: {rate:.0f} cases/s, {rate / plain_rate:.1f} times the plain way, {cost.peak_mib:.0f} MiB"
         )
     long, short = costs.values()
-    print(
-        f"{long.cpu_seconds / short.cpu_seconds:.1f} times the time, {long.peak_mib / short.peak_mib:.2f} times the memory"
-    )
+    time_ratio, memory_ratio = long.cpu_seconds / short.cpu_seconds, long.peak_mib / short.peak_mib
+    print(f"100000 cases against 10000: {time_ratio:.1f} times the time, {memory_ratio:.2f} times the memory")
     with GoldenFile("ours.h5") as file:
         structures, size = set(), 0
         for golden in file:

@@ -97,8 +97,9 @@ def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
 def golden_of(run: "NativeRun", name: str) -> Golden:
     if run.case is None or run.outputs is None:
         raise UsageError("this run was not recorded; pass record=True to run_kernel")
-    gc.collect()  # the run's machine lies in cycles, and is as large as the one that replays it
+    gc.collect()  # a machine lies in cycles, and may hold most of the process's memory
     outcome = run_case(run.case, expectations=True)
+    gc.collect()
     # Past its limit the model does not follow pointers, so replaying the calls would miss their writes.
     unseen = [
         name

@@ -38,7 +38,7 @@ class Outcome:
 
 def run_case(case: Case, *, expectations: bool = False, auto_sync: bool = True) -> Outcome:
     """Runs one case, or raises RuleError."""
-    return _Checked(case, expectations=expectations, auto_sync=auto_sync).run(case)
+    return _Checked(case, expectations=expectations, auto_sync=auto_sync).run(case, is_last=True)
 
 
 def readings_of(case: Case) -> list[tuple[Call, Expected]]:
@@ -183,7 +183,7 @@ class _Checked:
     def _diverges(self) -> bool:
         return any(call.unsure for program in self._case.cores for call in program.calls)
 
-    def run(self, case: Case) -> Outcome:
+    def run(self, case: Case, *, is_last: bool = False) -> Outcome:
         device = self.device
         for memory in device.local_memories:
             memory.reset()
@@ -194,6 +194,9 @@ class _Checked:
             _load(device.buffers[buffer.name], buffer)
         for step in self._steps:
             step()
+        for it in case.buffers if is_last else ():
+            if it.role == "in":
+                device.buffers[it.name].release()
         judged = [(device.buffers[it.name], get_dtype(it.dtype)) for it in case.buffers if it.role != "in"]
         outputs = {memory.name: memory.data.copy() for memory, _ in judged}
         expected = {}

@@ -48,6 +48,10 @@ class Memory:
             self.marks[self._used], self.has_marks = 0, False
         self.atomic_logs.clear()
 
+    def release(self) -> None:
+        """Gives its bytes back to the host. Nothing may use it afterwards."""
+        del self.data, self.written, self.marks, self.bounds
+
 
 class Region:
     """Some bytes of a memory, in the order in which a call goes through them."""
