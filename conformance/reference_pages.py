@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from specs import catalog
 from specs.formulas import names_in
+from specs.host import host_functions
 from specs.schema import Api, Clause, Effect, Rule, Signature
 
 _TRAIT_LISTS = {"both": "yes", "older": "on the CANN 8 list only", "newer": "on today's list only", "neither": "no"}
@@ -56,6 +57,7 @@ def _facts(api: Api) -> dict[str, str]:
             f"{name} {it.range[0]} to {it.range[1]}" for name, it in api.parameters.items() if it.range
         ),
         "Works out": "; ".join(f"`{name} = {formula}`" for name, formula in api.derived.items()),
+        "Host functions": ", ".join(dict.fromkeys(it.name for it in host_functions(api))),
         "Call forms": ", ".join(forms),
         "Leaves": "; else ".join(map(_effect, api.effects)),
         "Not modelled": "; ".join(

@@ -98,7 +98,7 @@ def _flat(operand: Array) -> Array:
 def elementwise_api(api: str, target: str) -> Api:
     spec = get_api(api, target)
     is_copy = spec.accuracy == "bit-copy" and spec.executor in ("vector", "move", "cube")
-    if not is_copy and spec.name not in {*MEANINGS, *COMPOSITIONS}:
+    if not is_copy and (spec.name not in {*MEANINGS, *COMPOSITIONS} or spec.executor == "library"):
         raise UsageError(f"{spec.name} has no elementwise result to evaluate")
     return spec
 

@@ -1,29 +1,25 @@
-"""How much temporary space the high-level APIs take: the vendor's host formulas, and where they fail."""
+"""How much temporary space the high-level APIs take: the vendor's host formulas, and where they fail.
 
-from collections.abc import Sequence
+Each host function of the specs is here under its own name. It returns what the C++ one gives through references.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
+from typing import Any
 
-from reference_model.machine.memory import whole_blocks
 from specs import UsageError, get_api, get_dtype, get_target, list_apis
 from specs.catalog import DEFAULT_TARGET
-from specs.schema import Api, DType
+from specs.errors import unknown_name
+from specs.formulas import value_of
+from specs.host import HostFunction, HostNames, host_functions
+from specs.schema import Api, Signature
 
-__all__ = [
-    "GetAcosMaxMinTmpSize",
-    "GetAcosTmpBufferFactorSize",
-    "GetAsinMaxMinTmpSize",
-    "GetAsinTmpBufferFactorSize",
-    "GetMeanMaxMinTmpSize",
-    "GetMeanTmpBufferFactorSize",
-    "TmpSize",
-    "elements_per_pass",
-    "tmp_size",
-]
+__all__ = ["TmpSize", "elements_per_pass", "tmp_size"]
 
 _REPEAT_BYTES = 256
 _HOST_WORD = 1 << 32
-_TYPES_BY_SIZE = {2: "half", 4: "float"}
 
 
 @dataclass(frozen=True)
@@ -38,64 +34,73 @@ class TmpSize:
     notes: tuple[str, ...] = ()
 
 
-def _spec(api: str, dtype: DType, target: str | None = None) -> Api:
-    spec = get_api(api, target)
-    if not spec.tmp_factors:
-        have = ", ".join(it.name for it in list_apis() if it.tmp_factors)
-        raise UsageError(f"{spec.name} takes no temporary space; these do: {have}")
-    if dtype.name not in spec.tmp_factors:
-        raise UsageError(f"{spec.name} has no {dtype.name}; it has {', '.join(spec.tmp_factors)}")
-    return spec
+def _spec(api: str, target: str) -> Api:
+    """A library function may share its name with a basic API, as Exp does."""
+    named = [get_api(api), *(it for it in list_apis() if it.written_as == get_api(api).name)]
+    if (spec := next((it for it in named if "most_space" in it.derived), None)) is None:
+        have = ", ".join(dict.fromkeys(it.written_as or it.name for it in list_apis() if "most_space" in it.derived))
+        raise UsageError(f"{named[0].name} takes no temporary space; these do: {have}")
+    return get_api(spec.name, target)
 
 
-def function_minimum(api: Api, dtype: DType) -> int:
-    return api.tmp_factors[dtype.name] * _REPEAT_BYTES
+def _row(spec: Api, target: str, dtype: str, second: str | None) -> Signature:
+    """`dtype` is that of the first slot. The second is by default the same, or else the first that goes with it."""
+    rows = {tuple(it.types.values()): it for it in spec.signatures[target]}
+    if not (fitting := [it for it in rows if it[0] == dtype]):
+        raise UsageError(f"{spec.name} has no {dtype}; it has {', '.join(dict.fromkeys(it[0] for it in rows))}")
+    if second is None:
+        return rows[max(fitting, key=lambda it: it.count(dtype))]
+    if len(spec.slots) < 2:
+        raise UsageError(f"{spec.name} has no accumulator type")
+    if not (fitting := [it for it in fitting if it[1] == second]):
+        verb = "accumulate" if "accType" in spec.slots else "give"
+        raise UsageError(f"{spec.name} cannot {verb} {dtype} in {second}")
+    return rows[fitting[0]]
 
 
-def mean_sizes(n: int, inner: int, dtype: DType, accumulator: DType) -> tuple[int, int]:
-    """The vendor's minimum, and the bytes that its kernel writes."""
-    partial_sums = -(-accumulator.size_of(n) // _REPEAT_BYTES)
-    widened = accumulator.size_of(inner) * (accumulator != dtype)
-    written = accumulator.size_of(partial_sums) * bool(widened or partial_sums > 1)
-    return widened + whole_blocks(partial_sums), widened + written
+def _checked_shape(shape: Sequence[int]) -> tuple[int, ...]:
+    if not len(shape) or min(shape) < 1 or prod(map(int, shape)) >= _HOST_WORD:
+        raise UsageError(f"the shape {tuple(shape)} must have 1 to {_HOST_WORD - 1} elements")
+    return tuple(map(int, shape))
+
+
+def _worked_out(names: HostNames, formula: str) -> Any:
+    try:
+        return value_of(formula, names)
+    except NameError as error:
+        raise UsageError(f"the size for {names.api.name} depends on {error.name}; give it as a setting") from None
+    except IndexError:
+        raise UsageError(f"a shape has too few dimensions for {names.api.name}") from None
 
 
 def tmp_size(
-    api: str, shape: Sequence[int], dtype: str, *, acc_dtype: str | None = None, target: str = DEFAULT_TARGET
-) -> TmpSize:
-    """Sizes for an input of this shape. Mean reduces the last dimension, and takes `acc_dtype`."""
-    element, chip = get_dtype(dtype), get_target(target)
-    spec, count = _spec(api, element, target), prod(shape)
-    if not shape or min(shape) < 1 or count >= _HOST_WORD:
-        raise UsageError(f"the shape {tuple(shape)} must have 1 to {_HOST_WORD - 1} elements")
-    factor, notes = spec.tmp_factors[element.name], []
-    if "accType" in spec.parameters:
-        accumulator = get_dtype(acc_dtype or dtype)
-        if not spec.signature(chip.name, {"T": element.name, "accType": accumulator.name}):
-            raise UsageError(f"{spec.name} cannot accumulate {element.name} in {accumulator.name}")
-        inner = element.elements_in(whole_blocks(element.size_of(shape[-1])))
-        least, written = mean_sizes(shape[-1], inner, element, accumulator)
-        most, needed = least, max(least, whole_blocks(written))
-        if needed > least:
-            notes.append(f"The vendor's formula is too small: the kernel writes {written} bytes. Reserve {needed}.")
-        if accumulator != element:
-            notes.append("The vendor's factor of 1 is too small: a float accumulator takes over twice the input.")
-        host_most = most % _HOST_WORD
-    elif acc_dtype is not None:
-        raise UsageError(f"{spec.name} has no accumulator type")
-    else:
-        needed = least = function_minimum(spec, element)
-        most = factor * max(element.size_of(count), _REPEAT_BYTES)
-        host_most = factor * max(element.size_of(count) % _HOST_WORD, _REPEAT_BYTES) % _HOST_WORD
-        if element.name == "float" and spec.accuracy == "arc-series":
-            notes.append("The kernel divides float space by 4, not by the factor 2, so max takes two passes.")
-    if host_most != most:
+    api: str, shape: Sequence[int], dtype: str, *, acc_dtype: str | None = None, target: str = DEFAULT_TARGET,
+    settings: Mapping[str, Any] | None = None,
+) -> TmpSize:  # fmt: skip
+    """Sizes for an input of this shape. `settings` are other arguments of the host function, such as isReuseSource.
+
+    `acc_dtype` is the second type of an API that has two, such as the accumulator of Mean.
+    """
+    chip, spec = get_target(target), _spec(api, target)
+    row = _row(spec, chip.name, get_dtype(dtype).name, acc_dtype and get_dtype(acc_dtype).name)
+    known = [it.name for function in host_functions(spec) for it in function.parameters if not it.is_result]
+    for name in (it for it in settings or () if it not in known):
+        raise unknown_name(f"setting of {spec.name}", name, known)
+    given = {slot: get_dtype(it) for slot, it in row.types.items()} | {"srcShape": _checked_shape(shape)}
+    names = HostNames(spec, {**given, "target": chip, **(settings or {})})
+    most, least, nodes, extra, written = (
+        int(_worked_out(names, it)) if it in spec.derived else 0
+        for it in ("most_space", "least_space", "live_nodes", "extra_space", "written_space")
+    )
+    needed, notes = max(least, -(-written // 32) * 32), []
+    if needed > least:
+        notes.append(f"The vendor's formula is too small: the kernel writes {written} bytes. Reserve {needed}.")
+    notes += [note for note, when in spec.size_notes.items() if _worked_out(names, when)]
+    if most >= _HOST_WORD:
         notes.append(f"The vendor's 32-bit arithmetic wraps: the true maximum is {most}.")
     if most > chip.host_ub_size:
         notes.append(f"max is more than the {chip.host_ub_size} bytes of UB on {chip.name}.")
-    if 3 * element.size_of(count) > chip.host_ub_size and "accType" not in spec.parameters:
-        notes.append("The manual's host example wraps here: it takes three tensors of this shape from UB, unsigned.")
-    return TmpSize(host_most, least % _HOST_WORD, factor, 0, needed, tuple(notes))
+    return TmpSize(most % _HOST_WORD, least % _HOST_WORD, nodes, extra, needed, tuple(notes))
 
 
 def elements_per_pass(space: int, apis: Sequence[str], dtype: str) -> int:
@@ -107,52 +112,60 @@ def elements_per_pass(space: int, apis: Sequence[str], dtype: str) -> int:
     if isinstance(apis, str) or not apis:
         raise UsageError("apis must be a list of one or more names")
     for api in apis:
-        spec = _spec(api, element)
-        least = tmp_size(api, (1,), dtype).min
-        if space < least:
+        size, spec = tmp_size(api, (1,), dtype), _spec(api, DEFAULT_TARGET)
+        if "live_nodes" not in spec.derived:
+            raise UsageError(f"the vendor gives no factor for {spec.name}")
+        if space < size.min:
             wraps = "; the manual's unsigned arithmetic would wrap" * (space < 0)
-            raise UsageError(f"{space} bytes is less than the minimum of {spec.name}, {least}{wraps}")
-        allowed.append(element.elements_in(max(space // max(spec.tmp_factors[element.name], 1), _REPEAT_BYTES)))
+            raise UsageError(f"{space} bytes is less than the minimum of {spec.name}, {size.min}{wraps}")
+        each = (space - size.extra_buf) // max(size.max_live_node_count, 1)
+        allowed.append(element.elements_in(max(each, _REPEAT_BYTES)))
     return min(allowed)
 
 
-def _named(type_size: int) -> str:
-    if type_size not in _TYPES_BY_SIZE:
-        raise UsageError(f"the type size is {type_size}; allowed: 2 (half) or 4 (float)")
-    return _TYPES_BY_SIZE[type_size]
+def _argument(api: Api, declared: str, name: str, value: Any) -> Any:
+    sizes = {get_dtype(it).size_of(1) for rows in api.signatures.values() for row in rows for it in row.types.values()}
+    if "typesize" in name.lower() and value not in sizes:
+        raise UsageError(f"the type size is {value}; allowed: {' or '.join(map(str, sorted(sizes)))}")
+    return _checked_shape(value) if "Shape" in declared else get_dtype(value) if "DataType" in declared else value
 
 
-def _max_min(size: TmpSize) -> tuple[int, int]:
-    return size.max, size.min
+def _in_python(api: Api, function: HostFunction) -> Callable[..., Any]:
+    """The target stands in place of the platform, and the flags at the end are false unless given."""
+    inputs = {it.name: it.type for it in function.parameters if not it.is_result and "Platform" not in it.type}
+    required = max((at for at, it in enumerate(inputs.values()) if it != "bool"), default=-1)
+    Parameter = inspect.Parameter
+    parameters = [
+        Parameter(it, Parameter.POSITIONAL_OR_KEYWORD, default=False if at > required else Parameter.empty)
+        for at, it in enumerate(inputs)
+    ]
+    signature = inspect.Signature([*parameters, Parameter("target", Parameter.KEYWORD_ONLY, default=DEFAULT_TARGET)])
+
+    def host_function(*args: Any, **keywords: Any) -> Any:
+        bound = signature.bind(*args, **keywords)
+        bound.apply_defaults()
+        given = {name: _argument(api, declared, name, bound.arguments[name]) for name, declared in inputs.items()}
+        target = bound.arguments["target"]
+        names = HostNames(get_api(api.name, target), given | {"target": get_target(target)})
+        results = [it.name for it in function.parameters if it.is_result]
+        numbers = tuple(int(_worked_out(names, it)) % _HOST_WORD for it in results or [function.returns])
+        return numbers if results else numbers[0]
+
+    host_function.__name__ = host_function.__qualname__ = function.name
+    host_function.__signature__ = signature  # type: ignore[attr-defined]
+    return host_function
 
 
-def _factor_size(api: str, type_size: int) -> tuple[int, int]:
-    size = tmp_size(api, (1,), _named(type_size))
-    return size.max_live_node_count, size.extra_buf
+_HOST_FUNCTIONS = {
+    function.name: _in_python(api, function)
+    for api in list_apis()
+    for function in reversed(host_functions(api))  # of overloads, the first
+    if all(it.type == "uint32_t&" for it in function.parameters if it.is_result)
+}
+__all__.extend(_HOST_FUNCTIONS)
 
 
-def GetAsinMaxMinTmpSize(srcShape: Sequence[int], typeSize: int, isReuseSource: bool = False) -> tuple[int, int]:
-    """(max, min). As in the vendor's, isReuseSource has no effect."""
-    return _max_min(tmp_size("Asin", srcShape, _named(typeSize)))
-
-
-def GetAcosMaxMinTmpSize(srcShape: Sequence[int], typeSize: int, isReuseSource: bool = False) -> tuple[int, int]:
-    return _max_min(tmp_size("Acos", srcShape, _named(typeSize)))
-
-
-def GetMeanMaxMinTmpSize(n: int, srcTypeSize: int, accTypeSize: int, isReuseSource: bool = False) -> tuple[int, int]:
-    """The vendor's figures, which may be too small: `tmp_size(...).needed` is safe."""
-    return _max_min(tmp_size("Mean", (n,), _named(srcTypeSize), acc_dtype=_named(accTypeSize)))
-
-
-def GetAsinTmpBufferFactorSize(typeSize: int) -> tuple[int, int]:
-    """(maxLiveNodeCount, extraBuf)."""
-    return _factor_size("Asin", typeSize)
-
-
-def GetAcosTmpBufferFactorSize(typeSize: int) -> tuple[int, int]:
-    return _factor_size("Acos", typeSize)
-
-
-def GetMeanTmpBufferFactorSize(typeSize: int) -> tuple[int, int]:
-    return _factor_size("Mean", typeSize)
+def __getattr__(name: str) -> Callable[..., Any]:
+    if name not in _HOST_FUNCTIONS:
+        raise AttributeError(str(unknown_name("host function", name, _HOST_FUNCTIONS)))
+    return _HOST_FUNCTIONS[name]

@@ -12,6 +12,7 @@ FUNCTIONS = {
     "max": max,
     "any": any,
     "bool": bool,
+    "rank": len,
     "sum": sum,
     "prod": math.prod,
     "gcd": math.gcd,

@@ -11,6 +11,7 @@ import yaml
 
 from specs.errors import SpecError, unknown_name
 from specs.formulas import CONTEXT, names_in
+from specs.host import parsed
 from specs.schema import MODE_PARAMETERS, Api, Basis, DType, Entry, Group, Row, Rule, Signature, Target
 
 _SECTIONS: dict[str, type[msgspec.Struct]] = {
@@ -194,6 +195,7 @@ class _Loader:
                 signatures[target] = signatures.get(target, ()) + added
         targets = entry.targets or signatures or self.records["targets"]
         self._check_parts(key, entry)
+        self._check_formulas(key, name, entry)
         fields = msgspec.structs.asdict(entry)
         del fields["family"], fields["types"], fields["exempt_from"]
         fields["targets"] = tuple(target for target in self.records["targets"] if target in targets)
@@ -215,10 +217,6 @@ class _Loader:
     def _check_parts(self, key: str, entry: Entry) -> None:
         for arguments in entry.overloads.values():
             self._require(key, "argument", arguments, [*entry.operands, *entry.parameters, *entry.structs])
-        known = [*entry.operands, *entry.parameters, *entry.slots, *entry.facts, *entry.derived, *CONTEXT]
-        self._require(
-            key, "name", self._names_in(key, *entry.derived.values(), *entry.unmodelled_calls.values()), known
-        )
         formulas = [it for check in entry.cpu_checks for it in (*check.parameters, *check.formulas)]
         self._require(key, "name", self._names_in(key, *formulas), [*entry.operands, *entry.parameters, "widest"])
         self._require(key, "alias", [entry.in_cann_8], entry.aliases)
@@ -233,6 +231,18 @@ class _Loader:
             self._require(key, "parameter", [operand.block_stride, operand.repeat_stride], entry.parameters)
         self._require(key, "overload", (form.overload for form in entry.forms.values()), entry.overloads)
         self._require(key, "overload", (name for it in entry.effects for name in it.overloads), entry.overloads)
+
+    def _check_formulas(self, key: str, api: str, entry: Entry) -> None:
+        try:
+            host = [parsed(it, api) for it in entry.host.values() if it]
+        except ValueError as error:
+            raise self._error(key, str(error)) from None
+        known = [*entry.operands, *entry.parameters, *entry.slots, *entry.facts, *entry.derived, *CONTEXT]
+        known += [it.name for function in host for it in function.parameters if not it.is_result]
+        formulas = [*entry.derived.values(), *entry.unmodelled_calls.values(), *entry.size_notes.values()]
+        formulas += [text for it in entry.operands.values() for text in (it.shape, it.pitches, it.lost_if)]
+        formulas += [it.name for function in host for it in function.parameters if it.type == "uint32_t&"]
+        self._require(key, "name", self._names_in(key, *filter(None, [*formulas, *(it.returns for it in host)])), known)
 
     def _signature(self, key: str, entry: Entry, written: str | Row) -> Signature:
         row = Row(types=written) if isinstance(written, str) else written

@@ -222,6 +222,10 @@ class Operand(Record, frozen=True, kw_only=True):
     aligned_elements: int = 1  # beyond what its memory asks
     own_alignment: int = 0  # bytes, where the API asks less than its memory does
     least_bytes: int = 0  # where the page asks for more than the call fills
+    # For a function of the library, in elements: such as "count", or "rows, n" with the pitch "inner".
+    shape: Formula = ""
+    pitches: Formula = ""  # of all but the last axis; empty: packed
+    lost_if: Formula = ""  # the call then uses it as temporary space
 
 
 class Parameter(Record, frozen=True, kw_only=True):
@@ -344,6 +348,9 @@ class Entry(Record, frozen=True, kw_only=True):
     governs: tuple[str, ...] = ()
     traits: Traits | None = None
     tmp_factors: dict[str, int] = {}
+    header: str = ""  # of a function of the library, such as "math/asin" for lib/math/asin.h
+    host: dict[str, str] = {}  # its host functions, under any keys; see specs/host.py. An empty one drops the family's
+    size_notes: dict[str, Formula] = {}  # the warnings of `tmp-size`, and when each holds
 
 
 class Group(Record, frozen=True, kw_only=True):
@@ -407,6 +414,9 @@ class Api(Record, frozen=True, kw_only=True):
     governs: tuple[str, ...]
     traits: Traits | None
     tmp_factors: dict[str, int]  # maxLiveNodeCount, by type
+    header: str
+    host: dict[str, str]
+    size_notes: dict[str, Formula]
 
     @property
     def mode_parameter(self) -> str:
@@ -428,8 +438,8 @@ class Api(Record, frozen=True, kw_only=True):
     def names(self, overload: str) -> set[str]:
         """What a formula can name in a call of this overload."""
         known = {*self.arguments(overload), *self.slots, *self.facts, *CONTEXT}
-        for name, formula in self.derived.items():
-            known |= {name} if names_in(formula) <= known else set()
+        while more := {name for name, it in self.derived.items() if name not in known and names_in(it) <= known}:
+            known |= more
         return known
 
     def routes(self, target: str, overload: str, signature: Signature | None = None) -> dict[tuple[str, str], Route]:

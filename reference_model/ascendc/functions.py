@@ -2,6 +2,7 @@
 
 from dataclasses import astuple, dataclass
 from functools import cache, partial
+from itertools import product
 from numbers import Integral
 from typing import Any
 
@@ -59,8 +60,10 @@ def _fits(api: Api, name: str, value: Any) -> bool:
 def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
     if name == "SetFixPipeConfig" and args and isinstance(args[0], AnyTensor) and args[0].is_empty:
         args = args[1:]  # the page asks for an empty reluPre
-    for api, overload in overloads_named(name):
+    for without_count, (api, overload) in product((False, True), overloads_named(name)):
         fixed, ordinary = _parameters(api.name, overload)
+        if without_count and "counted_by" in api.facts:
+            ordinary = tuple(it for it in ordinary if it != "count")
         left_out = (api.parameters.get(it) for it in ordinary[len(args) :])
         if (
             len(template) <= len(fixed)
@@ -70,10 +73,10 @@ def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
             and all(_fits(api, *pair) for pair in zip(ordinary, args, strict=False))
         ):
             given = dict(zip(ordinary, args, strict=False)) | dict(zip(fixed, template, strict=False))
+            if without_count:
+                given["count"] = given[str(api.facts["counted_by"] or ordinary[1])].GetSize()
             result = issue(api.name, overload, **(values := _values(api, given)))
             return _answer(api, overload, values, result)
-    if len(args) > 1 and all(isinstance(it, AnyTensor) for it in args) and "isReuseSource" in get_api(name).parameters:
-        return _call(name, template, *args, args[1].GetSize())  # without a count, the whole source
     forms = dict.fromkeys(f"({', '.join(_parameters(api.name, it)[1])})" for api, it in overloads_named(name))
     raise UsageError(f"{caller()}: no overload of {name} takes these arguments; it has {'; '.join(forms)}")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 from reference_model.execution.binding import by_route
 from specs.catalog import enums, get_api, shipped
@@ -19,7 +20,6 @@ _BY_REFERENCE = {
     ("LoadData", "isSetFMatrix"): (_LOAD_CONFIG, 'call.Flag("isSetFMatrix", config.isSetFMatrix);'),
     ("LoadData", "isSetPadding"): (_LOAD_CONFIG, 'call.Flag("isSetPadding", config.isSetPadding);'),
 }
-_MATH_HEADERS = ("asin", "acos", "sin", "cos", "floor", "ceil", "trunc", "log")
 # The vendor's other headers. All that the model has of them is in kernel_operator.h.
 _OTHER_HEADERS = (
     "ascendc/host_api/tiling/template_argument.h", "template_argument.h", "utils/tiling/template_argument.h",
@@ -28,7 +28,6 @@ _OTHER_HEADERS = (
     "kernel_cube_intf.h", "kernel_operator_intf.h", "kernel_common.h", "kernel_utils.h", "kernel_log.h",
     "kernel_type.h", "kernel_tpipe.h", "kernel_tensor.h", "cpu_debug_launch.h",
     "utils/debug/asc_printf.h", "utils/debug/asc_assert.h", "graph/c_types.h",
-    *(f"{top}/math/{it}.h" for top in ("lib", "adv_api") for it in _MATH_HEADERS),
 )  # fmt: skip
 _MATMUL_HEADERS = {
     "registration": ("matmul_intf.h", "matmul/matmul_intf.h"),
@@ -46,14 +45,7 @@ def headers() -> dict[str, str]:
     apis = [it for it in shipped().apis.values() if not it.member_of and not it.facts.get("built_in")]
     structs = {name: _struct(api, name) for api in apis for name in api.structs}
     aliases = [f"using {alias} = {name};" for api in apis for alias, name in api.struct_aliases.items()]
-    functions: dict[str, str] = {}
-    for api in apis:
-        for name in (api.written_as or api.name, *api.aliases):
-            for overload in api.overloads:
-                head, body = _function(api, overload, name)
-                functions.setdefault(head, body)
-    lines = [*structs.values(), *aliases, *(f"{head} {{\n{body}\n}}" for head, body in functions.items())]
-    lines += [text for api in apis for text in _addressable(api)]
+    lines = [*structs.values(), *aliases, *functions_of([it for it in apis if not it.header])]
     return {
         **dict.fromkeys(_OTHER_HEADERS, '#include "kernel_operator.h"\nnamespace matmul {}\n'),
         **{
@@ -66,6 +58,17 @@ def headers() -> dict[str, str]:
         "ascheck/enums.h": "\n".join(["#pragma once", *_enums(), ""]),
         "ascheck/apis.h": "\n".join(["#pragma once", "namespace AscendC {", *lines, "}", ""]),
     }
+
+
+def functions_of(apis: list[Api]) -> list[str]:
+    functions: dict[str, str] = {}
+    for api in apis:
+        for name, overload in product((api.written_as or api.name, *api.aliases), api.overloads):
+            functions.setdefault(*_function(api, overload, name))
+            if api.facts.get("counted_by") and "count" in api.overloads[overload]:
+                functions.setdefault(*_function(api, overload, name, counted_by=str(api.facts["counted_by"])))
+    lines = [f"{head} {{\n{body}\n}}" for head, body in functions.items()]
+    return lines + [text for api in apis for text in _addressable(api)]
 
 
 def _chip(target: Target) -> str:
@@ -202,10 +205,11 @@ def _addressable(api: Api) -> Iterator[str]:
         )
 
 
-def _function(api: Api, overload: str, name: str) -> tuple[str, str]:
+def _function(api: Api, overload: str, name: str, counted_by: str = "") -> tuple[str, str]:
+    """With `counted_by`, the form that has no count and takes all of that tensor."""
     template, arguments = api.template_parameters(overload), api.overloads[overload]
     arguments = tuple(it for it in arguments if it != "result")
-    ordinary = [it for it in arguments if it not in template]
+    ordinary = [it for it in arguments if it not in template and not (counted_by and it == "count")]
     required = [at for at, it in enumerate(ordinary) if it not in api.parameters or api.parameters[it].default is None]
     parameters = [_parameter(api, it, with_default=at > max(required, default=-1)) for at, it in enumerate(ordinary)]
     angled = ", ".join(dict.fromkeys(_template_parameter(api, it) for it in template))
@@ -215,6 +219,7 @@ def _function(api: Api, overload: str, name: str) -> tuple[str, str]:
     shared = api.written_as and overload in get_api(api.written_as).overloads
     sent_as = api.written_as if shared and api in by_route(api.written_as, overload).values() else api.name
     steps = [f'ascheck::Call call("{sent_as}", "{overload}", at);']
+    steps = [f"const uint32_t count = {counted_by}.GetSize();"] * bool(counted_by) + steps
     steps += [step for it in arguments for step in _send(api, it, f"given{it}" if it in api.structs else it)]
     if api.facts.get("waits_for_cores"):
         steps = ["for (;; ascheck::LetOthersRun()) {", *steps, "if (!call.Ask()) return;", "}"]

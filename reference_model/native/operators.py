@@ -41,6 +41,7 @@ def with_types(defines: Mapping[str, object]) -> dict[str, object]:
             added[name] = value = value if value == "bool" else get_dtype("int32_t" if value == "int" else value).name
         except UsageError:
             continue  # a type of the kernel's own
+        added["ASCHECK_ORIG_DTYPES"] = 1
         added[f"ORIG_{name}"] = f"DT_{_TYPE_IDS.get(value, value.removesuffix('_t').upper())}"
         added[name.replace("DTYPE_", "FORMAT_", 1)] = "FORMAT_ND"
     return added | {name: it for name, it in defines.items() if name not in added or not name.startswith("DTYPE_")}

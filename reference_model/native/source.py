@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reference_model.native import extras
+from reference_model.native import extras, library
 from reference_model.native.compiler_errors import explain
 from reference_model.native.preprocessing import Preprocessed, at_its_lines, code_of, defining, preprocess
 from reference_model.native.toolchain import GENERATED, OWN_FOLDER, Toolchain
@@ -113,7 +113,8 @@ class Source:
             pieces += self._text[done:start], text
             done = end
         words = {*re.findall(r"\w+", self.code), *(f"ascheck_{it[1]}" for it in self._facts)}
-        return "".join([*pieces, self._text[done:]]).replace(extras.PLACE, extras.declarations_for(self.code, words), 1)
+        program = "".join([*pieces, self._text[done:]]).replace(library.PLACE, library.declarations_for(self.code), 1)
+        return program.replace(extras.PLACE, extras.declarations_for(self.code, words), 1)
 
     def with_main(self, cores: Cores, key: int | None) -> str:
         """A tiling key can give the entry its template arguments."""

@@ -6,18 +6,21 @@ import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import specs
 from reference_model.native.declarations import headers
+from reference_model.native.library import library_headers
 from specs import UsageError
 from specs.schema import Target
 
 OWN_FOLDER = Path(__file__).parent
 GENERATED = "ascheck-include"  # relative, so that the preprocessor's output is the same in every run
 SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH")
+_LIBRARY = f"{GENERATED}-library"
 # Contraction would fuse a kernel's own scalar arithmetic on some hosts and not on others.
 _FLAGS = ("-std=gnu++17", "-w", "-Wno-narrowing", "-ffp-contract=off", "-fno-strict-aliasing", "-fsigned-char")
 _CORE_VERSIONS = {1001: 100, 2002: 200, 2201: 220}
@@ -39,16 +42,21 @@ def finish(process: "subprocess.Popen[str]") -> Ended:
     return Ended(output, remarks, complaint if process.returncode else "")
 
 
+def _write(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
 class Toolchain:
     """Runs the compiler in `work`, a folder of this run alone within `cache`."""
 
     def __init__(self, target: Target, cache: Path, work: Path) -> None:
         self.cache, self.work, self._command = cache, work, _compiler()
-        for name, text in headers().items():
-            (work / GENERATED / name).parent.mkdir(parents=True, exist_ok=True)
-            (work / GENERATED / name).write_text(text, encoding="utf-8")
+        _write(work / GENERATED, headers())
+        (work / _LIBRARY).symlink_to(self._library_headers())
         chip = [f"-D__NPU_ARCH__={target.npu_arch}", f"-D__CCE_AICORE__={_CORE_VERSIONS[target.npu_arch]}"]
-        self.header_flags = [*chip, f"-I{OWN_FOLDER / 'include'}", f"-I{GENERATED}"]
+        self.header_flags = [*chip, f"-I{OWN_FOLDER / 'include'}", f"-I{GENERATED}", f"-I{_LIBRARY}"]
         self.identity = self._identity()
 
     def start(self, arguments: Sequence[str], variables: Mapping[str, str] | None = None) -> "subprocess.Popen[str]":
@@ -61,6 +69,15 @@ class Toolchain:
         except OSError as error:
             hint = "; if it is a script, check its first line and its line ends" * isinstance(error, FileNotFoundError)
             raise UsageError(f"cannot start the compiler {self._command[0]}: {error.strerror}{hint}") from None
+
+    def _library_headers(self) -> Path:
+        """They are many, so the cache keeps them for as long as the specs and the code that writes them stay."""
+        sources = sorted([*Path(specs.__file__).parent.rglob("*.yaml"), *OWN_FOLDER.glob("*.py")])
+        if not (folder := self.cache / f"library-{digest(*(it.read_bytes() for it in sources))}").is_dir():
+            _write(self.work / folder.name, library_headers())
+            with suppress(OSError):  # another run has put the same there
+                (self.work / folder.name).rename(folder)
+        return folder
 
     def _identity(self) -> str:
         """Asked of the compiler itself, as the command may be a launcher or a script that adds flags."""

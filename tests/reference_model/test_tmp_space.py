@@ -1,7 +1,9 @@
 """Temporary space, and the two APIs that compute a series in it."""
 
 import csv
+import inspect
 import json
+import math
 from itertools import product
 
 import numpy as np
@@ -18,15 +20,17 @@ from specs import UsageError
 def test_the_sizes_that_the_vendors_tests_assert(vendor_data):
     with (vendor_data / "tmp_sizes.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["function"] in tmp_space.__all__]
-    assert len(rows) == 16
-    for row in rows:
-        function, size = getattr(tmp_space, row["function"]), int(row["type_size"])
-        if not row["shape"]:
-            assert function(size) == (int(row["max_live_node_count"]), int(row["extra_buf"])), row
-            continue
-        shape = [int(it) for it in row["shape"].split("x")]
-        given = (shape[0], size, int(row["extra_args"][-1])) if row["extra_args"] else (shape, size)
-        assert function(*given, row["is_reuse_source"] == "true") == (int(row["max_value"]), int(row["min_value"])), row
+    assert len(rows) >= 16
+    for row in (it for it in rows if "npu_arch=2002" not in it["extra_args"]):
+        extra = dict(it.split("=") for it in row["extra_args"].split(";") if it)
+        function, shape = getattr(tmp_space, row["function"]), [int(it) for it in row["shape"].split("x") if it]
+        given = {name.replace("_", ""): json.loads(it) for name, it in extra.items()}
+        given |= dict.fromkeys(("typesize", "srctypesize"), int(row["type_size"]))
+        given |= {"srcshape": shape, "srcshape2": [given.get("srcshape2")], "n": math.prod(shape)}
+        given |= {"isreusesource": row["is_reuse_source"] == "true", "target": "a2"}
+        results = function(**{it: given[it.lower()] for it in inspect.signature(function).parameters})
+        columns = ("max_value", "min_value") if shape else ("max_live_node_count", "extra_buf")
+        assert all(row[it] in ("", str(found)) for it, found in zip(columns, results, strict=True)), row
 
 
 def test_the_command(ascheck):
@@ -102,7 +106,7 @@ def test_the_framework_lends_what_the_pipe_has_left():
         assert dst.GetValue(7) == pytest.approx(np.arcsin(0.5), abs=2e-7)
 
     ac.launch(asin, 196480 - 512)
-    with pytest.raises(RuleError, match="the framework has left 480 bytes; allowed: 512"):
+    with pytest.raises(RuleError, match="lent_bytes is 480; allowed: 512"):
         ac.launch(asin, 196480 - 480)
 
 

@@ -111,5 +111,7 @@ template <typename T> Conv2dTilling GetConv2dTiling(const Conv2dParams& params) 
 }
 }  // namespace AscendC
 
+// The functions of the high-level library that a source names are declared here, by `library.py`.
+namespace ascheck_library {}
 // `extras.py` puts here those parts of ascheck/extras that the source names.
 namespace ascheck_extras {}

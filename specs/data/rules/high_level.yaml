@@ -3,7 +3,7 @@ rules:
     kind: capacity
     clauses:
       - {parameters: [sharedTmpBuffer.size], min: least_space}
-      - {parameters: [lent_bytes], min: least_space, when: least_space, overloads: [framework-space, plain], hint: that is what the TPipe has left}
+      - {parameters: [lent_bytes], min: least_space, when: least_space and 'sharedTmpBuffer' not in args, hint: that is what the TPipe has left}
     statement: Temporary space is at least the minimum of GetXxxMaxMinTmpSize.
     evidence: documented
     source: the API's page

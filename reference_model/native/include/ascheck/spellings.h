@@ -11,24 +11,6 @@ template <typename T> AscendC::GlobalTensor<T> OnPointer(T* pointer) {
 
 namespace AscendC {
 
-// Without a count, these take the whole source.
-#define ASCHECK_WHOLE(name)                                                                                          \
-    template <typename T, bool isReuseSource = false>                                                                \
-    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascheck::Where at = ascheck::Here()) {           \
-        name<T, isReuseSource>(dst, src, src.GetSize(), at);                                                         \
-    }
-#define ASCHECK_WHOLE_WITH_SPACE(name)                                                                               \
-    ASCHECK_WHOLE(name)                                                                                              \
-    template <typename T, bool isReuseSource = false>                                                                \
-    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& space,                \
-              ascheck::Where at = ascheck::Here()) {                                                                \
-        name<T, isReuseSource>(dst, src, space, src.GetSize(), at);                                                  \
-    }
-ASCHECK_WHOLE(Log) ASCHECK_WHOLE_WITH_SPACE(Asin) ASCHECK_WHOLE_WITH_SPACE(Acos) ASCHECK_WHOLE_WITH_SPACE(Sin)
-ASCHECK_WHOLE_WITH_SPACE(Cos) ASCHECK_WHOLE_WITH_SPACE(Trunc)
-#undef ASCHECK_WHOLE
-#undef ASCHECK_WHOLE_WITH_SPACE
-
 template <typename T>
 void Fill(const GlobalTensor<T>& dst, uint64_t size, PrimT<T> value, ascheck::Where at = ascheck::Here()) {
     InitGlobalMemory(dst, size, value, at);

@@ -4,6 +4,7 @@
 
 #include "ascheck/bridge.h"
 #include "ascheck/key_constants.h"
+#include "ascheck/type_ids.h"
 
 // The model finds each struct's layout under this name in the program's debug information.
 template <int Site, typename T> struct ascheck_tiling_use { T value; };
@@ -59,7 +60,6 @@ template <long long Id> struct TypeOfId;
 }  // namespace ascheck
 
 #define ASCHECK_TYPE_ID(name, id, type) \
-    constexpr int C_DT_##name = id;     \
     template <> struct ascheck::TypeOfId<id> { using Type = type; };
 ASCHECK_TYPE_ID(FLOAT, 0, float) ASCHECK_TYPE_ID(FLOAT16, 1, half) ASCHECK_TYPE_ID(INT8, 2, int8_t)
 ASCHECK_TYPE_ID(INT32, 3, int32_t) ASCHECK_TYPE_ID(UINT8, 4, uint8_t) ASCHECK_TYPE_ID(INT16, 6, int16_t)
@@ -67,10 +67,9 @@ ASCHECK_TYPE_ID(UINT16, 7, uint16_t) ASCHECK_TYPE_ID(UINT32, 8, uint32_t) ASCHEC
 ASCHECK_TYPE_ID(UINT64, 10, uint64_t) ASCHECK_TYPE_ID(DOUBLE, 11, double) ASCHECK_TYPE_ID(BOOL, 12, bool)
 ASCHECK_TYPE_ID(BF16, 27, bfloat16_t)
 #undef ASCHECK_TYPE_ID
-constexpr int C_FORMAT_NCHW = 0, C_FORMAT_NHWC = 1, C_FORMAT_ND = 2, C_FORMAT_FRACTAL_NZ = 29;
 
-// Macros, as kernels compare them with ORIG_DTYPE_* in #if.
-#ifndef ASCHECK_DT_ARE_ENUMERATORS
+// Macros, as kernels compare them with ORIG_DTYPE_* in #if. Host code has enums of these names.
+#ifndef ASCHECK_HOST_TYPES
 #define DT_FLOAT 0
 #define DT_FLOAT16 1
 #define DT_INT8 2
@@ -85,9 +84,9 @@ constexpr int C_FORMAT_NCHW = 0, C_FORMAT_NHWC = 1, C_FORMAT_ND = 2, C_FORMAT_FR
 #define DT_BOOL 12
 #define DT_BF16 27
 #define DT_INT4 29
-#endif
 #define FORMAT_ND 2
 #define FORMAT_FRACTAL_NZ 29
+#endif
 
 #define __tiling_data_ptr__
 #define ASCHECK_SITE (__COUNTER__ + ::ascheck::kFirstSite)

@@ -1,0 +1,65 @@
+"""The contract of the high-level library. The spec gives a call's footprints, and COMPOSITIONS its meaning."""
+
+import inspect
+import math
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from reference_model.arithmetic.unit import COMPOSITIONS, Unit
+from reference_model.arithmetic.values import Values
+from reference_model.execution.binding import BoundCall
+from reference_model.execution.footprints import Footprint, grid, lent_space, span
+from reference_model.execution.plan import Instruction, Plan, Work
+from specs.formulas import value_of
+
+
+def lost_space(call: BoundCall) -> list[Footprint]:
+    """All of the temporary space, since the vendor's code spreads its work over what it gets."""
+    return [span(call.places.get("sharedTmpBuffer") or lent_space(call))] if call["least_space"] else []
+
+
+def _numbers(call: Any, formula: str) -> tuple[int, ...]:
+    value = value_of(formula, call)
+    return value if isinstance(value, tuple) else (value,)
+
+
+def _footprint(call: BoundCall, name: str) -> Footprint:
+    place, operand = call.places[name], call.api.operands[name]
+    *outer, length = _numbers(call, operand.shape)
+    if not operand.pitches:
+        return span(place, place.dtype.size_of(length * math.prod(outer)))
+    pitches = map(place.dtype.size_of, _numbers(call, operand.pitches))
+    return grid(place, place.dtype.size_of(length), *zip(outer, pitches, strict=True))
+
+
+@cache
+def _settings(api: str) -> list[str]:
+    """The keywords that a meaning asks for. Each is a name that the spec's formulas could use."""
+    parameters = inspect.signature(COMPOSITIONS[api]).parameters.values()
+    return [it.name for it in parameters if it.kind is it.KEYWORD_ONLY and it.default is it.empty]
+
+
+def _by_contract(call: BoundCall, plan: Plan) -> None:
+    """The meaning gets the tensors that are read, in their shapes, and the scalars, in the order of the arguments."""
+    api, lost = call.api, lost_space(call)
+    shaped = {name: it for name in call.args if (it := api.operands.get(name)) and it.shape}
+    shapes = {name: _numbers(call, it.shape) for name, it in shaped.items()}
+    footprints = {name: _footprint(call, name) for name in shaped if math.prod(shapes[name])}
+    if not (writes := [it for name, it in footprints.items() if shaped[name].access != "read"]):
+        return
+    scalars = [name for name, it in api.parameters.items() if it.type in (*api.slots, "half", "float")]
+    inputs = [it for it in call.args if it in scalars or (it in footprints and shaped[it].access != "write")]
+    lost += [it for name, it in footprints.items() if any(_numbers(call, shaped[name].lost_if or "False"))]
+    settings = {name: call[name] for name in _settings(api.name)}
+
+    def meaning(unit: Unit, *given: Values) -> Sequence[Values]:
+        operands = (it.reshape(*shapes.get(name, (1,))) for name, it in zip(inputs, given, strict=True))
+        made = COMPOSITIONS[api.name](unit, *operands, **settings)
+        return [it.reshape(-1) for it in ([made] if isinstance(made, Values) else made)]
+
+    reads = [footprints.get(it) or call.scalar(it) for it in inputs]
+    plan.add(Work(meaning, reads, writes, lost, in_place=bool(call["works_in_place"])))
+
+
+INSTRUCTIONS: dict[str, Instruction] = {"library": _by_contract, "function": _by_contract}
