@@ -44,7 +44,8 @@ def _effect(effect: Effect) -> str:
 
 
 def _facts(api: Api) -> dict[str, str]:
-    operands = (f"{name} ({it.access}, {' or '.join(it.memory)})" for name, it in api.operands.items())
+    taken = {name for it in api.overloads.values() for name in it}
+    operands = (f"{name} ({it.access}, {' or '.join(it.memory)})" for name, it in api.operands.items() if name in taken)
     forms = (f"{name} ({', '.join(it.targets)})" if it.targets else name for name, it in api.forms.items())
     pipes = [api.pipe] if api.pipe else dict.fromkeys(it.route.pipe for it in api.forms.values() if it.route)
     facts = {

@@ -148,7 +148,7 @@ def supported_signature(spec: Api, chip: Target, src: str, dst: str) -> Signatur
 def scalar_type(spec: Api, signature: Signature) -> DType | None:
     if signature.deq_scale:
         return get_dtype("half" if signature.types["T"] == "half" else "float")
-    return get_dtype(signature.types[it.type]) if (it := spec.parameters.get("scalarValue")) else None
+    return get_dtype(signature.types.get(it.type, it.type)) if (it := spec.parameters.get("scalarValue")) else None
 
 
 def _scalar_operands(spec: Api, signature: Signature, scalar: object) -> list[tuple[Array, DType]]:

@@ -42,7 +42,7 @@ def parsed(signature: str, api: str) -> HostFunction:
 
 
 def host_functions(api: Api) -> list[HostFunction]:
-    return [parsed(it, api.name) for it in api.host.values() if it]
+    return [parsed(it, api.written_as or api.name) for it in api.host.values() if it]
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ class HostNames(Mapping[str, Any]):
         if name in api.derived:
             return value_of(api.derived[name], self)
         defaults = {name: it.default for name, it in api.parameters.items() if it.default is not None}
-        return {"api": api, **defaults, **api.facts}[name]
+        first = api.arguments(next(iter(api.overloads)))  # stands for the call, which the host does not know
+        return {"api": api, "args": first, **defaults, **api.facts}[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.given)

@@ -223,6 +223,7 @@ class _Loader:
         for fields in entry.structs.values():
             self._require(key, "parameter", fields, [*entry.parameters, *entry.members])
         named = [*entry.members.values(), *entry.struct_aliases.values(), *entry.constructors]
+        named += [*entry.configs, *entry.optional_structs]
         self._require(key, "struct", named, entry.structs)
         for struct, constructors in entry.constructors.items():
             self._require(key, "field", (name for it in constructors for name in it), entry.structs[struct])
@@ -234,7 +235,7 @@ class _Loader:
 
     def _check_formulas(self, key: str, api: str, entry: Entry) -> None:
         try:
-            host = [parsed(it, api) for it in entry.host.values() if it]
+            host = [parsed(it, entry.written_as or api) for it in entry.host.values() if it]
         except ValueError as error:
             raise self._error(key, str(error)) from None
         known = [*entry.operands, *entry.parameters, *entry.slots, *entry.facts, *entry.derived, *CONTEXT]

@@ -1,6 +1,6 @@
 """The shape of a spec file. An unknown key or a value of the wrong type fails at load."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -236,6 +236,7 @@ class Parameter(Record, frozen=True, kw_only=True):
     choices: tuple[str, ...] = ()
     compile_time: bool = False
     ignored_on: tuple[str, ...] = ()  # targets whose source acts as if it had its default
+    counts: str = ""  # the tensor whose size it is, in the form of a call that has no count
     kept_bits: dict[str, int] = {}  # by target, where the source drops the higher ones
 
     @property
@@ -252,6 +253,13 @@ class Parameter(Record, frozen=True, kw_only=True):
     def limits(self) -> tuple[int, int] | None:
         """Of an integer, or of each in an array."""
         return self.range or _INTEGER_LIMITS.get(self.type.partition("[")[0])
+
+
+class Config(Record, frozen=True, kw_only=True):
+    """The constant that a struct is by default, where it is a template argument."""
+
+    name: str
+    values: dict[str, bool | int | str] = {}  # where they are not the fields' own defaults
 
 
 class Route(Record, frozen=True, kw_only=True):
@@ -330,6 +338,8 @@ class Entry(Record, frozen=True, kw_only=True):
     members: dict[str, str] = {}  # the struct of each field that is one itself
     constructors: dict[str, tuple[tuple[str, ...], ...]] = {}  # where they are not just the fields in order
     struct_aliases: dict[str, str] = {}
+    configs: dict[str, Config] = {}  # the structs that are template arguments
+    optional_structs: tuple[str, ...] = ()  # a call may leave them out
     overloads: dict[str, tuple[str, ...]] = {}
     forms: dict[str, Form] = {}
     effects: tuple[Effect, ...] = ()
@@ -398,6 +408,8 @@ class Api(Record, frozen=True, kw_only=True):
     members: dict[str, str]
     constructors: dict[str, tuple[tuple[str, ...], ...]]
     struct_aliases: dict[str, str]
+    configs: dict[str, Config]
+    optional_structs: tuple[str, ...]
     overloads: dict[str, tuple[str, ...]]
     forms: dict[str, Form]
     effects: tuple[Effect, ...]
@@ -449,7 +461,8 @@ class Api(Record, frozen=True, kw_only=True):
 
     def template_parameters(self, overload: str) -> tuple[str, ...]:
         """In the C++ order: the result's type, the other types, then the compile-time arguments."""
-        fixed = [it for it in self.overloads[overload] if it in self.parameters and self.parameters[it].compile_time]
+        known = {*self.configs, *(name for name, it in self.parameters.items() if it.compile_time)}
+        fixed = [it for it in self.overloads[overload] if it in known]
         if self.template:
             return tuple(it for it in self.template if it in (*self.slots, *fixed))
         return (*(slot for slot in self.slots[-1:] + self.slots[:-1] if slot not in fixed), *fixed)
@@ -462,6 +475,22 @@ class Api(Record, frozen=True, kw_only=True):
     def results(self, overload: str) -> tuple[str, ...]:
         """The references through which it answers. Their bits lie end to end in one word."""
         return tuple(it for it in self.overloads[overload] if it in self.parameters and self.parameters[it].is_result)
+
+    def is_optional(self, name: str) -> bool:
+        return name in self.optional_structs or (name in self.parameters and self.parameters[name].default is not None)
+
+    def counts(self, overload: str) -> dict[str, str]:
+        """The arguments that the short form of a library function leaves out, each with the tensor that it counts."""
+        names = self.overloads[overload]
+        if "counted_by" not in self.facts or "count" not in names:
+            return {}
+        sources = (it for it in names if it in self.operands and self.operands[it].access == "read")
+        whole = self.facts["counted_by"] if self.facts["counted_by"] in names else next(sources)
+        others = {name: it.counts for name, it in self.parameters.items() if it.counts and name in names}
+        return {"count": str(whole), **others}
+
+    def default_config(self, struct: str) -> dict[str, Any]:
+        return {it: self.parameters[it].default for it in self.structs[struct]} | self.configs[struct].values
 
     def forms_on(self, target: str, signature: Signature | None = None) -> dict[str, Form]:
         only = signature.forms if signature else ()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import count
+from itertools import count, dropwhile
 from typing import Any
 
 from golden.export.matmul import MatmulPrinter
@@ -176,6 +176,10 @@ class _Printer:
                 given.append(self._value(api, name, args.get(name, default)))
                 continue
             given.append(f"p{name}")
+        if configs := list(self._configs(api, template, args)):
+            setup += configs
+        else:
+            template = tuple(it for it in template if it not in api.configs)
         angled = self._template(api, template, args, slots)
         text = f"{api.written_as or api.in_cann_8 or api.name}{angled}({', '.join(given)});"
         if api.returns and args.get("result"):
@@ -185,12 +189,23 @@ class _Printer:
     def _template(self, api: Api, names: tuple[str, ...], args: dict[str, Any], slots: dict[str, Tensor]) -> str:
         """The template arguments, unless the compiler can work them out."""
         values: dict[str, Any] = {it: args.get(it, api.parameters[it].default) for it in names if it in api.parameters}
-        if all(value == api.parameters[name].default for name, value in values.items()):
+        fixed = {it: f"p{it}" for it in names if it in api.configs}
+        if not fixed and all(value == api.parameters[name].default for name, value in values.items()):
             return ""
-        texts = [_element(slots[it]) if it in slots else self._value(api, it, values[it]) for it in names]
+        fixed |= {slot: _element(it) for slot, it in slots.items()}
+        texts = [fixed.get(it) or self._value(api, it, values[it]) for it in names]
         if "isSetFMatrix" in values:
             texts[1:] = [f"kResets{int(values['isSetFMatrix'])}{int(values['isSetPadding'])}"]
         return f"<{', '.join(texts)}>"
+
+    def _configs(self, api: Api, template: tuple[str, ...], args: dict[str, Any]) -> Iterator[str]:
+        """Each that is not the default. It ends at the last field that is given, as an older release has fewer."""
+        for name in (it for it in template if it in api.configs):
+            values = {it: args.get(it, api.parameters[it].default) for it in api.structs[name]}
+            if values != api.default_config(name):
+                fields = list(dropwhile(lambda it: it not in args, reversed(values)))[::-1]
+                texts = (self._value(api, it, values[it]) for it in fields)
+                yield f"static constexpr {name} p{name} = {{{', '.join(texts)}}};"
 
     def _array(self, element: str, name: str, values: tuple[int, ...]) -> str:
         items = [f"{'uint32_t' if element == 'SliceInfo' else element}({self._number(it)})" for it in values]

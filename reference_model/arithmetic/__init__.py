@@ -1,3 +1,7 @@
 """Arithmetic on values that carry their claims. Whatever is built from it passes bounds and bases on by itself."""
 
-from reference_model.arithmetic import high_level as high_level  # which adds its compositions to the unit
+from importlib import import_module
+from pkgutil import iter_modules
+
+for _module in iter_modules(__path__, f"{__name__}."):  # the families add their compositions to the unit
+    import_module(_module.name)

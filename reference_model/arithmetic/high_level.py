@@ -1,6 +1,5 @@
 """What the high-level APIs compute: the vendor's sequences of basic calls. `v` is the vector unit."""
 
-from collections.abc import Sequence
 from functools import partial
 from math import comb, pi
 
@@ -8,47 +7,26 @@ import numpy as np
 
 from reference_model.arithmetic import reductions
 from reference_model.arithmetic.bits import compare
+from reference_model.arithmetic.sequences import PI_PARTS, as_type, beyond, in_float, polynomial, sign_by_division
 from reference_model.arithmetic.unit import COMPOSITIONS, Unit, constant
 from reference_model.arithmetic.values import Values
-from reference_model.numerics.formats import Mask
 from reference_model.numerics.rounding import round_integral
 from specs import get_dtype
 from specs.schema import DType
 
 _ARCSINE_SERIES = [comb(2 * j, j) / (4**j * (2 * j + 1)) for j in reversed(range(8))]
 _SINE_SERIES = [2.604926501e-6, -0.0001980894471, 0.008333049340, -0.1666665792, 1]
-_PI_PARTS = [3.140625, 0.0009670257568359375, 6.2771141529083251953125e-7, 1.21644916362129151821136474609375e-10]
 _LAST_PI_PART, _HALF_PI_REST = -1.0290623200529979e-13, -4.371139000189375e-8
-_SIGN_SCALES = {"half": 2.0**15, "float": 2.0**62}
 _SINE_REACH = 65504.0
-
-
-def _as(v: Unit, x: Values, dtype: DType) -> Values:
-    return x if x.dtype == dtype else v.Cast(x, dst=dtype)
-
-
-def _in_float(v: Unit, x: Values) -> Values:
-    return _as(v, x, get_dtype("float"))
-
-
-def _polynomial(v: Unit, coefficients: Sequence[float], x: Values) -> Values:
-    total = constant(coefficients[0], x.dtype)
-    for coefficient in coefficients[1:]:
-        total = v.Add(v.Mul(total, x), coefficient)
-    return total
-
-
-def _beyond(x: Values, limit: float) -> Mask:
-    return np.asarray(~(np.maximum(np.abs(x.low), np.abs(x.high)) <= limit))
 
 
 def _arc(v: Unit, x: Values, *, cosine: bool) -> Values:
     """With P the series of arcsin, the size is P(|x|) below 1/sqrt(2), and pi/2 - P(sqrt(1 - x^2)) from there on."""
 
     def series(square: Values, t: Values) -> Values:
-        return _in_float(v, v.Mul(_polynomial(v, _ARCSINE_SERIES, square), t))
+        return in_float(v, v.Mul(polynomial(v, _ARCSINE_SERIES, square), t))
 
-    wide = _in_float(v, x)
+    wide = in_float(v, x)
     square = v.Mul(wide, wide)
     root = v.Sqrt(rest := v.Sub(1, square))
     if x is wide:
@@ -58,11 +36,9 @@ def _arc(v: Unit, x: Values, *, cosine: bool) -> Values:
         size = v.Abs(wide)
         near, far = series(v.Mul(x, x), v.Abs(x)), series(rest, root)
     is_near = compare(v, size, constant(0.5**0.5, x.dtype).wide[0], "LT")
-    scaled = v.Mul(x, scale := _SIGN_SCALES[x.dtype.name])
-    sign = v.Div(scaled, v.Add(v.Abs(scaled), 1 / scale))
-    result = v.Mul(v.select(is_near, near, v.Sub(pi / 2, far)), _in_float(v, sign))
-    result = _as(v, v.Mul(v.Sub(result, pi / 2), -1) if cosine else result, x.dtype)
-    return v.noted(v.noted(result, "arc-series"), "outside-domain", _beyond(x, 1))
+    result = v.Mul(v.select(is_near, near, v.Sub(pi / 2, far)), in_float(v, sign_by_division(v, x)))
+    result = as_type(v, v.Mul(v.Sub(result, pi / 2), -1) if cosine else result, x.dtype)
+    return v.noted(v.noted(result, "arc-series"), "outside-domain", beyond(x, 1))
 
 
 def _sine(v: Unit, x: Values, *, cosine: bool) -> Values:
@@ -77,28 +53,28 @@ def _sine(v: Unit, x: Values, *, cosine: bool) -> Values:
         """A Cast, but for the assumed sign of its zero, which changes no sine."""
         return v.apply(lambda alu, it: round_integral(it, mode) + 0.0, number.dtype, number)
 
-    wide = _in_float(v, x)
+    wide = in_float(v, x)
     turns = v.Mul(wide, 1 / pi)
     if cosine:
         turns = whole(v.Add(turns, 0.5), "CAST_RINT")
-        rest = v.Add(less(v.Add(less(wide, *_PI_PARTS[:2]), pi / 2), *_PI_PARTS[2:], _LAST_PI_PART), _HALF_PI_REST)
+        rest = v.Add(less(v.Add(less(wide, *PI_PARTS[:2]), pi / 2), *PI_PARTS[2:], _LAST_PI_PART), _HALF_PI_REST)
     else:
         turns = whole(turns, "CAST_ROUND")
-        rest = less(wide, *_PI_PARTS)
+        rest = less(wide, *PI_PARTS)
     odd = v.Sub(turns, v.Mul(whole(v.Mul(turns, 0.5), "CAST_FLOOR"), 2))
-    result = v.Mul(v.Mul(_polynomial(v, _SINE_SERIES, v.Mul(rest, rest)), rest), v.Sub(1, v.Mul(odd, 2)))
-    result = _as(v, v.Max(v.Min(result, 1), -1) if cosine else result, x.dtype)
-    return v.noted(v.noted(result, "sine-series"), "outside-domain", _beyond(x, _SINE_REACH))
+    result = v.Mul(v.Mul(polynomial(v, _SINE_SERIES, v.Mul(rest, rest)), rest), v.Sub(1, v.Mul(odd, 2)))
+    result = as_type(v, v.Max(v.Min(result, 1), -1) if cosine else result, x.dtype)
+    return v.noted(v.noted(result, "sine-series"), "outside-domain", beyond(x, _SINE_REACH))
 
 
 def _whole(v: Unit, x: Values, *, mode: str) -> Values:
-    wide = _in_float(v, x)
+    wide = in_float(v, x)
     if v.target.has_boundary_tables:
-        return _as(v, v.Cast(wide, mode=mode), x.dtype)
+        return as_type(v, v.Cast(wide, mode=mode), x.dtype)
     # The older target goes through int32_t, whose zero has no sign.
     fits = compare(v, v.Abs(wide), 2.0**31, "LT")
-    result = _as(
-        v, v.select(fits, _in_float(v, v.Cast(wide, dst=get_dtype("int32_t"), mode=mode)), v.Mul(wide, 1)), x.dtype
+    result = as_type(
+        v, v.select(fits, in_float(v, v.Cast(wide, dst=get_dtype("int32_t"), mode=mode)), v.Mul(wide, 1)), x.dtype
     )
     zero = (result.low == 0) & np.signbit(x.low)
     return v.bounded(
@@ -109,8 +85,8 @@ def _whole(v: Unit, x: Values, *, mode: str) -> Values:
 def mean(v: Unit, rows: Values, accumulator: DType) -> Values:
     """A repeat has a power of two of lanes, so trees within repeats and then over their sums are one tree."""
     count = rows.data.shape[1]
-    total = reductions.totals(v, _as(v, rows, accumulator), "pairwise-sum", (count - 1).bit_length())
-    return v.noted(v.noted(_as(v, v.Mul(total, 1 / count), rows.dtype), "pairwise-sum"), "mean-by-reciprocal")
+    total = reductions.totals(v, as_type(v, rows, accumulator), "pairwise-sum", (count - 1).bit_length())
+    return v.noted(v.noted(as_type(v, v.Mul(total, 1 / count), rows.dtype), "pairwise-sum"), "mean-by-reciprocal")
 
 
 COMPOSITIONS |= {

@@ -26,6 +26,7 @@ for _api in (it for it in shipped().apis.values() if not it.member_of):
     if not _api.written_as:
         _FROM_SPECS |= dict.fromkeys((_api.name, *_api.aliases), function(_api.name))
     _FROM_SPECS |= {name: struct(_api, name) for name in _api.structs if name not in _FROM_SPECS}
+    _FROM_SPECS |= {it.name: _FROM_SPECS[name](**it.values) for name, it in _api.configs.items()}
     _FROM_SPECS |= {alias: _FROM_SPECS[name] for alias, name in _api.struct_aliases.items()}
 
 QuePosition = _FROM_SPECS["TPosition"]

@@ -62,19 +62,18 @@ def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
         args = args[1:]  # the page asks for an empty reluPre
     for without_count, (api, overload) in product((False, True), overloads_named(name)):
         fixed, ordinary = _parameters(api.name, overload)
-        if without_count and "counted_by" in api.facts:
-            ordinary = tuple(it for it in ordinary if it != "count")
-        left_out = (api.parameters.get(it) for it in ordinary[len(args) :])
+        if counts := api.counts(overload) if without_count else {}:
+            ordinary = tuple(it for it in ordinary if it not in counts)
         if (
             len(template) <= len(fixed)
             and not any(_is_required_choice(api, it) for it in fixed[len(template) :])
             and len(args) <= len(ordinary)
-            and all(it is not None and it.default is not None for it in left_out)
+            and all(map(api.is_optional, ordinary[len(args) :]))
             and all(_fits(api, *pair) for pair in zip(ordinary, args, strict=False))
         ):
             given = dict(zip(ordinary, args, strict=False)) | dict(zip(fixed, template, strict=False))
-            if without_count:
-                given["count"] = given[str(api.facts["counted_by"] or ordinary[1])].GetSize()
+            given |= {it: given[tensor].GetSize() for it, tensor in counts.items()}
+            given |= {it: tuple(api.default_config(it).values()) for it in api.configs if it in fixed[len(template) :]}
             result = issue(api.name, overload, **(values := _values(api, given)))
             return _answer(api, overload, values, result)
     forms = dict.fromkeys(f"({', '.join(_parameters(api.name, it)[1])})" for api, it in overloads_named(name))

@@ -11,12 +11,13 @@ from reference_model.arithmetic.values import Values
 from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import Footprint, grid, lent_space, span
 from reference_model.execution.plan import Instruction, Plan, Work
+from specs import get_api
 from specs.formulas import value_of
 
 
 def lost_space(call: BoundCall) -> list[Footprint]:
     """All of the temporary space, since the vendor's code spreads its work over what it gets."""
-    return [span(call.places.get("sharedTmpBuffer") or lent_space(call))] if call["least_space"] else []
+    return [span(call.places.get("sharedTmpBuffer") or lent_space(call))] if call["uses_space"] else []
 
 
 def _numbers(call: Any, formula: str) -> tuple[int, ...]:
@@ -37,10 +38,11 @@ def _footprint(call: BoundCall, name: str) -> Footprint:
 def _settings(api: str) -> list[str]:
     """The keywords that a meaning asks for. Each is a name that the spec's formulas could use."""
     parameters = inspect.signature(COMPOSITIONS[api]).parameters.values()
-    return [it.name for it in parameters if it.kind is it.KEYWORD_ONLY and it.default is it.empty]
+    keywords = (it for it in parameters if it.kind is it.KEYWORD_ONLY)
+    return [it.name for it in keywords if it.default is it.empty or it.name in get_api(api).parameters]
 
 
-def _by_contract(call: BoundCall, plan: Plan) -> None:
+def by_contract(call: BoundCall, plan: Plan) -> None:
     """The meaning gets the tensors that are read, in their shapes, and the scalars, in the order of the arguments."""
     api, lost = call.api, lost_space(call)
     shaped = {name: it for name in call.args if (it := api.operands.get(name)) and it.shape}
@@ -59,7 +61,10 @@ def _by_contract(call: BoundCall, plan: Plan) -> None:
         return [it.reshape(-1) for it in ([made] if isinstance(made, Values) else made)]
 
     reads = [footprints.get(it) or call.scalar(it) for it in inputs]
-    plan.add(Work(meaning, reads, writes, lost, in_place=bool(call["works_in_place"])))
+    in_place, dst = bool(call["works_in_place"]), writes[0]
+    # A narrower result never catches up with a source that starts where it does.
+    wider = (name for name, it in footprints.items() if it.place.address == dst.place.address and it.size > dst.size)
+    plan.add(Work(meaning, reads, writes, lost, in_place=in_place, may_share=tuple(wider) if in_place else ()))
 
 
-INSTRUCTIONS: dict[str, Instruction] = {"library": _by_contract, "function": _by_contract}
+INSTRUCTIONS: dict[str, Instruction] = {"library": by_contract, "function": by_contract}

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
+from msgspec.structs import replace
+
 from reference_model.execution.binding import by_route
 from specs.catalog import enums, get_api, shipped
 from specs.schema import Api, Parameter, Target
@@ -65,8 +67,8 @@ def functions_of(apis: list[Api]) -> list[str]:
     for api in apis:
         for name, overload in product((api.written_as or api.name, *api.aliases), api.overloads):
             functions.setdefault(*_function(api, overload, name))
-            if api.facts.get("counted_by") and "count" in api.overloads[overload]:
-                functions.setdefault(*_function(api, overload, name, counted_by=str(api.facts["counted_by"])))
+            if api.facts.get("counted_by"):
+                functions.setdefault(*_function(api, overload, name, api.counts(overload)))
     lines = [f"{head} {{\n{body}\n}}" for head, body in functions.items()]
     return lines + [text for api in apis for text in _addressable(api)]
 
@@ -118,6 +120,9 @@ def _struct(api: Api, name: str) -> str:
         parameter, alias = api.parameters[field], _FIELD_ALIASES.get(name, {}).get(field)
         member = f"{_declarator(field, parameter)} = {_default(parameter)};"
         lines.append(f"    union {{ {member} {parameter.type} {alias}; }};" if alias else f"    {member}")
+    if name in api.configs:  # an aggregate, so that it can be a constant
+        values = (_default(replace(api.parameters[it], default=to)) for it, to in api.default_config(name).items())
+        return "\n".join([*lines, "};", f"inline constexpr {name} {api.configs[name].name}{{{', '.join(values)}}};"])
     if not api.members:
         lines.append(f"    {name}() {{}}")
         # The vendor's longer constructors leave out up to three fields that were added later.
@@ -162,22 +167,24 @@ def _send(api: Api, name: str, value: str) -> Iterator[str]:
 def _template_parameter(api: Api, name: str) -> str:
     if (api.name, name) in _BY_REFERENCE:
         return _BY_REFERENCE[api.name, name][0]
+    if name in api.configs:
+        return f"const {name}& given{name} = {api.configs[name].name}"
     parameter = api.parameters.get(name)
     if parameter is None or parameter.type == "typename":
         return f"typename {name}{' = void' if parameter and parameter.default is not None else ''}"
     return f"{parameter.type} {name}{f' = {_default(parameter)}' if parameter.default is not None else ''}"
 
 
-def _parameter(api: Api, name: str, *, with_default: bool) -> str:
+def _parameter(api: Api, name: str, typed: set[str], *, with_default: bool) -> str:
     def element(slot: str) -> str:
         # A tensor fixes the type, so that a literal beside it converts.
-        return f"PrimT<{slot}>" if any(it.type == slot for it in api.operands.values()) else slot
+        return f"PrimT<{slot}>" if slot in typed else slot
 
     if name in api.operands:
         return f"const ascheck::Tensor<{api.operands[name].type}>& {name}"
     if name in api.structs:
         slot = api.element_slot(name)
-        return f"const {name}{f'<{element(slot)}>' if slot else ''}& given{name}"
+        return f"const {name}{f'<{element(slot)}>' if slot else ''}& given{name}{' = {}' * with_default}"
     parameter = api.parameters[name]
     if parameter.is_result:
         return f"{parameter.type} {name}"
@@ -205,13 +212,16 @@ def _addressable(api: Api) -> Iterator[str]:
         )
 
 
-def _function(api: Api, overload: str, name: str, counted_by: str = "") -> tuple[str, str]:
-    """With `counted_by`, the form that has no count and takes all of that tensor."""
+def _function(api: Api, overload: str, name: str, counts: dict[str, str] | None = None) -> tuple[str, str]:
+    """`counts` are the arguments that this form leaves out, each with the tensor whose size it takes."""
+    counts = counts or {}
     template, arguments = api.template_parameters(overload), api.overloads[overload]
     arguments = tuple(it for it in arguments if it != "result")
-    ordinary = [it for it in arguments if it not in template and not (counted_by and it == "count")]
-    required = [at for at, it in enumerate(ordinary) if it not in api.parameters or api.parameters[it].default is None]
-    parameters = [_parameter(api, it, with_default=at > max(required, default=-1)) for at, it in enumerate(ordinary)]
+    ordinary = [it for it in arguments if it not in template and it not in counts]
+    required = [at for at, it in enumerate(ordinary) if not api.is_optional(it)]
+    typed = {api.operands[it].type for it in arguments if it in api.operands}
+    last = max(required, default=-1)
+    parameters = [_parameter(api, it, typed, with_default=at > last) for at, it in enumerate(ordinary)]
     angled = ", ".join(dict.fromkeys(_template_parameter(api, it) for it in template))
     head = f"{f'template <{angled}>' if angled else 'inline'} {api.returns or 'void'} {name}("
     head += ", ".join([*parameters, "ascheck::Where at = ascheck::Here()"]) + ")"
@@ -219,7 +229,7 @@ def _function(api: Api, overload: str, name: str, counted_by: str = "") -> tuple
     shared = api.written_as and overload in get_api(api.written_as).overloads
     sent_as = api.written_as if shared and api in by_route(api.written_as, overload).values() else api.name
     steps = [f'ascheck::Call call("{sent_as}", "{overload}", at);']
-    steps = [f"const uint32_t count = {counted_by}.GetSize();"] * bool(counted_by) + steps
+    steps = [f"const uint32_t {it} = {tensor}.GetSize();" for it, tensor in counts.items()] + steps
     steps += [step for it in arguments for step in _send(api, it, f"given{it}" if it in api.structs else it)]
     if api.facts.get("waits_for_cores"):
         steps = ["for (;; ascheck::LetOthersRun()) {", *steps, "if (!call.Ask()) return;", "}"]

@@ -86,6 +86,12 @@ bases:
     evidence: vendor-source
     statement: Sin and Cos follow the vendor's sequence in float, which takes off multiples of pi and ends in x^9.
     source: impl/adv_api/detail/math/sin/sin_common_impl.h; cos/cos_common_impl.h
+  library-sequence:
+    evidence: vendor-source
+    statement: >-
+      The function follows the vendor's sequence of basic calls, and not the true value of its formula. The bounds of
+      Exp, Ln, Sqrt and Div are carried through each later step.
+    source: the function's folder in impl/adv_api/detail
 
   # Results that the vendor leaves open
   not-described:
@@ -96,7 +102,9 @@ bases:
   outside-domain:
     evidence: documented
     undefined: true
-    statement: Asin and Acos are invalid outside [-1, 1], Sin and Cos past ±65504, and on 310p Floor, Ceil and Trunc past ±2^31.
+    statement: >-
+      Asin and Acos are invalid outside [-1, 1], Acosh outside [1, 65504], Atanh unless 0.001 < |x| < 0.99, Sin, Cos, Tan
+      and Asinh past ±65504, and on 310p Floor, Ceil and Trunc past ±2^31.
     source: 数学计算/Asin接口/Asin.md, and the pages of the others
   sum-overflow:
     evidence: documented

@@ -16,6 +16,7 @@ families:
     derived:
       typeSize: T.size_of(1)
       extra_space: "0"
+      uses_space: least_space
     rules: [api-on-target, type-supported, operand-position, operand-alignment, memory-capacity, tensor-extent,
             tmp-minimum, disjoint-operands]
 
@@ -28,7 +29,6 @@ families:
     parameters:
       count: {type: uint32_t, unit: elements}
       isReuseSource: {type: bool, default: false, compile_time: true}
-    forms: {own-space: {overload: own-space}, framework-space: {overload: framework-space}}
     facts: {works_in_place: true, may_reuse_source: false}
     derived:
       srcShape: (count,)
@@ -50,4 +50,16 @@ families:
     overloads:
       own-space: [dst, src, sharedTmpBuffer, count, isReuseSource]
       framework-space: [dst, src, count, isReuseSource]
+    forms: &spaces {own-space: {overload: own-space}, framework-space: {overload: framework-space}}
     facts: {counted_by: src}  # with no count, a call takes all of that tensor
+
+  two-sources:
+    family: by-element
+    operands: {src0: {access: read, shape: count}, src1: {access: read, shape: count}}
+    overloads:
+      own-space: [dst, src0, src1, sharedTmpBuffer, count, isReuseSource]
+      framework-space: [dst, src0, src1, count, isReuseSource]
+    forms: *spaces
+    facts: {counted_by: src0}
+    derived: {works_in_place: typeSize == 2}  # a float result is built up in dst
+    rules: [in-place-undocumented]
