@@ -1,4 +1,4 @@
-"""The high-level APIs: the vendor's sequence one rounded step at a time, or else a formula with a tolerance."""
+"""The first high-level APIs, by the vendor's sequence one rounded step at a time."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -12,20 +12,18 @@ from conformance.oracles.core import Core, Step, Steps
 from conformance.oracles.elements import (
     FLOAT,
     UNDEFINED,
-    UNKNOWN,
     WIDE,
     Number,
-    Open,
     Setting,
     decode,
     doubt,
     encode,
     fit,
-    lifted,
     number,
     round_to,
 )
 from conformance.oracles.elementwise import whole
+from conformance.oracles.library import by_element
 from conformance.oracles.reductions import tree_sum
 from specs import get_dtype
 from specs.schema import DType
@@ -107,18 +105,6 @@ def _to_whole(s: Setting, x: Number, *, mode: str) -> Number:
     return fit(gmpy2.mpfr(whole(x, mode)) if gmpy2.is_finite(x) else x, s.dst, s)
 
 
-def near(formula: Callable[..., Number], rtol: float = 0, atol: float = 0) -> Callable[..., Number]:
-    """For an API whose steps the oracle does not follow. It judges finite results of finite operands only."""
-
-    def function(s: Setting, *operands: Number) -> Number:
-        true = formula(*operands) if all(map(gmpy2.is_finite, operands)) else gmpy2.nan()
-        ends = [round_to(WIDE.add(true, side * (atol + rtol * abs(true))), s.dst) for side in (-1, 1)]
-        low, high = map(float, ends)
-        return Open(f"{low:.9g} to {high:.9g}", (low, high)) if all(map(gmpy2.is_finite, ends)) else UNKNOWN
-
-    return function
-
-
 # Each takes the setting, then the sources and the scalars in the order of the spec.
 FUNCTIONS: dict[str, Callable[..., Number]] = {
     "Asin": partial(arc, cosine=False),
@@ -129,13 +115,6 @@ FUNCTIONS: dict[str, Callable[..., Number]] = {
     "Ceil": partial(_to_whole, mode="CAST_CEIL"),
     "Trunc": partial(_to_whole, mode="CAST_TRUNC"),
 }
-
-
-def _by_element(core: Core, call: Step) -> None:
-    sources, at = [call[name] for name, it in call.api.operands.items() if it.access == "read"], np.arange(call.count)
-    function = partial(FUNCTIONS[call.api.name], core.setting(sources[0].dtype, call.dst.dtype))
-    apply = lifted(function, call.dst.dtype, *(it.dtype for it in (*sources, *call.scalars)))
-    call.dst.put(at, apply(*(it.get(at) for it in sources), *(it.element for it in call.scalars)))
 
 
 def _mean(core: Core, call: Step) -> None:
@@ -150,4 +129,4 @@ def _mean(core: Core, call: Step) -> None:
         call.dst.put(at, doubt(*row) or encode(fit(mean, own, s), own))
 
 
-STEPS: Steps = {**dict.fromkeys(FUNCTIONS, _by_element), "Mean": _mean}
+STEPS: Steps = {**{name: partial(by_element, it) for name, it in FUNCTIONS.items()}, "Mean": _mean}

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from conformance.oracles import (
+    activations,
     atomics,
     between_cores,
     copies,
@@ -25,8 +26,10 @@ from conformance.oracles import (
     elementwise,
     gathers,
     high_level,
+    maths,
     matmul,
     progressions,
+    quantisation,
     queues,
     reductions,
     scalars,
@@ -45,6 +48,7 @@ from specs import get_api, get_dtype, get_target
 _FAMILIES = (
     atomics, between_cores, copies, cube_compute, cube_copies, cube_loads, cube_output, elementwise, gathers,
     high_level, matmul, progressions, queues, reductions, scalars, selection, spills, sync, transposes, vector_state,
+    maths, activations, quantisation,
 )  # fmt: skip
 FUNCTIONS = elementwise.FUNCTIONS | high_level.FUNCTIONS  # of the APIs that work on each element alone
 STEPS: Steps = {api: step for family in _FAMILIES for api, step in family.STEPS.items()}

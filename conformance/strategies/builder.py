@@ -171,7 +171,8 @@ def _data(draft: Draft) -> dict[str, Data]:
     result = variant.lane_type(results[0]) if results else dtype
     near = next(iter(scalars), None) if draft.within_one is None else draft.within_one
     is_bits = draft.api.mode_parameter == "cmpMode"  # the result of a comparison has no limits to draw near
-    main = Operands(dtype, dtype if is_bits else result, near, within_one=draft.within_one is not None)
+    positive = bool(draft.api.facts.get("takes_positive"))
+    main = Operands(dtype, dtype if is_bits else result, near, draft.within_one is not None, positive)
     shared = [it for it in read if declared[it].type == declared[read[0]].type or declared[it].access == "update"]
     others = {name: own for name in read if name not in shared and (own := variant.lane_type(name)).is_float}
     fills = {name: Fill(Operands(it, it), len(shared) + at) for at, (name, it) in enumerate(others.items())}

@@ -32,6 +32,7 @@ class Operands:
     result: DType
     scalar_bits: int | None = None
     within_one: bool = False  # the API is defined on [-1, 1] alone
+    positive: bool = False  # a negative first operand has no real result, so few are drawn
 
 
 def random_words(seed: int, rows: int, columns: int) -> Words:
@@ -244,6 +245,9 @@ def _lone(special: float, words: Words, operands: Operands) -> Words:
 
 def draw_bits(recipe: str, words: Words, operands: Operands) -> Words:
     bits = (RECIPES.get(recipe) or _SPECIAL_RECIPES[recipe])(words, operands)
+    if operands.positive:
+        bits = bits.copy()
+        bits[:, 0] &= ~np.where(words[:, 0] >> 57 & 15 != 0, 1 << operands.dtype.bits - 1, 0)
     if not operands.within_one:
         return bits
     # All but a few values above 1 keep their sign and significand, and move into [0.25, 1).

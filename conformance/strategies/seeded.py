@@ -22,6 +22,7 @@ from specs import get_api
 # Past the default cases a structure meets every recipe several times, as it costs far more than its data does.
 _LATER_SHARE = 4 * len(RECIPES)
 _FEWEST_BY_DEFAULT = 160
+_FEWEST_OF_LIBRARY = 16  # each case is a long sequence of basic calls, which have cases of their own
 # The first three are long and use many APIs, and a case of scalar code has many calls.
 _FEWEST = {"program": 48, "cube": 24, "cores": 12, "scalar": 24, "irregular": 96, "matmul": 24}
 
@@ -72,7 +73,8 @@ def _before_edges(api: str, target: str) -> int:
     needed = share * forms if executor == "cube" else max(2 * share * len(variants_by_type(api, target)), forms)
     if executor == "matmul":  # each row of types once
         needed = share * len(variants_by_type(api, target))
-    return max(_FEWEST.get(executor, _FEWEST_BY_DEFAULT), needed)
+    fewest = _FEWEST_OF_LIBRARY if get_api(api).accuracy == "library-sequence" else _FEWEST_BY_DEFAULT
+    return max(_FEWEST.get(executor, fewest), needed)
 
 
 def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: bool = False) -> Iterator[Case]:

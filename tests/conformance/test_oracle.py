@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from conformance.judges import against_oracle, against_relations
-from conformance.oracles import high_level, machine
+from conformance.oracles import library, machine
 from conformance.oracles.elements import NAN, UNDEFINED, UNKNOWN
 from reference_model.cube import compress
 from reference_model.record import Buffer, Call, Case, CoreProgram, Scalar, Tensor
@@ -78,7 +78,7 @@ def test_a_nan_is_open_and_undefined_as_another_type():
 
 @pytest.mark.parametrize(("formula", "agrees"), [(gmpy2.sin, True), (gmpy2.tanh, False)])
 def test_a_formula_with_a_tolerance_can_stand_for_an_api(monkeypatch, formula, agrees):
-    monkeypatch.setitem(high_level.FUNCTIONS, "Sin", high_level.near(formula, rtol=1e-3))
+    monkeypatch.setitem(machine.STEPS, "Sin", partial(library.by_element, library.near(formula, rtol=1e-3)))
     sine = call("Sin", "own-space", dst=ub(256), src=ub(0), sharedTmpBuffer=ub(1024, "uint8_t", 8192), count=64)
     assert (not against_oracle(kernel("Sin", np.linspace(-1, 1, 64), sine, result=ub(256)))) == agrees
 

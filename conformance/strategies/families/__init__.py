@@ -21,8 +21,10 @@ from conformance.strategies.families import (
     elementwise,
     gathers,
     high_level,
+    maths,
     matmul,
     progressions,
+    quantisation,
     queues,
     reductions,
     scalars,
@@ -37,6 +39,7 @@ from conformance.strategies.variants import Variant
 _FAMILIES = (
     *(elementwise, selection, reductions, gathers, transposes, progressions, copies, high_level, vector_state),
     *(queues, between_cores, cube_loads, cube_copies, cube_compute, cube_output, matmul, atomics, scalars, spills),
+    *(maths, quantisation),
 )
 
 

@@ -8,13 +8,16 @@ from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.numerics.literals import to_scalar
 
 _LENGTHS = {(1, 16): 4, (17, 300): 8, (301, 2100): 3, (2101, 4200): 1}
+_SHORTER = {(1, 16): 1, (17, 300): 8, (301, 600): 1}
 
 
-def _function(draft: Draft) -> None:
-    draft.draw("count", _LENGTHS)
-    draft.keeps_defaults = True
-    draft.operands["src"].granule = BLOCK_BYTES
-    if draft.api.accuracy == "arc-series":
+def function(draft: Draft) -> None:
+    """Any function of the library that works element by element."""
+    draft.draw("count", _SHORTER if draft.api.accuracy == "library-sequence" else _LENGTHS)
+    draft.keeps_defaults = draft.api.family == "high_level"
+    for name, it in draft.operands.items():
+        it.granule = BLOCK_BYTES if draft.api.operands[name].access == "read" else it.granule
+    if draft.api.accuracy == "arc-series" or draft.api.facts.get("within_one"):
         draft.within_one = to_scalar(np.sqrt(0.5), draft.variant.slot()).bits
 
 
@@ -27,4 +30,4 @@ def _mean(draft: Draft) -> None:
     draft.recipes = ("everyday", "ties", "whole", "everyday", "subnormal")
 
 
-SKETCHES = {"function": _function, "mean": _mean}
+SKETCHES = {"function": function, "mean": _mean}

@@ -33,6 +33,7 @@ apis:
     summary: dst = arcosh(src)
     page: ../高阶API/数学计算/Acosh接口/Acosh.md
     header: math/acosh
+    facts: {takes_positive: true}
     tmp_factors: {half: 2, float: 1}
     derived: {most_space: "max(live_nodes * prod(srcShape), 256) * typeSize"}
   Asinh:
@@ -53,6 +54,7 @@ apis:
     summary: dst = artanh(src)
     page: ../高阶API/数学计算/Atanh接口/Atanh.md
     header: math/atanh
+    facts: {within_one: true}
     tmp_factors: {half: 4, float: 1}
   Cosh:
     family: maths-function
@@ -117,6 +119,7 @@ apis:
     page: ../高阶API/数学计算/Log接口/Log-79.md
     header: math/log
     tmp_factors: {half: 2, float: 0}
+    facts: {takes_positive: true}
     derived: {least_space: live_nodes * 128, most_space: "live_nodes and max(prod(srcShape) * 4, 256)"}
   Log10:
     family: by-element
@@ -128,7 +131,7 @@ apis:
     operands: {src: {access: read, shape: count}}
     overloads: {count: [dst, src, count, isReuseSource]}
     forms: {count: {overload: count}}
-    facts: {counted_by: src}
+    facts: {counted_by: src, takes_positive: true}
     rules: [in-place-undocumented]
   Lgamma:
     family: gamma
