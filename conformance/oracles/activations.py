@@ -41,7 +41,9 @@ def _faster_gelu_v2(s: Setting, x: Number, *, highPrecision: bool, highPerforman
     if highPerformance and not 2 < abs(nudged) * _LARGEST[inner.name] < _LARGEST[inner.name] ** 2 / 4:
         return UNKNOWN
     height = 0.5 - 0.1444 * (min(abs(0.7071 * x), 1.769) - 1.769) ** 2
-    atol = abs(x) * (2.0 ** (2 - inner.precision) + _ESTIMATE * highPerformance) + 2.0**-24 / _LARGEST[inner.name] ** (inner == FLOAT)
+    atol = abs(x) * (2.0 ** (2 - inner.precision) + _ESTIMATE * highPerformance) + 2.0**-24 / _LARGEST[inner.name] ** (
+        inner == FLOAT
+    )
     return near(lambda it: it * (0.5 + gmpy2.sign(nudged) * height), 0, atol)(s, x)
 
 

@@ -29,7 +29,9 @@ def by_element(function: Function, core: Core, call: Step) -> None:
     """A keyword of the function that names a parameter of the API gets that argument."""
     operands, at = call.api.operands, np.arange(call.count)
     names = [it for it in call.api.overloads[call.overload] if it not in operands or operands[it].access != "scratch"]
-    given = [call[it] for it in names if isinstance(call[it], Typed) or (it in operands and operands[it].access != "write")]
+    given = [
+        call[it] for it in names if isinstance(call[it], Typed) or (it in operands and operands[it].access != "write")
+    ]
     settings = {it: call[it] for it in inspect.signature(function).parameters if it in call.api.parameters}
     setting = core.setting(given[0].dtype, call.dst.dtype)
     apply = lifted(partial(function, setting, **settings), call.dst.dtype, *(it.dtype for it in given))

@@ -81,7 +81,7 @@ def _axpy(s: Setting, y: Number, x: Number, factor: Number) -> Number:
 FUNCTIONS: dict[str, Function] = {
     "Acosh": _within(lambda x: 1 <= x <= 65504, near(_TRUE.acosh, 2 * _ULP, 2e-6)),
     "Asinh": _within(lambda x: abs(x) <= 65504, near(_TRUE.asinh, 2 * _ULP, 2 * _ULP)),
-    "Atan": near(lambda x: _TRUE.atan(max(-10000, min(x, 10000))), 1e-5, 2.0**-124),
+    "Atan": near(lambda x: _TRUE.atan(max(-10000, min(x, 10000))), 1.5e-5, 2.0**-124),  # x^10 / 11 at tan(pi/8)
     "Atanh": _within(lambda x: 0.001 < abs(x) <= 0.99, near(_TRUE.atanh, 2 * _ULP, _ULP)),
     "Cosh": near(_TRUE.cosh, 6e-6),
     "Sinh": near(_TRUE.sinh, 6e-6, 2 * _ULP),
@@ -120,7 +120,9 @@ def _cumulative_sum(core: Core, call: Step) -> None:
         doubts = accumulate(terms, doubt, initial=0)
         call.dst.put(line, np.array([a or b for a, b in zip([*doubts][1:], results, strict=True)], object))
     if call.outputLastRow:
-        call.lastRow.put(at[0], np.array([0 if it == 1 << dtype.bits - 1 else it for it in call.dst.get(at[-1])], object))
+        call.lastRow.put(
+            at[0], np.array([0 if it == 1 << dtype.bits - 1 else it for it in call.dst.get(at[-1])], object)
+        )
     core.counter = keeps_zero_sign and not call.outputLastRow
 
 

@@ -27,7 +27,9 @@ def _quantise(core: Core, call: Step) -> None:
         return elementwise.FUNCTIONS["Cast"](s, fit(WIDE.add(fit(WIDE.mul(x, scale), HALF, s), offset), HALF, s))
 
     names = "scale", "scaleValue", "offset", "offsetValue", "offsetScalar"
-    elements, dtypes = zip(*_either(call, at, "src"), *_either(call, at % call.get("scaleLength", 1), *names), strict=True)
+    elements, dtypes = zip(
+        *_either(call, at, "src"), *_either(call, at % call.get("scaleLength", 1), *names), strict=True
+    )
     call.dst.put(at, lifted(one, call.dst.dtype, *dtypes)(*elements))
     for name in ("scale", "offset"):
         if name in call and call.src.dtype == FLOAT:

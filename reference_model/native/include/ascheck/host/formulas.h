@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "ascheck/enums.h"
+#include "ascheck/host/tiling_data.h"
 #include "ascheck/host/types.h"
 #include "tiling/platform/platform_ascendc.h"
 
@@ -76,3 +77,6 @@ inline int64_t gcd_(int64_t one, int64_t other) { return std::gcd(one, other); }
 inline int64_t ceil_div_(int64_t number, int64_t divisor) { return (number + divisor - 1) / divisor; }
 inline int64_t round_up_(int64_t number, int64_t unit) { return ceil_div_(number, unit) * unit; }
 }  // namespace ascheck::formulas
+
+// Only the host program of an operator keeps a list of them.
+[[gnu::weak]] int ascheck::RegisterTilingData(const char*) { return 0; }

@@ -4,25 +4,9 @@
 #include <cstring>
 #include <iostream>  // host code counts on the vendor's header for this
 
+#include "ascheck/host/types.h"
 #include "ascheck/matmul/tile_search.h"
 #include "tiling/platform/platform_ascendc.h"
-
-// A kernel has these as macros, which would spoil the enum below.
-#define ASCHECK_DT_ARE_ENUMERATORS
-#undef DT_FLOAT
-#undef DT_FLOAT16
-#undef DT_INT8
-#undef DT_INT32
-#undef DT_UINT8
-#undef DT_INT16
-#undef DT_UINT16
-#undef DT_UINT32
-#undef DT_INT64
-#undef DT_UINT64
-#undef DT_DOUBLE
-#undef DT_BOOL
-#undef DT_BF16
-#undef DT_INT4
 
 namespace optiling {
 struct TCubeTiling : AscendC::tiling::TCubeTiling {
