@@ -349,7 +349,6 @@ class Entry(Record, frozen=True, kw_only=True):
     facts: dict[str, bool | int | str] = {}  # for its instruction and its formulas; an argument of that name wins
     derived: dict[str, Formula] = {}  # numbers that follow from a call; here too an argument of that name wins
     rules: tuple[str, ...] = ()
-    without_rules: tuple[str, ...] = ()  # of its family's, those that cannot apply to it
     # The rules of its family that none of its calls can break alone, each with the targets (empty: every target).
     exempt_from: dict[str, tuple[str, ...]] = {}
     cpu_checks: tuple[CpuCheck, ...] = ()

@@ -147,11 +147,19 @@ class RoundMode(StrEnum):
     CAST_TRUNC = "CAST_TRUNC"
     CAST_ODD = "CAST_ODD"
 
+class CumSumAlgorithm(StrEnum):
+    CUMSUM_ALGORITHM_LINEBYLINE = "CUMSUM_ALGORITHM_LINEBYLINE"
+    CUMSUM_ALGORITHM_SKLANSKY = "CUMSUM_ALGORITHM_SKLANSKY"
+
 class CubeFormat(StrEnum):
     ND = "ND"
     NZ = "NZ"
     ND_ALIGN = "ND_ALIGN"
     VECTOR = "VECTOR"
+
+class DeQuantMode(StrEnum):
+    DEQUANT_WITH_SINGLE_ROW = "DEQUANT_WITH_SINGLE_ROW"
+    DEQUANT_WITH_MULTI_ROW = "DEQUANT_WITH_MULTI_ROW"
 
 class ReduceOrder(StrEnum):
     ORDER_VALUE_INDEX = "ORDER_VALUE_INDEX"
@@ -539,6 +547,37 @@ class MeanParams(_Struct):
     inner: int
     n: int
 
+class CumSumInfo(_Struct):
+    outter: int
+    inner: int
+
+class CumSumConfig(_Struct):
+    isLastAxis: int
+    isReuseSource: int
+    outputLastRow: int
+    algorithm: str
+
+defaultCumSumConfig: CumSumConfig
+
+class AscendQuantConfig(_Struct):
+    calcCount: int
+    offsetCount: int
+    scaleCount: int
+    workLocalSize: int
+
+ASCEND_QUANT_DEFAULT_CFG: AscendQuantConfig
+
+class DequantParams(_Struct):
+    m: int
+    n: int
+    calCount: int
+
+class AntiQuantShapeInfo(_Struct):
+    offsetHeight: int
+    offsetWidth: int
+    scaleHeight: int
+    scaleWidth: int
+
 class BrcbRepeatParams(_Struct):
     dstBlkStride: int
     dstRepStride: int
@@ -556,6 +595,109 @@ class TransDataTo5HDParams(_Struct):
     repeatTimes: int
     dstRepStride: int
     srcRepStride: int
+
+class _Sigmoid(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Sigmoid: _Sigmoid
+"""dst = 1 / (1 + exp(-src)), with each step in the type of src"""
+
+class _Gelu(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Gelu: _Gelu
+"""dst = src * sigmoid(1.5958 * (src + 0.044715 * src^3)), which is the tanh form of GELU"""
+
+class _FasterGelu(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+FasterGelu: _FasterGelu
+"""dst = src * sigmoid(1.702 * src)"""
+
+class _FasterGeluV2(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+FasterGeluV2: _FasterGeluV2
+"""dst = src * (0.5 + sign(src) * (0.5 - 0.1444 * (min(|0.7071 * src|, 1.769) - 1.769)^2))"""
+
+class _Silu(_Function):
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+
+Silu: _Silu
+"""dst = src / (1 + exp(-src)), with each step in the type of src"""
+
+class _Swish(_Function):
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, scalarValue: SupportsFloat, /) -> int: ...
+
+Swish: _Swish
+"""dst = src / (1 + exp(-scalarValue * src)), with each step in the type of src"""
+
+class _GeGLU(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, /) -> int: ...
+
+GeGLU: _GeGLU
+"""dst = src0 * Gelu(src1), worked out in float"""
+
+class _SwiGLU(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, scalarValue: SupportsFloat, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, scalarValue: SupportsFloat, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, scalarValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, scalarValue: SupportsFloat, /) -> int: ...
+
+SwiGLU: _SwiGLU
+"""dst = src0 * src1 / (1 + exp(-scalarValue * src1)), worked out in float"""
+
+class _ReGlu(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, /) -> int: ...
+
+ReGlu: _ReGlu
+"""dst = src0 * max(src1, 0), worked out in float"""
 
 class _SetAtomicAdd(_Function):
     def __call__(self, /) -> int: ...
@@ -966,6 +1108,12 @@ class _Exp(_Function):
     def __call__(self, dst: AnyTensor, src: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
 
 Exp: _Exp
 """dst = e ^ src"""
@@ -1320,6 +1468,8 @@ class _Axpy(_Function):
     def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, mask: SupportsIndex, repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, maskWords: Sequence[Any], repeatTime: SupportsIndex, unaryRepeatParams: UnaryRepeatParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
 
 Axpy: _Axpy
 """dst = src * scalarValue + dst, with two roundings"""
@@ -1468,6 +1618,305 @@ class _Mean(_Function):
 Mean: _Mean
 """dst[row] = the mean of the first n of the row's `inner` elements"""
 
+class _Acosh(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Acosh: _Acosh
+"""dst = arcosh(src)"""
+
+class _Asinh(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Asinh: _Asinh
+"""dst = arsinh(src)"""
+
+class _Atan(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Atan: _Atan
+"""dst = arctan(src)"""
+
+class _Atanh(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Atanh: _Atanh
+"""dst = artanh(src)"""
+
+class _Cosh(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Cosh: _Cosh
+"""dst = cosh(src)"""
+
+class _Sinh(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Sinh: _Sinh
+"""dst = sinh(src)"""
+
+class _Tanh(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Tanh: _Tanh
+"""dst = tanh(src)"""
+
+class _Tan(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Tan: _Tan
+"""dst = tan(src)"""
+
+class _Erf(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Erf: _Erf
+"""dst = erf(src)"""
+
+class _Erfc(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Erfc: _Erfc
+"""dst = 1 - erf(src)"""
+
+class _Log2(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Log2: _Log2
+"""dst = log2(src)"""
+
+class _Log10(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Log10: _Log10
+"""dst = log10(src), with both steps in the type of src"""
+
+class _Lgamma(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Lgamma: _Lgamma
+"""dst = ln |gamma(src)|"""
+
+class _Digamma(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Digamma: _Digamma
+"""dst = the derivative of ln gamma, at src"""
+
+class _Frac(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Frac: _Frac
+"""dst = src - trunc(src)"""
+
+class _Round(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Round: _Round
+"""dst = src, rounded to the nearest whole number, and a tie to the even one. It may work in place."""
+
+class _Sign(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+
+Sign: _Sign
+"""dst = -1, 0 or 1, by the sign of src. NaN gives 0."""
+
+class _ClampMax(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, scalarValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
+
+ClampMax: _ClampMax
+"""dst = min(src, scalarValue)"""
+
+class _ClampMin(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, scalarValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scalarValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
+
+ClampMin: _ClampMin
+"""dst = max(src, scalarValue)"""
+
+class _Fmod(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, /) -> int: ...
+
+Fmod: _Fmod
+"""dst = src0 - trunc(src0 / src1) * src1"""
+
+class _Xor(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, /) -> int: ...
+
+Xor: _Xor
+"""dst = src0 ^ src1"""
+
+class _Power(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Scalar: SupportsFloat, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Scalar: SupportsFloat, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Scalar: SupportsFloat, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1Scalar: SupportsFloat, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0Scalar: SupportsFloat, src1: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0Scalar: SupportsFloat, src1: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0Scalar: SupportsFloat, src1: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0Scalar: SupportsFloat, src1: AnyTensor, /) -> int: ...
+
+Power: _Power
+"""dst = src0 to the power src1. Either may be a scalar."""
+
+class _CumSum(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, lastRow: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, cumSumInfo: CumSumInfo | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, lastRow: AnyTensor, src: AnyTensor, cumSumInfo: CumSumInfo | Sequence[Any], /) -> int: ...
+
+CumSum: _CumSum
+"""dst = the running sums of src, along each row or down each column"""
+
 class _CreateVecIndex(_Function):
     @overload
     def __call__(self, dst: AnyTensor, firstValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
@@ -1486,6 +1935,73 @@ ArithProgression: _ArithProgression
 """dst[i] = firstValue + i * diffValue"""
 Arange: _ArithProgression
 """dst[i] = firstValue + i * diffValue"""
+
+class _AscendQuant(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, scaleValue: SupportsFloat, offsetValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, scaleValue: SupportsFloat, offsetValue: SupportsFloat, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scaleValue: SupportsFloat, offsetValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scaleValue: SupportsFloat, offsetValue: SupportsFloat, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, scale: AnyTensor, offsetScalar: SupportsFloat, scaleLength: SupportsIndex, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, scale: AnyTensor, offsetScalar: SupportsFloat, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scale: AnyTensor, offsetScalar: SupportsFloat, scaleLength: SupportsIndex, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scale: AnyTensor, offsetScalar: SupportsFloat, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, scale: AnyTensor, offset: AnyTensor, scaleLength: SupportsIndex, offsetLength: SupportsIndex, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, scale: AnyTensor, offset: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scale: AnyTensor, offset: AnyTensor, scaleLength: SupportsIndex, offsetLength: SupportsIndex, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scale: AnyTensor, offset: AnyTensor, /) -> int: ...
+
+AscendQuant: _AscendQuant
+"""dst = int8(src * scale + offset), worked out in half. A tensor of scales or offsets has one for each column."""
+
+class _AscendDequant(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, deqScale: AnyTensor, sharedTmpBuffer: AnyTensor, dequantParams: DequantParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, deqScale: AnyTensor, dequantParams: DequantParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scaleValue: SupportsFloat, sharedTmpBuffer: AnyTensor, dequantParams: DequantParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scaleValue: SupportsFloat, dequantParams: DequantParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, deqScale: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, deqScale: AnyTensor, sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, deqScale: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, deqScale: AnyTensor, /) -> int: ...
+
+AscendDequant: _AscendDequant
+"""dst = float(src) * deqScale, for the first calCount elements of each row"""
+
+class _AscendAntiQuant(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, offset: AnyTensor, scale: AnyTensor, sharedTmpBuffer: AnyTensor, k: SupportsIndex, antiQuantShapeInfo: AntiQuantShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, offset: AnyTensor, scale: AnyTensor, k: SupportsIndex, antiQuantShapeInfo: AntiQuantShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, offsetValue: SupportsFloat, scaleValue: SupportsFloat, sharedTmpBuffer: AnyTensor, k: SupportsIndex, antiQuantShapeInfo: AntiQuantShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, offsetValue: SupportsFloat, scaleValue: SupportsFloat, k: SupportsIndex, antiQuantShapeInfo: AntiQuantShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scale: AnyTensor, sharedTmpBuffer: AnyTensor, k: SupportsIndex, antiQuantShapeInfo: AntiQuantShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scaleValue: SupportsFloat, sharedTmpBuffer: AnyTensor, k: SupportsIndex, antiQuantShapeInfo: AntiQuantShapeInfo | Sequence[Any] = ..., /) -> int: ...
+
+AscendAntiQuant: _AscendAntiQuant
+"""dst = (src + offset) * scale. src is k x channels, or with isTranspose channels x k."""
 
 class _InitSocState(_Function):
     def __call__(self, /) -> int: ...

@@ -12,7 +12,7 @@ families:
       own-space: [dst, src, sharedTmpBuffer, count, highPrecision, highPerformance]
       framework-space: [dst, src, count, highPrecision, highPerformance]
     facts: {counted_by: ""}
-    derived: {live_nodes: "0", least_space: "768", most_space: "max(12 * prod(srcShape), 768)"}
+    derived: {live_nodes: "3", least_space: "768", most_space: "max(12 * prod(srcShape), 768)"}
     host:
       sizes: void GetGeluMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, uint32_t& most_space, uint32_t& least_space)
       most: uint32_t GetGeluMaxTmpSize(const ge::Shape& srcShape, uint32_t typeSize) -> most_space
@@ -29,6 +29,7 @@ families:
     forms: {count: {overload: count}}
     tmp_factors: {half: 0, float: 0}
     facts: {works_in_place: false}
+    exempt_from: {tmp-minimum: []}
     host:
       sizes: void Get{}TmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool isReuseSource, uint32_t& most_space, uint32_t& least_space)
       factors: ""

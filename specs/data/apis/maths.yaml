@@ -133,6 +133,7 @@ apis:
     forms: {count: {overload: count}}
     facts: {counted_by: src, takes_positive: true}
     rules: [in-place-undocumented]
+    exempt_from: {tmp-minimum: []}
   Lgamma:
     family: gamma
     summary: dst = ln |gamma(src)|
