@@ -223,6 +223,9 @@ def _function(api: Api, overload: str, name: str, counts: dict[str, str] | None 
     last = max(required, default=-1)
     parameters = [_parameter(api, it, typed, with_default=at > last) for at, it in enumerate(ordinary)]
     angled = ", ".join(dict.fromkeys(_template_parameter(api, it) for it in template))
+    # Where another overload has a tensor in the place of a scalar, that scalar's type must not take the tensor.
+    for slot in sorted({it.type for it in api.operands.values()} & {*template} - typed):
+        angled += f", std::enable_if_t<std::is_constructible_v<float, {slot}>, int> = 0" * (slot in api.parameters)
     head = f"{f'template <{angled}>' if angled else 'inline'} {api.returns or 'void'} {name}("
     head += ", ".join([*parameters, "ascheck::Where at = ascheck::Here()"]) + ")"
     # The model tells the plain forms of DataCopy apart by their memories.

@@ -20,7 +20,7 @@ def declarations_for(code: str) -> str:
 
 def library_headers() -> dict[str, str]:
     """The text of each header, by its include path."""
-    found = {"ascheck/host/functions.h": tiling_api(), "tiling_api.h": _HOST}
+    found = {"ascheck/host/functions.h": tiling_api(), "tiling_api.h": _HOST, "graph/tensor.h": _HOST}
     for name, text in [("kernel_api", _KERNEL), ("tiling_api", _HOST), *_own_headers()]:
         found |= {f"{top}/{name}.h": text for top in ("lib", "adv_api")}
         found |= {f"tiling/{name}.h": text} if text == _HOST and "/" in name else {}

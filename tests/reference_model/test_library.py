@@ -52,6 +52,7 @@ def _calls():
             yield f'{call}; fprintf(file, "%u %u\\n", a, b);', wanted
 
 
+@pytest.mark.slow
 def test_the_host_functions_give_in_cpp_what_they_give_in_python(ascheck, tmp_path):
     statements, wanted = zip(*_calls(), strict=True)
     headers = ["kernel_operator.h", "lib/math/sin.h", "adv_api/math/sin_tiling.h", "tiling/tiling_api.h"]
@@ -177,6 +178,7 @@ def test_settings_of_tmp_size(ascheck, arguments, least):
 _SEQUENCES = [it.name for it in list_apis("a2") if it.accuracy == "library-sequence"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("api", _SEQUENCES)
 def test_the_goldens_judge(api):
     """The oracle agrees, a device whose Exp, Ln, Sqrt and Div err by 1 ulp passes, and one that is 2% off does not."""

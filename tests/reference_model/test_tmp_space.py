@@ -20,11 +20,11 @@ from specs import UsageError
 def test_the_sizes_that_the_vendors_tests_assert(vendor_data):
     with (vendor_data / "tmp_sizes.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["function"] in tmp_space.__all__]
-    assert len(rows) >= 16
+    assert len(rows) > 130
     for row in (it for it in rows if "npu_arch=2002" not in it["extra_args"]):
         extra = dict(it.split("=") for it in row["extra_args"].split(";") if it)
         function, shape = getattr(tmp_space, row["function"]), [int(it) for it in row["shape"].split("x") if it]
-        given = {name.replace("_", ""): json.loads(it) for name, it in extra.items()}
+        given = {name.replace("_", ""): json.loads(it) for name, it in extra.items() if name != "npu_arch"}
         given |= dict.fromkeys(("typesize", "srctypesize"), int(row["type_size"]))
         given |= {"srcshape": shape, "srcshape2": [given.get("srcshape2")], "n": math.prod(shape)}
         given |= {"isreusesource": row["is_reuse_source"] == "true", "target": "a2"}
