@@ -125,6 +125,7 @@ def elements_per_pass(space: int, apis: Sequence[str], dtype: str) -> int:
 
 def _argument(api: Api, declared: str, name: str, value: Any) -> Any:
     sizes = {get_dtype(it).size_of(1) for rows in api.signatures.values() for row in rows for it in row.types.values()}
+    sizes |= {2, 4}  # the vendor's own tests give these to any function
     if "typesize" in name.lower() and value not in sizes:
         raise UsageError(f"the type size is {value}; allowed: {' or '.join(map(str, sorted(sizes)))}")
     return _checked_shape(value) if "Shape" in declared else get_dtype(value) if "DataType" in declared else value

@@ -117,8 +117,8 @@ def _cumulative_sum(core: Core, call: Step) -> None:
     for line, terms in zip(lines, call.src.get(lines), strict=True):
         sums = accumulate((number(it, dtype) for it in terms), lambda a, b: round_to(WIDE.add(a, b), FLOAT))
         results = (encode(fit(it if keeps_zero_sign else it + 0, dtype, s), dtype) for it in sums)
-        doubts = accumulate(terms, doubt, initial=0)
-        call.dst.put(line, np.array([a or b for a, b in zip([*doubts][1:], results, strict=True)], object))
+        doubts = (doubt(*terms[: it + 1]) for it in range(terms.size))
+        call.dst.put(line, np.array([a or b for a, b in zip(doubts, results, strict=True)], object))
     if call.outputLastRow:
         call.lastRow.put(
             at[0], np.array([0 if it == 1 << dtype.bits - 1 else it for it in call.dst.get(at[-1])], object)

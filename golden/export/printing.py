@@ -201,7 +201,7 @@ class _Printer:
     def _configs(self, api: Api, template: tuple[str, ...], args: dict[str, Any]) -> Iterator[str]:
         """Each that is not the default. It ends at the last field that is given, as an older release has fewer."""
         for name in (it for it in template if it in api.configs):
-            values = {it: args.get(it, api.parameters[it].default) for it in api.structs[name]}
+            values: dict[str, Any] = {it: args.get(it, api.parameters[it].default) for it in api.structs[name]}
             if values != api.default_config(name):
                 fields = list(dropwhile(lambda it: it not in args, reversed(values)))[::-1]
                 texts = (self._value(api, it, values[it]) for it in fields)

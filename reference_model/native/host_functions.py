@@ -102,8 +102,8 @@ class _Formulas:
             case ast.IfExp(test, chosen, other):
                 return f"({text(test)} ? {text(chosen)} : {text(other)})"
             case ast.BoolOp(operator, [first, *rest]):
-                one, other = text(first), text(ast.BoolOp(operator, rest) if rest[1:] else rest[0])
-                return f"({one} ? {other} : 0)" if isinstance(operator, ast.And) else f"({one} ? {one} : {other})"
+                one, two = text(first), text(ast.BoolOp(operator, rest) if rest[1:] else rest[0])
+                return f"({one} ? {two} : 0)" if isinstance(operator, ast.And) else f"({one} ? {one} : {two})"
         raise SpecError(f"{self.api.name}: a host function's formula cannot have '{ast.unparse(node)}'")
 
 

@@ -199,8 +199,10 @@ def test_the_goldens_judge(api):
 
 
 @pytest.mark.slow
-def test_every_form_runs_from_its_exported_cpp(ascheck):
-    assert ascheck("generate", "--api", ",".join(_SEQUENCES), "-o", "g.h5").status == 0
+def test_the_forms_run_from_their_exported_cpp(ascheck):
+    """These have a config, a type that only a scalar gives, a struct that may be left out, or a shared name."""
+    apis = "CumSum,AscendDequant,AscendAntiQuant,ExpBySeries"
+    assert ascheck("generate", "--api", apis, "-o", "g.h5").status == 0
     assert ascheck("export", "g.h5", "-o", "out").status == 0
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     subprocess.run(["out/run.sh", "-r", "model"], env=os.environ | {"PATH": path}, check=True)
