@@ -206,5 +206,6 @@ def test_the_forms_run_from_their_exported_cpp(ascheck):
     assert ascheck("export", "g.h5", "-o", "out").status == 0
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     subprocess.run(["out/run.sh", "-r", "model"], env=os.environ | {"PATH": path}, check=True)
-    states = {it["state"] for it in json.loads(ascheck("compare", "g.h5", "out", "--json").out)["cases"]}
-    assert states == {"pass"}
+    result = ascheck("compare", "g.h5", "out")
+    assert result.status == 0
+    assert re.search(r"\n\d+ pass \(run on: model\)", result.out)
