@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ def fixed(contents: bytes) -> Source:
 
 
 def _repeated(period: Array, length: int) -> Array:
-    return period if len(period) == length else period.take(np.arange(length) % len(period), axis=0)
+    return period if len(period) == length else np.concatenate([period] * -(-length // len(period)))[:length]
 
 
 def finite(dtype: DType, result: DType | None = None, scale: float = 1) -> Source:
@@ -78,16 +79,21 @@ class Template:
         """Of the first operand."""
         return next((it.operands.dtype for it in self.fills.values()), get_dtype(self.case.buffers[0].dtype))
 
-    @property
+    @cached_property
     def rows(self) -> int:
         """Lanes of data that the buffers hold."""
         filled = (buffer for buffer in self.case.buffers if buffer.name in self.fills)
         return max((get_dtype(it.dtype).elements_in(it.size) - self.fills[it.name].lead for it in filled), default=0)
 
-    @property
+    @cached_property
     def _period(self) -> int | None:
         """In data that repeats, the greatest value always lies near the start."""
         return None if get_api(self.case.api).facts.get("picks_among_all_lanes") else PERIOD_LANES
+
+    @cached_property
+    def _columns(self) -> dict[Operands, int]:
+        fills = self.fills.values()
+        return {it.operands: 1 + max(one.column for one in fills if one.operands == it.operands) for it in fills}
 
     def with_case(self, **fields: Any) -> "Template":
         return Template(replace(self.case, **fields), self.fills, self.recipes, self.sources)
@@ -96,8 +102,7 @@ class Template:
         """The case. The data starts `skip` lanes in, and then lanes outside `keep` hold 1."""
         noise = np.random.PCG64(seed ^ 1 << 64) if len(self.fills) < len(self.case.buffers) else None
 
-        def table(operands: Operands) -> Words:
-            columns = 1 + max(it.column for it in self.fills.values() if it.operands == operands)
+        def table(operands: Operands, columns: int) -> Words:
             if recipe == EVERY_PATTERN:
                 bits = counting_words(seed, np.arange(-MAX_LEAD, self.rows) + skip, columns)
             else:
@@ -125,7 +130,7 @@ class Template:
                 column = _widened(rows, fill.column, dtype, own)
             return replace(buffer, data=formats.pack(formats.from_bits(column, own), own).tobytes())
 
-        tables = {it: table(it) for it in {fill.operands for fill in self.fills.values()}}
+        tables = {it: table(it, columns) for it, columns in self._columns.items()}
         return replace(self.case, buffers=tuple(map(filled, self.case.buffers)), recipe=recipe)
 
 

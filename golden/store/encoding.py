@@ -110,9 +110,10 @@ class _Arrays:
         return key.hex()
 
     def _span(self, data: bytes) -> Span:
-        span = self.spans.setdefault(data, (self._size, len(data)))
-        self._size = max(self._size, sum(span))
-        return span
+        if data not in self.spans:
+            self.spans[data] = self._size, len(data)
+            self._size += len(data)
+        return self.spans[data]
 
 
 def pack(golden: Golden) -> Packed:

@@ -27,7 +27,8 @@ def judged_elements(expected: Mapping[str, Expected]) -> int:
     Guards alone judge a call that must write nothing. They say nothing for a call whose every result is undefined,
     since a device that skipped it would keep them too.
     """
-    undefined = sum(int(np.count_nonzero(it.where("undefined"))) for it in expected.values())
+    in_doubt = (it for it in expected.values() if any(claim.kind == "undefined" for claim in it.claims))
+    undefined = sum(int(np.count_nonzero(it.where("undefined"))) for it in in_doubt)
     if undefined and not any(defined_results(it).any() for it in expected.values()):
         return 0
     return sum(it.values.size for it in expected.values()) - undefined

@@ -29,6 +29,16 @@ def as_marks(bits: int) -> Marks:
     return marks
 
 
+def _distinct(marks: Marks) -> tuple[Marks, NDArray[np.intp]]:
+    """As np.unique with its inverse, which hashes and is several times slower."""
+    if marks.dtype == np.uint8:
+        is_there = np.bincount(marks.ravel()) > 0
+        return is_there.nonzero()[0], (is_there.cumsum() - 1).take(marks)
+    ordered = np.sort(marks, axis=None)
+    distinct = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+    return distinct, np.searchsorted(distinct, marks)
+
+
 class Ledger:
     """Gives a bit to each basis that one run meets, and to each type that holds an inexact result."""
 
@@ -63,11 +73,10 @@ class Ledger:
         )
 
     def expected(self, dtype: DType, values: Array, marks: Marks, ends: tuple[Array, Array] | None) -> Expected:
-        ordered = np.sort(marks, axis=None)  # several times quicker than np.unique, which hashes
-        distinct = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+        distinct, places = _distinct(marks)
         found = [self.claim(mark, dtype) for mark in distinct.tolist()]
         claims = tuple(sorted(set(found)))
-        index = np.array([claims.index(claim) for claim in found], np.uint16)[np.searchsorted(distinct, marks)]
+        index = np.array([claims.index(claim) for claim in found], np.uint16).take(places)
         low = high = values
         if ends is not None:
             bounded = np.array([claim.kind == "bounded" for claim in claims], np.bool_)[index]

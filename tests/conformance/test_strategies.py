@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from conformance import ModelBackend, cases
 from conformance.strategies.choices import Chooser
+from conformance.strategies.draft import Aims
 from conformance.strategies.recipes import RECIPES, Operands, random_words
-from conformance.strategies.seeded import FromBytes, cases_per_structure, default_count, seeded_cases
+from conformance.strategies.seeded import FromBytes, cases_per_structure, default_count, seeded_cases, seeded_template
 from conformance.strategies.variants import variants, variants_by_type
 from reference_model import run_case
 from reference_model.numerics import formats
@@ -168,3 +169,12 @@ def test_seeded_choices_are_those_that_hypothesis_makes_of_the_same_bytes():
 
     draw.hypothesis.fuzz_one_input(hashlib.shake_128(b"key").digest(4096))
     assert drawn == list(map(FromBytes("key").below, bounds))
+
+
+@pytest.mark.parametrize(("api", "repeats"), [("ReduceSum", True), ("ReduceMax", False), ("ReduceMin", False)])
+def test_long_data_repeats_unless_that_would_keep_the_extreme_near_the_start(api, repeats):
+    variant = next(it for it in variants(api, "a2") if it.form_name == "count")
+    case = seeded_template(variant, Aims({"count": 8000})).with_data("everyday", 0)
+    source = next(it for it in case.buffers if it.name == "src")
+    assert source.size >= 16000
+    assert (source.data.count(source.data[:64]) > 1) == repeats
