@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import Any
 
+from reference_model.ascendc.structs import struct
 from specs import UsageError, get_api, get_dtype, get_target, list_apis
 from specs.catalog import DEFAULT_TARGET
 from specs.errors import unknown_name
@@ -149,6 +150,11 @@ def _in_python(api: Api, function: HostFunction) -> Callable[..., Any]:
         target = bound.arguments["target"]
         names = HostNames(get_api(api.name, target), given | {"target": get_target(target)})
         results = [it.name for it in function.parameters if it.is_result]
+        if results and function.returns and not _worked_out(names, function.returns):
+            raise UsageError(f"{function.name} gives false for these arguments, as it needs {function.returns}")
+        if tiling := next((it.struct for it in function.parameters if it.struct in api.tilings), None):
+            fields = {api.member_name(it): _worked_out(names, it) for it in api.structs[tiling] if it in api.derived}
+            return struct(api, tiling)(**fields)
         numbers = tuple(int(_worked_out(names, it)) % _HOST_WORD for it in results or [function.returns])
         return numbers if results else numbers[0]
 
@@ -161,7 +167,8 @@ _HOST_FUNCTIONS = {
     function.name: _in_python(api, function)
     for api in list_apis()
     for function in reversed(host_functions(api))  # of overloads, the first
-    if all(it.type == "uint32_t&" for it in function.parameters if it.is_result)
+    if all(it.type == "uint32_t&" or it.struct in api.tilings for it in function.parameters if it.is_result)
+    and not any(it.struct in api.tilings for it in function.parameters if not it.is_result)
 }
 __all__.extend(_HOST_FUNCTIONS)
 

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import struct
 from collections.abc import Mapping
 from functools import cache
 from types import CodeType
@@ -18,6 +19,9 @@ FUNCTIONS = {
     "gcd": math.gcd,
     "ceil_div": lambda number, divisor: -(-number // divisor),
     "round_up": lambda number, unit: -(-number // unit) * unit,
+    "largest_divisor": lambda number, most: next(it for it in range(max(most, 1), 0, -1) if number % it == 0),
+    "halved_to": lambda number, most: next(it for shift in range(65) if (it := number >> shift) <= most),
+    "float_bits": lambda number: int.from_bytes(struct.pack("<f", number), "little"),
 }
 # What every formula may name, beside the call's arguments and its spec's slots, facts and derived numbers.
 CONTEXT = {"api": "api", "target": "target", "row": "signature", "registers": "registers", "lent_bytes": "lent_bytes"}

@@ -23,6 +23,11 @@ class HostParameter(NamedTuple):
         """A reference that is not const gets the derived number of its name. A struct gets one for each field."""
         return self.type.endswith("&") and not self.type.startswith("const ")
 
+    @property
+    def struct(self) -> str:
+        """The name of its type, with no namespace."""
+        return self.type.removesuffix("&").rpartition(":")[2]
+
 
 class HostFunction(NamedTuple):
     type: str

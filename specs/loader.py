@@ -12,7 +12,7 @@ import yaml
 from specs.errors import SpecError, unknown_name
 from specs.formulas import CONTEXT, names_in
 from specs.host import parsed
-from specs.schema import MODE_PARAMETERS, Api, Basis, DType, Entry, Group, Row, Rule, Signature, Target
+from specs.schema import MODE_PARAMETERS, Api, Basis, DType, Entry, Group, Parameter, Row, Rule, Signature, Target
 
 _SECTIONS: dict[str, type[msgspec.Struct]] = {
     "dtypes": DType,
@@ -24,6 +24,7 @@ _SECTIONS: dict[str, type[msgspec.Struct]] = {
     "groups": Group,
 }
 _ADDED_TO_THE_FAMILY = ("rules", "cpu_checks", "notes")
+_WORD = Parameter(type="uint32_t", default=0)
 
 
 @dataclass
@@ -188,6 +189,8 @@ class _Loader:
         for required in ("summary", "page", "overloads"):
             if not getattr(entry, required):
                 raise self._error(key, f"missing key `{required}`")
+        words = {it: _WORD for struct in entry.tilings for it in entry.structs.get(struct, ())}
+        entry = msgspec.structs.replace(entry, parameters=words | entry.parameters)
         signatures: dict[str, tuple[Signature, ...]] = {}
         for group, rows in entry.types.items():
             for target in _split(group):
@@ -223,7 +226,7 @@ class _Loader:
         for fields in entry.structs.values():
             self._require(key, "parameter", fields, [*entry.parameters, *entry.members])
         named = [*entry.members.values(), *entry.struct_aliases.values(), *entry.constructors]
-        named += [*entry.configs, *entry.optional_structs]
+        named += [*entry.configs, *entry.optional_structs, *entry.tilings]
         self._require(key, "struct", named, entry.structs)
         for struct, constructors in entry.constructors.items():
             self._require(key, "field", (name for it in constructors for name in it), entry.structs[struct])
@@ -241,7 +244,7 @@ class _Loader:
         known = [*entry.operands, *entry.parameters, *entry.slots, *entry.facts, *entry.derived, *CONTEXT]
         known += [it.name for function in host for it in function.parameters if not it.is_result]
         formulas = [*entry.derived.values(), *entry.unmodelled_calls.values(), *entry.size_notes.values()]
-        formulas += [text for it in entry.operands.values() for text in (it.shape, it.pitches, it.lost_if)]
+        formulas += [text for it in entry.operands.values() for text in (it.shape, it.pitches, it.lost_if, it.may_be)]
         formulas += [it.name for function in host for it in function.parameters if it.type == "uint32_t&"]
         self._require(key, "name", self._names_in(key, *filter(None, [*formulas, *(it.returns for it in host)])), known)
 

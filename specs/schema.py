@@ -226,15 +226,17 @@ class Operand(Record, frozen=True, kw_only=True):
     shape: Formula = ""
     pitches: Formula = ""  # of all but the last axis; empty: packed
     lost_if: Formula = ""  # the call then uses it as temporary space
+    may_be: Formula = ""  # of a result: the sources that may start where it does, such as "[src]"
 
 
 class Parameter(Record, frozen=True, kw_only=True):
     type: str  # a C++ type, or a slot such as T
     unit: str = ""
-    default: bool | int | str | tuple[int, ...] | None = None
+    default: bool | int | float | str | tuple[int, ...] | None = None
     range: tuple[int, int] | None = None  # for `field-range`; None: all that the type holds
     choices: tuple[str, ...] = ()
     compile_time: bool = False
+    member: str = ""  # its name in its struct, where two structs of a call have a field of that name
     ignored_on: tuple[str, ...] = ()  # targets whose source acts as if it had its default
     counts: str = ""  # the tensor whose size it is, in the form of a call that has no count
     kept_bits: dict[str, int] = {}  # by target, where the source drops the higher ones
@@ -336,10 +338,11 @@ class Entry(Record, frozen=True, kw_only=True):
     parameters: dict[str, Parameter] = {}
     structs: dict[str, tuple[str, ...]] = {}
     members: dict[str, str] = {}  # the struct of each field that is one itself
-    constructors: dict[str, tuple[tuple[str, ...], ...]] = {}  # where they are not just the fields in order
+    constructors: dict[str, tuple[tuple[str, ...], ...]] = {}  # if not the fields in order; none: an aggregate
     struct_aliases: dict[str, str] = {}
     configs: dict[str, Config] = {}  # the structs that are template arguments
     optional_structs: tuple[str, ...] = ()  # a call may leave them out
+    tilings: tuple[str, ...] = ()  # the structs that the host fills. A field that is no parameter is a uint32_t
     overloads: dict[str, tuple[str, ...]] = {}
     forms: dict[str, Form] = {}
     effects: tuple[Effect, ...] = ()
@@ -410,6 +413,7 @@ class Api(Record, frozen=True, kw_only=True):
     struct_aliases: dict[str, str]
     configs: dict[str, Config]
     optional_structs: tuple[str, ...]
+    tilings: tuple[str, ...]
     overloads: dict[str, tuple[str, ...]]
     forms: dict[str, Form]
     effects: tuple[Effect, ...]
@@ -442,6 +446,15 @@ class Api(Record, frozen=True, kw_only=True):
     def _spread(self, name: str) -> tuple[str, ...]:
         fields = self.structs.get(self.members.get(name, name))
         return (name,) if fields is None else tuple(inner for field in fields for inner in self._spread(field))
+
+    def member_name(self, field: str) -> str:
+        """What a kernel calls a field of a struct."""
+        return (field in self.parameters and self.parameters[field].member) or field
+
+    def deduced_slots(self, overload: str) -> tuple[str, ...]:
+        """Those that are no template parameter of the vendor's, who has an overload for each of their types."""
+        typed = {self.operands[it].type for it in self.overloads[overload] if it in self.operands}
+        return tuple(it for it in self.slots if it in typed and it not in self.template_parameters(overload))
 
     def element_slot(self, struct: str) -> str:
         """The slot that a struct is a template of, if any."""

@@ -190,7 +190,8 @@ class _Printer:
         """The template arguments, unless the compiler can work them out."""
         values: dict[str, Any] = {it: args.get(it, api.parameters[it].default) for it in names if it in api.parameters}
         fixed = {it: f"p{it}" for it in names if it in api.configs}
-        if not fixed and all(value == api.parameters[name].default for name, value in values.items()):
+        is_deduced = not fixed and not (slots.keys() & set(api.slots)) - set(names)
+        if is_deduced and all(value == api.parameters[name].default for name, value in values.items()):
             return ""
         fixed |= {slot: _element(it) for slot, it in slots.items()}
         texts = [fixed.get(it) or self._value(api, it, values[it]) for it in names]
@@ -215,15 +216,16 @@ class _Printer:
 
     def _fields(self, api: Api, struct: str, path: str, args: dict[str, Any]) -> Iterator[str]:
         for field in api.structs[struct]:
+            member = f"{path}.{api.member_name(field)}"
             if field in api.members:
-                yield from self._fields(api, api.members[field], f"{path}.{field}", args)
+                yield from self._fields(api, api.members[field], member, args)
             elif isinstance(args.get(field), tuple):
-                yield from (f"{path}.{field}[{at}] = {self._number(it)};" for at, it in enumerate(args[field]))
+                yield from (f"{member}[{at}] = {self._number(it)};" for at, it in enumerate(args[field]))
             elif field in args:
-                yield f"{path}.{field} = {self._value(api, field, args[field])};"
+                yield f"{member} = {self._value(api, field, args[field])};"
             elif isinstance(default := api.parameters[field].default, int) and default and api.parameters[field].limits:
                 # The vendor's defaults differ between its structs, and between its releases.
-                yield f"{path}.{field} = {default:d};"
+                yield f"{member} = {default:d};"
 
     def _member(self, api: Api, overload: str, args: dict[str, Any]) -> str:
         """A constructor, or a call on its first argument. With no such argument it is the TPipe's."""

@@ -40,6 +40,8 @@ def _parameters(api: str, overload: str) -> tuple[tuple[str, ...], tuple[str, ..
 
 
 def _fits(api: Api, name: str, value: Any) -> bool:
+    if name == "sharedTmpBuffer" and api.header and isinstance(value, AnyTensor):
+        return value.element.dtype.name == api.operands[name].type  # another overload may have a tensor in its place
     if name in api.operands or isinstance(value, AnyTensor):
         return name in api.operands and isinstance(value, AnyTensor)
     if name in api.structs:

@@ -12,19 +12,19 @@ from specs.schema import Api
 class Struct:
     """Positional arguments follow one of the vendor's constructors. Any field may be given or set by name."""
 
-    __slots__ = ()
+    __slots__: tuple[str, ...] = ()
     _api: ClassVar[Api]
 
     def __init__(self, *args: Any, **fields: Any) -> None:
         api, kind = self._api, type(self).__name__
-        names = api.structs[kind]
-        orders = api.constructors.get(kind, (names,))
+        names = tuple(map(api.member_name, api.structs[kind]))
+        orders = api.constructors.get(kind) or (names,)
         order = next((it for it in orders if len(it) == len(args)), orders[0])
         if len(args) > len(order):
             raise UsageError(f"{caller()}: {kind} takes {'; or '.join(', '.join(it) for it in orders)}")
-        for name in names:
-            inner = api.members.get(name)
-            setattr(self, name, struct(api, inner)() if inner else api.parameters[name].default or 0)
+        for name, field in zip(names, api.structs[kind], strict=True):
+            inner = api.members.get(field)
+            setattr(self, name, struct(api, inner)() if inner else api.parameters[field].default or 0)
         for name, value in (dict(zip(order, args, strict=False)) | fields).items():
             if name not in names:
                 raise UsageError(f"{caller()}: {unknown_name(f'field of {kind}', name, names)}")
@@ -36,11 +36,11 @@ class Struct:
 
     def __repr__(self) -> str:
         kind = type(self).__name__
-        return f"{kind}({', '.join(f'{it}={getattr(self, it)!r}' for it in self._api.structs[kind])})"
+        return f"{kind}({', '.join(f'{it}={getattr(self, it)!r}' for it in self.__slots__)})"
 
 
 def struct(api: Api, name: str) -> type[Struct]:
-    return type(name, (Struct,), {"__slots__": api.structs[name], "_api": api})
+    return type(name, (Struct,), {"__slots__": tuple(map(api.member_name, api.structs[name])), "_api": api})
 
 
 def spread(api: Api, name: str, value: Any) -> Iterator[tuple[str, Any]]:
@@ -50,4 +50,4 @@ def spread(api: Api, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         if field in api.members:
             yield from spread(api, api.members[field], getattr(given, field))
         else:
-            yield field, getattr(given, field)
+            yield field, getattr(given, api.member_name(field))

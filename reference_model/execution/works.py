@@ -172,8 +172,8 @@ def placed(core: Core, call: BoundCall, work: Work, reports: list[Report]) -> Pl
     if any(relation not in forbidden for relation, _ in found.found):
         unclaimed += writes  # no rule of this API refuses it, and no page gives its result
     if forbidden & overlap.OF_OPERANDS:
-        apart = [it for it in sources if it.name not in work.may_share]
-        found.found += overlap.between_operands(apart, [*writes, *spoils], in_place=work.in_place)
+        apart, lost = ([it for it in some if it.name not in work.may_share] for some in (sources, spoils))
+        found.found += overlap.between_operands(apart, [*writes, *lost], in_place=work.in_place)
     for rule in rules:
         reports += [Report(rule.name, detail) for relation, detail in found.found if relation == rule.forbids][:1]
     if not work.by_lane:  # nothing says which of two writes of a byte comes last

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from reference_model.arithmetic.rows import repeated
+from reference_model.arithmetic.sequences import as_type
 from reference_model.arithmetic.unit import COMPOSITIONS, Unit
 from reference_model.arithmetic.values import Values
 from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import Footprint, grid, lent_space, span
 from reference_model.execution.plan import Instruction, Plan, Work
+from reference_model.numerics.rounding import NEAREST_EVEN
 from specs import get_api
 from specs.formulas import value_of
 
@@ -34,6 +37,18 @@ def _footprint(call: BoundCall, name: str) -> Footprint:
     return grid(place, place.dtype.size_of(length), *zip(outer, pitches, strict=True))
 
 
+def _sources_under(call: Any, result: Footprint) -> list[str]:
+    """Those that start where a result does, and may."""
+    allowed = value_of(call.api.operands[result.place.name].may_be or "[]", call)
+    return [it.name for it in allowed if it.address == result.place.address]
+
+
+def _fitted(unit: Unit, call: BoundCall, values: Values, to: Footprint) -> Values:
+    """A result that was given by name, in its operand's type. A short row repeats, as a row's sum fills a block."""
+    length = _numbers(call, call.api.operands[to.place.name].shape)[-1]
+    return repeated(as_type(unit, values, to.dtype, str(call.api.facts.get("narrows_by", NEAREST_EVEN))), length)
+
+
 @cache
 def _settings(api: str) -> list[str]:
     """The keywords that a meaning asks for. Each is a name that the spec's formulas could use."""
@@ -52,19 +67,23 @@ def by_contract(call: BoundCall, plan: Plan) -> None:
         return
     scalars = [name for name, it in api.parameters.items() if it.type in (*api.slots, "half", "float")]
     inputs = [it for it in call.args if it in scalars or (it in footprints and shaped[it].access != "write")]
+    overwritten = [name for it in writes for name in _sources_under(call, it)]
     lost += [it for name, it in footprints.items() if any(_numbers(call, shaped[name].lost_if or "False"))]
     settings = {name: call[name] for name in _settings(api.name)}
 
     def meaning(unit: Unit, *given: Values) -> Sequence[Values]:
         operands = (it.reshape(*shapes.get(name, (1,))) for name, it in zip(inputs, given, strict=True))
         made = COMPOSITIONS[api.name](unit, *operands, **settings)
+        if isinstance(made, dict):
+            made = [_fitted(unit, call, made[it.place.name], it) for it in writes]
         return [it.reshape(-1) for it in ([made] if isinstance(made, Values) else made)]
 
     reads = [footprints.get(it) or call.scalar(it) for it in inputs]
     in_place, dst = bool(call["works_in_place"]), writes[0]
     # A narrower result never catches up with a source that starts where it does.
     wider = (name for name, it in footprints.items() if it.place.address == dst.place.address and it.size > dst.size)
-    plan.add(Work(meaning, reads, writes, lost, in_place=in_place, may_share=tuple(wider) if in_place else ()))
+    may_share = (*overwritten, *(wider if in_place else ()))
+    plan.add(Work(meaning, reads, writes, lost, in_place=in_place, may_share=may_share))
 
 
 INSTRUCTIONS: dict[str, Instruction] = {"library": by_contract, "function": by_contract}

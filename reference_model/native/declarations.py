@@ -46,6 +46,8 @@ def headers() -> dict[str, str]:
     """The text of each generated header, by its include path."""
     apis = [it for it in shipped().apis.values() if not it.member_of and not it.facts.get("built_in")]
     structs = {name: _struct(api, name) for api in apis for name in api.structs}
+    named = dict.fromkeys(name for api in apis for name in api.tilings)
+    tilings = [declared_in("AscendC::tiling", it, structs.pop(it)) for it in named]
     aliases = [f"using {alias} = {name};" for api in apis for alias, name in api.struct_aliases.items()]
     lines = [*structs.values(), *aliases, *functions_of([it for it in apis if not it.header])]
     return {
@@ -58,8 +60,14 @@ def headers() -> dict[str, str]:
         },
         "ascheck/chip.h": "\n".join(["#pragma once", *map(_chip, shipped().targets.values()), ""]),
         "ascheck/enums.h": "\n".join(["#pragma once", *_enums(), ""]),
+        "ascheck/tilings.h": "\n".join(["#pragma once", "#include <cstdint>", *tilings, ""]),
         "ascheck/apis.h": "\n".join(["#pragma once", "namespace AscendC {", *lines, "}", ""]),
     }
+
+
+def declared_in(namespace: str, name: str, struct: str) -> str:
+    """A struct that is defined under its full name, so that nothing takes it for a kernel's own."""
+    return f"namespace {namespace} {{ struct {name}; }}\n{struct.replace(name, f'{namespace}::{name}', 1)}"
 
 
 def functions_of(apis: list[Api]) -> list[str]:
@@ -102,7 +110,7 @@ def _default(parameter: Parameter) -> str:
     value = parameter.default
     if parameter.choices:
         return f"{parameter.type}::{value}"
-    return "{}" if parameter.length else str(int(value) if isinstance(value, int) else 0)
+    return "{}" if parameter.length else str(value + 0 if isinstance(value, int | float) else 0)
 
 
 def _declarator(name: str, parameter: Parameter) -> str:
@@ -118,12 +126,12 @@ def _struct(api: Api, name: str) -> str:
             lines.append(f"    {inner}{f'<{slot}>' if api.element_slot(inner) else ''} {field};")
             continue
         parameter, alias = api.parameters[field], _FIELD_ALIASES.get(name, {}).get(field)
-        member = f"{_declarator(field, parameter)} = {_default(parameter)};"
+        member = f"{_declarator(api.member_name(field), parameter)} = {_default(parameter)};"
         lines.append(f"    union {{ {member} {parameter.type} {alias}; }};" if alias else f"    {member}")
     if name in api.configs:  # an aggregate, so that it can be a constant
         values = (_default(replace(api.parameters[it], default=to)) for it, to in api.default_config(name).items())
         return "\n".join([*lines, "};", f"inline constexpr {name} {api.configs[name].name}{{{', '.join(values)}}};"])
-    if not api.members:
+    if not api.members and name not in api.tilings and api.constructors.get(name) != ():
         lines.append(f"    {name}() {{}}")
         # The vendor's longer constructors leave out up to three fields that were added later.
         prefixes = (names[:count] for count in range(len(names) - 3 * (len(names) > 8), len(names) + 1))
@@ -146,7 +154,9 @@ def _send(api: Api, name: str, value: str) -> Iterator[str]:
     if name in api.operands:
         yield f'{value}.Put(call, "{name}");'
     elif fields := api.structs.get(api.members.get(name, name)):
-        yield from (it for field in fields for it in _send(api, field, f"{value}.{field}"))
+        if name in api.optional_structs and (tensor := api.facts.get("shaped_by")):
+            value = f"ascheck::OrShapeOf({value}, {tensor}.window)"
+        yield from (it for field in fields for it in _send(api, field, f"{value}.{api.member_name(field)}"))
     elif (api.name, name) in _BY_REFERENCE:
         yield _BY_REFERENCE[api.name, name][1]
     elif (parameter := api.parameters[name]).type == "typename":
@@ -182,6 +192,8 @@ def _parameter(api: Api, name: str, typed: set[str], *, with_default: bool) -> s
 
     if name in api.operands:
         return f"const ascheck::Tensor<{api.operands[name].type}>& {name}"
+    if name in api.tilings:
+        return f"const tiling::{name}& given{name}"
     if name in api.structs:
         slot = api.element_slot(name)
         return f"const {name}{f'<{element(slot)}>' if slot else ''}& given{name}{' = {}' * with_default}"
@@ -222,7 +234,7 @@ def _function(api: Api, overload: str, name: str, counts: dict[str, str] | None 
     typed = {api.operands[it].type for it in arguments if it in api.operands}
     last = max(required, default=-1)
     parameters = [_parameter(api, it, typed, with_default=at > last) for at, it in enumerate(ordinary)]
-    angled = ", ".join(dict.fromkeys(_template_parameter(api, it) for it in template))
+    angled = ", ".join(dict.fromkeys(_template_parameter(api, it) for it in template + api.deduced_slots(overload)))
     # Where another overload has a tensor in the place of a scalar, that scalar's type must not take the tensor.
     for slot in sorted({it.type for it in api.operands.values()} & {*template} - typed):
         angled += f", std::enable_if_t<std::is_constructible_v<float, {slot}>, int> = 0" * (slot in api.parameters)

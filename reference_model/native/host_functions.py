@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from reference_model.native.declarations import declared_in
 from specs.catalog import list_apis, shipped
 from specs.errors import SpecError
 from specs.formulas import names_in, value_of
@@ -19,8 +20,17 @@ _OPERATORS: dict[type, str] = {
 
 def tiling_api() -> str:
     functions = dict.fromkeys(_function(api, it) for api in list_apis() for it in host_functions(api))
-    lines = ["#pragma once", '#include "ascheck/host/formulas.h"', *_targets(), "namespace AscendC {", *functions, "}"]
-    return "\n".join([*lines, ""])
+    tilings = dict.fromkeys(_host_tiling(api, it) for api in list_apis() for it in api.tilings)
+    lines = ["#pragma once", '#include "ascheck/host/formulas.h"', *_targets(), *tilings]
+    return "\n".join([*lines, "namespace AscendC {", *functions, "}", ""])
+
+
+def _host_tiling(api: Api, name: str) -> str:
+    """It has the kernel's bytes, so one host function fills either."""
+    fields = ((api.parameters[it].type, api.member_name(it)) for it in api.structs[name])
+    accessors = (f"    ASCHECK_TILING_FIELD({declared}, {field})" for declared, field in fields)
+    lines = [f"struct {name} : AscendC::tiling::{name} {{", *accessors, "    ASCHECK_SAVING", "};"]
+    return declared_in("optiling", name, "\n".join(lines))
 
 
 def _targets() -> Iterator[str]:
@@ -41,12 +51,11 @@ def _function(api: Api, function: HostFunction) -> str:
 
 
 def _results(formulas: "_Formulas", result: HostParameter) -> Iterator[str]:
-    struct = result.type.removesuffix("&")
-    if (fields := formulas.api.structs.get(struct.rpartition(":")[2])) is None:
+    api = formulas.api
+    if result.struct not in api.structs:
         yield f"{result.name}In = {formulas.of(result.name)};"
-    for field in (it for it in fields or () if it in formulas.api.derived):
-        value = formulas.of(field)
-        yield f"{result.name}In." + (f"set_{field}({value});" if "optiling::" in struct else f"{field} = {value};")
+    for field in (it for it in api.structs.get(result.struct, ()) if it in api.derived):
+        yield f"{result.name}In.{api.member_name(field)} = {formulas.of(field)};"
 
 
 class _Formulas:
@@ -97,6 +106,8 @@ class _Formulas:
                 return f"{text(value)}.{name}({', '.join(map(text, arguments))})"
             case ast.UnaryOp(operator, operand):
                 return f"({_OPERATORS[type(operator)]}{text(operand)})"
+            case ast.BinOp(left, ast.Div(), right):
+                return f"(double({text(left)}) / {text(right)})"
             case ast.BinOp(left, operator, right) | ast.Compare(left, [operator], [right]):
                 return f"({text(left)} {_OPERATORS[type(operator)]} {text(right)})"
             case ast.IfExp(test, chosen, other):

@@ -9,13 +9,18 @@ from specs.catalog import list_apis
 
 PLACE = "namespace ascheck_library {}"  # in kernel_operator.h
 _KERNEL, _HOST = '#include "kernel_operator.h"\n', '#include "tiling/tiling_api.h"\n'
+_CLASS = re.compile(r"\b(?:struct|class)\s+(?:alignas\(\w+\)\s*)?(\w+)\s*(?:\{|:(?!:))")
 
 
 def declarations_for(code: str) -> str:
     """On one line, so that the lines after it keep their numbers."""
-    words = set(re.findall(r"\b[A-Z]\w*", code))
+    own = set(_CLASS.findall(code))  # a kernel keeps a class of its own that has a name of the library's
+    words = set(re.findall(r"\b[A-Z]\w*", code)) - own
     apis = [it for it in list_apis() if it.header and words & {it.written_as or it.name, *it.aliases}]
-    return " ".join(["namespace AscendC {", *functions_of(apis), "}"]).replace("\n", " ")
+    tilings = [
+        f"using AscendC::tiling::{it};" for it in sorted({it for api in list_apis() for it in api.tilings} - own)
+    ]
+    return " ".join([*tilings, "namespace AscendC {", *functions_of(apis), "}"]).replace("\n", " ")
 
 
 def library_headers() -> dict[str, str]:

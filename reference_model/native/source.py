@@ -113,7 +113,8 @@ class Source:
             pieces += self._text[done:start], text
             done = end
         words = {*re.findall(r"\w+", self.code), *(f"ascheck_{it[1]}" for it in self._facts)}
-        program = "".join([*pieces, self._text[done:]]).replace(library.PLACE, library.declarations_for(self.code), 1)
+        declared = library.declarations_for(self._ours.partition(library.PLACE)[2] + self.code)
+        program = "".join([*pieces, self._text[done:]]).replace(library.PLACE, declared, 1)
         return program.replace(extras.PLACE, extras.declarations_for(self.code, words), 1)
 
     def with_main(self, cores: Cores, key: int | None) -> str:

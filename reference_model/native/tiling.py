@@ -19,7 +19,7 @@ from reference_model.native.preprocessing import read_text
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Bytes
 from reference_model.numerics.literals import to_scalar
-from specs import UsageError, get_dtype
+from specs import UsageError, get_dtype, list_apis
 
 _MOST_NAMED = 12
 _DEEPEST = 32
@@ -195,7 +195,8 @@ def fields_of(data: bytes, layouts: Sequence[Layout], site: int | None, struct: 
 def _only(layouts: Sequence[Layout], name: str | None) -> Layout:
     """For a kernel that casts the pointer itself."""
     fitting = [it for it in layouts if (it.name == name.rpartition("::")[2] if name else "tiling" in it.name.lower())]
-    fitting = [it for it in fitting if name or it.name not in ("GemmTiling", "TCubeTiling")]
+    of_library = {"GemmTiling", "TCubeTiling", *(it for api in list_apis() for it in api.tilings)}
+    fitting = [it for it in fitting if name or it.name not in of_library]
     if len(fitting) != 1:
         seen = f" It has {', '.join(it.name for it in fitting)}." * bool(fitting)
         problem = f"uses no struct {name}" if name else "does not say which struct its tiling data is"

@@ -44,6 +44,8 @@ def _calls():
                 wanted = getattr(tmp_space, function.name)(**{name: it for name, it in given.items() if it is not None})
             except UsageError:  # a type or a shape that this API lacks
                 continue
+            if not isinstance(wanted, int | tuple):  # a tiling
+                continue
             results, rest = iter("ab"), iter(texts)
             arguments = (next(results if it.is_result else rest) for it in function.parameters)
             call = f"{function.name}({', '.join(arguments)})"

@@ -39,6 +39,7 @@
 #include "ascheck/launch.h"
 #include "ascheck/scalar.h"
 #include "ascheck/tiling.h"
+#include "ascheck/tilings.h"
 
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 

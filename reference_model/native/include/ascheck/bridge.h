@@ -35,6 +35,8 @@ struct Window {
     int dimensions = 0;
     uint32_t shape[kMostDimensions] = {};
     int logical = 0;  // its TPosition
+    int originalDimensions = 0;
+    uint32_t originalShape[kMostDimensions] = {};
 };
 
 struct Core {

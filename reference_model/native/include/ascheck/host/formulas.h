@@ -6,7 +6,16 @@
 #include "ascheck/enums.h"
 #include "ascheck/host/tiling_data.h"
 #include "ascheck/host/types.h"
+#include "ascheck/tilings.h"
 #include "tiling/platform/platform_ascendc.h"
+
+// The members of a tiling struct of the library, as host code has it.
+#define ASCHECK_TILING_FIELD(type, name)             \
+    void set_##name(type given) { name = given; } \
+    type get_##name() const { return name; }
+#define ASCHECK_SAVING                                  \
+    size_t GetDataSize() const { return sizeof *this; } \
+    void SaveToBuffer(void* to, size_t capacity) const { memcpy_s(to, capacity, this, sizeof *this); }
 
 namespace ge {
 class Shape {
@@ -76,6 +85,16 @@ inline int64_t prod_(const Numbers& all) { return std::accumulate(all.begin(), a
 inline int64_t gcd_(int64_t one, int64_t other) { return std::gcd(one, other); }
 inline int64_t ceil_div_(int64_t number, int64_t divisor) { return (number + divisor - 1) / divisor; }
 inline int64_t round_up_(int64_t number, int64_t unit) { return ceil_div_(number, unit) * unit; }
+inline int64_t largest_divisor_(int64_t number, int64_t most) {
+    while (most > 1 && number % most) --most;
+    return max_(most, 1);
+}
+inline int64_t halved_to_(int64_t number, int64_t most) { return number > most ? halved_to_(number / 2, most) : number; }
+inline int64_t float_bits_(float number) {
+    uint32_t bits;
+    std::memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
 }  // namespace ascheck::formulas
 
 // Only the host program of an operator keeps a list of them.
