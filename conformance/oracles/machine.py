@@ -28,12 +28,14 @@ from conformance.oracles import (
     high_level,
     maths,
     matmul,
+    norms,
     progressions,
     quantisation,
     queues,
     reductions,
     scalars,
     selection,
+    softmaxes,
     spills,
     sync,
     transposes,
@@ -49,6 +51,7 @@ _FAMILIES = (
     atomics, between_cores, copies, cube_compute, cube_copies, cube_loads, cube_output, elementwise, gathers,
     high_level, matmul, progressions, queues, reductions, scalars, selection, spills, sync, transposes, vector_state,
     maths, activations, quantisation,
+    softmaxes, norms,
 )  # fmt: skip
 FUNCTIONS = elementwise.FUNCTIONS | high_level.FUNCTIONS  # of the APIs that work on each element alone
 STEPS: Steps = {api: step for family in _FAMILIES for api, step in family.STEPS.items()}

@@ -23,12 +23,14 @@ from conformance.strategies.families import (
     high_level,
     maths,
     matmul,
+    norms,
     progressions,
     quantisation,
     queues,
     reductions,
     scalars,
     selection,
+    softmaxes,
     spills,
     transposes,
     vector_state,
@@ -40,6 +42,7 @@ _FAMILIES = (
     *(elementwise, selection, reductions, gathers, transposes, progressions, copies, high_level, vector_state),
     *(queues, between_cores, cube_loads, cube_copies, cube_compute, cube_output, matmul, atomics, scalars, spills),
     *(maths, quantisation),
+    *(softmaxes, norms),
 )
 
 

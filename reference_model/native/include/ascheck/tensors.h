@@ -9,7 +9,6 @@ using QuePosition = TPosition;
 using TTagType = int32_t;
 enum class Hardware { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF };
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT };
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
 constexpr int K_MAX_DIM = ascheck::kMostDimensions, K_MAX_SHAPE_DIM = K_MAX_DIM;
 
 struct ShapeInfo {
@@ -60,11 +59,14 @@ public:
         static_assert(!Element<T>::kTrait, "[trait-api] a TensorTrait tensor has no ShapeInfo");
         window.dimensions = info.shapeDim < kMostDimensions ? info.shapeDim : kMostDimensions;
         std::memcpy(window.shape, info.shape, sizeof window.shape);
+        window.originalDimensions = info.originalShapeDim < kMostDimensions ? info.originalShapeDim : kMostDimensions;
+        std::memcpy(window.originalShape, info.originalShape, sizeof window.originalShape);
     }
     AscendC::ShapeInfo GetShapeInfo(Where at = Here()) const {
         static_assert(!Element<T>::kTrait, "[trait-api] a TensorTrait tensor has no ShapeInfo");
         if (!window.dimensions) Refuse("slice-shape-known", "this tensor has been given no ShapeInfo", at);
-        return AscendC::ShapeInfo(window.dimensions, window.shape);
+        return AscendC::ShapeInfo(window.dimensions, window.shape, window.originalDimensions, window.originalShape,
+                                  AscendC::DataFormat::ND);
     }
     Call Put(Call call, const char* name) const { return call.Place(name, window, TypeName<T>(), Element<T>::kTrait); }
 
@@ -94,6 +96,15 @@ template <typename Run> struct Deferred {
     Where at = Here("an operator on whole tensors", 0);
 };
 template <typename Run> Deferred(Run) -> Deferred<Run>;
+
+// A softmax that is given no shape takes the two of its source's ShapeInfo.
+template <typename Shape> Shape OrShapeOf(const Shape& given, const Window& src) {
+    if ((given.srcM && given.srcK) || !src.dimensions || !src.originalDimensions) return given;
+    Shape found{1, src.shape[src.dimensions - 1], 1, src.originalShape[src.originalDimensions - 1]};
+    for (int at = 0; at < src.dimensions - 1; ++at) found.srcM *= src.shape[at];
+    for (int at = 0; at < src.originalDimensions - 1; ++at) found.oriSrcM *= src.originalShape[at];
+    return found;
+}
 
 inline void PutSlices(Call& call, const char* name, const AscendC::SliceInfo* slices, uint32_t count) {
     uint64_t words[5 * kMostDimensions];
