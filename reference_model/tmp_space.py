@@ -5,7 +5,9 @@ Each host function of the specs is here under its own name. It returns what the 
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import wraps
 from math import prod
 from typing import Any
 
@@ -163,13 +165,32 @@ def _in_python(api: Api, function: HostFunction) -> Callable[..., Any]:
     return host_function
 
 
-_HOST_FUNCTIONS = {
-    function.name: _in_python(api, function)
-    for api in list_apis()
-    for function in reversed(host_functions(api))  # of overloads, the first
-    if all(it.type == "uint32_t&" or it.struct in api.tilings for it in function.parameters if it.is_result)
-    and not any(it.struct in api.tilings for it in function.parameters if not it.is_result)
-}
+def _overloaded(forms: list[Callable[..., Any]]) -> Callable[..., Any]:
+    """The first form that takes the arguments."""
+
+    @wraps(forms[0])
+    def host_function(*args: Any, **keywords: Any) -> Any:
+        def fits(form: Callable[..., Any]) -> bool:
+            with suppress(TypeError):
+                return bool(inspect.signature(form).bind(*args, **keywords))
+            return False
+
+        return next(filter(fits, forms), forms[0])(*args, **keywords)
+
+    return host_function
+
+
+def _host_functions() -> dict[str, Callable[..., Any]]:
+    """Those that give sizes or a tiling."""
+    forms: dict[str, list[Callable[..., Any]]] = {}
+    for api in list_apis():
+        for function in host_functions(api):
+            if all(it.is_result == (it.type == "uint32_t&" or it.struct in api.tilings) for it in function.parameters):
+                forms.setdefault(function.name, []).append(_in_python(api, function))
+    return {name: _overloaded(it) for name, it in forms.items()}
+
+
+_HOST_FUNCTIONS = _host_functions()
 __all__.extend(_HOST_FUNCTIONS)
 
 

@@ -237,6 +237,7 @@ class Parameter(Record, frozen=True, kw_only=True):
     choices: tuple[str, ...] = ()
     compile_time: bool = False
     member: str = ""  # its name in its struct, where two structs of a call have a field of that name
+    left_as: str = ""  # of a field of a tiling: the one that the call copies over it, unless that is 0
     ignored_on: tuple[str, ...] = ()  # targets whose source acts as if it had its default
     counts: str = ""  # the tensor whose size it is, in the form of a call that has no count
     kept_bits: dict[str, int] = {}  # by target, where the source drops the higher ones
@@ -450,6 +451,11 @@ class Api(Record, frozen=True, kw_only=True):
     def member_name(self, field: str) -> str:
         """What a kernel calls a field of a struct."""
         return (field in self.parameters and self.parameters[field].member) or field
+
+    def changed_fields(self, overload: str) -> list[tuple[str, str, str]]:
+        """The tiling, the field that a call changes in it, and the field whose value that gets."""
+        fields = ((name, it) for name in self.overloads[overload] if name in self.tilings for it in self.structs[name])
+        return [(name, it, origin) for name, it in fields if (origin := self.parameters[it].left_as)]
 
     def deduced_slots(self, overload: str) -> tuple[str, ...]:
         """Those that are no template parameter of the vendor's, who has an overload for each of their types."""

@@ -8,7 +8,17 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/numerics.md", "docs/suite.md", "docs/kernels.md", "docs/cube.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "docs/numerics.md",
+        "docs/suite.md",
+        "docs/kernels.md",
+        "docs/cube.md",
+        "docs/softmaxes-and-norms.md",
+    ],
+)
 def test_python_examples(page):
     blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
     assert blocks

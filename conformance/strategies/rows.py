@@ -34,7 +34,7 @@ def hold(
     masks: bool = False,
     row: tuple[int, int] = (1, 1),
 ) -> None:
-    """Gives an operand even numbers from a range, each `run` times. Of each `row`, a length and a pitch, the rest is 0."""
+    """Numbers from a range, each `run` times. `row` is a length and a pitch, between which lie zeros."""
     if (operand := draft.operands.get(name)) is None:
         return
 

@@ -157,6 +157,17 @@ class CubeFormat(StrEnum):
     ND_ALIGN = "ND_ALIGN"
     VECTOR = "VECTOR"
 
+class DataFormat(StrEnum):
+    ND = "ND"
+    NZ = "NZ"
+    NCHW = "NCHW"
+    NC1HWC0 = "NC1HWC0"
+    NHWC = "NHWC"
+
+class ReducePattern(StrEnum):
+    AR = "AR"
+    RA = "RA"
+
 class DeQuantMode(StrEnum):
     DEQUANT_WITH_SINGLE_ROW = "DEQUANT_WITH_SINGLE_ROW"
     DEQUANT_WITH_MULTI_ROW = "DEQUANT_WITH_MULTI_ROW"
@@ -184,6 +195,10 @@ class SELMODE(StrEnum):
     VSEL_CMPMASK_SPR = "VSEL_CMPMASK_SPR"
     VSEL_TENSOR_SCALAR_MODE = "VSEL_TENSOR_SCALAR_MODE"
     VSEL_TENSOR_TENSOR_MODE = "VSEL_TENSOR_TENSOR_MODE"
+
+class SoftmaxMode(StrEnum):
+    SOFTMAX_NORMAL = "SOFTMAX_NORMAL"
+    SOFTMAX_OUTPUT_WITHOUT_BRC = "SOFTMAX_OUTPUT_WITHOUT_BRC"
 
 class HardEvent(StrEnum):
     MTE2_V = "MTE2_V"
@@ -559,6 +574,264 @@ class CumSumConfig(_Struct):
 
 defaultCumSumConfig: CumSumConfig
 
+class RmsNormTiling(_Struct):
+    bLength: int
+    sLength: int
+    hLength: int
+    originalHLength: int
+    reciprocalOfHLength: float
+    mainBshLength: int
+    mainBsLength: int
+    mainBsLengthAlign: int
+    loopRound: int
+    inputTailPos: int
+    tailBshLength: int
+    tailBsLength: int
+
+class LayerNormTiling(_Struct):
+    bLength: int
+    sLength: int
+    hLength: int
+    originalHLength: int
+    inputXSize: int
+    meanVarSize: int
+    numberOfTmpBuf: int
+    meanTmpTensorPos: int
+    meanTmpTensorSize: int
+    varianceTmpTensorPos: int
+    varianceTmpTensorSize: int
+    tmpBufSize: int
+    oneTmpSize: int
+    firstTmpStartPos: int
+    secondTmpStartPos: int
+    thirdTmpStartPos: int
+    loopRound: int
+    inputRoundSize: int
+    inputTailSize: int
+    inputTailPos: int
+    meanVarRoundSize: int
+    meanVarTailSize: int
+    meanVarTailPos: int
+    bshCurLength: int
+    bsCurLength: int
+    lastDimValueBack: float
+
+class LayerNormPara(_Struct):
+    aLength: int
+    rLength: int
+    rLengthWithPadding: int
+
+class LayerNormConfig(_Struct):
+    isNoBeta: int
+    isNoGamma: int
+    isOnlyOutput: int
+    isOutputRstd: int
+
+class LayerNormSeparateTiling(_Struct):
+    aLength: int
+    rLength: int
+    halfAddRepeatTimes: int
+    rHeadLength: int
+    k2Rec: float
+    k2RRec: float
+    inputXSize: int
+    meanVarSize: int
+    numberOfTmpBuf: int
+    varianceTmpTensorPos: int
+    varianceTmpTensorSize: int
+    tmpBufSize: int
+    oneTmpSize: int
+    firstTmpStartPos: int
+    secondTmpStartPos: int
+    thirdTmpStartPos: int
+    loopRound: int
+    inputRoundSize: int
+    inputTailSize: int
+    inputTailPos: int
+    meanVarRoundSize: int
+    meanVarTailSize: int
+    meanVarTailPos: int
+    arCurLength: int
+    aCurLength: int
+    rValueBack: float
+
+LNCFG_NORM: LayerNormConfig
+
+class DeepNormTiling(_Struct):
+    bLength: int
+    sLength: int
+    hLength: int
+    originalHLength: int
+    inputXSize: int
+    meanVarSize: int
+    numberOfTmpBuf: int
+    meanTmpTensorPos: int
+    meanTmpTensorSize: int
+    varianceTmpTensorPos: int
+    varianceTmpTensorSize: int
+    tmpBufSize: int
+    oneTmpSize: int
+    firstTmpStartPos: int
+    secondTmpStartPos: int
+    thirdTmpStartPos: int
+    loopRound: int
+    inputRoundSize: int
+    inputTailSize: int
+    inputTailPos: int
+    meanVarRoundSize: int
+    meanVarTailSize: int
+    meanVarTailPos: int
+    bshCurLength: int
+    bsCurLength: int
+    lastDimValueBack: float
+
+class BatchNormTiling(_Struct):
+    originalBLength: int
+    meanVarSize: int
+    meanTmpTensorPos: int
+    varianceTmpTensorPos: int
+    tmpBufSize: int
+    oneTmpSize: int
+    firstTmpStartPos: int
+    secondTmpStartPos: int
+    thirdTmpStartPos: int
+    loopRound: int
+    inputTailSize: int
+    inputTailPos: int
+    meanVarTailSize: int
+    meanVarTailPos: int
+    bshCurLength: int
+    shCurLength: int
+    firstDimValueBack: float
+    castHalfRepStride: int
+    shCurLengthBlockNum: int
+    castHalfOutRepStride: int
+
+class GroupNormTiling(_Struct):
+    n: int
+    c: int
+    hw: int
+    g: int
+    d: int
+    hwAlignSize: int
+    dhwAlignSize: int
+    inputXSize: int
+    meanVarSize: int
+    numberOfTmpBuf: int
+    meanTmpTensorPos: int
+    meanTmpTensorSize: int
+    varianceTmpTensorPos: int
+    varianceTmpTensorSize: int
+    tmpBufSize: int
+    oneTmpSize: int
+    firstTmpStartPos: int
+    secondTmpStartPos: int
+    thirdTmpStartPos: int
+    loopRound: int
+    inputRoundSize: int
+    inputTailSize: int
+    inputTailPos: int
+    meanVarRoundSize: int
+    meanVarTailSize: int
+    meanVarTailPos: int
+    bshCurLength: int
+    bsCurLength: int
+    factor: float
+    smallShape: int
+
+class LayerNormGradShapeInfo(_Struct):
+    dataFormat: str
+
+class LayerNormGradTiling(_Struct):
+    stackBufferSize: int
+    bLength: int
+    sLength: int
+    hLength: int
+    originalHLength: int
+    oneCalSize: int
+    nohCalSize: int
+    loopNum: int
+    tailSize: int
+    nohTailSize: int
+    tmpTensorBSHPos: int
+    tmpTensorBSHSize: int
+    pdVarTensorPos: int
+    pdVarTensorSize: int
+    pdMeanTensorPos: int
+    pdMeanTensorSize: int
+    x1TensorPos: int
+    x1TensorSize: int
+    x2TensorPos: int
+    x2TensorSize: int
+    x3TensorPos: int
+    x3TensorSize: int
+    tmpTensorPos: int
+    tmpTensorSize: int
+    tmpTensor1Pos: int
+    tmpTensor1Size: int
+    tmpTensor2Pos: int
+    tmpTensor2Size: int
+    lastDimValueBack: int
+    lastDimValueBackMulTwo: int
+
+class LayerNormGradBetaTiling(_Struct):
+    stackBufferSize: int
+    bLength: int
+    sLength: int
+    hLength: int
+    originalHLength: int
+    bshLength: int
+    bsLength: int
+    oneCalSize: int
+    numberOfTmpBuf: int
+    loopRound: int
+    inputTailSize: int
+    inputTailPos: int
+    bsTailSize: int
+    bshCurLength: int
+    bsCurLength: int
+    gammaTempTensorPos: int
+    betaTempTensorPos: int
+    inputDyTmpTensorPos: int
+    resForGammaTmpTensorPos: int
+    reserved: int
+
+class NormalizePara(_Struct):
+    aLength: int
+    rLength: int
+    rLengthWithPadding: int
+
+class NormalizeConfig(_Struct):
+    reducePattern: str
+    aLength: int
+    isNoBeta: int
+    isNoGamma: int
+    isOnlyOutput: int
+
+NLCFG_NORM: NormalizeConfig
+
+class WelfordUpdateParam(_Struct):
+    rnLength: int
+    abLength: int
+    abComputeLength: int
+    nRec: float
+
+class WelfordUpdateConfig(_Struct):
+    isInplace: int
+
+WFUPDATE_DEFAULT_CFG: WelfordUpdateConfig
+
+class WelfordFinalizePara(_Struct):
+    rnLength: int
+    abLength: int
+    headCount: int
+    headCountLength: int
+    tailCount: int
+    tailCountLength: int
+    abRec: float
+    rRec: float
+    rRecWithCorrection: float
+
 class AscendQuantConfig(_Struct):
     calcCount: int
     offsetCount: int
@@ -577,6 +850,71 @@ class AntiQuantShapeInfo(_Struct):
     offsetWidth: int
     scaleHeight: int
     scaleWidth: int
+
+class SoftMaxShapeInfo(_Struct):
+    srcM: int
+    srcK: int
+    oriSrcM: int
+    oriSrcK: int
+
+class SoftMaxTiling(_Struct):
+    srcM: int
+    srcK: int
+    srcSize: int
+    outMaxM: int
+    outMaxK: int
+    outMaxSize: int
+    splitM: int
+    splitK: int
+    splitSize: int
+    reduceM: int
+    reduceK: int
+    reduceSize: int
+    rangeM: int
+    tailM: int
+    tailSplitSize: int
+    tailReduceSize: int
+
+class SoftmaxConfig(_Struct):
+    isCheckTiling: int
+    oriSrcM: int
+    oriSrcK: int
+    mode: str
+
+SOFTMAX_DEFAULT_CFG: SoftmaxConfig
+
+SOFTMAX_DEFAULT_CFG: SoftmaxConfig
+
+class LogSoftMaxTiling(_Struct):
+    srcM: int
+    srcK: int
+    srcSize: int
+    outMaxM: int
+    outMaxK: int
+    outMaxSize: int
+    splitM: int
+    splitK: int
+    splitSize: int
+    reduceM: int
+    reduceK: int
+    reduceSize: int
+    rangeM: int
+    tailM: int
+    tailSplitSize: int
+    tailReduceSize: int
+
+SOFTMAX_DEFAULT_CFG: SoftmaxConfig
+
+class SoftMaxParams(_Struct):
+    srcM: int
+    srcK: int
+    oriSrcM: int
+    oriSrcK: int
+    loopCnt: int
+    splitMeanCnt: int
+    alpha: float
+
+SOFTMAX_DEFAULT_CFG: SoftmaxConfig
 
 class BrcbRepeatParams(_Struct):
     dstBlkStride: int
@@ -1917,6 +2255,104 @@ class _CumSum(_Function):
 CumSum: _CumSum
 """dst = the running sums of src, along each row or down each column"""
 
+class _RmsNorm(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, gamma: AnyTensor, sharedTmpBuffer: AnyTensor, epsilon: SupportsFloat, rmsNormTiling: RmsNormTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, gamma: AnyTensor, epsilon: SupportsFloat, rmsNormTiling: RmsNormTiling | Sequence[Any], /) -> int: ...
+
+RmsNorm: _RmsNorm
+"""dst = src / sqrt(the mean of the squares of its row + epsilon) * gamma"""
+
+class _LayerNorm(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, variance: AnyTensor, src: AnyTensor, gamma: AnyTensor, beta: AnyTensor, sharedTmpBuffer: AnyTensor, epsilon: SupportsFloat, layerNormTiling: LayerNormTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, variance: AnyTensor, src: AnyTensor, gamma: AnyTensor, beta: AnyTensor, epsilon: SupportsFloat, layerNormTiling: LayerNormTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, rstd: AnyTensor, src: AnyTensor, gamma: AnyTensor, beta: AnyTensor, epsilon: SupportsFloat, sharedTmpBuffer: AnyTensor, layerNormPara: LayerNormPara | Sequence[Any], layerNormSeparateTiling: LayerNormSeparateTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, rstd: AnyTensor, src: AnyTensor, gamma: AnyTensor, beta: AnyTensor, epsilon: SupportsFloat, layerNormPara: LayerNormPara | Sequence[Any], layerNormSeparateTiling: LayerNormSeparateTiling | Sequence[Any], /) -> int: ...
+
+LayerNorm: _LayerNorm
+"""dst = (src - mean) / sqrt(variance + epsilon) * gamma + beta, along each row"""
+
+class _DeepNorm(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, variance: AnyTensor, src: AnyTensor, gx: AnyTensor, beta: AnyTensor, gamma: AnyTensor, sharedTmpBuffer: AnyTensor, alpha: SupportsFloat, epsilon: SupportsFloat, deepNormTiling: DeepNormTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, variance: AnyTensor, src: AnyTensor, gx: AnyTensor, beta: AnyTensor, gamma: AnyTensor, alpha: SupportsFloat, epsilon: SupportsFloat, deepNormTiling: DeepNormTiling | Sequence[Any], /) -> int: ...
+
+DeepNorm: _DeepNorm
+"""LayerNorm of alpha * src + gx"""
+
+class _BatchNorm(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, variance: AnyTensor, src: AnyTensor, gamma: AnyTensor, beta: AnyTensor, sharedTmpBuffer: AnyTensor, epsilon: SupportsFloat, batchNormTiling: BatchNormTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, variance: AnyTensor, src: AnyTensor, gamma: AnyTensor, beta: AnyTensor, epsilon: SupportsFloat, batchNormTiling: BatchNormTiling | Sequence[Any], /) -> int: ...
+
+BatchNorm: _BatchNorm
+"""Normalises each of the S x H columns over the B rows. gamma and beta have one element for each row."""
+
+class _GroupNorm(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, variance: AnyTensor, src: AnyTensor, gamma: AnyTensor, beta: AnyTensor, sharedTmpBuffer: AnyTensor, epsilon: SupportsFloat, groupNormTiling: GroupNormTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, variance: AnyTensor, src: AnyTensor, gamma: AnyTensor, beta: AnyTensor, epsilon: SupportsFloat, groupNormTiling: GroupNormTiling | Sequence[Any], /) -> int: ...
+
+GroupNorm: _GroupNorm
+"""Normalises each of the g groups of d channels in each of n images. gamma and beta go by channel."""
+
+class _LayerNormGrad(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, normalised: AnyTensor, dy: AnyTensor, src: AnyTensor, variance: AnyTensor, mean: AnyTensor, gamma: AnyTensor, sharedTmpBuffer: AnyTensor, epsilon: SupportsFloat, layerNormGradTiling: LayerNormGradTiling | Sequence[Any], layerNormGradShapeInfo: LayerNormGradShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, normalised: AnyTensor, dy: AnyTensor, src: AnyTensor, variance: AnyTensor, mean: AnyTensor, gamma: AnyTensor, epsilon: SupportsFloat, layerNormGradTiling: LayerNormGradTiling | Sequence[Any], layerNormGradShapeInfo: LayerNormGradShapeInfo | Sequence[Any] = ..., /) -> int: ...
+
+LayerNormGrad: _LayerNormGrad
+"""The gradient of LayerNorm for src, and the normalised src, which LayerNormGradBeta takes"""
+
+class _LayerNormGradBeta(_Function):
+    @overload
+    def __call__(self, dGamma: AnyTensor, dBeta: AnyTensor, normalised: AnyTensor, dy: AnyTensor, sharedTmpBuffer: AnyTensor, layerNormGradBetaTiling: LayerNormGradBetaTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dGamma: AnyTensor, dBeta: AnyTensor, normalised: AnyTensor, dy: AnyTensor, layerNormGradBetaTiling: LayerNormGradBetaTiling | Sequence[Any], /) -> int: ...
+
+LayerNormGradBeta: _LayerNormGradBeta
+"""The gradients of LayerNorm for gamma and beta, which are the sums of dy * normalised and of dy over the rows"""
+
+class _Normalize(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, rstd: AnyTensor, mean: AnyTensor, variance: AnyTensor, src: AnyTensor, gamma: AnyTensor, beta: AnyTensor, sharedTmpBuffer: AnyTensor, epsilon: SupportsFloat, normalizePara: NormalizePara | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, rstd: AnyTensor, mean: AnyTensor, variance: AnyTensor, src: AnyTensor, gamma: AnyTensor, beta: AnyTensor, epsilon: SupportsFloat, normalizePara: NormalizePara | Sequence[Any], /) -> int: ...
+
+Normalize: _Normalize
+"""rstd = 1 / sqrt(variance + epsilon), and dst = (src - mean) * rstd * gamma + beta"""
+
+class _WelfordUpdate(_Function):
+    @overload
+    def __call__(self, mean: AnyTensor, squares: AnyTensor, inMean: AnyTensor, inSquares: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, welfordUpdateParam: WelfordUpdateParam | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, mean: AnyTensor, squares: AnyTensor, inMean: AnyTensor, inSquares: AnyTensor, src: AnyTensor, welfordUpdateParam: WelfordUpdateParam | Sequence[Any], /) -> int: ...
+
+WelfordUpdate: _WelfordUpdate
+"""One step of Welford's method in each lane. nRec is 1 over the number of the step."""
+
+class _WelfordFinalize(_Function):
+    @overload
+    def __call__(self, mean: AnyTensor, variance: AnyTensor, inMean: AnyTensor, inSquares: AnyTensor, sharedTmpBuffer: AnyTensor, welfordFinalizePara: WelfordFinalizePara | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, mean: AnyTensor, variance: AnyTensor, inMean: AnyTensor, inSquares: AnyTensor, welfordFinalizePara: WelfordFinalizePara | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, mean: AnyTensor, variance: AnyTensor, inMean: AnyTensor, inSquares: AnyTensor, counts: AnyTensor, sharedTmpBuffer: AnyTensor, welfordFinalizePara: WelfordFinalizePara | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, mean: AnyTensor, variance: AnyTensor, inMean: AnyTensor, inSquares: AnyTensor, counts: AnyTensor, welfordFinalizePara: WelfordFinalizePara | Sequence[Any], /) -> int: ...
+
+WelfordFinalize: _WelfordFinalize
+"""The mean and the variance of all lanes of Welford's method. Each is the first of 8 elements, and the rest are 0."""
+
 class _CreateVecIndex(_Function):
     @overload
     def __call__(self, dst: AnyTensor, firstValue: SupportsFloat, count: SupportsIndex, /) -> int: ...
@@ -2280,6 +2716,89 @@ class _SetCmpMask(_Function):
 
 SetCmpMask: _SetCmpMask
 """Loads 16 bytes into the comparison register, for a Select with no mask argument."""
+
+class _SoftMax(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+
+SoftMax: _SoftMax
+"""dst = exp(src - max) / sum along each row, where sum is that of the exponentials"""
+
+class _SimpleSoftMax(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+
+SimpleSoftMax: _SimpleSoftMax
+"""dst = exp(src - max) / sum along each row, with the sums and maxima given"""
+
+class _LogSoftMax(_Function):
+    def __call__(self, dst: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, logSoftMaxTiling: LogSoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+
+LogSoftMax: _LogSoftMax
+"""dst = log10(exp(src - max) / sum) along each row. The logarithm is to the base 10."""
+
+class _SoftmaxFlash(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, expMax: AnyTensor, inSum: AnyTensor, inMax: AnyTensor, sharedTmpBuffer: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], isUpdate: SupportsIndex = ..., softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, expMax: AnyTensor, inSum: AnyTensor, inMax: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], isUpdate: SupportsIndex = ..., softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+
+SoftmaxFlash: _SoftmaxFlash
+"""A softmax of one more tile of each row. With isUpdate, dst and expMax are the shares of the new sum."""
+
+class _SoftmaxFlashV2(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, expMax: AnyTensor, inSum: AnyTensor, inMax: AnyTensor, sharedTmpBuffer: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, expMax: AnyTensor, inSum: AnyTensor, inMax: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, tileMax: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, expMax: AnyTensor, inSum: AnyTensor, inMax: AnyTensor, sharedTmpBuffer: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, tileMax: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, expMax: AnyTensor, inSum: AnyTensor, inMax: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+
+SoftmaxFlashV2: _SoftmaxFlashV2
+"""dst = exp(src - max) for one more tile of each row. With isUpdate, sum = expMax * inSum + the sum of dst."""
+
+class _SoftmaxFlashV3(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, expMax: AnyTensor, inMean: AnyTensor, inSum: AnyTensor, inMax: AnyTensor, sharedTmpBuffer: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxParams: SoftMaxParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, mean: AnyTensor, sums: AnyTensor, maxima: AnyTensor, src: AnyTensor, expMax: AnyTensor, inMean: AnyTensor, inSum: AnyTensor, inMax: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxParams: SoftMaxParams | Sequence[Any], /) -> int: ...
+
+SoftmaxFlashV3: _SoftmaxFlashV3
+"""SoftmaxFlashV2 of a tile that is first shifted by the means of its eight parts"""
+
+class _SoftmaxGrad(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, grad: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], isFront: SupportsIndex = ..., softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, grad: AnyTensor, src: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], isFront: SupportsIndex = ..., softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+
+SoftmaxGrad: _SoftmaxGrad
+"""dst = (grad - the sum of grad * src) * src along each row; with isFront, that sum alone"""
+
+class _SoftmaxGradFront(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, grad: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, grad: AnyTensor, src: AnyTensor, softMaxTiling: SoftMaxTiling | Sequence[Any], softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any] = ..., /) -> int: ...
+
+SoftmaxGradFront: _SoftmaxGradFront
+"""dst = the sum of grad * src along each row, which fills a block"""
+
+class _AdjustSoftMaxRes(_Function):
+    def __call__(self, dst: AnyTensor, maxima: AnyTensor, fromBits: SupportsIndex, to: SupportsFloat, softMaxShapeInfo: SoftMaxShapeInfo | Sequence[Any], /) -> Any: ...
+
+AdjustSoftMaxRes: _AdjustSoftMaxRes
+"""Fills with `to` each row of dst whose maximum has the bits `fromBits`, and returns whether there was one."""
 
 class _SetFlag(_Function):
     def __call__(self, eventID: SupportsIndex, /) -> int: ...

@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from reference_model.ascendc.context import caller, issue
-from reference_model.ascendc.structs import spread
+from reference_model.ascendc.structs import Struct, spread
 from reference_model.ascendc.templates import Template, element_type
 from reference_model.ascendc.tensors import AnyTensor, scalar_here
 from reference_model.numerics import formats
@@ -77,6 +77,9 @@ def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
             given |= {it: given[tensor].GetSize() for it, tensor in counts.items()}
             given |= {it: tuple(api.default_config(it).values()) for it in api.configs if it in fixed[len(template) :]}
             result = issue(api.name, overload, **(values := _values(api, given)))
+            for tiling, field, origin in api.changed_fields(overload):
+                if isinstance(given[tiling], Struct) and values[origin]:
+                    setattr(given[tiling], field, values[origin])
             return _answer(api, overload, values, result)
     forms = dict.fromkeys(f"({', '.join(_parameters(api.name, it)[1])})" for api, it in overloads_named(name))
     raise UsageError(f"{caller()}: no overload of {name} takes these arguments; it has {'; '.join(forms)}")

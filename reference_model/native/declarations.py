@@ -246,6 +246,9 @@ def _function(api: Api, overload: str, name: str, counts: dict[str, str] | None 
     steps = [f'ascheck::Call call("{sent_as}", "{overload}", at);']
     steps = [f"const uint32_t {it} = {tensor}.GetSize();" for it, tensor in counts.items()] + steps
     steps += [step for it in arguments for step in _send(api, it, f"given{it}" if it in api.structs else it)]
+    for tiling, field, origin in api.changed_fields(overload):
+        given = f"given{tiling}"
+        steps.append(f"if ({given}.{origin}) const_cast<tiling::{tiling}&>({given}).{field} = {given}.{origin};")
     if api.facts.get("waits_for_cores"):
         steps = ["for (;; ascheck::LetOthersRun()) {", *steps, "if (!call.Ask()) return;", "}"]
     elif results := api.results(overload):

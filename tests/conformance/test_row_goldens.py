@@ -36,7 +36,8 @@ def test_a_small_error_fails_the_golden_and_the_oracle(api):
             accepted += list(it.accepts(stepped(it))[computed(it)])
             open_ += list(it.where("undefined"))
         if case.recipe == "everyday":
-            wrong = {name: np.where(computed(it), it.values * 1.01, it.values) for name, it in golden.items()}
+            with np.errstate(all="ignore"):
+                wrong = {name: np.where(computed(it), it.values * 1.01, it.values) for name, it in golden.items()}
             changed = {name: replace(it, values=wrong[name].astype(it.values.dtype)) for name, it in golden.items()}
             assert disagreements(case, changed)
     assert np.mean(accepted) < 0.1

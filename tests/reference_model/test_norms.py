@@ -41,6 +41,25 @@ def test_a_tiling_for_another_space(rule, space):
     assert error.value.rule == rule
 
 
+def test_a_tail_changes_the_tiling_for_the_next_call(ascheck):
+    tiling = tmp_space.GetLayerNormNDTilingInfo((1, 4, 16, 16), 3 * 192, 4, False)
+    np.testing.assert_allclose(layer_norm(X, tiling), X.var(1), 1e-6)
+    with pytest.raises(RuleError, match="bshCurLength is 16; allowed: 48; a call with a tail changes it"):
+        layer_norm(X, tiling)
+    Path("t.cpp").write_text("""#include "kernel_operator.h"
+#include "tiling/tiling_api.h"
+using namespace AscendC;
+__global__ __aicore__ void twice() {
+    TPipe pipe; TBuf<TPosition::VECCALC> buffer; LayerNormTiling tiling;
+    GetLayerNormNDTilingInfo(ge::Shape({1, 4, 16, 16}), 3 * 192, 4, false, tiling);
+    pipe.InitBuffer(buffer, 1024);
+    auto x = buffer.Get<float>();
+    LayerNorm(x, x[64], x[72], x, x[80], x[96], 1e-5f, tiling);
+    LayerNorm(x, x[64], x[72], x, x[80], x[96], 1e-5f, tiling);
+}""")
+    assert "t.cpp:10: error: [norm-tiling] bshCurLength is 16" in ascheck("run", "t.cpp").err
+
+
 def test_rms_norm_takes_as_many_rows_as_fit():
     for space, length, size in product(range(1100, 9000, 97), (16, 48), (2, 4)):
         fitting = max(it for it in range(200) if 4 * (it * length * 4 // size + it + -it % 8) <= space)
@@ -54,7 +73,7 @@ def _tilers():
     for api, (size, space) in product(list_apis("a2"), ((2, 30000), (4, 9000))):
         for function in (it for it in host_functions(api) if api.tilings and api.family in ("softmaxes", "norms")):
             made = next((it for it in function.parameters if it.is_result and it.struct in api.tilings), None)
-            if made is None or api.written_as:
+            if made is None:
                 continue
             shape = {"softmaxes": (48, 64)}.get(api.family) or (3, 8, 64, 64)[: 3 if function.type == "bool" else 4]
             given = {"space": space, "groupNum": 2, "typeSize": size, "sumTypeSize": size}
@@ -77,7 +96,7 @@ def _tilers():
 
 def test_the_tilers_give_in_cpp_what_they_give_in_python(ascheck):
     statements, wanted = map(list, zip(*_tilers(), strict=True))
-    assert len({type(it).__name__ for it in wanted}) == 9
+    assert len({type(it).__name__ for it in wanted}) == 10
     for rows, size, space, in_blocks in product((5, 48), (2, 4), (1000, 15000), (0, 1)):  # the kernel's own
         tiling = tmp_space.SoftMaxFlashV2TilingFunc((rows, 128), size, 4, space, True, bool(in_blocks))
         call = f"SoftMaxFlashV2TilingFunc({{{rows}, 128}}, {size}, 4, {space}, true, {in_blocks})"

@@ -67,12 +67,12 @@ families:
 
   layer-norm:
     family: in-passes
-    parameters: {lastDimValueBack: &factor {type: float, default: 0}}
+    parameters:
+      lastDimValueBack: &factor {type: float, default: 0}
+      bshCurLength: &pass_size {type: uint32_t, default: 0, left_as: inputTailSize}
+      bsCurLength: &pass_length {type: uint32_t, default: 0, left_as: meanVarTailSize}
     derived: {lastDimValueBack: "1 / max(originalHLength, 1)"}
-    notes:
-      - >-
-        On a device, a call with a tail leaves the tail's sizes in its tiling, so a second call needs a fresh copy. The
-        model does not change the tiling.
+    notes: [&changed "A call with a tail leaves the sizes of the tail in its tiling, so the next call needs a fresh copy."]
 
   # Of a shape (A, R), with float statistics, and with gamma and beta of the type U.
   with-rstd:
@@ -200,6 +200,8 @@ apis:
       k2Rec: *factor
       k2RRec: *factor
       rValueBack: *factor
+      arCurLength: *pass_size
+      aCurLength: *pass_length
     structs:
       LayerNormPara: [aLength, rLength, rLengthWithPadding]
       LayerNormConfig: [isNoBeta, isNoGamma, isOnlyOutput, isOutputRstd]
@@ -237,6 +239,7 @@ apis:
         bool isComputeRstd, tiling::LayerNormSeparateTiling& made)
     rules: [normalize-config]
     notes:
+      - *changed
       - &gamma_type In the types, half -> float is half with a float gamma and beta; the result is half.
       - The padding of src is multiplied by 0 in place, and then summed. So it must hold finite numbers.
   DeepNorm:
@@ -281,7 +284,7 @@ apis:
       variance: *of_columns
       gamma: &of_rows {access: read, shape: rows}
       beta: *of_rows
-    parameters: {firstDimValueBack: *factor}
+    parameters: {firstDimValueBack: *factor, bshCurLength: *pass_size, shCurLength: *pass_length}
     structs:
       BatchNormTiling:
         [originalBLength, meanVarSize, meanTmpTensorPos, varianceTmpTensorPos, tmpBufSize, oneTmpSize, firstTmpStartPos,
@@ -323,7 +326,7 @@ apis:
     unmodelled_calls:
       isBasicBlock with more than 255 rows, where the vendor's source takes wrong offsets,: isBasicBlock and rows > 255
     rules: [norm-basic-block]
-    notes: ["The inverse root is exp(-0.5 * ln(x))."]
+    notes: ["The inverse root is exp(-0.5 * ln(x)).", *changed]
   GroupNorm:
     family: in-passes
     summary: Normalises each of the g groups of d channels in each of n images. gamma and beta go by channel.
@@ -404,6 +407,8 @@ apis:
       least_space: buffers * typeSize * min(total, columns * columns)
       most_space: buffers * typeSize * max(total, columns * columns)
       tiled_space: 4 * (max(x3TensorPos, tmpTensor2Pos) + min(oneCalSize, total))
+      least_pass: round_up(max(least_space // 4 // buffers // columns, 1), 32 // typeSize)
+      written_space: 4 * columns * ((buffers - 1) * least_pass + min(least_pass, rows))
       stackBufferSize: space
       nohCalSize: round_up(space // 4 // buffers // columns, 32 // typeSize)
       oneCalSize: nohCalSize * columns
@@ -430,11 +435,10 @@ apis:
       lastDimValueBack: float_bits(1 / max(originalHLength, 1))
       lastDimValueBackMulTwo: float_bits(2 / max(originalHLength, 1))
     host: {sizes: *sizes, tiling: *tiling}
-    size_notes:
-      ? "The vendor's tiler rounds the rows of a pass up to a block, so it may take more than it is given. Give it a multiple of the bytes of that many rows."
-      : rows % (32 // typeSize) or typeSize == 2
     rules: [padding-in-sums]
-    notes: ["With isReuseSource, float overwrites both dy and src. The page names src alone."]
+    notes:
+      - With isReuseSource, float overwrites both dy and src. The page names src alone.
+      - The host rounds the rows of a pass up to a block, so a tiling may take more space than it was made for.
   LayerNormGradBeta:
     family: over-hidden
     summary: The gradients of LayerNorm for gamma and beta, which are the sums of dy * normalised and of dy over the rows

@@ -37,6 +37,8 @@ rules:
           - loopNum * oneCalSize + tailSize
         choices: "[total]"
         when: columns * typeSize % 32 == 0
+      - {parameters: [bshCurLength, arCurLength], choices: "[oneTmpSize]",
+         hint: "a call with a tail changes it, so give each call a fresh copy of the tiling"}
       - {parameters: [mainBshLength], choices: "[mainBsLength * columns]"}
       - {parameters: [tailBshLength], choices: "[tailBsLength * columns]"}
       - {parameters: [inputRoundSize], choices: "[meanVarRoundSize * columns]", when: "'meanVarRoundSize' in args"}
