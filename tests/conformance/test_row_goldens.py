@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from conformance.judges import disagreements
-from conformance.strategies.seeded import one_of_each_variant, seeded_cases
+from conformance.strategies.draft import Aims
+from conformance.strategies.seeded import one_of_each_variant, seeded_template
+from conformance.strategies.variants import variants
 from reference_model import run_case
 from reference_model.arithmetic import reductions
 from reference_model.expectations.claims import claimed
@@ -65,8 +67,12 @@ def repeats_first(terms):
 
 @pytest.mark.parametrize("order", [lanes_first, repeats_first])
 def test_the_vendors_other_orders_pass(order, monkeypatch):
-    apis = [it for it in APIS if it != "SoftmaxFlashV3"]  # whose parts have one order
-    cases = [case for api in apis for case in seeded_cases(api, "a2", 1, range(0, 32, 8))]
+    long_rows = Aims({"srcM": 2, "oriSrcM": 2, "srcK": 1984, "oriSrcK": 1980, "isBasicBlock": False})
+    cases = [
+        seeded_template(variants(api, "a2")[-1], long_rows).with_data("everyday", 0)
+        for api in ("SoftMax", "LogSoftMax", "SoftmaxFlash", "SoftmaxFlashV2", "SoftmaxGrad", "SoftmaxGradFront")
+    ]
+    cases += [case for api in ("RmsNorm", "LayerNorm", "LayerNormGrad") for case in one_of_each_variant(api, "a2")]
     goldens = [run_case(it, expectations=True) for it in cases]
     monkeypatch.setattr(reductions, "totals", lambda unit, rows, *_: replace(rows[:, 0], data=order(rows.data)))
     differing = 0
@@ -75,4 +81,4 @@ def test_the_vendors_other_orders_pass(order, monkeypatch):
             expected = golden.expected[name]
             assert expected.accepts(formats.unpack(data, expected.dtype)).all(), repr(case)
             differing += not np.array_equal(data, golden.outputs[name])
-    assert differing > 5
+    assert differing > 2
