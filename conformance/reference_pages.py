@@ -30,7 +30,10 @@ def _overloads(api: Api) -> list[str]:
     lines = []
     for overload in api.overloads:
         template, ordinary = api.template_parameters(overload), api.ordinary_parameters(overload)
-        given = (f"{{{', '.join(api.structs[it])}}}" if it in api.structs else it for it in ordinary)
+        given = (
+            f"{{{', '.join(api.structs[it])}}}" if it in api.structs and it not in api.tilings else it
+            for it in ordinary
+        )
         angled = f"<{', '.join(template)}>" if template else ""
         lines.append(f"{api.written_as or api.name}{angled}({', '.join(given)})")
     return lines

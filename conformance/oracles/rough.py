@@ -64,7 +64,7 @@ class Rough:
         return _step(value, error, size * (2 + self.value.shape[axis] / (256 if axis else 4)))
 
     def mean(self, axis: int = -1) -> "Rough":
-        return (self / self.value.shape[axis]).sum(axis)
+        return (self / int(self.value.shape[axis])).sum(axis)
 
     def within(self, limit: float) -> "Rough":
         return Rough(np.where(abs(self.value) <= limit, self.value, np.nan), self.error)

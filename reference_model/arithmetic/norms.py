@@ -64,7 +64,8 @@ def _group_norm(
     groups, channels, length = padded.data.shape
     depth = -(-channels * length // 64) + 6
     x = v.following(padded[..., :hw], v.along_rows(padded.reshape(groups, -1)).reshape(-1, 1, 1))
-    x = v.noted(x, "not-described", beyond(padded[..., hw:], 0).any(axis=(1, 2), keepdims=True)).reshape(groups, -1)
+    has_dirty_padding = np.asarray(beyond(padded[..., hw:], 0).any(axis=(1, 2)))
+    x = v.noted(x.reshape(groups, -1), "not-described", has_dirty_padding[:, None])
     mean = v.Mul(row_sums(v, x, depth), share)
     centred = v.Sub(x, mean)
     variance = v.Mul(row_sums(v, v.Mul(centred, centred), depth), share)

@@ -56,4 +56,4 @@ def repeated(x: Values, length: int) -> Values:
 
 def open_from(v: Unit, x: Values, first: int, axis: int) -> Values:
     """Claims nothing of the padding, which starts at this index."""
-    return v.noted(x, "not-described", np.indices(x.data.shape, sparse=True)[axis] >= first)
+    return v.noted(x, "not-described", np.asarray(np.indices(x.data.shape, sparse=True)[axis] >= first))

@@ -883,8 +883,6 @@ class SoftmaxConfig(_Struct):
 
 SOFTMAX_DEFAULT_CFG: SoftmaxConfig
 
-SOFTMAX_DEFAULT_CFG: SoftmaxConfig
-
 class LogSoftMaxTiling(_Struct):
     srcM: int
     srcK: int
@@ -903,8 +901,6 @@ class LogSoftMaxTiling(_Struct):
     tailSplitSize: int
     tailReduceSize: int
 
-SOFTMAX_DEFAULT_CFG: SoftmaxConfig
-
 class SoftMaxParams(_Struct):
     srcM: int
     srcK: int
@@ -913,8 +909,6 @@ class SoftMaxParams(_Struct):
     loopCnt: int
     splitMeanCnt: int
     alpha: float
-
-SOFTMAX_DEFAULT_CFG: SoftmaxConfig
 
 class BrcbRepeatParams(_Struct):
     dstBlkStride: int

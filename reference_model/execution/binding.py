@@ -36,7 +36,7 @@ def rules_of(api: str, target: str) -> dict[str, Rule]:
 
 
 @cache
-def _defaults(api: str, overload: str) -> dict[str, Value | None]:
+def _defaults(api: str, overload: str) -> dict[str, Any]:
     spec = get_api(api)
     if overload not in spec.overloads:
         raise unknown_name(f"overload of {api}", overload, spec.overloads)

@@ -99,7 +99,9 @@ def test_the_tilers_give_in_cpp_what_they_give_in_python(ascheck):
     assert len({type(it).__name__ for it in wanted}) == 10
     for rows, size, space, in_blocks in product((5, 48), (2, 4), (1000, 15000), (0, 1)):  # the kernel's own
         tiling = tmp_space.SoftMaxFlashV2TilingFunc((rows, 128), size, 4, space, True, bool(in_blocks))
-        call = f"SoftMaxFlashV2TilingFunc(SoftMaxShapeInfo{{{rows}, 128}}, {size}, 4, {space}, true, {in_blocks})"
+        call = (
+            f"AscendC::SoftMaxFlashV2TilingFunc(SoftMaxShapeInfo{{{rows}, 128}}, {size}, 4, {space}, true, {in_blocks})"
+        )
         prints = "".join(f'fprintf(file, "%u ", t.{it});' for it in tiling.__slots__)
         statements.append(f"{{ constexpr SoftMaxTiling t = {call}; {prints} }}")
         wanted.append(tiling)

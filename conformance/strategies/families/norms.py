@@ -8,8 +8,8 @@ from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.numerics.literals import to_scalar
 from specs.host import HostNames
 
-_BLOCKS_IN_A_ROW = {(1, 4): 8, (5, 20): 8, (21, 120): 1}
-_ELEMENTS = 256  # about
+_BLOCKS_IN_A_ROW = {(1, 4): 16, (5, 18): 8, (19, 120): 1}
+_ELEMENTS = 96  # about
 
 
 def _begin(draft: Draft, *flags: str) -> None:
@@ -31,12 +31,12 @@ def _shape(draft: Draft, longest: int = 2040) -> tuple[int, int, int]:
     """The rows, their padded length, and their own."""
     choose, per_block = draft.choose, draft.variant.slot().elements_in(BLOCK_BYTES)
     if "isBasicBlock" in draft.names:
-        draft.set(isBasicBlock=choose.one_in(4))
+        draft.set(isBasicBlock=choose.one_in(6))
     if draft.values.get("isBasicBlock"):
         return 8 * (1 + choose.one_in(8)), (columns := 64 * (1 + choose.one_in(4))), columns
     columns = min(per_block * choose.between(*choose.weighted(_BLOCKS_IN_A_ROW)), longest)
     length = columns if "summed_padding" in draft.api.derived else columns - choose.below(per_block - 1)
-    return choose.between(1, max(min(_ELEMENTS // columns, 20), 2)), columns, length
+    return choose.between(1, max(_ELEMENTS // columns, 3)), columns, length
 
 
 def _tile(draft: Draft, host: HostNames) -> None:

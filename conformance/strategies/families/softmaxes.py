@@ -9,8 +9,8 @@ from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.numerics.literals import to_scalar
 
 _FLAT = "SOFTMAX_OUTPUT_WITHOUT_BRC"
-_BLOCKS_IN_A_ROW = {(1, 4): 8, (5, 20): 8, (21, 130): 1}
-_ELEMENTS = 256  # about
+_BLOCKS_IN_A_ROW = {(1, 4): 16, (5, 18): 8, (19, 130): 1}
+_ELEMENTS = 96  # about
 
 
 def _shape(draft: Draft) -> tuple[int, int]:
@@ -20,7 +20,7 @@ def _shape(draft: Draft) -> tuple[int, int]:
         draft.set(oriSrcM=rows, oriSrcK=columns)
     else:
         columns = per_block * choose.between(*choose.weighted(_BLOCKS_IN_A_ROW))
-        rows = choose.between(1, max(min(_ELEMENTS // columns, 20), 1))
+        rows = choose.between(1, max(_ELEMENTS // columns, 2))
         draft.set(oriSrcM=rows - (rows > 1 and choose.one_in(6)), oriSrcK=columns - choose.below(per_block))
     draft.set(srcM=rows, srcK=columns)
     return draft.values["srcM"], draft.values["srcK"]
@@ -46,7 +46,7 @@ def _data(draft: Draft, rows: int) -> None:
 def _softmax(draft: Draft) -> None:
     choose, api = draft.choose, draft.api
     begin(draft, "isUpdate", "isFront", "isReuseSource")
-    draft.set(**{"isBasicBlock": choose.one_in(4)} if "isBasicBlock" in draft.names else {})
+    draft.set(**{"isBasicBlock": choose.one_in(6)} if "isBasicBlock" in draft.names else {})
     rows, columns = _shape(draft)
     may_skip_broadcast = "isFlashOutputBrc" in api.derived and draft.variant.slot() == draft.variant.slot("U")
     if "tileMax" in draft.names or (may_skip_broadcast and choose.one_in(3)):
@@ -70,7 +70,7 @@ def _softmax(draft: Draft) -> None:
 def _flash_v3(draft: Draft) -> None:
     choose = draft.choose
     begin(draft, "isUpdate")
-    rows, columns = 8, 512 + 64 * choose.weighted({0: 2, 1: 2, 3: 1})
+    rows, columns = 8, 512 + 64 * choose.weighted({0: 3, 1: 2, 3: 1})
     alpha = to_scalar(choose.pick((0.9375, 0.96889, 0.984497)), FLOAT)
     draft.set(srcM=rows, oriSrcM=rows, srcK=columns, oriSrcK=columns, loopCnt=choose.between(1, 5), alpha=alpha)
     host = on_host(draft, srcShape=(rows, columns))

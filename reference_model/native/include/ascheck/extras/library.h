@@ -4,7 +4,7 @@ namespace AscendC {
 constexpr NormalizeConfig NLCFG_NOBETA{ReducePattern::AR, -1, true, false}, NLCFG_NOGAMMA{ReducePattern::AR, -1, false, true},
     NLCFG_NOOPT{ReducePattern::AR, -1, true, true};
 }
-// For SoftMaxFlashV2TilingFunc:
+// For SoftMaxFlashV2TilingFunc, SoftmaxFlashV2:
 namespace AscendC {
 // The kernel's own tiler. A pass takes as many rows as the space holds, in whole groups where it can.
 constexpr tiling::SoftMaxTiling SoftMaxFlashV2TilingFunc(
