@@ -23,6 +23,8 @@ from specs import get_api
 _LATER_SHARE = 4 * len(RECIPES)
 _FEWEST_BY_DEFAULT = 160
 _FEWEST_OF_LIBRARY = 16  # each case is a long sequence of basic calls, which have cases of their own
+# These have many shapes and flags, and many operands, so each of their few cases has a structure of its own.
+_FEWEST_OF_FAMILY = {"softmaxes": 8, "norms": 8}
 # The first three are long and use many APIs, and a case of scalar code has many calls.
 _FEWEST = {"program": 48, "cube": 24, "cores": 12, "scalar": 24, "irregular": 96, "matmul": 24}
 
@@ -59,7 +61,7 @@ def cases_per_structure(api: str) -> int:
     spec = get_api(api)
     if spec.executor == "matmul":  # its cases are large, and three APIs share their arithmetic
         return 2
-    return 4 if spec.accuracy not in ("", "bit-copy") else 1
+    return 4 if spec.accuracy not in ("", "bit-copy") and spec.family not in _FEWEST_OF_FAMILY else 1
 
 
 def default_count(api: str, target: str) -> int:
@@ -74,7 +76,7 @@ def _before_edges(api: str, target: str) -> int:
     if executor == "matmul":  # each row of types once
         needed = share * len(variants_by_type(api, target))
     fewest = _FEWEST_OF_LIBRARY if get_api(api).accuracy == "library-sequence" else _FEWEST_BY_DEFAULT
-    return max(_FEWEST.get(executor, fewest), needed)
+    return max(_FEWEST.get(executor, _FEWEST_OF_FAMILY.get(get_api(api).family, fewest)), needed)
 
 
 def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: bool = False) -> Iterator[Case]:

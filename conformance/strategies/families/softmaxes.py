@@ -76,7 +76,6 @@ def _flash_v3(draft: Draft) -> None:
     host = on_host(draft, srcShape=(rows, columns))
     tile(draft, host, host["most_space"])
     _data(draft, rows)
-    draft.recipes = ("whole", "everyday", "whole", "whole")  # they pack well, and the least shape is large
     sometimes_over(draft, "dst", "src")
     sometimes_over(draft, "sums", "inSum")
 
