@@ -62,7 +62,7 @@ class Stored:
         size, inflater = self._rows * self._row_bytes, isal_zlib.decompressobj()
         try:
             chunk = inflater.decompress(self._id.read_direct_chunk((first,))[1], size + 1)
-        except isal_zlib.error as error:
+        except isal_zlib.error as error:  # type: ignore[misc]  # its stub has the wrong type
             raise ValueError(f"a compressed chunk is spoiled ({error})") from None
         if len(chunk) != size or not inflater.eof:
             raise ValueError(f"a compressed chunk does not unpack to {size} bytes")

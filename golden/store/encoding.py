@@ -127,7 +127,7 @@ def pack(golden: Golden) -> Packed:
     return Packed(golden.id, case.api, record, payload, arrays.shared, checksum(record, payload))
 
 
-def _packed_output(expected: Expected, inputs: Mapping[str, bytes], arrays: _Arrays) -> _Output:
+def _packed_output(expected: Expected, inputs: dict[str, bytes], arrays: _Arrays) -> _Output:
     dtype, claims = expected.dtype, expected.claims
     bits, alone = formats.to_bits(expected.values, dtype), claimed(expected, _is_left_alone)
     before = _input_that_holds(bits, alone, dtype, inputs) if any(map(_is_left_alone, claims)) else None
@@ -140,7 +140,7 @@ def _packed_output(expected: Expected, inputs: Mapping[str, bytes], arrays: _Arr
     return output
 
 
-def _input_that_holds(bits: Array, where: Mask, dtype: DType, inputs: Mapping[str, bytes]) -> str | None:
+def _input_that_holds(bits: Array, where: Mask, dtype: DType, inputs: dict[str, bytes]) -> str | None:
     size, wanted = dtype.size_of(bits.size), bits[where].tobytes()
     for name, data in reversed(inputs.items()):  # a destination is most often staged last
         if len(data) == size and _bits(data, dtype)[where].tobytes() == wanted:
@@ -198,10 +198,10 @@ def _expected(payload: bytes, output: _Output, buffer: Buffer, buffers: Mapping[
         if bits.size != count:
             raise ValueError(f"{output.before} cannot hold what was in {buffer.name}")
         changed = ~np.array([_is_left_alone(it) for it in claims], bool).take(index)
-        bits[changed] = array(output.values, np.count_nonzero(changed), unsigned)
+        bits[changed] = array(output.values, int(np.count_nonzero(changed)), unsigned)
     values = formats.from_bits(bits, dtype)
     unbounded = Expected(dtype, values, claims, index, values, values)
-    if not (ends := np.count_nonzero(bounded := unbounded.where("bounded"))):
+    if not (ends := int(np.count_nonzero(bounded := unbounded.where("bounded")))):
         return unbounded
     low, high = bits.copy(), bits.copy()
     low[bounded] -= array(output.low, ends, unsigned)

@@ -291,3 +291,13 @@ def test_a_card_as_a_backend(monkeypatch):
         next(results)
     with pytest.raises(UsageError, match="the chip is 310p"):
         load_backend("npu:Ascend310P3").run(next(seeded_cases("Add", "a2", 0, range(1))))
+
+
+@pytest.mark.slow
+def test_a_kernel_that_does_not_build_spoils_none_that_shared_its_program(ascheck):
+    exported(ascheck, "--api", "Abs,Not", "--cases", 2)
+    with Path("my export/kernels/k0001_Abs.cpp").open("a") as kernel:
+        kernel.write("this is no C++;")
+    finished = run_sh("-r", "model", "-j", "1")
+    assert (finished.returncode, "not-built: 2" in finished.stdout, "done: 2" in finished.stdout) == (0, True, True)
+    assert "k0001_Abs did not build" in finished.stderr
