@@ -155,7 +155,7 @@ class Judge:
         while sum(it.size for it in found) < SAMPLE and len(found) < _MOST_SAMPLES:
             other = replace(trial, recipe="random", seed=trial.seed + len(found))
             found.append(self._call(other, widened(self.space.inputs(other)))[at].ravel())
-        return np.ma.concatenate(found).compressed()
+        return np.concatenate([np.asarray(it)[~np.ma.getmaskarray(it)] for it in found])
 
 
 def unwritten(actual: Array, stored: Mask, close: Mask) -> Mask:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from specs.errors import unknown_name
 RECIPES = ("constant", "counting", "whole", "random")  # the simplest first
 USUAL_ELEMENTS = 1 << 20  # in one tensor, unless the dimensions that the user gives need more
 MOST_ELEMENTS = 1 << 26
+_LARGEST = 1e308
 _USUAL_RANGES = {"float": (-2.0, 2.0), "signed": (-10, 10), "unsigned": (0, 10), "bool": (0, 1)}
 
 
@@ -215,7 +217,7 @@ def _sizes(name: str, given: Any) -> range:
 
 def _range(name: str, given: Any) -> tuple[float, float]:
     numbers: list[Any] = list(given) if isinstance(given, tuple | list) else [given, given]
-    is_finite = all(isinstance(it, int | float | np.integer | np.floating) and abs(it) < 1e308 for it in numbers)
+    is_finite = all(isinstance(it, Real) for it in numbers) and all(abs(it) < _LARGEST for it in numbers)
     if len(numbers) != 2 or not is_finite or numbers[0] > numbers[1]:
         raise UsageError(f"the range of {name} is {':'.join(map(str, numbers))}; allowed: finite numbers LOW:HIGH")
     return numbers[0], numbers[1]
