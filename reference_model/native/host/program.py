@@ -125,7 +125,8 @@ class Host:
                 continue
             yield from (row.host_type(at), row.formats[at], len(shape), *shape)
             yield from _bytes(question.values[it.name].tobytes() if it.is_read else b"")
-        outputs = [*(question.outputs or [None] * len(definition.outputs))] * definition.has_outputs
+        unshaped: list[Shape | None] = [None] * len(definition.outputs)
+        outputs = (question.outputs or unshaped) if definition.has_outputs else []
         yield len(outputs)
         for at, shape in enumerate(outputs, len(definition.inputs)):
             yield from (row.host_type(at), row.formats[at], *((-1,) if shape is None else (len(shape), *shape)), 0)
