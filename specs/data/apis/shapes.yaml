@@ -1,0 +1,147 @@
+# The library's functions that give data another shape, and change no bit of it.
+families:
+  shapes:
+    family: library
+    accuracy: bit-copy
+    forms: {own-space: {overload: own-space}, framework-space: {overload: framework-space}}
+    cpu_checks: [{parameters: [sharedTmpBuffer.size], min: 1, source: the function's check in impl/adv_api/detail/api_check}]
+
+  # The shape is that of the tiling. `space` is the size that its host function is given.
+  padding:
+    family: shapes
+    header: pad/pad
+    types: {a2: [half, float, int16_t, uint16_t, int32_t, uint32_t]}
+    parameters:
+      leftPad: &columns {type: uint16_t, unit: elements, default: 0}
+      rightPad: *columns
+    derived:
+      srcShape: (srcHeight, srcWidth)
+      srcHeight: srcShape[0]
+      srcWidth: srcShape[1]
+      block: 32 // typeSize
+      tmpBuffer1BlockNum: space // 1024
+      tmpBuffer1RowNum: 16 * tmpBuffer1BlockNum
+      tmpBuffer2Offset: tmpBuffer1RowNum * block
+      widthTiling: tmpBuffer1RowNum
+
+apis:
+  Broadcast:
+    family: shapes
+    aliases: [BroadCast]
+    summary: dst = src, repeated along one axis up to dstShape
+    page: ../高阶API/张量变换/Broadcast.md
+    header: pad/broadcast
+    executor: broadcast
+    types: {a2: [half, float, int8_t, uint8_t, bfloat16_t, int16_t, uint16_t, int32_t, uint32_t]}
+    operands:
+      dst: {access: write, shape: prod(dstShape)}
+      src: {access: read, shape: prod(srcShape)}
+    parameters:
+      dstShape: &shape {type: "uint32_t[dim]", unit: elements}
+      srcShape: *shape
+      dim: {type: int32_t, compile_time: true}
+      axis: {type: int32_t, compile_time: true}
+      isReuseSource: {type: bool, default: false, compile_time: true}
+    overloads:
+      own-space: [dst, src, dstShape, srcShape, sharedTmpBuffer, dim, axis, isReuseSource]
+      framework-space: [dst, src, dstShape, srcShape, dim, axis, isReuseSource]
+    derived:
+      axis: srcShape[-1] == 1
+      is_plain: prod(srcShape) == prod(dstShape) or prod(srcShape) == 1  # a copy or a fill, whatever the axis
+      as_halves: 2 * (round_up(prod(srcShape), 16) + round_up(prod(dstShape), 16)) * (typeSize == 1)
+      block: 32 // max(typeSize, 2)
+      spare_row: 32 * ceil_div(dstShape[-1], block) * bool(dstShape[-1] % block)
+      fixed_space: 32 * bool(as_halves or not is_plain)
+      least_space: as_halves + (block * (32 + spare_row) if axis and not is_plain else fixed_space)
+      most_space: as_halves + (32 * round_up(dstShape[0], 8) + dstShape[0] * spare_row if axis and not is_plain else fixed_space)
+    host:
+      sizes: void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, const ge::Shape& srcShape, const ge::Shape& dstShape, uint32_t typeSize, bool isReuseSource, uint32_t& most_space, uint32_t& least_space)
+    size_notes: {"The vendor's max is below its min, and the kernel needs min.": most_space < least_space}
+    unmodelled_on: [310p]
+    rules: [broadcast-shape]
+    cpu_checks:
+      - {parameters: [widest.name], choices: [half, float, int8_t, uint8_t], source: broadcast_check_common.h in impl/adv_api}
+      - {parameters: ["widest.size_of(srcShape[-1])"], multiple: 32, when: dim == 2 and axis == 0, source: broadcast_check_common.h in impl/adv_api}
+    notes:
+      - The page lists half, float, int8_t and uint8_t. The source moves any type of 2 or 4 bytes, and the vendor's own sample gives it bfloat16_t.
+      - The rows of dst are packed, even if they are not whole blocks.
+
+  Pad:
+    family: padding
+    summary: Widens each row to whole 32-byte blocks with padValue, or writes that value over the end of such a row.
+    page: ../高阶API/张量变换/Pad.md
+    operands:
+      dst: {access: write, shape: "srcHeight, round_up(srcWidth, block)"}
+      src: {access: read, shape: "srcHeight, srcWidth"}
+    parameters: {padValue: {type: int32_t, default: 0}}
+    structs:
+      PadParams: [leftPad, rightPad, padValue]
+      PadTiling: [srcHeight, srcWidth, srcOriWidth, widthWithoutLastBlock, blocksPerRow, heightTiling, heightFractal,
+                  heightFractalTail, mainLoopOffset, tailBlockOffset, tmpBuffer1BlockNum, tmpBuffer1RowNum,
+                  tmpBuffer2Offset, widthTiling, widthFractal, widthFractalTail, widthFractalTailAlingned, brcbTiling,
+                  brcbFractal, brcbFractalTail, maxRepeatTimes, brcbTilingRepeatTimes, brcbTilingRepeatTimesTail,
+                  brcbFractalTailRepeatTimes, brcbFractalTailRepeatTimesTail]
+    tilings: [PadTiling]
+    overloads:
+      own-space: [dst, src, PadParams, sharedTmpBuffer, PadTiling]
+      framework-space: [dst, src, PadParams, PadTiling]
+    effects: [{mask: unknown, counter_mode: unsupported}]
+    derived:
+      widens: bool(srcWidth % block)
+      works_in_place: not widens
+      uses_space: widens
+      least_space: "1024"
+      most_space: 64 * round_up(srcHeight * srcWidth, 16)
+      tiled_space: 1024 * tmpBuffer1BlockNum * widens
+      srcOriWidth: oriSrcShape[1]
+      widthWithoutLastBlock: (srcWidth - block) % 4294967296
+      blocksPerRow: srcWidth // block
+      heightTiling: "255"
+      heightFractal: srcHeight // 255
+      heightFractalTail: srcHeight % 255
+      mainLoopOffset: 255 * srcWidth
+      tailBlockOffset: (heightFractal * mainLoopOffset + widthWithoutLastBlock) % 4294967296
+      widthFractal: widthTiling and srcWidth // widthTiling
+      widthFractalTail: widthTiling and srcWidth % widthTiling
+      widthFractalTailAlingned: round_up(widthFractalTail, block)
+      brcbTiling: widthTiling
+      brcbFractal: brcbTiling and srcHeight * srcWidth // brcbTiling
+      brcbFractalTail: brcbTiling and srcHeight * srcWidth % brcbTiling
+      maxRepeatTimes: 254 * bool(brcbTiling)
+      brcbTilingRepeatTimes: brcbTiling // 8 // 254
+      brcbTilingRepeatTimesTail: brcbTiling // 8 % 254
+      brcbFractalTailRepeatTimes: brcbFractalTail // 8 // 254
+      brcbFractalTailRepeatTimesTail: brcbFractalTail // 8 % 254
+    host:
+      sizes: void GetPadMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, uint32_t& most_space, uint32_t& least_space)
+      tiling: void PadTilingFunc(const ge::Shape& srcShape, const ge::Shape& oriSrcShape, uint32_t space, uint32_t typeSize, tiling::PadTiling& made)
+    unmodelled_on: [310p]
+    rules: [pad-shape, pad-tiling, tiling-space, needs-normal-mode]
+    notes: ["In a row of whole blocks, rightPad elements from srcOriWidth on get the value, and any after them are copied."]
+
+  UnPad:
+    family: padding
+    summary: Drops the last rightPad elements of each row, and packs the rows.
+    page: ../高阶API/张量变换/UnPad.md
+    operands:
+      dst: {access: write, shape: "srcHeight, srcWidth - rightPad"}
+      src: {access: read, shape: "srcHeight, srcWidth - rightPad", pitches: srcWidth}
+    structs:
+      UnPadParams: [leftPad, rightPad]
+      UnPadTiling: [srcHeight, srcWidth, tmpBuffer1BlockNum, tmpBuffer1RowNum, tmpBuffer2Offset, widthTiling, widthFractal,
+                    widthFractalTail]
+    tilings: [UnPadTiling]
+    overloads:
+      own-space: [dst, src, UnPadParams, sharedTmpBuffer, UnPadTiling]
+      framework-space: [dst, src, UnPadParams, UnPadTiling]
+    derived:
+      least_space: "0"
+      most_space: "0"
+      widthFractal: widthTiling and ceil_div(srcWidth, widthTiling)
+      widthFractalTail: widthTiling and (srcWidth % widthTiling or widthTiling)
+    host:
+      sizes: void GetUnPadMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, const ge::Shape& srcShape, uint32_t typeSize, uint32_t& most_space, uint32_t& least_space)
+      tiling: void UnPadTilingFunc(const ge::Shape& srcShape, uint32_t space, uint32_t typeSize, tiling::UnPadTiling& made)
+    unmodelled_on: [310p]
+    rules: [unpad-shape]
+    notes: ["leftPad has no effect."]
