@@ -35,7 +35,7 @@ def _overloads(api: Api) -> list[str]:
             for it in ordinary
         )
         angled = f"<{', '.join(template)}>" if template else ""
-        lines.append(f"{api.written_as or api.name}{angled}({', '.join(given)})")
+        lines.append(f"{api.written_as or api.shares_name or api.name}{angled}({', '.join(given)})")
     return lines
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from reference_model.ascendc.structs import struct
 from specs import UsageError, get_api, get_dtype, get_target, list_apis
-from specs.catalog import DEFAULT_TARGET
+from specs.catalog import DEFAULT_TARGET, overloads_named
 from specs.errors import unknown_name
 from specs.formulas import value_of
 from specs.host import HostFunction, HostNames, host_functions
@@ -39,7 +39,7 @@ class TmpSize:
 
 def _spec(api: str, target: str) -> Api:
     """A library function may share its name with a basic API, as Exp does."""
-    named = [get_api(api), *(it for it in list_apis() if it.written_as == get_api(api).name)]
+    named = [it for it, _ in overloads_named(get_api(api).name)]
     if (spec := next((it for it in named if "most_space" in it.derived), None)) is None:
         have = ", ".join(dict.fromkeys(it.written_as or it.name for it in list_apis() if "most_space" in it.derived))
         raise UsageError(f"{named[0].name} takes no temporary space; these do: {have}")

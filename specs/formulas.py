@@ -20,6 +20,7 @@ FUNCTIONS = {
     "ceil_div": lambda number, divisor: -(-number // divisor),
     "round_up": lambda number, unit: -(-number // unit) * unit,
     "largest_divisor": lambda number, most: next(it for it in range(max(most, 1), 0, -1) if number % it == 0),
+    "power_of_two": lambda number: 1 << max(number.bit_length() - 1, 0),  # the largest that is no larger
     "halved_to": lambda number, most: next(it for shift in range(65) if (it := number >> shift) <= most),
     "float_bits": lambda number: int.from_bytes(struct.pack("<f", number), "little"),
 }

@@ -236,6 +236,7 @@ class Parameter(Record, frozen=True, kw_only=True):
     range: tuple[int, int] | None = None  # for `field-range`; None: all that the type holds
     choices: tuple[str, ...] = ()
     compile_time: bool = False
+    tags_in: str = ""  # of a choice that C++ gives as a type: the namespace that has a struct for each
     member: str = ""  # its name in its struct, where two structs of a call have a field of that name
     left_as: str = ""  # of a field of a tiling: the one that the call copies over it, unless that is 0
     ignored_on: tuple[str, ...] = ()  # targets whose source acts as if it had its default
@@ -248,9 +249,14 @@ class Parameter(Record, frozen=True, kw_only=True):
         return self.type.endswith("&")
 
     @property
+    def extent(self) -> str:
+        """Of an array: a number, or the template argument that gives one."""
+        return self.type.partition("[")[2].rstrip("]")
+
+    @property
     def length(self) -> int:
         """Of an array of fixed length; else 0."""
-        return int(self.type.partition("[")[2].rstrip("]") or 0)
+        return int(self.extent) if self.extent.isdecimal() else 0
 
     @property
     def limits(self) -> tuple[int, int] | None:
@@ -324,6 +330,7 @@ class Entry(Record, frozen=True, kw_only=True):
     aliases: tuple[str, ...] = ()
     member_of: str = ""  # the class that it belongs to, or is; empty for a free function
     written_as: str = ""  # the API whose name it has in a kernel, when it is a group of that one's overloads
+    shares_name: str = ""  # the API whose name a later release gives it, beside its own
     summary: str = ""
     page: str = ""
     notes: tuple[str, ...] = ()
@@ -395,6 +402,7 @@ class Api(Record, frozen=True, kw_only=True):
     aliases: tuple[str, ...]
     member_of: str
     written_as: str
+    shares_name: str
     summary: str
     page: str
     notes: tuple[str, ...]
@@ -434,6 +442,11 @@ class Api(Record, frozen=True, kw_only=True):
     header: str
     host: dict[str, str]
     size_notes: dict[str, Formula]
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """Every name that a kernel may call it by."""
+        return (self.written_as or self.name, *self.aliases, *filter(None, [self.shares_name]))
 
     @property
     def mode_parameter(self) -> str:

@@ -17,6 +17,7 @@ import numpy as np
 from conformance.oracles import (
     activations,
     atomics,
+    axis_reductions,
     between_cores,
     copies,
     cube_compute,
@@ -24,6 +25,7 @@ from conformance.oracles import (
     cube_loads,
     cube_output,
     elementwise,
+    filters,
     gathers,
     high_level,
     maths,
@@ -35,6 +37,7 @@ from conformance.oracles import (
     reductions,
     scalars,
     selection,
+    shapes,
     softmaxes,
     spills,
     sync,
@@ -51,7 +54,7 @@ _FAMILIES = (
     atomics, between_cores, copies, cube_compute, cube_copies, cube_loads, cube_output, elementwise, gathers,
     high_level, matmul, progressions, queues, reductions, scalars, selection, spills, sync, transposes, vector_state,
     maths, activations, quantisation,
-    softmaxes, norms,
+    softmaxes, norms, shapes, axis_reductions, filters,
 )  # fmt: skip
 FUNCTIONS = elementwise.FUNCTIONS | high_level.FUNCTIONS  # of the APIs that work on each element alone
 STEPS: Steps = {api: step for family in _FAMILIES for api, step in family.STEPS.items()}

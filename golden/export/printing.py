@@ -125,6 +125,8 @@ class _Printer:
         if isinstance(value, Scalar):
             return f"FromBits<{get_dtype(value.dtype).name}>({self._number(value.bits)})"
         parameter = api.parameters[name]
+        if parameter.tags_in:
+            return f"{parameter.tags_in}::{_word(value)}"
         if parameter.choices or parameter.type == "TPosition":
             return (
                 _word(value) if parameter.type in ("FixpipeConfig", "pipe_t") else f"{parameter.type}::{_word(value)}"

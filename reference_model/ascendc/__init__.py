@@ -4,6 +4,7 @@ Every free function, struct and enum of the specs is here under its own name, su
 """
 
 from enum import StrEnum
+from types import SimpleNamespace
 from typing import Any
 
 from reference_model.ascendc.framework import PopStackBuffer, TBuf, TBufPool, TPipe, TQue, TQueBind
@@ -30,6 +31,7 @@ for _api in (it for it in shipped().apis.values() if not it.member_of):
     _FROM_SPECS |= {alias: _FROM_SPECS[name] for alias, name in _api.struct_aliases.items()}
 
 QuePosition = _FROM_SPECS["TPosition"]
+Pattern = SimpleNamespace(Reduce=_FROM_SPECS["ReducePattern"])
 MASK_PLACEHOLDER = 0
 
 __all__ = [
@@ -46,6 +48,7 @@ __all__ = [
     "MatmulImpl",
     "MatmulType",
     "Output",
+    "Pattern",
     "PopStackBuffer",
     "QuePosition",
     "ShapeInfo",

@@ -73,7 +73,7 @@ def declared_in(namespace: str, name: str, struct: str) -> str:
 def functions_of(apis: list[Api]) -> list[str]:
     functions: dict[str, str] = {}
     for api in apis:
-        for name, overload in product((api.written_as or api.name, *api.aliases), api.overloads):
+        for name, overload in product(api.spellings, api.overloads):
             functions.setdefault(*_function(api, overload, name))
             if api.facts.get("counted_by"):
                 functions.setdefault(*_function(api, overload, name, api.counts(overload)))
@@ -164,12 +164,12 @@ def _send(api: Api, name: str, value: str) -> Iterator[str]:
     elif parameter.is_result:
         return
     elif parameter.choices:
-        yield f'call.Text("{name}", ascheck::Name({value}));'
+        yield f'call.Text("{name}", ascheck::Name({value}{"::kChoice" * bool(parameter.tags_in)}));'
     elif parameter.type == "SliceInfo[]":
         yield f'ascheck::PutSlices(call, "{name}", {value}, dimValue);'
-    elif parameter.length:
+    elif parameter.extent:
         window = ", ascheck::kUbWindow" * (parameter.unit == "UB addresses")
-        yield f'call.Array<{parameter.length}>("{name}", {value}{window});'
+        yield f'call.Array<{parameter.extent}>("{name}", {value}{window});'
     else:
         yield f'call.{"Scalar" if parameter.type in (*api.slots, "half", "float") else "Number"}("{name}", {value});'
 
@@ -180,7 +180,7 @@ def _template_parameter(api: Api, name: str) -> str:
     if name in api.configs:
         return f"const {name}& given{name} = {api.configs[name].name}"
     parameter = api.parameters.get(name)
-    if parameter is None or parameter.type == "typename":
+    if parameter is None or parameter.type == "typename" or parameter.tags_in:
         return f"typename {name}{' = void' if parameter and parameter.default is not None else ''}"
     return f"{parameter.type} {name}{f' = {_default(parameter)}' if parameter.default is not None else ''}"
 

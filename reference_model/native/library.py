@@ -16,7 +16,7 @@ def declarations_for(code: str) -> str:
     """On one line, so that the lines after it keep their numbers."""
     own = set(_CLASS.findall(code))  # a kernel keeps a class of its own that has a name of the library's
     words = set(re.findall(r"\b[A-Z]\w*", code)) - own | set(re.findall(r"\bAscendC\s*::\s*(\w+)", code))
-    apis = [it for it in list_apis() if it.header and words & {it.written_as or it.name, *it.aliases}]
+    apis = [it for it in list_apis() if it.header and words & {*it.spellings}]
     tilings = [
         f"using AscendC::tiling::{it};" for it in sorted({it for api in list_apis() for it in api.tilings} - own)
     ]

@@ -60,7 +60,7 @@ bases:
     source: 归约操作/Mean接口/Mean.md; Higham, Accuracy and Stability of Numerical Algorithms, section 4.2
   mean-by-reciprocal:
     evidence: vendor-source
-    statement: Mean multiplies the sum by 1/n rounded to the accumulator's type. The page speaks of division.
+    statement: Mean and ReduceMean multiply the sum by 1/n rounded to the accumulator's type. The pages speak of division.
     source: impl/adv_api/detail/reduce/mean/mean_common_impl.h
   arc-series:
     evidence: vendor-source

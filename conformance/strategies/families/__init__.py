@@ -12,6 +12,7 @@ from conformance.strategies.choices import Chooser
 from conformance.strategies.draft import Aims
 from conformance.strategies.families import (
     atomics,
+    axis_reductions,
     between_cores,
     copies,
     cube_compute,
@@ -19,6 +20,7 @@ from conformance.strategies.families import (
     cube_loads,
     cube_output,
     elementwise,
+    filters,
     gathers,
     high_level,
     maths,
@@ -30,6 +32,7 @@ from conformance.strategies.families import (
     reductions,
     scalars,
     selection,
+    shapes,
     softmaxes,
     spills,
     transposes,
@@ -42,7 +45,7 @@ _FAMILIES = (
     *(elementwise, selection, reductions, gathers, transposes, progressions, copies, high_level, vector_state),
     *(queues, between_cores, cube_loads, cube_copies, cube_compute, cube_output, matmul, atomics, scalars, spills),
     *(maths, quantisation),
-    *(softmaxes, norms),
+    *(softmaxes, norms, shapes, axis_reductions, filters),
 )
 
 

@@ -50,10 +50,10 @@ families:
     accuracy: axis-sum-order
     derived: {row_space: 4 * first * folded_row * (last > 64)}
     unmodelled_calls:
-      "4,080 rows or more of one block, some of which the vendor's source skips": by_row and last <= 8 and first >= 4080
-      "isReuseSource and more than 248 rows of over 64 elements, which the vendor's source mixes up":
+      "a sum of 4,080 or more rows of one block (the vendor's source skips some)": by_row and last <= 8 and first >= 4080
+      "isReuseSource with over 248 rows of over 64 elements (the vendor's source mixes them up)":
         by_row and isReuseSource and last > 64 and first > 248
-      "more than 16 rows of 2,041 to 2,048 elements, whose stride overflows in the vendor's source":
+      "a sum of over 16 rows of 2,041 to 2,048 elements (a stride overflows in the vendor's source)":
         by_row and row_bytes == 8192 and first > 16
 
   extreme-by-pattern:
@@ -68,7 +68,7 @@ families:
       least_space: 2 * row_bytes + 32 * first if by_row and typeSize == 1 else 0 if isReuseSource else row_space if by_row else column_space
       spilled_bytes: last % 2 * (typeSize == 1 and not by_row)
     unmodelled_calls:
-      "rows of 17 to 31 bytes, of which the vendor's source reads 16": by_row and typeSize == 1 and 16 < last < 32
+      "a row of 17 to 31 bytes (the vendor's source reads only 16)": by_row and typeSize == 1 and 16 < last < 32
     notes:
       - The page allows only 0 and 1. A result that follows from any other number is undefined.
       - Columns of bytes are taken in pairs, so the byte after an odd number of results is undefined.
@@ -98,6 +98,7 @@ apis:
       framework-space: [dst, src, SumParams, reduceDim, isReuseSource, isBasicBlock]
     effects: [{mask: last-step, counter_mode: ended}]
     derived:
+      srcShape: (outter, n)
       n: srcShape[-1]
       repeats: ceil_div(n * typeSize, 256)
       least_space: round_up(repeats * typeSize, 32)

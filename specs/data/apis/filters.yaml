@@ -56,6 +56,7 @@ apis:
     rules: [select-shape]
     cpu_checks: [{parameters: [selMask.size], max: selMask.dtype.size_of(firstAxis * maskLastAxis), source: selectwithbytesmaskcheck_common.h in impl/adv_api}]
     notes:
+      - Its older name is SelectWithBytesMask.
       - In the types, the second is that of the mask. A mask of bool is one of uint8_t.
       - The source reads a mask of 32 bits as floats and casts them to half, so 0x80000000 counts as 0.
 
@@ -89,7 +90,7 @@ apis:
       sizes: void Get{}MaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool isReuseSource, uint32_t& most_space, uint32_t& least_space)
       most: uint32_t Get{}MaxTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool isReuseSource) -> most_space
       least: uint32_t Get{}MinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool isReuseSource) -> least_space
-    unmodelled_calls: {"isInitBitMode, which relies on an earlier DropOutBitModeInit": isInitBitMode and per_byte == 8}
+    unmodelled_calls: {isInitBitMode with a mask of bits: isInitBitMode and per_byte == 8}
     rules: [drop-out-shape, keep-probability]
     notes:
       - The source multiplies by 1 / keepProb, rounded to float and then to the type of src.

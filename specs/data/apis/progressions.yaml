@@ -50,6 +50,10 @@ apis:
     effects:
       - {within: block, mask: unchanged, starts_with: [V_S]}
       - {mask: last-step, counter_mode: unsupported, ends_with: [V_V]}
+    derived: {least_space: "0", most_space: "0"}
+    host:
+      sizes: void GetArangeMaxMinTmpSize(uint32_t& most_space, uint32_t& least_space)
+      old-sizes: void Get{}MaxMinTmpSize(uint32_t& most_space, uint32_t& least_space)
     rules: [index-sequence]
     notes:
       - Scalar code stores the first block. An S_V flag follows, and vector steps add the rest. For one block CANN 8.1

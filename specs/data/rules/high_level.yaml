@@ -24,7 +24,7 @@ rules:
       - {parameters: [n], min: 1, max: inner}
       - {parameters: [outter], min: 1}
     multiple: 32
-    statement: A row of Mean is whole 32-byte blocks, n lies between 1 and inner, and there is a row.
+    statement: A row of Mean or Sum is whole 32-byte blocks, n lies between 1 and inner, and there is a row.
     evidence: documented
     source: 归约操作/Mean接口/Mean.md
   in-place-undocumented:

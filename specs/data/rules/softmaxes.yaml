@@ -90,7 +90,7 @@ bases:
     evidence: assumed
     targets: [a2]
     statement: >-
-      In a softmax or a norm, no term of a sum of n passes through more than n / 64 + 6 additions, with the quotient
+      In a softmax, a norm or ReduceXorSum, no term of a sum of n passes through more than n / 64 + 6 additions, with the quotient
       rounded up. The bounds hold for every such order.
     source: >-
       The pages give no order. The source has several, by the length, the tiling and isBasicBlock. The deepest adds the

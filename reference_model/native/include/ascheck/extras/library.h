@@ -25,3 +25,8 @@ constexpr tiling::SoftMaxTiling SoftMaxFlashV2TilingFunc(
             split, lanes,   split * lanes,  passes, tail,  tail * columns, tail * lanes};
 }
 }
+// For Pattern:
+namespace AscendC::Pattern::Reduce {
+struct AR { static constexpr ReducePattern kChoice = ReducePattern::AR; };
+struct RA { static constexpr ReducePattern kChoice = ReducePattern::RA; };
+}

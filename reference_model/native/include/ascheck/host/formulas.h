@@ -89,6 +89,7 @@ inline int64_t largest_divisor_(int64_t number, int64_t most) {
     while (most > 1 && number % most) --most;
     return max_(most, 1);
 }
+inline int64_t power_of_two_(int64_t number) { return number > 1 ? 2 * power_of_two_(number / 2) : 1; }
 inline int64_t halved_to_(int64_t number, int64_t most) { return number > most ? halved_to_(number / 2, most) : number; }
 inline int64_t float_bits_(float number) {
     uint32_t bits;
