@@ -1,10 +1,10 @@
-"""Broadcast, Pad and UnPad, by the place of each element."""
+"""Broadcast, Pad, UnPad and the library's Transpose, by the place of each element."""
 
 import gmpy2
 import numpy as np
 
 from conformance.oracles.core import Core, Step, Steps
-from conformance.oracles.elements import encode, round_to
+from conformance.oracles.elements import Array, encode, round_to
 from conformance.oracles.memory import axes
 
 
@@ -29,4 +29,30 @@ def _unpad(core: Core, call: Step) -> None:
     call.dst.copy(row * width + column, call.src, row * call.srcWidth + column)
 
 
-STEPS: Steps = {"Broadcast": _broadcast, "Pad": _pad, "UnPad": _unpad}
+def _transpose(core: Core, call: Step) -> None:
+    """By the shapes on the page, whose letters these are. D is its H/N."""
+    kind = call.transposeType.removeprefix("TRANSPOSE_")
+    if kind == "ND2ND_ONLY":
+        h, w = axes(call.param1, call.param2)
+        call.dst.copy(w * call.param1 + h, call.src, h * call.param2 + w)
+        return
+    N, D = call.param2, call.param3
+    S = call.param4 if "0213" in kind else 16 * (call.param7 if kind == "NZ2NZ_012_WITH_N" else call.param6)
+    b, n, s, d = axes(call.param1, N, S, D)
+
+    def nz(matrix: Array, row: Array, column: Array, rows: int, columns: int) -> Array:
+        return np.asarray(matrix * rows * columns + column // 16 * rows * 16 + row * 16 + column % 16)
+
+    apart, together = nz(b * N + n, s, d, S, D), nz(b, s, n * D + d, S, N * D)
+    to, origin = {
+        "NZ2ND_0213": (((b * S + s) * N + n) * D + d, apart),
+        "NZ2NZ_0213": (nz(b * S + s, n, d, N, D), apart),
+        "NZ2NZ_012_WITH_N": (apart, together),
+        "NZ2ND_012_WITH_N": (((b * N + n) * S + s) * D + d, together),
+        "NZ2ND_012_WITHOUT_N": ((b * S + s) * N * D + n * D + d, apart),
+        "NZ2NZ_012_WITHOUT_N": (together, apart),
+    }[kind]
+    call.dst.copy(to, call.src, origin)
+
+
+STEPS: Steps = {"Broadcast": _broadcast, "Pad": _pad, "UnPad": _unpad, "ConfusionTranspose": _transpose}

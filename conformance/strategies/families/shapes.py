@@ -1,4 +1,4 @@
-"""Broadcast, Pad and UnPad."""
+"""Broadcast, Pad, UnPad and the library's Transpose."""
 
 from math import gcd
 
@@ -47,4 +47,16 @@ def _unpad(draft: Draft) -> None:
     tile(draft, on_host(draft, srcShape=(choose.between(1, 9), block * choose.between(1, 3))), BLOCK_BYTES)
 
 
-SKETCHES = {"Broadcast": _broadcast, "Pad": _pad, "UnPad": _unpad}
+def _transpose(draft: Draft) -> None:
+    """Two of the axes are longer than the least, which tells any two layouts apart in a few cases."""
+    choose = draft.choose
+    _begin(draft)
+    scene = choose.between(1, 7)
+    shapes = ((1, 2, 16, 32), (1, 2, 16, 32), (2, 2, 16, 16), (1, 2, 32, 16), (1, 3, 16, 16))
+    shape = choose.pick(((16, 32), (48, 16), (32, 32)) if scene == 7 else shapes)
+    draft.set(transposeType=draft.api.parameters["transposeType"].choices[scene])
+    host = on_host(draft, srcShape=shape, scene=scene)
+    tile(draft, host, max(host[choose.pick(("least_space", "most_space"))], BLOCK_BYTES))
+
+
+SKETCHES = {"Broadcast": _broadcast, "Pad": _pad, "UnPad": _unpad, "ConfusionTranspose": _transpose}

@@ -144,4 +144,102 @@ apis:
       tiling: void UnPadTilingFunc(const ge::Shape& srcShape, uint32_t space, uint32_t typeSize, tiling::UnPadTiling& made)
     unmodelled_on: [310p]
     rules: [unpad-shape]
+    exempt_from: {tmp-minimum: []}
     notes: ["leftPad has no effect."]
+
+  # The shape is (batches, heads, length, width), or (height, width). The meaning of each field of the tiling depends
+  # on `scene`, which is the number of the transposeType.
+  ConfusionTranspose:
+    family: shapes
+    shares_name: Transpose
+    summary: Swaps the heads and the sequence of an NZ tensor, splits or joins its heads, or transposes a matrix.
+    page: ../高阶API/张量变换/Transpose-96.md
+    header: transpose/confusion_transpose
+    types: {a2: [half, float, int16_t, uint16_t, int32_t, uint32_t]}
+    operands:
+      dst: {access: write, shape: elements}
+      src: {access: read, shape: elements}
+    parameters:
+      transposeType:
+        type: TransposeType
+        choices: [TRANSPOSE_TYPE_NONE, TRANSPOSE_NZ2ND_0213, TRANSPOSE_NZ2NZ_0213, TRANSPOSE_NZ2NZ_012_WITH_N,
+                  TRANSPOSE_NZ2ND_012_WITH_N, TRANSPOSE_NZ2ND_012_WITHOUT_N, TRANSPOSE_NZ2NZ_012_WITHOUT_N,
+                  TRANSPOSE_ND2ND_ONLY, TRANSPOSE_ND_UB_GM, TRANSPOSE_GRAD_ND_UB_GM, TRANSPOSE_ND2ND_B16,
+                  TRANSPOSE_NCHW2NHWC, TRANSPOSE_NHWC2NCHW]
+    structs:
+      ConfusionTransposeTiling: [param0, param1, param2, param3, param4, param5, param6, param7, param8, param9,
+                                 param10, param11, param12, param13, param14, param15, param16, param17]
+    tilings: [ConfusionTransposeTiling]
+    overloads:
+      own-space: [dst, src, sharedTmpBuffer, transposeType, ConfusionTransposeTiling]
+      framework-space: [dst, src, transposeType, ConfusionTransposeTiling]
+    effects: [{mask: unchanged}]
+    derived:
+      scene: api.parameters["transposeType"].choices.index(transposeType)
+      srcShape: (param1, param2) if scene == 7 else (param1, param2, param4 if scene < 3 else param9 if scene == 3 else 16 * param6, param3)
+      space: param6 * typeSize
+      block: 32 // typeSize
+      batches: srcShape[0]
+      heads: srcShape[1]
+      length: round_up(srcShape[2], 16)
+      width: srcShape[3]
+      wide: round_up(width, 16)
+      joined: round_up(heads * width, 16)
+      elements: prod(srcShape) if scene == 7 else batches * heads * length * wide
+      pass_rows: space // typeSize // 256 * 16
+      passes: pass_rows and length // pass_rows
+      least_space: 0 if scene == 7 else 256 * typeSize * (1 if scene < 3 else 2)
+      most_space: 16 * length * typeSize if scene < 3 else least_space
+      tiled_space: 16 * pass_rows * typeSize if scene < 3 else 0
+      swap_fields: >-
+        (block, batches, heads, wide, length, wide // 16, 16 * pass_rows, pass_rows, 16 * length, passes,
+        16 * (length - passes * pass_rows), length * wide, heads * length * wide, heads * wide, 16 * heads,
+        passes * pass_rows * heads * wide, 0, 0)
+      split_nz_fields: >-
+        (block, batches, heads, width, 16 // block, heads * width, joined // 16, length // 16, joined, length,
+        wide // 16, wide, wide - width, 16 * length, heads * wide // 16, heads * length * wide, joined * length, 0)
+      split_nd_fields: >-
+        (block, batches, heads, width, heads * width, joined // 16, length // 16, wide // 16, wide, wide - width,
+        16 * length, heads * wide // 16, length * wide, 16 * wide, block * wide, heads * length * wide,
+        joined * length, 16 // block)
+      join_fields: >-
+        (block, batches, heads, width, heads * width, joined // 16, length // 16, wide // 16, joined, 16 * length,
+        16 * joined, block * joined, heads * length * wide, joined * length, 16 // block, 0, 0, 0)
+      matrix_fields: >-
+        (block, srcShape[0], srcShape[1], srcShape[0] // 16, srcShape[0], srcShape[1] // block,
+        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+      fields: swap_fields if scene < 3 else split_nz_fields if scene == 3 else split_nd_fields if scene == 4 else join_fields if scene < 7 else matrix_fields
+      fields_used: (0, 16, 16, 17, 18, 15, 15, 6)[scene]
+      tiling_fits: >-
+        (param0, param1, param2, param3, param4, param5, param6, param7, param8, param9,
+        param10, param11, param12, param13, param14, param15, param16, param17)[:fields_used] == fields[:fields_used]
+      param0: fields[0]
+      param1: fields[1]
+      param2: fields[2]
+      param3: fields[3]
+      param4: fields[4]
+      param5: fields[5]
+      param6: fields[6]
+      param7: fields[7]
+      param8: fields[8]
+      param9: fields[9]
+      param10: fields[10]
+      param11: fields[11]
+      param12: fields[12]
+      param13: fields[13]
+      param14: fields[14]
+      param15: fields[15]
+      param16: fields[16]
+      param17: fields[17]
+    host:
+      sizes: void GetTransposeMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, uint32_t scene, uint32_t& most_space, uint32_t& least_space)
+      tiling: void GetTransposeTilingInfo(const ge::Shape& srcShape, uint32_t space, uint32_t typeSize, uint32_t scene, tiling::ConfusionTransposeTiling& made)
+      old-sizes: void Get{}MaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, uint32_t scene, uint32_t& most_space, uint32_t& least_space)
+      old-tiling: void Get{}TilingInfo(const ge::Shape& srcShape, uint32_t space, uint32_t typeSize, uint32_t scene, tiling::ConfusionTransposeTiling& made)
+    unmodelled_calls: {splitting or joining heads whose width is no multiple of 16: 2 < scene < 7 and width % 16}
+    unmodelled_on: [310p]
+    rules: [transpose-scene, tiling-space]
+    notes:
+      - Its older name is ConfusionTranspose. The host functions take the number of the transposeType as `scene`.
+      - The sequence and the width of a head are padded to multiples of 16, and the padding moves with the rest.
+      - TRANSPOSE_NZ2NZ_0213 does not pad the number of heads.

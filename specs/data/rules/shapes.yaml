@@ -55,3 +55,17 @@ rules:
     statement: UnPad takes rows of whole 32-byte blocks, and drops at least an element and less than a block of each.
     evidence: documented
     source: 张量变换/UnPad.md
+  transpose-scene:
+    kind: choice
+    clauses:
+      - {parameters: [scene], min: 1, max: 7, hint: "that is the number of transposeType, and the source does nothing for the others"}
+      - {parameters: [srcShape], min: 1, when: 0 < scene < 8}
+      - {parameters: [srcShape], multiple: 16, when: scene == 7}
+      - {parameters: [param5], max: 255, when: scene == 7, hint: "that is the blocks in a row, which the source takes as repeats"}
+      - {parameters: [pass_rows], min: 16, when: 0 < scene < 3, hint: the tiling was made for too little space}
+      - {parameters: [tiling_fits], choices: [true], when: 0 < scene < 8, hint: make the tiling for this transposeType and type}
+    statement: >-
+      The library's Transpose has seven kinds, each with a tiling of its own. Both sides of a plain matrix are
+      multiples of 16.
+    evidence: documented
+    source: 张量变换/Transpose-96.md; Transpose-Tiling.md
