@@ -121,7 +121,8 @@ def test_the_oracle_agrees_and_a_wrong_bit_fails_the_golden(api):
         assert not disagreements(case, golden)
         dst = golden.get("dst") or golden["src"]
         step = 1 << max(dst.dtype.precision - 4, 0)
-        accepted += list(dst.accepts(formats.from_bits(formats.to_bits(dst.values, dst.dtype) ^ step, dst.dtype)))
+        wrong = formats.from_bits(formats.to_bits(dst.values, dst.dtype) ^ step, dst.dtype)
+        accepted += list(dst.accepts(wrong)[~formats.is_nan(dst.values, dst.dtype)])  # a NaN may have any payload
     assert np.mean(accepted) < 0.02
 
 
