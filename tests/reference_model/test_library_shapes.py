@@ -42,7 +42,8 @@ def result(call, size, *sources, space=2048):
 
 
 @pytest.mark.parametrize(
-    ("name", "reference"), [("ReduceSum", np.sum), ("ReduceMax", np.max), ("ReduceMin", np.min), ("ReduceMean", np.mean)]
+    ("name", "reference"),
+    [("ReduceSum", np.sum), ("ReduceMax", np.max), ("ReduceMin", np.min), ("ReduceMean", np.mean)],
 )
 @pytest.mark.parametrize(("pattern", "axis"), [(AR, 1), (RA, 0)])
 def test_a_pattern_picks_the_axis_and_leaves_the_padding_out(name, reference, pattern, axis):
