@@ -64,6 +64,10 @@ class AtomicDtype(StrEnum):
 class AtomicOp(StrEnum):
     ATOMIC_SUM = "ATOMIC_SUM"
 
+class ReducePattern(StrEnum):
+    AR = "AR"
+    RA = "RA"
+
 PIPE_V: str
 PIPE_M: str
 PIPE_MTE1: str
@@ -164,10 +168,6 @@ class DataFormat(StrEnum):
     NC1HWC0 = "NC1HWC0"
     NHWC = "NHWC"
 
-class ReducePattern(StrEnum):
-    AR = "AR"
-    RA = "RA"
-
 class DeQuantMode(StrEnum):
     DEQUANT_WITH_SINGLE_ROW = "DEQUANT_WITH_SINGLE_ROW"
     DEQUANT_WITH_MULTI_ROW = "DEQUANT_WITH_MULTI_ROW"
@@ -195,6 +195,21 @@ class SELMODE(StrEnum):
     VSEL_CMPMASK_SPR = "VSEL_CMPMASK_SPR"
     VSEL_TENSOR_SCALAR_MODE = "VSEL_TENSOR_SCALAR_MODE"
     VSEL_TENSOR_TENSOR_MODE = "VSEL_TENSOR_TENSOR_MODE"
+
+class TransposeType(StrEnum):
+    TRANSPOSE_TYPE_NONE = "TRANSPOSE_TYPE_NONE"
+    TRANSPOSE_NZ2ND_0213 = "TRANSPOSE_NZ2ND_0213"
+    TRANSPOSE_NZ2NZ_0213 = "TRANSPOSE_NZ2NZ_0213"
+    TRANSPOSE_NZ2NZ_012_WITH_N = "TRANSPOSE_NZ2NZ_012_WITH_N"
+    TRANSPOSE_NZ2ND_012_WITH_N = "TRANSPOSE_NZ2ND_012_WITH_N"
+    TRANSPOSE_NZ2ND_012_WITHOUT_N = "TRANSPOSE_NZ2ND_012_WITHOUT_N"
+    TRANSPOSE_NZ2NZ_012_WITHOUT_N = "TRANSPOSE_NZ2NZ_012_WITHOUT_N"
+    TRANSPOSE_ND2ND_ONLY = "TRANSPOSE_ND2ND_ONLY"
+    TRANSPOSE_ND_UB_GM = "TRANSPOSE_ND_UB_GM"
+    TRANSPOSE_GRAD_ND_UB_GM = "TRANSPOSE_GRAD_ND_UB_GM"
+    TRANSPOSE_ND2ND_B16 = "TRANSPOSE_ND2ND_B16"
+    TRANSPOSE_NCHW2NHWC = "TRANSPOSE_NCHW2NHWC"
+    TRANSPOSE_NHWC2NCHW = "TRANSPOSE_NHWC2NCHW"
 
 class SoftmaxMode(StrEnum):
     SOFTMAX_NORMAL = "SOFTMAX_NORMAL"
@@ -237,11 +252,6 @@ class HardEvent(StrEnum):
     FIX_MTE1 = "FIX_MTE1"
     FIX_FIX = "FIX_FIX"
 
-class TransposeType(StrEnum):
-    TRANSPOSE_ND2ND_B16 = "TRANSPOSE_ND2ND_B16"
-    TRANSPOSE_NCHW2NHWC = "TRANSPOSE_NCHW2NHWC"
-    TRANSPOSE_NHWC2NCHW = "TRANSPOSE_NHWC2NCHW"
-
 class MaskMode(StrEnum):
     NORMAL = "NORMAL"
     COUNTER = "COUNTER"
@@ -252,6 +262,14 @@ class SaturationMode(StrEnum):
     CAST = "CAST"
 
 QuePosition = TPosition
+
+class Pattern:
+    Reduce = ReducePattern
+
+class SumParams(_Struct):
+    outter: int
+    inner: int
+    n: int
 
 class DataCopyParams(_Struct):
     blockCount: int
@@ -546,6 +564,16 @@ class BinaryRepeatParams(_Struct):
     dstRepStride: int
     src0RepStride: int
     src1RepStride: int
+
+class SelectWithBytesMaskShapeInfo(_Struct):
+    firstAxis: int
+    srcLastAxis: int
+    maskLastAxis: int
+
+class DropOutShapeInfo(_Struct):
+    firstAxis: int
+    srcLastAxis: int
+    maskLastAxis: int
 
 class GatherRepeatParams(_Struct):
     dstBlkStride: int
@@ -851,6 +879,72 @@ class AntiQuantShapeInfo(_Struct):
     scaleHeight: int
     scaleWidth: int
 
+class PadParams(_Struct):
+    leftPad: int
+    rightPad: int
+    padValue: int
+
+class PadTiling(_Struct):
+    srcHeight: int
+    srcWidth: int
+    srcOriWidth: int
+    widthWithoutLastBlock: int
+    blocksPerRow: int
+    heightTiling: int
+    heightFractal: int
+    heightFractalTail: int
+    mainLoopOffset: int
+    tailBlockOffset: int
+    tmpBuffer1BlockNum: int
+    tmpBuffer1RowNum: int
+    tmpBuffer2Offset: int
+    widthTiling: int
+    widthFractal: int
+    widthFractalTail: int
+    widthFractalTailAlingned: int
+    brcbTiling: int
+    brcbFractal: int
+    brcbFractalTail: int
+    maxRepeatTimes: int
+    brcbTilingRepeatTimes: int
+    brcbTilingRepeatTimesTail: int
+    brcbFractalTailRepeatTimes: int
+    brcbFractalTailRepeatTimesTail: int
+
+class UnPadParams(_Struct):
+    leftPad: int
+    rightPad: int
+
+class UnPadTiling(_Struct):
+    srcHeight: int
+    srcWidth: int
+    tmpBuffer1BlockNum: int
+    tmpBuffer1RowNum: int
+    tmpBuffer2Offset: int
+    widthTiling: int
+    widthFractal: int
+    widthFractalTail: int
+
+class ConfusionTransposeTiling(_Struct):
+    param0: int
+    param1: int
+    param2: int
+    param3: int
+    param4: int
+    param5: int
+    param6: int
+    param7: int
+    param8: int
+    param9: int
+    param10: int
+    param11: int
+    param12: int
+    param13: int
+    param14: int
+    param15: int
+    param16: int
+    param17: int
+
 class SoftMaxShapeInfo(_Struct):
     srcM: int
     srcK: int
@@ -1074,6 +1168,60 @@ class _GetStoreAtomicConfig(_Function):
 
 GetStoreAtomicConfig: _GetStoreAtomicConfig
 """The numbers of the type and of the operation that SetStoreAtomicConfig set. Python returns the pair."""
+
+class _Sum(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, sumParams: SumParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sumParams: SumParams | Sequence[Any], /) -> int: ...
+
+Sum: _Sum
+"""dst[row] = the sum of the first n of the row's `inner` elements"""
+
+class _ReduceMean(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
+
+ReduceMean: _ReduceMean
+"""dst = the mean of each row, or of each column"""
+
+class _ReduceProd(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
+
+ReduceProd: _ReduceProd
+"""dst = the product of each row, or of each column"""
+
+class _ReduceAny(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
+
+ReduceAny: _ReduceAny
+"""dst = 1 if any element of the row, or of the column, is 1"""
+
+class _ReduceAll(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
+
+ReduceAll: _ReduceAll
+"""dst = 1 if every element of the row, or of the column, is 1"""
+
+class _ReduceXorSum(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, count: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, count: SupportsIndex, /) -> int: ...
+
+ReduceXorSum: _ReduceXorSum
+"""dst[0] = the sum of src0 ^ src1, in float, brought back within the limits of int16_t"""
 
 class _SyncAll(_Function):
     @overload
@@ -1806,6 +1954,24 @@ class _Axpy(_Function):
 Axpy: _Axpy
 """dst = src * scalarValue + dst, with two roundings"""
 
+class _SelectWithBytesMask(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scalar: SupportsFloat, selMask: AnyTensor, sharedTmpBuffer: AnyTensor, selectWithBytesMaskShapeInfo: SelectWithBytesMaskShapeInfo | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, scalar: SupportsFloat, src: AnyTensor, selMask: AnyTensor, sharedTmpBuffer: AnyTensor, selectWithBytesMaskShapeInfo: SelectWithBytesMaskShapeInfo | Sequence[Any], /) -> int: ...
+
+SelectWithBytesMask: _SelectWithBytesMask
+"""dst = the first source where the mask's element is 0, and else the second. One source is a scalar."""
+
+class _DropOut(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, selMask: AnyTensor, sharedTmpBuffer: AnyTensor, keepProb: SupportsFloat, dropOutShapeInfo: DropOutShapeInfo | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, selMask: AnyTensor, keepProb: SupportsFloat, dropOutShapeInfo: DropOutShapeInfo | Sequence[Any], /) -> int: ...
+
+DropOut: _DropOut
+"""dst = src / keepProb where the mask is set, and else 0. The mask has a byte or a bit for each element."""
+
 class _Gather(_Function):
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, srcOffset: AnyTensor, srcBaseAddr: SupportsIndex, count: SupportsIndex, /) -> int: ...
@@ -2536,6 +2702,10 @@ class _ReduceSum(_Function):
     def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, srcRepStride: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
 
 ReduceSum: _ReduceSum
 """dst[0] = the sum of all enabled elements"""
@@ -2547,6 +2717,10 @@ class _ReduceMax(_Function):
     def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
 
 ReduceMax: _ReduceMax
 """dst[0] = the largest enabled element"""
@@ -2558,6 +2732,10 @@ class _ReduceMin(_Function):
     def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, mask: SupportsIndex, repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, maskWords: Sequence[Any], repeatTime: SupportsIndex, srcRepStride: SupportsIndex, calIndex: SupportsIndex = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, srcShape: Sequence[Any], srcInnerPad: SupportsIndex, /) -> int: ...
 
 ReduceMin: _ReduceMin
 """dst[0] = the smallest enabled element"""
@@ -2698,6 +2876,10 @@ class _Select(_Function):
     @overload
     def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, scalarValue: SupportsFloat, selMode: str, maskWords: Sequence[Any], repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
     @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, scalar: SupportsFloat, selMask: AnyTensor, sharedTmpBuffer: AnyTensor, selectWithBytesMaskShapeInfo: SelectWithBytesMaskShapeInfo | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, scalar: SupportsFloat, src: AnyTensor, selMask: AnyTensor, sharedTmpBuffer: AnyTensor, selectWithBytesMaskShapeInfo: SelectWithBytesMaskShapeInfo | Sequence[Any], /) -> int: ...
+    @overload
     def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
     @overload
     def __call__(self, dst: AnyTensor, selMask: AnyTensor, src0: AnyTensor, repeatTime: SupportsIndex, binaryRepeatParams: BinaryRepeatParams | Sequence[Any], /) -> int: ...
@@ -2710,6 +2892,44 @@ class _SetCmpMask(_Function):
 
 SetCmpMask: _SetCmpMask
 """Loads 16 bytes into the comparison register, for a Select with no mask argument."""
+
+class _Broadcast(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, dstShape: Sequence[Any], srcShape: Sequence[Any], sharedTmpBuffer: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, dstShape: Sequence[Any], srcShape: Sequence[Any], /) -> int: ...
+
+Broadcast: _Broadcast
+"""dst = src, repeated along one axis up to dstShape"""
+BroadCast: _Broadcast
+"""dst = src, repeated along one axis up to dstShape"""
+
+class _Pad(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, padParams: PadParams | Sequence[Any], sharedTmpBuffer: AnyTensor, padTiling: PadTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, padParams: PadParams | Sequence[Any], padTiling: PadTiling | Sequence[Any], /) -> int: ...
+
+Pad: _Pad
+"""Widens each row to whole 32-byte blocks with padValue, or writes that value over the end of such a row."""
+
+class _UnPad(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, unPadParams: UnPadParams | Sequence[Any], sharedTmpBuffer: AnyTensor, unPadTiling: UnPadTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, unPadParams: UnPadParams | Sequence[Any], unPadTiling: UnPadTiling | Sequence[Any], /) -> int: ...
+
+UnPad: _UnPad
+"""Drops the last rightPad elements of each row, and packs the rows."""
+
+class _ConfusionTranspose(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, transposeType: str, confusionTransposeTiling: ConfusionTransposeTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, transposeType: str, confusionTransposeTiling: ConfusionTransposeTiling | Sequence[Any], /) -> int: ...
+
+ConfusionTranspose: _ConfusionTranspose
+"""Swaps the heads and the sequence of an NZ tensor, splits or joins its heads, or transposes a matrix."""
 
 class _SoftMax(_Function):
     @overload
@@ -2821,6 +3041,10 @@ Brcb: _Brcb
 class _Transpose(_Function):
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, transposeType: str, confusionTransposeTiling: ConfusionTransposeTiling | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, src: AnyTensor, transposeType: str, confusionTransposeTiling: ConfusionTransposeTiling | Sequence[Any], /) -> int: ...
     @overload
     def __call__(self, dst: AnyTensor, src: AnyTensor, sharedTmpBuffer: AnyTensor, transposeParamsExt: TransposeParamsExt | Sequence[Any], /) -> int: ...
 

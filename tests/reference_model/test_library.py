@@ -29,6 +29,7 @@ _ARGUMENTS = {
     "uint32_t": {"2": 2, "4": 4},
     "const ge::Shape&": {"ge::Shape({1, 16})": (1, 16), "ge::Shape({40, 96})": (40, 96)},
     "ge::DataType": {"ge::DT_FLOAT16": "half", "ge::DT_BF16": "bfloat16_t"},
+    "ReducePattern": {"ReducePattern::AR": "AR", "ReducePattern::RA": "RA"},
     "const platform_ascendc::PlatformAscendC&": {"platform_ascendc::PlatformAscendC(nullptr)": None},
 }
 
@@ -202,8 +203,8 @@ def test_the_goldens_judge(api):
 
 @pytest.mark.slow
 def test_the_forms_run_from_their_exported_cpp(ascheck):
-    """These have a config, a type that only a scalar gives, a struct that may be left out, or a shared name."""
-    apis = "CumSum,AscendDequant,AscendAntiQuant,ExpBySeries"
+    """These have a config, a type that only a scalar gives, a struct that may be left out, a shared name or a pattern."""
+    apis = "CumSum,AscendDequant,AscendAntiQuant,ExpBySeries,ReduceMaxByPattern"
     assert ascheck("generate", "--api", apis, "-o", "g.h5").status == 0
     assert ascheck("export", "g.h5", "-o", "out").status == 0
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
