@@ -120,10 +120,10 @@ def test_the_oracle_agrees_and_a_wrong_bit_fails_the_golden(api):
     for case in seeded_cases(api, "a2", 0, range(6)):
         golden = run_case(case, expectations=True).expected
         assert not disagreements(case, golden)
-        dst = golden.get("dst") or golden["src"]
-        step = 1 << max(dst.dtype.precision - 4, 0)
-        wrong = formats.from_bits(formats.to_bits(dst.values, dst.dtype) ^ step, dst.dtype)
-        accepted += list(dst.accepts(wrong)[~formats.is_nan(dst.values, dst.dtype)])  # a NaN may have any payload
+        for it in golden.values():
+            step = 1 << max(it.dtype.precision - 4, 0)
+            wrong = formats.from_bits(formats.to_bits(it.values, it.dtype) ^ step, it.dtype)
+            accepted += list(it.accepts(wrong)[~formats.is_nan(it.values, it.dtype)])  # a NaN may have any payload
     assert np.mean(accepted) < 0.02
 
 
