@@ -57,11 +57,13 @@ families:
         by_row and row_bytes == 8192 and first > 16
 
   extreme-by-pattern:
+    facts: {picks_among_all_lanes: true}
     family: by-pattern
     types: {a2: [half, float]}
     notes: ["The source copies by adding 0, so an extreme of -0 becomes +0 in a column, and may do so in a row."]
 
   truth-by-pattern:
+    facts: {picks_among_all_lanes: true}
     family: by-pattern
     types: {a2: [float, uint8_t]}
     derived:
