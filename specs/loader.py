@@ -224,7 +224,7 @@ class _Loader:
         self._require(key, "name", self._names_in(key, *formulas), [*entry.operands, *entry.parameters, "widest"])
         self._require(key, "alias", [entry.in_cann_8], entry.aliases)
         for fields in entry.structs.values():
-            self._require(key, "parameter", fields, [*entry.parameters, *entry.members])
+            self._require(key, "parameter", fields, [*entry.parameters, *entry.members, *entry.operands])
         named = [*entry.members.values(), *entry.struct_aliases.values(), *entry.constructors]
         named += [*entry.configs, *entry.optional_structs, *entry.tilings]
         self._require(key, "struct", named, entry.structs)
@@ -244,7 +244,9 @@ class _Loader:
         known = [*entry.operands, *entry.parameters, *entry.slots, *entry.facts, *entry.derived, *CONTEXT]
         known += [it.name for function in host for it in function.parameters if not it.is_result]
         formulas = [*entry.derived.values(), *entry.unmodelled_calls.values(), *entry.size_notes.values()]
-        formulas += [text for it in entry.operands.values() for text in (it.shape, it.pitches, it.lost_if, it.may_be)]
+        formulas += [
+            text for it in entry.operands.values() for text in (it.shape, it.pitches, it.lost_if, it.used_if, it.may_be)
+        ]
         formulas += [it.name for function in host for it in function.parameters if it.type == "uint32_t&"]
         self._require(key, "name", self._names_in(key, *filter(None, [*formulas, *(it.returns for it in host)])), known)
 

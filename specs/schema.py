@@ -225,6 +225,9 @@ class Operand(Record, frozen=True, kw_only=True):
     # For a function of the library, in elements: such as "count", or "rows, n" with the pitch "inner".
     shape: Formula = ""
     pitches: Formula = ""  # of all but the last axis; empty: packed
+    used_if: Formula = ""  # of the call's own numbers. A call that does not use it may give an empty tensor
+    becomes: str = ""  # the operand that the call makes it another name of
+    spelled: str = ""  # its element type in C++, where that is none of ours, such as bool
     lost_if: Formula = ""  # the call then uses it as temporary space
     may_be: Formula = ""  # of a result: the sources that may start where it does, such as "[src]"
 
@@ -240,6 +243,7 @@ class Parameter(Record, frozen=True, kw_only=True):
     member: str = ""  # its name in its struct, where two structs of a call have a field of that name
     left_as: str = ""  # of a field of a tiling: the one that the call copies over it, unless that is 0
     ignored_on: tuple[str, ...] = ()  # targets whose source acts as if it had its default
+    filled_if: str = ""  # of an array that gets the call's answer, in 16 bits for each: the flag that asks for it
     counts: str = ""  # the tensor whose size it is, in the form of a call that has no count
     kept_bits: dict[str, int] = {}  # by target, where the source drops the higher ones
 
@@ -477,7 +481,14 @@ class Api(Record, frozen=True, kw_only=True):
 
     def element_slot(self, struct: str) -> str:
         """The slot that a struct is a template of, if any."""
-        return next((slot for it in self._spread(struct) if (slot := self.parameters[it].type) in self.slots), "")
+        types = ((self.operands.get(it) or self.parameters[it]).type for it in self._spread(struct))
+        return next((it for it in types if it in self.slots), "")
+
+    def filled_array(self, overload: str) -> str:
+        """The argument through which a call may answer with several numbers."""
+        return next(
+            (it for it in self.overloads[overload] if it in self.parameters and self.parameters[it].filled_if), ""
+        )
 
     def names(self, overload: str) -> set[str]:
         """What a formula can name in a call of this overload."""

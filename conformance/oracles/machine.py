@@ -39,6 +39,7 @@ from conformance.oracles import (
     selection,
     shapes,
     softmaxes,
+    sorts,
     spills,
     sync,
     transposes,
@@ -54,7 +55,7 @@ _FAMILIES = (
     atomics, between_cores, copies, cube_compute, cube_copies, cube_loads, cube_output, elementwise, gathers,
     high_level, matmul, progressions, queues, reductions, scalars, selection, spills, sync, transposes, vector_state,
     maths, activations, quantisation,
-    softmaxes, norms, shapes, axis_reductions, filters,
+    softmaxes, norms, shapes, axis_reductions, filters, sorts,
 )  # fmt: skip
 FUNCTIONS = elementwise.FUNCTIONS | high_level.FUNCTIONS  # of the APIs that work on each element alone
 STEPS: Steps = {api: step for family in _FAMILIES for api, step in family.STEPS.items()}

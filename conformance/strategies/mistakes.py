@@ -261,6 +261,7 @@ MISTAKES: dict[str, list[Mistake]] = {
     "tiled-capacity": [Mistake(_set(m=1600, mNum=1600, n=128, cout=128, nNum=128, **_WIDE_IMAGE))],
     "watched-access": [Mistake(_set(startAddr=0, endAddr=65535, isVectorRead=True))],
     "boundary-range": [Mistake(_after("PipeBarrier", call("SetLoadDataBoundary", boundaryValue=1024)))],
+    "merge-sorted": [Mistake(_as_drawn, unsorted=True)],
     "gather-offset": [Mistake(_set(srcBaseAddr=1)), Mistake(_spoil("srcOffset", GUARD_BYTES, lambda it: it | 1))],
     "operand-alignment": [Mistake(_set(dstList=(8,) * 16))],
     # A bypass block has no checksum, so the entry is made to call it compressed, and its header is spoiled.

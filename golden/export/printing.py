@@ -171,6 +171,7 @@ class _Printer:
                 setup.append(self._array(api.parameters[name].type.partition("[")[0], f"p{name}", args[name]))
             elif name in api.operands:
                 tensor = self._tensor(args[name])
+                tensor += f".ReinterpretCast<{spelled}>()" if (spelled := api.operands[name].spelled) else ""
                 pointer = f"(__gm__ {_element(args[name])}*){tensor}.GetPhyAddr()"
                 setup.append(f"auto p{name} = {pointer if name == 'address' else tensor};")
             else:

@@ -40,7 +40,7 @@ def _parameters(api: str, overload: str) -> tuple[tuple[str, ...], tuple[str, ..
 
 
 def _fits(api: Api, name: str, value: Any) -> bool:
-    if name == "sharedTmpBuffer" and api.header and isinstance(value, AnyTensor):
+    if name == "sharedTmpBuffer" and api.header and isinstance(value, AnyTensor) and not api.operands[name].used_if:
         return value.element.dtype.name == api.operands[name].type  # another overload may have a tensor in its place
     if name in api.operands or isinstance(value, AnyTensor):
         return name in api.operands and isinstance(value, AnyTensor)
@@ -51,6 +51,8 @@ def _fits(api: Api, name: str, value: Any) -> bool:
             return all(isinstance(it, str) == is_enum for it, is_enum in zip(value, named, strict=False))
         return type(value).__name__ == name
     declared = api.parameters[name]
+    if declared.filled_if:
+        return isinstance(value, list)
     if declared.choices:
         return isinstance(value, str)
     if declared.type.endswith("]"):
@@ -76,7 +78,12 @@ def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
             given = dict(zip(ordinary, args, strict=False)) | dict(zip(fixed, template, strict=False))
             given |= {it: given[tensor].GetSize() for it, tensor in counts.items()}
             given |= {it: tuple(api.default_config(it).values()) for it in api.configs if it in fixed[len(template) :]}
+            for it, origin in ((it, api.operands[it].becomes) for it in given if it in api.operands):
+                if origin:
+                    given[it].assign(given[origin])
             result = issue(api.name, overload, **(values := _values(api, given)))
+            if (array := api.filled_array(overload)) and values.get(api.parameters[array].filled_if):
+                given[array][:] = [result >> 16 * at & 0xFFFF for at in range(api.parameters[array].length)]
             for tiling, field, origin in api.changed_fields(overload):
                 if isinstance(given[tiling], Struct) and values[origin]:
                     setattr(given[tiling], field, values[origin])
@@ -109,7 +116,8 @@ def _values(api: Api, given: dict[str, Any]) -> dict[str, Value]:
     for name, value in given.items():
         declared = api.parameters[name].type if name in api.parameters else ""
         if name in api.operands:
-            values[name] = value.record()
+            if value is not None and not (api.operands[name].used_if and value.is_empty):
+                values[name] = value.record()
         elif declared == "typename":
             values[name] = element_type(value).dtype.name
         elif name in api.slots:

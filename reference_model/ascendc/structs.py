@@ -23,8 +23,7 @@ class Struct:
         if len(args) > len(order):
             raise UsageError(f"{caller()}: {kind} takes {'; or '.join(', '.join(it) for it in orders)}")
         for name, field in zip(names, api.structs[kind], strict=True):
-            inner = api.members.get(field)
-            setattr(self, name, struct(api, inner)() if inner else api.parameters[field].default or 0)
+            setattr(self, name, _initial(api, field))
         for name, value in (dict(zip(order, args, strict=False)) | fields).items():
             if name not in names:
                 raise UsageError(f"{caller()}: {unknown_name(f'field of {kind}', name, names)}")
@@ -37,6 +36,15 @@ class Struct:
     def __repr__(self) -> str:
         kind = type(self).__name__
         return f"{kind}({', '.join(f'{it}={getattr(self, it)!r}' for it in self.__slots__)})"
+
+
+def _initial(api: Api, field: str) -> Any:
+    if field in api.members:
+        return struct(api, api.members[field])()
+    if field in api.operands:
+        return None  # an empty tensor
+    default = api.parameters[field].default
+    return list(default) if isinstance(default, tuple) else default or 0
 
 
 def struct(api: Api, name: str) -> type[Struct]:

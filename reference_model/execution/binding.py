@@ -14,7 +14,7 @@ from reference_model.numerics.literals import to_scalar
 from reference_model.record import Call, Scalar, Tensor, Value
 from specs import UsageError, get_api, get_dtype, list_apis
 from specs.errors import unknown_name
-from specs.formulas import CONTEXT, value_of
+from specs.formulas import CONTEXT, names_in, value_of
 from specs.schema import Api, DType, Route, Rule, Target
 
 
@@ -44,9 +44,19 @@ def _defaults(api: str, overload: str) -> dict[str, Any]:
     return {name: parameters[name].default if name in parameters else None for name in spec.arguments(overload)}
 
 
+@cache
+def _optional_operands(api: str) -> dict[str, str]:
+    return {name: it.used_if for name, it in get_api(api).operands.items() if it.used_if}
+
+
 def _arguments(origin: Origin, call: Call) -> dict[str, Value]:
     defaults = _defaults(call.api, call.overload)
     args = {name: value for name, value in (defaults | call.args).items() if value is not None}
+    for name, used_if in _optional_operands(call.api).items():
+        if all(isinstance(args.get(it), int) for it in names_in(used_if)) and not value_of(used_if, args):
+            args, defaults = ({key: it for key, it in some.items() if key != name} for some in (args, defaults))
+        elif name not in args:
+            raise UsageError(f"{origin}: {name} has been given no memory, and this call uses it")
     if args.keys() != defaults.keys():
         raise UsageError(f"{origin}: takes {', '.join(defaults)}; got {', '.join(call.args)}")
     return args
@@ -60,12 +70,13 @@ class BoundCall:
         core_kind: str = "vector", numbers: Mapping[str, int] | None = None, lent_from: int | None = None,
     ) -> None:  # fmt: skip
         self.record, self.overload, self.origin = call, call.overload, Origin(call, where)
-        self.api, self.target, self.places, self.registers = get_api(call.api), target, places, registers
+        self.api, self.target, self.registers = get_api(call.api), target, registers
         self.core_kind = core_kind
         self.lent_from = lent_from  # where the UB that the TPipe has not given out starts; None with no TPipe
         self.numbers = numbers or {}  # the event IDs that earlier calls gave a name
         self.args = _arguments(self.origin, call)
-        given = {self.api.operands[name].type: place.dtype.name for name, place in places.items()}
+        self.places: Mapping[str, Place] = {name: it for name, it in places.items() if name in self.args}
+        given = {self.api.operands[name].type: place.dtype.name for name, place in self.places.items()}
         given |= {slot: get_dtype(self.text(slot)).name for slot in self.api.slots if self.args.get(slot)}
         self.types = {slot: given.get(slot) or given.get("T", "") for slot in self.api.slots}
         self.signature = self.api.signature(target.name, self.types)

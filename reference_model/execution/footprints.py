@@ -18,6 +18,7 @@ REPEAT_BYTES = BLOCKS_PER_REPEAT * BLOCK_BYTES
 SCRATCH = "the scratch"
 # The address and size of each.
 _REGISTERS = {"comparison": (0, 16), "last_sum": (16, 4), "count": (24, 8), "extreme": (32, 8), "scalar": (40, 8)}
+_REGISTERS |= {"merged": (48, 8)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,6 +63,7 @@ class Registers:
     comparison: bool | None = None  # whether it holds anything; what it holds lies in a footprint
     last_sum: bool | None = None  # the same
     extreme: str | None = None  # the type of what it holds, if that is known
+    merge_stopped: bool | None = None  # the last merge was one that stops at the end of a list
     atomic: AtomicMode | None = None
     store_atomic: str | None = None  # the type; there is only one operation
     spm: Any = None  # the place that InitSpmBuffer was given

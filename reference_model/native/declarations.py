@@ -125,6 +125,9 @@ def _struct(api: Api, name: str) -> str:
         if inner := api.members.get(field):
             lines.append(f"    {inner}{f'<{slot}>' if api.element_slot(inner) else ''} {field};")
             continue
+        if field in api.operands:
+            lines.append(f"    LocalTensor<{api.operands[field].type}> {field};")
+            continue
         parameter, alias = api.parameters[field], _FIELD_ALIASES.get(name, {}).get(field)
         member = f"{_declarator(api.member_name(field), parameter)} = {_default(parameter)};"
         lines.append(f"    union {{ {member} {parameter.type} {alias}; }};" if alias else f"    {member}")
@@ -140,7 +143,8 @@ def _struct(api: Api, name: str) -> str:
 
 
 def _constructor(api: Api, struct: str, fields: tuple[str, ...]) -> str:
-    parameters = {it: api.parameters[it] for it in fields}
+    tensors = {name: Parameter(type=f"LocalTensor<{it.type}>&") for name, it in api.operands.items()}
+    parameters = {it: tensors.get(it) or api.parameters[it] for it in fields}
     steps = (
         f"for (int at = 0; at < {it.length}; ++at) {name}[at] = {name}In[at];" if it.length else f"{name} = {name}In;"
         for name, it in parameters.items()
@@ -152,7 +156,9 @@ def _constructor(api: Api, struct: str, fields: tuple[str, ...]) -> str:
 def _send(api: Api, name: str, value: str) -> Iterator[str]:
     """The statements that put one argument into the call."""
     if name in api.operands:
-        yield f'{value}.Put(call, "{name}");'
+        if origin := api.operands[name].becomes:
+            yield f"{value} = {origin};"
+        yield f"if ({value}.window.position) " * bool(api.operands[name].used_if) + f'{value}.Put(call, "{name}");'
     elif fields := api.structs.get(api.members.get(name, name)):
         if name in api.optional_structs and (tensor := api.facts.get("shaped_by")):
             value = f"ascheck::OrShapeOf({value}, {tensor}.window)"
@@ -161,7 +167,7 @@ def _send(api: Api, name: str, value: str) -> Iterator[str]:
         yield _BY_REFERENCE[api.name, name][1]
     elif (parameter := api.parameters[name]).type == "typename":
         yield f'call.Text("{name}", ascheck::TypeName<{value}>());'
-    elif parameter.is_result:
+    elif parameter.is_result or parameter.filled_if:
         return
     elif parameter.choices:
         yield f'call.Text("{name}", ascheck::Name({value}{"::kChoice" * bool(parameter.tags_in)}));'
@@ -190,16 +196,16 @@ def _parameter(api: Api, name: str, typed: set[str], *, with_default: bool) -> s
         # A tensor fixes the type, so that a literal beside it converts.
         return f"PrimT<{slot}>" if slot in typed else slot
 
-    if name in api.operands:
-        return f"const ascheck::Tensor<{api.operands[name].type}>& {name}"
+    if operand := api.operands.get(name):
+        return f"{'const ' * (not operand.becomes)}ascheck::Tensor<{operand.spelled or operand.type}>& {name}"
     if name in api.tilings:
         return f"const tiling::{name}& given{name}"
     if name in api.structs:
         slot = api.element_slot(name)
         return f"const {name}{f'<{element(slot)}>' if slot else ''}& given{name}{' = {}' * with_default}"
     parameter = api.parameters[name]
-    if parameter.is_result:
-        return f"{parameter.type} {name}"
+    if parameter.is_result or parameter.filled_if:
+        return _declarator(name, parameter)
     declared = f"{element(parameter.type)} {name}" if parameter.type in api.slots else _declarator(name, parameter)
     return f"const {declared}{f' = {_default(parameter)}' if with_default else ''}"
 
@@ -253,6 +259,9 @@ def _function(api: Api, overload: str, name: str, counts: dict[str, str] | None 
         steps = ["for (;; ascheck::LetOthersRun()) {", *steps, "if (!call.Ask()) return;", "}"]
     elif results := api.results(overload):
         steps.append(f"call.AskInto({', '.join(results)});")
+    elif array := api.filled_array(overload):
+        filled = api.parameters[array]
+        steps.append(f"if ({filled.filled_if}) call.AskIntoArray({array}, {filled.length}); else call.Send();")
     elif api.returns:
         steps.append(f"return call.AskFor<{api.returns}>();")
     elif holds := api.facts.get("holds_scalar_code"):

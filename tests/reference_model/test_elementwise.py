@@ -204,8 +204,8 @@ def test_a_huge_count_takes_no_memory():
 
 
 def test_an_api_that_is_not_modelled_is_no_silent_no_op():
-    with pytest.raises(UsageError, match="unmodelled API 'MrgSort'"):
-        filled(call("MrgSort"))
+    with pytest.raises(UsageError, match="unmodelled API 'RpSort16'"):
+        filled(call("RpSort16"))
 
 
 def test_a_mask_must_enable_a_lane_of_its_type():

@@ -378,8 +378,8 @@ def test_misuse_of_launch():
         ac.TPipe()
     with pytest.raises(UsageError, match="allowed: 1 to 65535"):
         ac.launch(lambda: None, target="310p", block_dim=65536)
-    with pytest.raises(AttributeError, match="unmodelled name 'MrgSort'"):
-        ac.MrgSort  # noqa: B018
+    with pytest.raises(AttributeError, match="unmodelled name 'RpSort16'"):
+        ac.RpSort16  # noqa: B018
 
 
 def test_the_checker_keeps_no_more_for_a_longer_loop():

@@ -34,6 +34,7 @@ from conformance.strategies.families import (
     selection,
     shapes,
     softmaxes,
+    sorts,
     spills,
     transposes,
     vector_state,
@@ -45,7 +46,7 @@ _FAMILIES = (
     *(elementwise, selection, reductions, gathers, transposes, progressions, copies, high_level, vector_state),
     *(queues, between_cores, cube_loads, cube_copies, cube_compute, cube_output, matmul, atomics, scalars, spills),
     *(maths, quantisation),
-    *(softmaxes, norms, shapes, axis_reductions, filters),
+    *(softmaxes, norms, shapes, axis_reductions, filters, sorts),
 )
 
 

@@ -2,7 +2,7 @@ rules:
   tmp-minimum:
     kind: capacity
     clauses:
-      - {parameters: [sharedTmpBuffer.size], min: least_space}
+      - {parameters: [sharedTmpBuffer.size], min: least_space, when: least_space}
       - {parameters: [lent_bytes], min: least_space, when: least_space and 'sharedTmpBuffer' not in args, hint: that is what the TPipe has left}
     statement: Temporary space is at least the minimum of GetXxxMaxMinTmpSize.
     evidence: documented

@@ -73,6 +73,10 @@ public:
         std::memcpy(&value, &bits, sizeof value);
         return value;
     }
+    template <typename T> void AskIntoArray(T* results, int count) {
+        const uint64_t bits = Ask();
+        for (int at = 0; at < count; ++at) results[at] = uint16_t(bits >> 16 * at);
+    }
     template <typename... T> void AskInto(T&... results) {
         const uint64_t bits = Ask();
         const char* next = reinterpret_cast<const char*>(&bits);
