@@ -24,9 +24,9 @@ _LATER_SHARE = 4 * len(RECIPES)
 _FEWEST_BY_DEFAULT = 160
 _FEWEST_OF_LIBRARY = 16  # each case is a long sequence of basic calls, which have cases of their own
 # These have many shapes and flags, and many operands, so each of their few cases has a structure of its own.
-_FEWEST_OF_FAMILY = {"softmaxes": 8, "norms": 8, "shapes": 28, "filters": 32, "axis_reductions": 24}
+_FEWEST_OF_FAMILY = {"softmaxes": 8, "norms": 8, "shapes": 28, "filters": 32, "axis_reductions": 24, "sorts": 16}
 # The first three are long and use many APIs, and a case of scalar code has many calls.
-_FEWEST = {"program": 48, "cube": 24, "cores": 12, "scalar": 24, "irregular": 96, "matmul": 24, "sorts": 32}
+_FEWEST = {"program": 48, "cube": 24, "cores": 12, "scalar": 24, "irregular": 96, "matmul": 24}
 
 
 class FromBytes(Chooser):

@@ -215,6 +215,10 @@ class SoftmaxMode(StrEnum):
     SOFTMAX_NORMAL = "SOFTMAX_NORMAL"
     SOFTMAX_OUTPUT_WITHOUT_BRC = "SOFTMAX_OUTPUT_WITHOUT_BRC"
 
+class TopKMode(StrEnum):
+    TOPK_NORMAL = "TOPK_NORMAL"
+    TOPK_NSMALL = "TOPK_NSMALL"
+
 class HardEvent(StrEnum):
     MTE2_V = "MTE2_V"
     V_MTE2 = "V_MTE2"
@@ -1003,6 +1007,57 @@ class SoftMaxParams(_Struct):
     loopCnt: int
     splitMeanCnt: int
     alpha: float
+
+class MrgSortSrcList(_Struct):
+    src1: AnyTensor
+    src2: AnyTensor
+    src3: AnyTensor
+    src4: AnyTensor
+
+class MrgSort4Info(_Struct):
+    elementLengths: Sequence[Any]
+    ifExhaustedSuspension: int
+    validBit: int
+    repeatTimes: int
+
+class TopKInfo(_Struct):
+    outter: int
+    inner: int
+    n: int
+
+class TopkTiling(_Struct):
+    tmpLocalSize: int
+    allDataSize: int
+    innerDataSize: int
+    sortRepeat: int
+    mrgSortRepeat: int
+    kAlignFourBytes: int
+    kAlignTwoBytes: int
+    maskOffset: int
+    maskVreducev2FourBytes: int
+    maskVreducev2TwoBytes: int
+    mrgSortSrc1offset: int
+    mrgSortSrc2offset: int
+    mrgSortSrc3offset: int
+    mrgSortTwoQueueSrc1Offset: int
+    mrgFourQueueTailPara1: int
+    mrgFourQueueTailPara2: int
+    srcIndexOffset: int
+    copyUbToUbBlockCount: int
+    topkMrgSrc1MaskSizeOffset: int
+    topkNSmallSrcIndexOffset: int
+    vreduceValMask0: int
+    vreduceValMask1: int
+    vreduceIdxMask0: int
+    vreduceIdxMask1: int
+    vreducehalfValMask0: int
+    vreducehalfValMask1: int
+    vreducehalfValMask2: int
+    vreducehalfValMask3: int
+    vreducehalfValMask4: int
+    vreducehalfValMask5: int
+    vreducehalfValMask6: int
+    vreducehalfValMask7: int
 
 class BrcbRepeatParams(_Struct):
     dstBlkStride: int
@@ -3013,6 +3068,66 @@ class _AdjustSoftMaxRes(_Function):
 
 AdjustSoftMaxRes: _AdjustSoftMaxRes
 """Fills with `to` each row of dst whose maximum has the bits `fromBits`, and returns whether there was one."""
+
+class _Sort32(_Function):
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, repeatTime: SupportsIndex, /) -> int: ...
+
+Sort32: _Sort32
+"""Sorts each 32 scores of src0 from the greatest down, and pairs each with its index from src1."""
+
+class _MrgSort(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, mrgSortSrcList: MrgSortSrcList | Sequence[Any], mrgSort4Info: MrgSort4Info | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, mrgSortSrcList: MrgSortSrcList | Sequence[Any], elementLengths: Sequence[Any], sortedNum: Sequence[Any], validBit: SupportsIndex, repeatTimes: SupportsIndex, /) -> int: ...
+
+MrgSort: _MrgSort
+"""Merges two to four sorted lists of pairs. Of equal scores, that of the earlier list comes first."""
+
+class _GetMrgSortResult(_Function):
+    def __call__(self, mrgSortList1: SupportsIndex = ..., mrgSortList2: SupportsIndex = ..., mrgSortList3: SupportsIndex = ..., mrgSortList4: SupportsIndex = ..., /) -> Any: ...
+
+GetMrgSortResult: _GetMrgSortResult
+"""How many pairs the last merge took from each list before it stopped. Python returns the four numbers."""
+
+class _Sort(_Function):
+    def __call__(self, dst: AnyTensor, src0: AnyTensor, src1: AnyTensor, sharedTmpBuffer: AnyTensor, repeatTime: SupportsIndex, /) -> int: ...
+
+Sort: _Sort
+"""Sorts as Sort32 does. With isFullSort, all the repeats become one list."""
+
+class _Concat(_Function):
+    def __call__(self, concat: AnyTensor, src: AnyTensor, tmp: AnyTensor, repeatTime: SupportsIndex, /) -> int: ...
+
+Concat: _Concat
+"""Makes concat another name of src, to be given to Sort. On a2 it moves no data."""
+
+class _Extract(_Function):
+    def __call__(self, dst: AnyTensor, dstIndex: AnyTensor, src: AnyTensor, repeatTime: SupportsIndex, /) -> int: ...
+
+Extract: _Extract
+"""Parts the pairs of a sorted list into their scores and their indices, 32 in each repeat."""
+
+class _GetSortLen(_Function):
+    def __call__(self, pairs: SupportsIndex, /) -> Any: ...
+
+GetSortLen: _GetSortLen
+"""The elements of T that so many pairs take."""
+
+class _GetSortOffset(_Function):
+    def __call__(self, pairs: SupportsIndex, /) -> Any: ...
+
+GetSortOffset: _GetSortOffset
+"""The element of T at which the pair of this number starts."""
+
+class _TopK(_Function):
+    @overload
+    def __call__(self, dst: AnyTensor, dstIndex: AnyTensor, src: AnyTensor, srcIndex: AnyTensor, finish: AnyTensor, sharedTmpBuffer: AnyTensor, k: SupportsIndex, topkTiling: TopkTiling | Sequence[Any], topKInfo: TopKInfo | Sequence[Any], isLargest: SupportsIndex = ..., /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, dstIndex: AnyTensor, src: AnyTensor, srcIndex: AnyTensor, finish: AnyTensor, k: SupportsIndex, topkTiling: TopkTiling | Sequence[Any], topKInfo: TopKInfo | Sequence[Any], isLargest: SupportsIndex = ..., /) -> int: ...
+
+TopK: _TopK
+"""The k greatest or least of each row, in order, with their indices."""
 
 class _SetFlag(_Function):
     def __call__(self, eventID: SupportsIndex, /) -> int: ...
