@@ -11,6 +11,7 @@ from conformance.strategies.recipes import LONE_RECIPES, RECIPES
 from conformance.strategies.template import EXACT_RECIPES
 from conformance.strategies.variants import Variant, variants
 from reference_model.execution.allowed import Allowed
+from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.numerics import formats
 from specs import get_api
 from specs.catalog import shipped
@@ -21,6 +22,7 @@ SATURATIONS = ("as at the start", "FLOAT on", "INT on", "CAST off")
 PROGRAMS = ("program", "cores")  # the executors of calls that act on the machine, and have no footprints
 COUNTER = "lanes"  # the number of a call in counter mode, wherever it is given
 _STRIDE = re.compile("Stride$|Gap$|RepeatSize$|^srcDValue$|^vROffset$")
+_SIZES = ("count", "mask", "repeatTime", "repeatTimes", "blockCount", "blockLen")
 _GIVEN_BY_FORM = ("isSetMask",)
 _WIDEST_NUMBER = 32  # bits; a wider one is a pattern or an address
 
@@ -80,7 +82,10 @@ def _is_switch(declared: Parameter) -> bool:
 
 @cache
 def numbers(variant: Variant) -> dict[str, Allowed]:
-    """The integer fields of a call. Where the form has its lanes elsewhere, their arguments are placeholders."""
+    """The integer fields of a call. Where the form has its lanes elsewhere, their arguments are placeholders.
+
+    A counter is taken up to the bytes of UB. Beyond that, it could only go over the same lanes again.
+    """
     form, found = variant.form, {}
     unused = ("mask", "count") * (form.register or form.counter) + ("repeatTime",) * (
         form.counter and not form.per_repeat
@@ -89,9 +94,30 @@ def numbers(variant: Variant) -> dict[str, Allowed]:
         is_number = it.limits and (it.limits[1].bit_length() <= _WIDEST_NUMBER or it.unit or name == "mask")
         if is_number and not (it.length or _is_switch(it) or name in unused):
             found[name] = _allowed(variant.api.name, form.overload, variant.target.name, name)
+    if any(it.name == "empty-call" for it in variant.api.rules_on(variant.target.name)):  # which promises nothing
+        found |= {name: it & Allowed(1) for name, it in found.items() if name in _SIZES}
     if form.lanes == "continuous" and "mask" in found:
         found["mask"] &= Allowed(high=2 * 64)  # the register has two words
-    return found | ({COUNTER: Allowed(1, (1 << 31) - 1)} if form.counter else {})
+    return found | ({COUNTER: Allowed(1, variant.target.memories["UB"].size)} if form.counter else {})
+
+
+def _element(variant: Variant) -> DType:
+    read = (name for name, it in variant.api.operands.items() if it.access == "read")
+    return variant.lane_type(next(read, "dst"))
+
+
+@cache
+def tails(variant: Variant, name: str) -> list[int]:
+    """Of a number of elements, for each width of type: one past a block or a repeat, and one short of a block."""
+    declared = variant.api.parameters.get(name)
+    if not (declared and declared.unit == "elements" and "dst" in variant.api.operands) or is_stride(name):
+        return []
+    block = _element(variant).elements_in(BLOCK_BYTES)
+    return [it for it in (block + 1, 3 * block - 1, 8 * block + 1) if it in numbers(variant)[name]]
+
+
+def tail_goal(variant: Variant, name: str, value: int) -> Goal:
+    return goal("limits", calls=traits(variant)["calls"], bits=_element(variant).bits, **{name: value})
 
 
 def result_in_gm(variant: Variant) -> bool:
@@ -164,7 +190,10 @@ def inheriting(variant: Variant) -> list[str]:
 def _sequences(variant: Variant) -> Iterator[Goal]:
     api, target = variant.api, variant.target
     if api.executor in PROGRAMS:
-        yield goal("sequences", cores=target.cores["vector"])
+        if api.family not in ("queues", "sync"):
+            yield goal("sequences", cores=target.cores["vector"])
+        elif api.family == "queues" and numbers(variant):
+            yield goal("sequences", placement="neighbours")
         return
     if api.governs:
         yield goal("sequences", setting="used twice")
@@ -193,6 +222,7 @@ def _of_variant(variant: Variant) -> Iterator[Goal]:
     yield goal("types", type=row)
     yield goal("forms", type=row, form=form)
     yield from (it for name, allowed in numbers(variant).items() for it in _limits(own["calls"], name, allowed))
+    yield from (tail_goal(variant, name, it) for name in numbers(variant) for it in tails(variant, name))
     for (name, space), side in product(spaces(variant).items(), ("start", "end")):
         yield goal("ends", **{side: name}, memory=space)
     factors = {"type": (row,), "form": (form,), **settings(variant)}

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,6 +20,8 @@ from reference_model.execution.binding import BoundCall
 from reference_model.machine.registers import Registers
 from reference_model.record import Call, Case, Scalar, Tensor
 from specs import get_api, get_target
+
+_NEIGHBOURS = 6
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def met_by(case: Case, wanted: Container[Goal], first: int = 0) -> set[Goal]:
         seen = list(_under_test(case, core.calls, core.kind, own, first))
         rows += [it.variant for it in seen]
         found.update(it for each in seen for it in _of_call(each, wanted))
-        found.update(_of_calls(seen), _of_setter(case.api, core.calls))
+        found.update(_of_calls(seen), _of_setter(case.api, core.calls), _of_placement(core.calls))
     types = {it.dtype for it in case.buffers}
     # Some APIs, such as TensorTrait, are no call of their own.
     for variant in rows or [it for it in own if not it.signature or types.issuperset(it.signature.types.values())]:
@@ -127,6 +129,8 @@ def _of_call(seen: _Seen, wanted: Container[Goal]) -> Iterator[Goal]:
     for name, value in given.items():
         if (it := goal("limits", calls=own["calls"], **{name: value})) in wanted and _counts(call, name):
             yield it
+        if value in goals.tails(variant, name):
+            yield goals.tail_goal(variant, name, value)
     for name, space in goals.spaces(variant).items():
         place = call.places[name]
         if place.space == space and place.address == 0:
@@ -163,6 +167,17 @@ def _of_calls(seen: list[_Seen]) -> Iterator[Goal]:
             adds = other.registers.atomic or other.args.get("cmatrixInitVal") is False
             if adds or other.api.operands["dst"].access == "update":
                 yield goal("sequences", calls=own["calls"], call="builds up")
+
+
+def _of_placement(calls: Sequence[Call]) -> Iterator[Goal]:
+    """Many tensors are filled before any is read back."""
+    copies = [(it.args["dst"], it.args["src"]) for it in calls if it.api == "DataCopy"]
+    bases = [(to.base, origin.base) for to, origin in copies if isinstance(to, Tensor) and isinstance(origin, Tensor)]
+    filled: set[str] = set()
+    for to, _ in takewhile(lambda it: it[1] not in filled, bases):
+        filled.add(to)
+    if len(filled & {origin for _, origin in bases}) >= _NEIGHBOURS:
+        yield goal("sequences", placement="neighbours")
 
 
 def _of_setter(api: str, calls: Sequence[Call]) -> Iterator[Goal]:

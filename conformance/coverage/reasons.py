@@ -4,6 +4,7 @@ from bisect import bisect_left
 from contextlib import suppress
 from functools import cache
 
+from conformance.coverage.aiming import second_rows
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, numbers, scalars, special_values
 from conformance.coverage.reading import reaches
 from conformance.strategies.choices import Simplest
@@ -14,35 +15,29 @@ from conformance.strategies.variants import Variant, variants
 from reference_model.errors import BrokenRule
 from reference_model.execution.binding import BoundCall
 from reference_model.execution.rules import constraints
-from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
 from specs import UsageError
 from specs.formulas import names_in
-
-_ROW_COUNTS = ("repeatTime", "repeatTimes", "blockCount", "ndNum", "nValue", "vRepeat")
-
-
-def second_rows(variant: Variant) -> dict[str, int]:
-    """The least sizes at which the strides of a call count."""
-    own = numbers(variant)
-    found = {name: 2 for name in _ROW_COUNTS if name in own}
-    if variant.form.lanes == "continuous" and "mask" in own:
-        narrowest = min((variant.lane_type(it) for it in variant.api.operands), key=lambda it: it.bits)
-        found["mask"] = narrowest.elements_in(BLOCK_BYTES) + 2
-    return found
 
 
 def reason(api: str, target: str, goal: Goal) -> str:
     """Empty where none is known."""
     candidates = goals(api, target)[goal]
-    if goal.kind not in ("limits", "pairs", "scalars") or candidates[0].api.executor in PROGRAMS:
+    if goal.kind not in ("limits", "pairs", "scalars"):
         return ""
+    if candidates[0].api.executor in PROGRAMS:
+        return _past_the_core(candidates[0], *goal.values[-1]) if goal.kind == "limits" else ""
     found = []
     for variant in candidates:
         if not (why := (goal.kind == "limits" and _no_room(variant, *goal.values[-1])) or _forbidden(variant, goal)):
             return ""
         found.append(why)
     return "; or ".join(dict.fromkeys(found))
+
+
+def _past_the_core(variant: Variant, name: str, value: int) -> str:
+    largest = max(it.size for it in variant.target.memories.values())
+    return "fits no memory of the core" * (variant.api.parameters[name].unit == "bytes" and value > largest)
 
 
 def _simplest(variant: Variant, values: dict[str, object]) -> BoundCall:

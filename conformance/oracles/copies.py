@@ -30,6 +30,8 @@ def copy(core: Core, call: Step) -> None:
 
 def _copy_padded(core: Core, call: Step) -> None:
     dst, src, length, size = call.dst.as_bytes, call.src.as_bytes, call.blockLen, call.dst.dtype.size_of(1)
+    if not (call.blockCount and length):  # the manual makes it a no-op
+        return
     burst, at = axes(call.blockCount, length)
     if "isPad" not in call:
         origin = burst * (up(length, 32) + call.srcStride) * 32 + at
@@ -45,7 +47,7 @@ def _copy_padded(core: Core, call: Step) -> None:
     if pads or size == 8:  # a 64-bit element moves as two, so only zero is sure
         sure = value is not UNDEFINED and pads and not (size == 8 and value)
         call.dst.put(whole, value % (1 << 8 * size) if sure else UNDEFINED)
-    elif length:  # the rest of the last block repeats the first element
+    else:  # the rest of the last block repeats the first element
         dst.copy(first + np.arange(32 * blocks), src, origin + np.arange(32 * blocks) % size)
     dst.copy(first + left + at, src, origin + at)
 

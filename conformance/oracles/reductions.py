@@ -65,7 +65,7 @@ def _by_group(core: Core, call: Step, group: str, operation: str = "") -> None:
 
 def _to_one(core: Core, call: Step, operation: str) -> None:
     dst, s = call.dst, core.setting(call.dst.dtype, call.dst.dtype)
-    if not (parts := [_reduced(s, operation, row) for row in _rows(core, call)]):
+    if not (parts := [_reduced(s, operation, row) for row in _rows(core, call) if any(it is not None for it in row)]):
         return
     value, repeat = _reduced(s, operation, [it for it, _ in parts])
     if operation == "SUM" and "count" in call and core.target.name == "a2":  # an accumulator takes them one by one

@@ -6,13 +6,15 @@ from typing import Literal
 from msgspec.structs import replace
 
 from conformance.strategies.choices import Chooser
-from conformance.strategies.draft import Aims, Draft
+from conformance.strategies.draft import Aims, Draft, UnreachableError
 from conformance.strategies.kernel import (
     GUARD_BYTES,
     POSITIONS,
     Data,
     Kernel,
+    Side,
     after_plan,
+    guard_in,
     staging,
     usable_end,
     with_guards,
@@ -22,13 +24,15 @@ from conformance.strategies.modes import set_aimed_modes
 from conformance.strategies.recipes import RECIPES, Operands
 from conformance.strategies.template import EXACT_RECIPES, Fill, Template
 from conformance.strategies.variants import Variant, variants
+from reference_model.cube.layouts import round_up
 from reference_model.execution.plan import Work
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.machine.registers import FULL_MASK
-from reference_model.record import Case, CoreProgram, Scalar, Tensor
+from reference_model.record import Call, Case, CoreProgram, Scalar, Tensor
 from specs import get_api
 
 Sketch = Callable[[Draft], object]  # what a family knows of a call, beyond its spec
+_STAGING_ORDER = {"L0C": 0, "L0A": 1, "L0B": 1, "BT": 1, "FB": 1}  # each is filled by way of those that come later
 
 
 class CaseBuilder(Kernel):
@@ -39,6 +43,7 @@ class CaseBuilder(Kernel):
         super().__init__(choose, variant.target, "cube" if on_cube else "vector")
         self.variant, self._sketches = variant, sketches
         self.recipes: tuple[str, ...] = ()
+        self.through = ""
         self._leaves_mask = False
 
     def draft(self, variant: Variant, aims: Aims) -> Draft:
@@ -51,18 +56,25 @@ class CaseBuilder(Kernel):
     def governed(self, shows: Callable[[Variant], object]) -> Variant:
         """One of the calls that the setter under test governs."""
         apis = [name for name in self.variant.api.governs if self.target.name in get_api(name).targets]
+        apis = [self.through] if self.through else apis
         groups = ([it for it in variants(name, self.target.name) if shows(it)] for name in apis)
-        return self.choose.pick(self.choose.pick([it for it in groups if it]))
+        if not (showing := [it for it in groups if it]):
+            raise UnreachableError(f"{self.variant}: no call of {', '.join(apis)} shows it")
+        return self.choose.pick(self.choose.pick(showing))
 
     def write(self, draft: Draft) -> dict[str, Tensor]:
         """Adds the call with all that it needs, and gives its tensors."""
         draft.settle()
-        tensors, api, route = self._place(draft), draft.api, draft.form.route
+        gaps = self._size_up(draft)
+        tensors, api, route = self._place(draft, gaps, {}), draft.api, draft.form.route
+        later = [self._place(draft, {}, tensors if draft.aims.builds_up else {}) for _ in range(draft.aims.times - 1)]
         usual = route.pipe if route else api.pipe or "S"
         pipes = {usual: None, **{it.pipe: None for it in draft.plan.steps if isinstance(it, Work) and it.pipe}}
         self.add(pipes=list(pipes))
         self.set(*draft.setters())
         self.calls.append(draft.record(tensors))
+        for each in later:
+            self.add(_inheriting(draft.record(each), draft.aims.inherits), pipes=list(pipes))
         self.registers = after_plan(self.registers, draft.plan)
         self._leaves_mask |= "mask" in draft.plan.forgets
         self.set(*draft.after)
@@ -76,24 +88,44 @@ class CaseBuilder(Kernel):
         case = Case(self.target.name, variant.api.name, variant.form_name, tuple(self.buffers.values()), cores)
         return Template(case, self.fills, self.recipes or EXACT_RECIPES, self.sources)
 
-    def _place(self, draft: Draft) -> dict[str, Tensor]:
-        choose, operands, last = self.choose, draft.operands, draft.aims.last
+    def _size_up(self, draft: Draft) -> dict[str, int]:
+        """Settles the room that the operands take, and gives the bytes to leave free before them in each memory."""
+        choose, operands, aims = self.choose, draft.operands, draft.aims
         self._widen_scratch(draft)
         if draft.lent is not None:
             self.lend_from(self.target.stack_end - draft.lent)
-        if self.kind == "vector" and (spare := draft.spare("UB") // BLOCK_BYTES) >= 0:
-            gap = min(choose.below(spare * 9 // 8 + 1), spare)
-            self.cursors["UB"] = self.cursors.get("UB", 0) + gap * BLOCK_BYTES
-        for it in operands.values():
+        for name, it in operands.items():
             step = max(it.alignment, it.dtype.size_of(1))
-            it.lead += step * choose.below(BLOCK_BYTES // step) if it.space in ("UB", "GM") else 0
+            is_free = it.space in ("UB", "GM") and name != aims.first
+            it.lead += step * choose.below(BLOCK_BYTES // step) if is_free else 0
+        gaps = {}
+        for space in sorted({it.space for it in operands.values()} - {"GM"}):
+            spare = max(draft.spare(space) // guard_in(space), 0)
+            at_start = aims.first in operands and operands[aims.first].space == space
+            # Later operands of the cube are staged in the room that is left.
+            stays_low = at_start or (self.kind == "cube" and (aims.times > 1 or space == "UB"))
+            gaps[space] = 0 if stays_low else min(choose.below(spare * 9 // 8 + 1), spare) * guard_in(space)
+        return gaps
+
+    def _place(self, draft: Draft, gaps: dict[str, int], shared: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        """With `shared`, dst is the one that an earlier call had."""
+        choose, operands, aims = self.choose, draft.operands, draft.aims
         rooms, data = draft.rooms(), _data(draft)
         judges_sources, roomy = choose.one_in(4), choose.one_in(2)
+        sides: dict[str, Side] = {aims.first: "start", aims.last: "end"}
+
+        def turn(name: str) -> tuple[int, bool, bool]:
+            return _STAGING_ORDER.get(operands[name].space, 2), name != aims.first, name == aims.last
+
         starts = {}
-        for name in sorted(sorted(rooms, reverse=choose.one_in(2)), key=last.__eq__):
-            if name == last and (space := operands[name].space) != "GM":
-                self.cursors[space] = self._end(draft, space) - with_guards(space, rooms[name])
-            starts[name] = self._stage(draft, name, rooms[name], data.get(name), judges_sources)
+        for name in sorted(sorted(rooms, reverse=choose.one_in(2)), key=turn):
+            if (space := operands[name].space) in gaps:
+                self.cursors[space] = self.cursors.get(space, 0) + gaps.pop(space)
+            starts[name] = (
+                replace(shared[name], offset=shared[name].offset - operands[name].lead)
+                if name == "dst" and shared
+                else self._stage(draft, name, rooms[name], data.get(name), judges_sources, sides.get(name, ""))
+            )
         tensors = {}
         for name, it in operands.items():
             start, is_exact = (
@@ -122,7 +154,7 @@ class CaseBuilder(Kernel):
             else:
                 scratch[0].least = scratch[0].size + more
 
-    def _stage(self, draft: Draft, name: str, size: int, data: Data, judges_sources: bool) -> Tensor:
+    def _stage(self, draft: Draft, name: str, size: int, data: Data, judges_sources: bool, side: Side) -> Tensor:
         own, declared, held = draft.operands[name], draft.api.operands, draft.variant.lane_type(name)
         sharing = {key: it for key, it in draft.operands.items() if (it.home or key) == name}
         results = [key for key in sharing if declared[key].access in ("write", "update")]
@@ -130,18 +162,28 @@ class CaseBuilder(Kernel):
             guard = GUARD_BYTES * bool(results)
             role: Literal["in", "inout"] = "inout" if results else "in"
             return replace(self.in_gm(name, held, whole_blocks(guard + size) + GUARD_BYTES, data, role), offset=guard)
-        if declared[name].access == "scratch":
+        is_scratch, is_bare = declared[name].access == "scratch", not results and own.space != "UB"
+        if side == "end":
+            taken = round_up(size, guard_in(own.space)) if is_scratch or is_bare else with_guards(own.space, size, side)
+            self.cursors[own.space] = self._end(draft, own.space) - taken
+        if is_scratch:
             return self.room(_position(draft, name), held, size)
-        if not results and own.space != "UB":
+        if is_bare:
             return self.filled(name, _position(draft, name), held, size, data)
         judged = own.written_as or (held if judges_sources and not own.is_spoiled else None)
         judged = draft.variant.lane_type(results[0]) if results else judged
-        return self.guarded(name, _position(draft, name), held, size, data, judged)
+        return self.guarded(name, _position(draft, name), held, size, data, judged, side)
 
 
 def shown_by(shows: Callable[[Variant], object], **values: object) -> Callable[[CaseBuilder, Aims], object]:
     """The scene of a setter that the sketch of a governed call uses, given these values."""
     return lambda case, aims: case.write(case.draft(case.governed(shows), aims.plus(**values)))
+
+
+def _inheriting(record: Call, flag: str) -> Call:
+    """A call that takes its mask from the register gets the manual's placeholders."""
+    placeholders = {name: it for name, it in (("mask", 0), ("maskWords", (0, 0))) if name in record.args}
+    return replace(record, args={**record.args, **placeholders, flag: False}) if flag else record
 
 
 def _position(draft: Draft, name: str) -> str:

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import chain
 from math import lcm
 from operator import and_
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from conformance.strategies.kernel import POSITIONS, Data, Kernel, after_setters, bound, with_guards
 from conformance.strategies.recipes import draw_scalar
@@ -29,10 +29,15 @@ from specs.schema import Api, DType
 
 _USUAL_NUMBERS = {(0, 3): 10, (1, 8): 6, (9, 64): 3, (65, 300): 1}
 _MOST_ROUNDS = 200
+Value = TypeVar("Value")
 
 
 class UnreachableError(ValueError):
     """No legal call meets the aims, or no call breaks the rule alone."""
+
+
+class NoRoomError(UnreachableError):
+    """The operands do not fit their memory."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,11 @@ class Aims:
     last: str = ""  # the operand that lies at the end of its memory
     recipe: str = ""
     breaks: str = ""  # a rule that the values need not keep
+    first: str = ""  # the operand that lies at the start of its memory
+    times: int = 1  # how often the call is made after its setters, each time on operands of its own
+    builds_up: bool = False  # but for dst, which those calls share
+    inherits: str = ""  # a flag that the later calls clear, so that they use what the first left in a register
+    through: str = ""  # the API that shows a setter
 
     def plus(self, **values: Any) -> "Aims":
         return replace(self, values={**values, **self.values})
@@ -112,6 +122,14 @@ class Draft:
         """An aim wins."""
         self.values |= {name: it for name, it in values.items() if name not in self.aims.values}
 
+    def pick(self, name: str, drawn: Value) -> Value:
+        """What the call then has, so that other values can follow from it."""
+        self.set(**{name: drawn})
+        return cast(Value, self.values[name])
+
+    def aims_at(self, *names: str) -> bool:
+        return any(it in self.aims.values for it in names)
+
     def draw(self, name: str, ranges: dict[tuple[int, int], int]) -> int:
         """A number from one of some ranges, by their weights. It may shrink later."""
         self.set(**{name: self.choose.between(*self.choose.weighted(ranges))})
@@ -139,7 +157,7 @@ class Draft:
         rooms = (size for name, size in self.rooms().items() if self.operands[name].space == space)
         taken = sum(with_guards(space, it + BLOCK_BYTES) for it in rooms)  # an operand may start within a block
         lent = (self.lent or 0) - (self.target.stack_end - self.target.scratch_start) if space == "UB" else 0
-        return self.kernel.free(space) - taken - max(lent, 0)
+        return self.kernel.free(space) - taken * self.aims.times - max(lent, 0)
 
     def settle(self) -> None:
         """Draws what is left, and changes the least that makes the call keep its rules and fit."""
@@ -264,10 +282,11 @@ class Draft:
             self.elastic = [it for it in self.elastic if it not in zeros]  # a tie may bring it back
             return False
         full = [space for space in {it.space for it in self.operands.values()} if self.spare(space) < 0]
-        # The limits in the cube's memories leave a margin, which a call of fixed sizes may use.
-        return self._shrink(f"{min(full)} is full") if full and (self.elastic or self.kernel.kind == "vector") else True
+        if full and self.aims.breaks and not self.elastic and self.kernel.kind == "cube":
+            return True  # it is refused before it could overflow
+        return self._shrink(f"{min(full)} is full", NoRoomError) if full else True
 
-    def _shrink(self, reason: str) -> bool:
+    def _shrink(self, reason: str, error: type[UnreachableError] = UnreachableError) -> bool:
         while self.elastic:
             name = max(self.elastic, key=self.values.__getitem__)
             old = self.values[name]
@@ -279,7 +298,7 @@ class Draft:
             if self.values[name] < old:
                 return False
             self.elastic.remove(name)
-        raise UnreachableError(f"{self.variant}: {reason}")
+        raise error(f"{self.variant}: {reason}")
 
 
 def footprints(plan: Plan) -> Iterator[tuple[Footprint, str]]:

@@ -4,10 +4,12 @@ Nothing copies into L0C, so a product fills it. Nothing copies out of L0A or L0B
 multiplied by an identity matrix, which is exact. The older targets read L1 in the same way.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace as changed
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from msgspec.structs import replace
@@ -32,7 +34,8 @@ POSITIONS = {"UB": "VECIN", "L1": "A1", "L0A": "A2", "L0B": "B2", "L0C": "CO1", 
 # The vendor's checks of Mmad want these of L0C and BT, whatever the type.
 _STEPS = {"L0A": FRACTAL_BYTES, "L0B": FRACTAL_BYTES, "L0C": 2 * FRACTAL_BYTES, "BT": 128, "FB": 128}
 _FIRST_STEPS = {"UB": 2000, "L1": 2000, "L0A": 8, "L0B": 8, "L0C": 8, "BT": 4, "FB": 4}
-_READ_BY_PRODUCT = 20 << 10  # bytes; each takes four of L0C
+# The most bytes that one product reads out, each into four of L0C, and the most that one puts into L0C.
+_READ_BY_PRODUCT, _L0C_PIECE = 24 << 10, 32 << 10
 
 
 class Converted(NamedTuple):
@@ -43,6 +46,7 @@ class Converted(NamedTuple):
 
 
 Data = Fill | Source | Converted | None
+Side = Literal["", "start", "end"]
 
 
 def call(api: str, overload: str = "plain", /, **args: Value) -> Call:
@@ -61,9 +65,9 @@ def guard_in(space: str) -> int:
     return _STEPS.get(space, GUARD_BYTES)
 
 
-def with_guards(space: str, size: int) -> int:
+def with_guards(space: str, size: int, side: Side = "") -> int:
     """L1 may be read back by way of L0A, and so in whole fractals."""
-    return round_up(size + 2 * guard_in(space), FRACTAL_BYTES if space == "L1" else guard_in(space))
+    return round_up(size + (1 if side else 2) * guard_in(space), FRACTAL_BYTES if space == "L1" else guard_in(space))
 
 
 def usable_end(api: Api, target: Target, space: str) -> int:
@@ -104,6 +108,11 @@ def _identity(dtype: DType, side: int, layout: str, diagonal: float = 1) -> Sour
     return fixed(cube.pack((np.eye(side) * diagonal).astype(formats.numpy_type(dtype)), layout).tobytes())
 
 
+def _pieces(tensor: Tensor, most: int) -> list[Tensor]:
+    size = tensor.size or 0
+    return [replace(tensor, offset=tensor.offset + at, size=min(most, size - at)) for at in range(0, size, most)]
+
+
 class Kernel:
     def __init__(self, choose: Chooser, target: Target, kind: Literal["vector", "cube"]) -> None:
         self.choose, self.target, self.kind = choose, target, kind
@@ -119,6 +128,13 @@ class Kernel:
         self._has_pipe = self._has_lent = False
         if kind == "cube" and not target.has_split_cores:  # their own code takes its event IDs from a TPipe
             self._open_pipe()
+
+    def branch(self, choose: Chooser) -> Self:
+        """A copy to write on in, which can be thrown away."""
+        other = copy(self)
+        vars(other).update({name: copy(it) for name, it in vars(self).items() if isinstance(it, list | dict)})
+        other.choose = choose
+        return other
 
     def add(self, *calls: Call, pipes: Collection[str] = ("V",), independent: bool = False) -> None:
         """They start after all that came before. `independent` ones need no barrier within their pipe."""
@@ -158,8 +174,16 @@ class Kernel:
             return GM_BYTES
         if space == "UB":
             return self.target.scratch_start - self.cursors.get(space, 0 if self.kind == "vector" else 1 << 16)
-        by_product = space in ("L0A", "L0B") or (space == "L1" and not self.target.has_split_cores)
-        return _READ_BY_PRODUCT if by_product else self.target.memories[space].size // 4
+        # What is staged by way of L1 needs room there. On the older targets that holds for reading L1 as well.
+        kept = 4 * FRACTAL_BYTES if space == "L1" and not self.target.has_split_cores else 0
+        return self.target.memories[space].size - self.cursors.get(space, 0) - kept
+
+    @contextmanager
+    def _borrowing(self) -> Iterator[None]:
+        """The room that is taken meanwhile is free again afterwards."""
+        held = dict(self.cursors)
+        yield
+        self.cursors = held
 
     def room(self, position: str, dtype: DType, size: int) -> Tensor:
         """Space that nothing has written."""
@@ -187,9 +211,14 @@ class Kernel:
         """Room in one of the core's memories, with data in it."""
         space = self.target.positions[position]
         if space == "L0C":
-            to = self._product(name, dtype, size, data if isinstance(data, Converted) else None)
+            to = self.room(position, dtype, round_up(size, dtype.size_of(SIDE * SIDE)))
+            for piece in _pieces(to, _L0C_PIECE):
+                with self._borrowing():
+                    self._product(name, piece, data if isinstance(data, Converted) else None)
         elif space in ("L0A", "L0B"):
-            to = self._loaded(self.filled(name, "A1", dtype, round_up(size, FRACTAL_BYTES), data), position)
+            to = self.room(position, BYTE, whole := round_up(size, FRACTAL_BYTES))
+            with self._borrowing():
+                self._load(to, self.filled(name, "A1", dtype, whole, data))
         else:
             whole = round_up(size, self.target.memories[space].alignment)
             in_table = space in ("BT", "FB")
@@ -198,24 +227,38 @@ class Kernel:
             self._copy("DataCopyToTable" if in_table else "DataCopy" if space == "UB" else "DataCopyL1", to, origin)
         return Tensor(position, dtype.name, to.offset, size)
 
-    def guarded(self, name: str, position: str, dtype: DType, size: int, data: Data, judged_as: DType | None) -> Tensor:
-        """The same between two guards. What is judged goes back to GM with them."""
+    def guarded(
+        self, name: str, position: str, dtype: DType, size: int, data: Data, judged_as: DType | None, side: Side = ""
+    ) -> Tensor:
+        """The same between two guards, or with one at a `side` of its memory. What is judged goes back to GM."""
         space = self.target.positions[position]
-        guard, before, after = guard_in(space), *(("dst_before", "dst") if name == "dst" else (name, f"{name}_after"))
+        before, after = ("dst_before", "dst") if name == "dst" else (name, f"{name}_after")
+        total = with_guards(space, size, side)
+        lead = {"": guard_in(space), "start": 0, "end": total - round_up(size, guard_in(space))}[side]
         if isinstance(data, Fill):
-            data = Fill(data.operands, data.column, dtype.elements_in(GUARD_BYTES))
+            data = Fill(data.operands, data.column, dtype.elements_in(min(lead, GUARD_BYTES)))
         elif callable(source := data):
-            data = lambda recipe, seed, whole: bytes(guard) + source(recipe, seed, whole - guard)  # noqa: E731
-        whole = self.filled(before, "VECIN" if space == "UB" else position, dtype, with_guards(space, size), data)
+            data = lambda recipe, seed, whole: bytes(lead) + source(recipe, seed, whole - lead)  # noqa: E731
+        whole = self.filled(before, "VECIN" if space == "UB" else position, dtype, total, data)
         if judged_as:
             self._judged.append((after, replace(whole, dtype=judged_as.name)))
-        return Tensor(position, dtype.name, whole.offset + guard, size)
+        return Tensor(position, dtype.name, whole.offset + lead, size)
 
     def deliver(self) -> None:
         """Copies out all that is judged, which frees every memory."""
         for name, tensor in self._judged:
-            self._deliver(name, tensor)
+            with self._borrowing():
+                self._make_way(self.target.positions[tensor.base])
+                self._deliver(name, tensor)
         self._judged, self.cursors = [], {}
+
+    def _make_way(self, space: str) -> None:
+        """Reading one of the cube's memories takes room in the others, where only what is judged is still needed."""
+        kept = [(self.target.positions[it.base], it) for _, it in self._judged]
+        self.cursors = {it: self.cursors[it] if any(it == own for own, _ in kept) else 0 for it in self.cursors}
+        self.cursors |= dict.fromkeys(_STEPS.keys() - self.cursors.keys(), 0)
+        if space == "L1" and min(it.offset for own, it in kept if own == space) >= 2 * FRACTAL_BYTES:
+            self.cursors[space] = 0
 
     def _copy(self, api: str, to: Tensor, origin: Tensor) -> None:
         dtype, size, inward = get_dtype(to.dtype), to.size or 0, to.base in self.target.positions
@@ -225,14 +268,13 @@ class Kernel:
         is_like_the_last = bool(self.calls) and self.calls[-1].staging and self.calls[-1].api == api
         self.add(copy, pipes=("MTE2" if inward else "MTE3",), independent=is_like_the_last)
 
-    def _loaded(self, origin: Tensor, position: str) -> Tensor:
-        to, origin = self.room(position, BYTE, size := origin.size or 0), replace(origin, dtype=BYTE.name)
-        self.add(staging("LoadData", "2d", dst=to, src=origin, repeatTimes=size // FRACTAL_BYTES, srcStride=1))
-        return to
+    def _load(self, to: Tensor, origin: Tensor) -> None:
+        origin, fractals = replace(origin, dtype=BYTE.name), (to.size or 0) // FRACTAL_BYTES
+        self.add(staging("LoadData", "2d", dst=to, src=origin, repeatTimes=fractals, srcStride=1))
 
-    def _product(self, name: str, dtype: DType, size: int, converted: Converted | None) -> Tensor:
-        rows, split = round_up(dtype.elements_in(size), SIDE * SIDE) // SIDE, self.target.has_split_cores
-        to = self.room("CO1", dtype, dtype.size_of(rows * SIDE))
+    def _product(self, name: str, to: Tensor, converted: Converted | None) -> None:
+        dtype, split = get_dtype(to.dtype), self.target.has_split_cores
+        rows = dtype.elements_in(to.size or 0) // SIDE
         bias: dict[str, Value] = {}
         if dtype.is_float:
             source, k = FLOAT if split else HALF, SIDE
@@ -249,18 +291,24 @@ class Kernel:
         a = self.filled(name, "A2", source, source.size_of(rows * k), left)
         b = self.filled(f"{name}_factor", "B2", source, source.size_of(k * SIDE), right)
         self.add(staging("Mmad", "bias" if bias else "plain", dst=to, fm=a, filter=b, m=rows, n=SIDE, k=k, **bias))
-        return to
 
     def _deliver(self, name: str, tensor: Tensor) -> None:
         space, dtype, size = self.target.positions[tensor.base], get_dtype(tensor.dtype), tensor.size or 0
         rows, split = dtype.elements_in(size) // SIDE, self.target.has_split_cores
-        if space == "UB":
+        if (
+            space != "UB"
+            and not (split and space in ("L1", "L0C"))
+            and size > (most := _READ_BY_PRODUCT * (4 if space == "L0C" else 1))
+        ):
+            for piece in _pieces(tensor, most):
+                with self._borrowing():
+                    self._deliver(name, piece)
+        elif space == "UB":
             self._copy("DataCopy", self.in_gm(name, dtype, size, role="out"), replace(tensor, base="VECOUT"))
         elif space == "L1" and split:
             self._copy("DataCopyL1", self.in_gm(name, dtype, size, role="out"), tensor)
         elif space == "L1":
-            loaded = self._loaded(tensor, "A2")
-            self.cursors["L1"] = tensor.offset  # its room is free again, and may have been the last
+            self._load(loaded := self.room("A2", BYTE, size), tensor)
             self._deliver(name, loaded)
         elif space == "L0C" and split:
             to = self.in_gm(name, dtype, size, role="out")

@@ -130,6 +130,9 @@ def _draw_strides(draft: Draft, dtype: DType) -> None:
     choose, declared = draft.choose, draft.api.operands
     strided = [name for name in draft.operands if declared[name].repeat_stride in draft.names]
     style = choose.weighted({"packed": 6 * (not draft.form.per_repeat), "near": 9, "far": 1}) if strided else ""
+    # Strides that shrank to make room for a long count would go over the same lanes again and again.
+    is_long = draft.form.counter and not draft.form.per_repeat and draft.aims_at("lanes")
+    style = "packed" if is_long else style
     far = choose.pick(strided) if style == "far" else ""
     for name in strided:
         operand, is_read = declared[name], declared[name].access == "read"
@@ -145,7 +148,9 @@ def _draw_strides(draft: Draft, dtype: DType) -> None:
         elif style != "packed" and choose.one_in(3 if is_read else 5):
             repeat = choose.below(repeat)  # repeats that interleave, reread or rewrite
         draft.set(**{operand.block_stride: block, operand.repeat_stride: repeat})
-        draft.elastic += [it for it in (operand.block_stride, operand.repeat_stride) if it in draft.names]
+        draft.elastic += [
+            it for it in (operand.block_stride, operand.repeat_stride) if it in draft.names and not is_long
+        ]
         # Only where each lane is worked out alone is it known which of two writes stays.
         if operand.access == "update" or (operand.access == "write" and draft.api.executor != "vector"):
             draft.ties.append(partial(_keep_repeats_apart, draft, name))
@@ -195,6 +200,10 @@ def draw_sharing(draft: Draft) -> None:
     }
     is_aimed = any(it in draft.aims.values for pair in strides.values() for it in pair)
     style = draft.aims.values.get("sharing", "apart" if is_aimed else choose.weighted(weights))
+    if style == "tightest":
+        style = "in place" if weights["in place"] else "apart"
+        draft.operands[sources[-1]].home = sources[0] * (len(sources) == 2 and not strided)
+        sources = sources[:1]
     source = choose.pick(sources) if style in ("in place", "trailing", "narrowing") else sources[-1]
 
     def fix(name: str, block: int, repeat: int) -> None:

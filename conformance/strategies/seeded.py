@@ -11,7 +11,6 @@ from functools import partial
 from conformance.strategies.breaker import breaches, build_illegal
 from conformance.strategies.choices import Chooser
 from conformance.strategies.draft import Aims
-from conformance.strategies.edges import edges
 from conformance.strategies.families import build
 from conformance.strategies.recipes import RECIPES
 from conformance.strategies.template import Template
@@ -21,12 +20,12 @@ from specs import get_api
 
 # Past the default cases a structure meets every recipe several times, as it costs far more than its data does.
 _LATER_SHARE = 4 * len(RECIPES)
-_FEWEST_BY_DEFAULT = 160
+_FEWEST_BY_DEFAULT = 32
 _FEWEST_OF_LIBRARY = 16  # each case is a long sequence of basic calls, which have cases of their own
 # These have many shapes and flags, and many operands, so each of their few cases has a structure of its own.
 _FEWEST_OF_FAMILY = {"softmaxes": 8, "norms": 8, "shapes": 28, "filters": 32, "axis_reductions": 24, "sorts": 16}
 # The first three are long and use many APIs, and a case of scalar code has many calls.
-_FEWEST = {"program": 48, "cube": 24, "cores": 12, "scalar": 24, "irregular": 96, "matmul": 24}
+_FEWEST = {"program": 16, "cube": 12, "cores": 6, "scalar": 16, "matmul": 24}
 
 
 class FromBytes(Chooser):
@@ -65,11 +64,7 @@ def cases_per_structure(api: str) -> int:
 
 
 def default_count(api: str, target: str) -> int:
-    return _before_edges(api, target) + len(edges(api, target))
-
-
-def _before_edges(api: str, target: str) -> int:
-    """Enough cases for each row of types and each mode to meet every recipe."""
+    """Of the cases that are drawn freely: enough for each row of types and each mode to meet every recipe."""
     executor, share, forms = get_api(api).executor, cases_per_structure(api), len(variants(api, target))
     # The forms of a cube call differ as much as its types do.
     needed = share * forms if executor == "cube" else max(2 * share * len(variants_by_type(api, target)), forms)
@@ -85,18 +80,12 @@ def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: b
     groups = variants_by_type(api, target)
     key = f"{seed}/{target}/{api}/{'illegal' if illegal else 'legal'}"
     template, drawn = None, -1
-    first_edge, tour = _before_edges(api, target), () if illegal else edges(api, target)
+    usual = default_count(api, target)
     for index in indices:
-        if 0 <= (edge := index - first_edge) < len(tour):
-            # Everyday values: among NaNs and infinities a misplaced lane could pass.
-            yield seeded_template(*tour[edge], key=f"{key}/edge/{edge}").with_data(
-                "everyday", _seed(f"{key}/data/{index}")
-            )
-            continue
         structure, member = divmod(index, share)
-        if share > 1 and edge >= len(tour):
-            structure, member = divmod(edge - len(tour), _LATER_SHARE)
-            structure += first_edge
+        if share > 1 and index >= usual and not illegal:
+            structure, member = divmod(index - usual, _LATER_SHARE)
+            structure += usual
         visit, row = divmod(structure, len(groups))
         if template is None or structure != drawn:
             if illegal:

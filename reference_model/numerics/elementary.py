@@ -7,6 +7,7 @@ boundary is settled with `decimal`, whose exp and ln are correctly rounded softw
 import math
 from collections.abc import Callable
 from decimal import Context, Decimal
+from functools import cache
 
 import numpy as np
 
@@ -57,6 +58,7 @@ def _settle(near: Array, x: Array, dtype: DType, exact: Callable[[Decimal], Deci
     """Moves each doubtful result to the side of the midpoint on which the true value lies."""
     gap = spacing(near, dtype)
     midpoints = (np.floor(near / gap) + 0.5) * gap
+    exact = cache(exact)  # long data repeats its values
     for lane in np.flatnonzero(np.abs(near - midpoints) < np.abs(near) * _DOUBT):
         above = exact(Decimal(float(x[lane]))) > Decimal(float(midpoints[lane]))
         near[lane] = midpoints[lane] + (gap[lane] if above else -gap[lane]) / 4

@@ -63,6 +63,16 @@ def new_case(choose: Chooser, variant: Variant) -> CaseBuilder:
     return CaseBuilder(choose, variant, _SKETCHES)
 
 
+def add_call(case: CaseBuilder, aims: Aims) -> None:
+    """One call under test, or the scene that shows it, with its results copied out."""
+    case.through = aims.through
+    if scene := _SCENES.get(case.variant.api.name):
+        scene(case, aims)
+    else:
+        case.write(case.draft(case.variant, aims))
+    case.deliver()
+
+
 def build(choose: Chooser, variant: Variant, *aims: Aims) -> Template:
     """A case with one call under test for each of the aims, or with one that is drawn freely.
 
@@ -73,9 +83,5 @@ def build(choose: Chooser, variant: Variant, *aims: Aims) -> Template:
         (only,) = aims or [Aims()]
         return program(case, only)
     for each in aims or [Aims()]:
-        if scene := _SCENES.get(api.name):
-            scene(case, each)
-        else:
-            case.write(case.draft(variant, each))
-        case.deliver()
+        add_call(case, each)
     return case.finish()

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.choices import Chooser
-from conformance.strategies.draft import Aims
+from conformance.strategies.draft import Aims, NoRoomError
 from conformance.strategies.kernel import INT32, call, flag_pair, staging
 from conformance.strategies.recipes import Operands, draw_scalar
 from conformance.strategies.template import Fill, Template, fixed
@@ -93,9 +93,18 @@ def _write(choose: Chooser, variant: Variant, start: int, size: int) -> list[Cal
 def _exchange(case: CaseBuilder, aims: Aims) -> Template:
     """In each round a core writes its piece, meets the others, and copies out a neighbour's piece."""
     choose, variant = case.choose, case.variant
-    cores, rounds = aims.values.get("cores", choose.between(2, 8)), choose.between(1, _ROUNDS)
+    highest = max(aims.values.get(it, 0) for it in ("blockIdx", "index"))
+    sizes = [aims.values[it] for it in ("cores", "arriveSize", "waitSize") if it in aims.values]
+    cores = sizes[0] if sizes else max(choose.between(2, 8), highest + 1)
+    if not 0 < cores <= variant.target.cores["vector"]:
+        raise NoRoomError(f"{variant}: the target has no {cores} cores")
+    rounds = choose.between(1, _ROUNDS if cores <= 8 else 2)
     size = LINE_BYTES if "entireType" in variant.api.parameters else BLOCK_BYTES * choose.between(1, 20)
-    flag, total, space = choose.below(11), cores * rounds * size, (_ROUNDS * cores + 1) * BLOCK_BYTES
+    flag, total, space = (
+        aims.values.get("flagId", choose.below(11)),
+        cores * rounds * size,
+        (_ROUNDS * cores + 1) * BLOCK_BYTES,
+    )
     space = cores * _GROUP_BYTES if variant.api.name in _GROUP else space
     case.in_gm("x", INT32, total, Fill(Operands(INT32, INT32)))
     spaces: dict[str, Value] = {

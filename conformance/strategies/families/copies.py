@@ -6,6 +6,7 @@ from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.draft import Aims, Draft
 from conformance.strategies.kernel import call
 from conformance.strategies.recipes import draw_scalar
+from reference_model.cube.layouts import SIDE, round_up
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
 
@@ -40,7 +41,8 @@ def _slice(draft: Draft) -> None:
     """With the setting "by_shape", the lengths come from the tensors' ShapeInfo. Others are "bursts" and "gm_gap"."""
     choose, dtype, by_shape = draft.choose, draft.variant.slot(), draft.values.get("by_shape", False)
     per_block, blocks, bursts = dtype.elements_in(BLOCK_BYTES), choose.between(1, 3), choose.between(1, 4)
-    counts = [choose.between(2, 3) for _ in range(choose.pick((1, 1, 0, 2)))]
+    counts = [choose.between(2, 3) for _ in range(min(draft.values.get("dimValue", choose.pick((2, 2, 1, 3))), 9) - 1)]
+    counts = counts if len(counts) < 3 else [2] * len(counts)
     gaps = {"UB": choose.below(3) * per_block, "GM": choose.below(3 * per_block)}
     if choose.one_in(3) or (draft.has_rule("slice-gm-gap") and bursts > (1 if gaps["UB"] else 2)):
         gaps["GM"] -= gaps["GM"] % per_block
@@ -50,7 +52,8 @@ def _slice(draft: Draft) -> None:
         step = per_block if operand.space == "UB" else 1
         start, spare = (choose.below(2 * per_block // step) * step for _ in range(2))
         entries = [(start, bursts, blocks * per_block, gaps[operand.space], spare, blocks)]
-        entries += [(choose.below(2), count, 1, choose.below(2), choose.below(2), 1) for count in counts]
+        entries += [(choose.below(2), count, 1, choose.below(2), choose.below(2), 1) for count in counts[:2]]
+        entries += [(0, count, 1, 0, 0, 1) for count in counts[2:]]
         shape, numbers = [], []
         for start, count, unit, gap, spare, burst in entries:
             shape.append(start + count * (unit + gap) - gap + spare)
@@ -93,18 +96,30 @@ def _fill_gm(draft: Draft) -> None:
 
 
 def _to_strips(draft: Draft) -> None:
-    choose, rows = draft.choose, draft.choose.pick((1, 2, 7, 16, 33, 255, 260))
-    columns = draft.variant.slot().elements_in(BLOCK_BYTES) * choose.between(1, 4)
-    draft.set(ndNum=1, nValue=rows, dValue=columns, srcDValue=columns + choose.below(9) * (rows <= 255))
-    draft.set(srcNdMatrixStride=0, dstNzC0Stride=rows + choose.below(4), dstNzNStride=1, dstNzMatrixStride=0)
+    choose, block = draft.choose, draft.variant.slot().elements_in(BLOCK_BYTES)
+    rows = draft.pick("nValue", choose.pick((1, 2, 7, 16, 33, 255, 260)))
+    strips = choose.between(1 + draft.aims_at("dstNzC0Stride"), 4)
+    columns = draft.pick("dValue", min(block * strips, draft.values.get("srcDValue", block * strips)))
+    pitch = draft.pick("srcDValue", columns + choose.below(9) * (rows <= 255))
+    strip = draft.pick("dstNzC0Stride", (rows - 1) * draft.pick("dstNzNStride", 1) + 1 + choose.below(4))
+    several = draft.pick("ndNum", 1) > 1
+    draft.set(srcNdMatrixStride=several * rows * pitch, dstNzMatrixStride=several * strip * round_up(columns, block))
 
 
 def _to_rows(draft: Draft) -> None:
-    choose, count, strips = draft.choose, draft.choose.between(1, 3), draft.choose.between(1, 4)
-    rows = choose.between(1, 40) if count == 1 else 1 << choose.below(5)
-    pitch, strip = 16 * strips + choose.below(20), rows + choose.below(4)
-    draft.set(ndNum=count, nValue=rows, dValue=16 * strips, srcNStride=strip, dstDStride=pitch)
-    draft.set(srcNdMatrixStride=strips * strip // 16 + 1, dstNdMatrixStride=rows * pitch + choose.below(5))
+    choose = draft.choose
+    count = draft.pick("ndNum", choose.between(1, 3))
+    rows = draft.pick("nValue", choose.between(1, 40) if count == 1 else 1 << choose.below(5))
+    columns = draft.pick("dValue", SIDE * choose.between(1 + draft.aims_at("srcNStride"), 4))
+    pitch, strip = (
+        draft.pick("dstDStride", columns + choose.below(20)),
+        draft.pick("srcNStride", rows + choose.below(4)),
+    )
+    apart = {
+        "srcNdMatrixStride": columns // SIDE * strip // SIDE + 1,
+        "dstNdMatrixStride": rows * pitch + choose.below(5),
+    }
+    draft.set(**(apart if count > 1 or not draft.aims.values else dict.fromkeys(apart, 1)))
 
 
 SKETCHES = {

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from conformance.strategies.builder import CaseBuilder
-from conformance.strategies.draft import Aims, Draft
+from conformance.strategies.draft import Aims, Draft, NoRoomError
 from conformance.strategies.families.cube_loads import draw_geometry
 from conformance.strategies.families.cube_output import copy_to_table, through_scale_table
 from conformance.strategies.kernel import BYTE, FLOAT, HALF, INT32, call
@@ -46,7 +46,7 @@ def _mmad(draft: Draft) -> None:
     aligned = draft.variant.slot("U") == FLOAT and form not in ("one-row", "unit-flag") and choose.one_in(3)
     draft.set(m=1 if form == "one-row" else m, kDirectionAlign=aligned)
     _product(draft, draft.values["m"], n, k, round_up(k, SIDE) * draft.values["kDirectionAlign"])
-    if form == "accumulate" and choose.one_in(2):
+    if form == "accumulate" and choose.one_in(2) and not draft.aims.builds_up:
         draft.set(isBias=True)
     elif form in ("accumulate", "bias"):
         draft.set(cmatrixInitVal=False)
@@ -93,9 +93,12 @@ def _sparse_weights(k: int, n: int, recipe: str, seed: int) -> tuple[bytes, byte
 
 def _mmad_with_sparse(draft: Draft) -> None:
     choose, kernel = draft.choose, draft.kernel
-    m, n = choose.between(1, 40), choose.between(1, 40)
-    k = 4 * choose.between(1, 32) if choose.one_in(4) else 64 * choose.between(1, 2)
+    m, n = (draft.pick(it, choose.between(1, 40)) for it in "mn")
+    k = draft.pick("k", 4 * choose.between(1, 32) if choose.one_in(4) else 64 * choose.between(1, 2))
     size, skipped = round_up(n, SIDE) * round_up(k // 2, 32), choose.one_in(4) * FRACTAL_BYTES
+
+    if size + FRACTAL_BYTES > draft.target.memories["L0B"].size:
+        raise NoRoomError(f"{draft.variant}: L0B is full")
 
     def part(which: int, lead: int) -> Source:
         return lambda recipe, seed, _: bytes(lead) + _sparse_weights(k, n, recipe, seed >> 8)[which]
@@ -107,7 +110,7 @@ def _mmad_with_sparse(draft: Draft) -> None:
     fractals = {"startIndex": skipped // FRACTAL_BYTES, "repeatTimes": size // FRACTAL_BYTES}
     kernel.add(call("LoadDataWithSparse", dst=b, src=weights, idx=indices, **fractals))
     _product(draft, m, n, k)
-    draft.set(filter=b, m=m, n=n, k=k, cmatrixInitVal=draft.variant.form_name != "accumulate")
+    draft.set(filter=b, cmatrixInitVal=draft.variant.form_name != "accumulate")
 
 
 def _load_with_sparse(case: CaseBuilder, aims: Aims) -> None:

@@ -25,14 +25,18 @@ def _copy_l1(draft: Draft) -> None:
 
 def _nd_to_nz(draft: Draft) -> None:
     choose, width = draft.choose, draft.variant.slot().size_of(1)
-    count, rows, columns = choose.between(1, 2), choose.between(1, 20), choose.between(1, 80 // width)
-    pitch, row_stride = columns + choose.below(9), choose.between(1, 1 + draft.target.has_split_cores)
-    strip, blocks = (rows - 1) * row_stride + 1 + choose.below(4), whole_blocks(columns * width) // BLOCK_BYTES
-    draft.set(
-        ndNum=count, nValue=rows, dValue=columns, srcNdMatrixStride=rows * pitch + choose.below(5), srcDValue=pitch,
-        dstNzC0Stride=strip, dstNzNStride=row_stride,
-        dstNzMatrixStride=(blocks * strip + choose.below(3)) * BLOCK_BYTES // width,
-    )  # fmt: skip
+    count, rows = draft.pick("ndNum", choose.between(1, 2)), draft.pick("nValue", choose.between(1, 20))
+    least = 1 + BLOCK_BYTES // width * draft.aims_at("dstNzC0Stride")
+    columns = draft.pick("dValue", min(choose.between(least, 80 // width), draft.values.get("srcDValue", 80)))
+    pitch = draft.pick("srcDValue", columns + choose.below(9))
+    row_stride = draft.pick("dstNzNStride", choose.between(1, 1 + draft.target.has_split_cores))
+    blocks = whole_blocks(columns * width) // BLOCK_BYTES
+    strip = draft.pick("dstNzC0Stride", min((rows - 1) * row_stride + 1 + choose.below(4), 1 << 14))
+    apart = {
+        "srcNdMatrixStride": rows * pitch + choose.below(5),
+        "dstNzMatrixStride": (blocks * strip + choose.below(3)) * BLOCK_BYTES // width,
+    }
+    draft.set(**{name: it if count > 1 else min(it, 1 << 14) for name, it in apart.items()})
 
 
 def _broadcast(draft: Draft) -> None:

@@ -7,8 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from conformance.strategies.builder import CaseBuilder, Sketch
-from conformance.strategies.draft import Aims, Draft
-from conformance.strategies.kernel import BYTE, GUARD_BYTES, HALF, POSITIONS, call
+from conformance.strategies.draft import Aims, Draft, NoRoomError
+from conformance.strategies.kernel import BYTE, GM_BYTES, GUARD_BYTES, HALF, POSITIONS, call
 from conformance.strategies.recipes import random_words
 from conformance.strategies.variants import Variant
 from reference_model import cube
@@ -16,7 +16,7 @@ from reference_model.cube.layouts import FRACTAL_BYTES, SIDE, c0, round_up
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.numerics.literals import to_scalar
 from reference_model.record import Scalar, Value
-from specs import get_dtype
+from specs import get_api, get_dtype
 from specs.schema import DType
 
 _PIXEL_BYTES = {"RGB888_U8": 3, "XRGB8888_U8": 4, "YUV400_U8": 1}
@@ -33,16 +33,22 @@ def _fill(draft: Draft) -> None:
 
 def _load_2d(draft: Draft) -> None:
     choose = draft.choose
-    repeats, stride, descends = choose.between(1, 4), choose.below(4), choose.one_in(3)
-    draft.set(repeatTimes=repeats, srcStride=stride, startIndex=choose.below(3) + descends * (repeats - 1) * stride)
-    draft.set(dstGap=choose.below(3), addrMode=int(descends), sid=0)
+    repeats, stride = draft.pick("repeatTimes", choose.between(1, 4)), draft.pick("srcStride", choose.below(4))
+    descends = draft.pick("addrMode", int(choose.one_in(3) and not draft.aims_at("startIndex")))
+    draft.set(startIndex=choose.below(3) + descends * (repeats - 1) * stride)
+    draft.set(dstGap=choose.below(3), sid=0)
 
 
 def _load_with_transpose(draft: Draft) -> None:
     choose, width = draft.choose, c0(draft.variant.slot())
-    repeats, spare, pieces = choose.between(1, 3), choose.below(2), max(width, SIDE) ** 2 // (SIDE * width)
+    repeats, spare, pieces = (
+        draft.pick("repeatTimes", choose.between(1, 3)),
+        choose.below(2),
+        max(width, SIDE) ** 2 // (SIDE * width),
+    )
     # Either the pieces of a square stay together, or each piece goes to a band of its own.
-    gap, piece_gap = (0, repeats - 1 + spare) if choose.one_in(2) else (pieces - 1 + spare, 0)
+    in_bands = draft.aims_at("dstFracGap") or (choose.one_in(2) and not draft.aims_at("dstGap"))
+    gap, piece_gap = (0, repeats - 1 + spare) if in_bands else (pieces - 1 + spare, 0)
     draft.set(startIndex=choose.below(2), repeatTimes=repeats, srcStride=choose.below(3), addrMode=0)
     draft.set(dstGap=gap, dstFracGap=piece_gap)
 
@@ -71,13 +77,24 @@ class Geometry:
         return {f"{name}{side}": pairs[name][at] for name in names for at, side in ((1, "W"), (0, "H"))}
 
 
-def draw_geometry(draft: Draft, least_outputs: int = 1, least_padding: int = 0) -> Geometry:
-    """Chooses the number of windows, and then an image that has just so many."""
-    choose, sides = draft.choose, []
-    for _ in "HW":
-        kernel, stride, dilation = choose.between(1, 3), choose.between(1, 2), choose.between(1, 2)
+def draw_geometry(draft: Draft, least_outputs: int = 1, least_padding: int = 0, least_rows: int = 0) -> Geometry:
+    """Chooses the number of windows, and then an image that has just so many, unless the image is aimed at."""
+    choose, sides, aimed = draft.choose, [], draft.aims.values
+    for side in "HW":
+        kernel = aimed.get(f"filter{side}", aimed.get(f"fetchFilter{side}", 0) + choose.between(1, 3))
+        stride, dilation = (aimed.get(f"{it}{side}", choose.between(1, 2)) for it in ("stride", "dilationFilter"))
+        kernel = max(kernel, 2) if dilation > 2 and f"filter{side}" not in aimed else kernel
         outputs, before, after = choose.between(least_outputs, 7), choose.between(least_padding, 2), choose.below(3)
-        padded = (outputs - 1) * stride + dilation * (kernel - 1) + 1 + choose.below(stride)
+        if (corner := aimed.get(f"leftTop{side}")) is not None:
+            stride, before, outputs = 1, max(before, -corner), outputs + abs(corner) + 2
+        elif side == "W":
+            outputs = max(outputs, -(-least_rows // sides[0][-1]))
+        window = dilation * (kernel - 1) + 1
+        padded = (outputs - 1) * stride + window + choose.below(stride)
+        if length := aimed.get(f"l1{side}"):
+            after = max(after, window - length - before)
+            padded = length + before + after
+            outputs = (padded - window) // stride + 1
         after = min(after, max(padded - 1 - before, 0))
         before = min(before, padded - 1)
         sides.append((padded - before - after, kernel, stride, dilation, before, after, outputs))
@@ -96,17 +113,20 @@ def _describe_image(draft: Draft, geometry: Geometry, channels: int) -> None:
 
 
 def _load_by_fractals(draft: Draft) -> None:
-    choose, geometry = draft.choose, draw_geometry(draft, 2)
-    planes, down = choose.between(1, 2), choose.one_in(2)
+    choose, aimed = draft.choose, draft.aims.values
+    down = draft.pick("repeatMode", int(choose.one_in(2) or aimed.get("repeatTime", 0) > 4))
+    geometry = draw_geometry(draft, 2, least_rows=2 * SIDE * aimed.get("repeatTime", 0) * down)
+    planes = max(choose.between(1, 2), aimed.get("c1Index", 0) + 1, aimed.get("repeatTime", 0) * (not down))
     row, tap = choose.below(1 + geometry.rows // 4), choose.below(planes * geometry.taps)
-    repeats = choose.between(1, min(4, -(-(geometry.rows - row) // SIDE) if down else planes * geometry.taps - tap))
     (out_h, out_w), (plane, tap) = divmod(row, geometry.outputs[1]), divmod(tap, geometry.taps)
+    rest = -(-(geometry.rows - row) // SIDE) if down else (planes - plane) * geometry.taps - tap
+    repeats = choose.between(1 + draft.aims_at("jumpStride"), max(min(4, rest), 1 + draft.aims_at("jumpStride")))
     _describe_image(draft, geometry, planes * c0(draft.variant.slot()))
     draft.set(
         leftTopH=out_h * geometry.stride[0] - geometry.padding[2],
         leftTopW=out_w * geometry.stride[1] - geometry.padding[0],
         c1Index=plane, fetchFilterH=tap // geometry.kernel[1], fetchFilterW=tap % geometry.kernel[1],
-        jumpStride=choose.between(1, 3), repeatMode=int(down), repeatTime=repeats,
+        jumpStride=choose.between(1, 3), repeatTime=repeats,
     )  # fmt: skip
 
 
@@ -117,21 +137,31 @@ def _load_by_extent(draft: Draft) -> None:
     turned = not to_b and dtype.bits >= 16 and choose.one_in(3)
     # No source says what a 32-bit transpose does with the rest of a square, nor a repeat with that of a fractal.
     whole = (dtype.bits == 32 and (turned or to_b)) or for_setter
-    geometry = draw_geometry(draft, 6 if for_setter else 4 if whole else 1, for_setter)
+    aimed = draft.aims.values
+    rows, columns = (aimed.get(f"{it}StartPt", 0) + aimed.get(f"{it}Extension", 0) for it in "mk")
+    rows += (
+        SIDE * (aimed.get("repeatStride", 2) * aimed.get("repeatTime", 3)) * draft.aims_at("repeatStride", "repeatTime")
+    )
+    geometry = draw_geometry(draft, 6 if for_setter else 4 if whole else 1, for_setter, rows + SIDE * bool(rows))
     # The vendor's own checks ask more of the overload with fields than of the packed one.
     planes = 1 if checked and not draft.target.has_split_cores else 2
     channels = (planes if whole else choose.between(1, planes)) * width
     if not whole and choose.one_in(5):
         channels = choose.pick([it for it in (4, 8, 16, 32) if it < width and (it > 4 or dtype.bits > 4)])
+    channels = aimed.get("channelSize", round_up(-(-columns // geometry.taps) + SIDE, width) if columns else channels)
 
-    def extent(length: int, unit: int, start_unit: int) -> tuple[int, int]:
+    def extent(axis: str, length: int, unit: int, start_unit: int) -> tuple[int, int]:
         """A start and an extent that are whole units, or that end at the edge."""
-        start = choose.below(max((length - unit) // start_unit + 1, 1)) * start_unit * (not for_setter)
-        return start, min(choose.between(1, 3) * unit, (length - start) // unit * unit if whole else length - start)
+        last = max((length - aimed.get(f"{axis}Extension", unit)) // start_unit, 0)
+        # Of a large image it takes the far end, where the sizes count.
+        start = (last if aimed and last > 64 else choose.below(last + 1)) * start_unit * (not for_setter)
+        start = aimed.get(f"{axis}StartPt", start)
+        usual = min(choose.between(1, 3) * unit, (length - start) // unit * unit if whole else length - start)
+        return start, aimed.get(f"{axis}Extension", usual)
 
     row_step = SIDE if checked and dtype.bits < 32 else 1
-    m_start, tall = (0, SIDE) if for_setter else extent(geometry.rows, SIDE, row_step)
-    k_start, wide = extent(channels * geometry.taps, max(width, SIDE) if whole else width, width)
+    m_start, tall = (0, SIDE) if for_setter else extent("m", geometry.rows, SIDE, row_step)
+    k_start, wide = extent("k", channels * geometry.taps, max(width, SIDE) if whole else width, width)
     window = {"kExtension": round_up(wide, width if checked else 1), "mExtension": round_up(tall, row_step)}
     window |= {"kStartPt": k_start, "mStartPt": m_start}
     _describe_image(draft, geometry, channels)
@@ -169,10 +199,11 @@ def _set_padding(draft: Draft, dtype: DType) -> None:
 
 def _set_repeat(draft: Draft) -> None:
     choose, values, geometry = draft.choose, draft.values, draft.values["geometry"]
-    across, times = choose.one_in(2), choose.between(2, 3)
+    across = values.get("repeatMode", choose.one_in(2) and not draft.aims_at("repeatStride", "repeatTime"))
+    times = values.get("repeatTime", choose.between(2, 3))
     columns = values["channelSize"] * geometry.taps - values["kExtension"]
     room = columns // c0(draft.variant.slot()) if across else (geometry.rows - SIDE) // SIDE
-    step = min(choose.between(1, 2), room // (times - 1))
+    step = values.get("repeatStride", min(choose.between(1, 2), room // max(times - 1, 1)))
     draft.before.append(call("SetLoadDataRepeat", repeatStride=step, repeatTime=times, repeatMode=int(across)))
     draft.after.append(call("SetLoadDataRepeat"))
 
@@ -249,22 +280,28 @@ def _conversions(draft: Draft, dtype: DType, kind: str) -> dict[str, Value]:
 def _load_image(draft: Draft) -> None:
     choose, dtype, pixel = draft.choose, draft.variant.slot(), get_dtype("uint8_t")
     planar = draft.values.get("planar", choose.one_in(3))
-    kind = "YUV420SP_U8" if planar else choose.pick(list(_PIXEL_BYTES))
+    kind = "YUV420SP_U8" if planar else draft.values.get("format", choose.pick(list(_PIXEL_BYTES)))
     mode, narrow, one_line, height = choose.below(4), choose.one_in(2), choose.one_in(6), choose.between(2, 5)
+    mode = draft.values.get("paddingMode", mode or int(any(it.endswith("PadSize") for it in draft.aims.values)))
+    narrow, one_line = draft.values.get("cPaddingMode", narrow), draft.values.get("isSingleLineCopy", one_line)
     top, bottom = (0 if one_line or not mode else choose.below(3) for _ in "tb")
     left, right, x, y = (2 * choose.below(it) for it in (2, 2, 3, 3))
     # With 4 channels, whole rows of blocks leave no doubt about where a row starts.
     width = 8 * choose.between(1, 2) - left - right if narrow else 2 * choose.between(1, 3)
-    pitch = x + width + 2 * choose.below(3)
+    names = ("vertSize", "topPadSize", "botPadSize", "leftPadSize", "rightPadSize", "horizStartPos", "vertStartPos")
+    height, top, bottom, left, right, x, y = map(draft.pick, names, (height, top, bottom, left, right, x, y))
+    width = draft.pick("horizSize", width)
+    pitch = draft.pick("srcHorizSize", x + width + 2 * choose.below(3))
+    if (y + height) * pitch > GM_BYTES:
+        raise NoRoomError(f"{draft.variant}: GM is full")
     sizes = {"src0": (y + height) * pitch * _PIXEL_BYTES.get(kind, 1), "src1": (y + height + 1) // 2 * pitch * planar}
     planes = {
         it: replace(draft.kernel.in_gm(it, pixel, size + GUARD_BYTES), size=size) for it, size in sizes.items() if size
     }
     settings = {"paddingMode": mode, "isSingleLineCopy": one_line, "cPaddingMode": int(narrow)}
     config = {**planes, "format": kind, "U": dtype.name, **settings, **_conversions(draft, dtype, kind)}
+    config |= {name: it for name, it in draft.aims.values.items() if name in get_api("SetAippFunctions").parameters}
     draft.before.append(call("SetAippFunctions", "planar" if planar else "packed", **config))
-    draft.set(horizSize=width, vertSize=height, horizStartPos=x, vertStartPos=y, srcHorizSize=pitch)
-    draft.set(topPadSize=top, botPadSize=bottom, leftPadSize=left, rightPadSize=right)
 
 
 def _name_image(case: CaseBuilder, aims: Aims) -> None:

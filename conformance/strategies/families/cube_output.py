@@ -74,17 +74,22 @@ def copy_to_table(kernel: Kernel, copy: Variant, name: str, size: int, data: Sou
 
 def _draw_layout(draft: Draft, layout: str) -> None:
     choose, dst = draft.choose, draft.operands["dst"]
-    rows, count = choose.between(1, 32), choose.between(1, 2) if layout == "nd" else 1
+    least = 1 + draft.aims_at("dstStride")
+    rows = draft.pick("mSize", choose.between(least, max(min(32, draft.values.get("srcStride", 32)), least)))
+    count = draft.pick("ndNum", choose.between(1, 2)) if layout == "nd" else 1
     any_width = layout == "nd" and "ndNum" in draft.names and choose.one_in(2)
     step = 8 if layout == "split" else 1 if any_width else SIDE
-    columns, pitch = step * choose.between(1, 48 // step), round_up(rows, SIDE) + SIDE * choose.one_in(4)
+    strip = 8 if layout == "split" else 32 if dst.dtype.bits == 8 else SIDE
+    # A stride counts from the second strip on.
+    first = SIDE if draft.aims_at("srcStride") else strip * (layout != "nd" and draft.aims_at("dstStride"))
+    columns = draft.pick("nSize", first + step * choose.between(1, (48 - first) // step))
+    pitch = draft.pick("srcStride", round_up(rows, SIDE) + SIDE * choose.one_in(4))
     if layout == "nd":
-        stride = columns + choose.below(9)
+        stride = draft.pick("dstStride", columns + choose.below(9))
         fractals, apart = pitch // SIDE * -(-columns // SIDE), rows * stride + choose.below(9)
-        draft.set(ndNum=count, srcNdStride=fractals, dstNdStride=apart)
+        draft.set(srcNdStride=min(fractals, 512), dstNdStride=apart if count > 1 else min(apart, 0xFFFF))
     else:
-        strip = 8 if layout == "split" else 32 if dst.dtype.bits == 8 else SIDE
-        stride = whole_blocks(dst.dtype.size_of(rows * strip)) // BLOCK_BYTES + choose.below(3)
+        stride = draft.pick("dstStride", whole_blocks(dst.dtype.size_of(rows * strip)) // BLOCK_BYTES + choose.below(3))
     if layout == "l1" and "nz2ndEn" in draft.names:  # the vendor's check takes every strip to have 16 columns
         dst.least = dst.dtype.size_of(rows * SIDE) + (columns // SIDE - 1) * stride * BLOCK_BYTES
     draft.operands["src"].least = draft.variant.slot("U").size_of(count * pitch * round_up(columns, SIDE))

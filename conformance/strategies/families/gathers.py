@@ -10,29 +10,37 @@ from conformance.strategies.template import Source
 from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.machine.memory import BLOCK_BYTES
 
+_FAR_BYTES = 140 << 10
+
 
 def _offsets(choices: int, unit: int) -> Source:
     return lambda recipe, seed, size: (random_words(seed, size // 4, 1) % choices * unit).astype(np.uint32).tobytes()
+
+
+def _table_length(draft: Draft, usual: int, unit: int) -> int:
+    """Now and then the offsets pass 16 and 17 bits."""
+    return _FAR_BYTES // unit if draft.choose.one_in(5) else draft.choose.between(1, usual)
 
 
 def _gather(draft: Draft) -> None:
     choose, src = draft.choose, draft.operands["src"]
     draw_lanes(draft, 100)
     draft.set(srcBaseAddr=src.dtype.size_of(choose.pick((0, 0, 1, 37))))
-    length = choose.between(1, 600)
+    length = _table_length(draft, 600, src.dtype.size_of(1))
     draft.operands["srcOffset"].data = _offsets(length, src.dtype.size_of(1))
     src.least = draft.values["srcBaseAddr"] + src.dtype.size_of(length)
 
 
 def _gather_blocks(draft: Draft) -> None:
     draw_lanes(draft)
-    blocks = draft.choose.between(1, 60)
+    blocks = _table_length(draft, 60, BLOCK_BYTES)
     draft.operands["src"].least, draft.operands["srcOffset"].data = blocks * BLOCK_BYTES, _offsets(blocks, BLOCK_BYTES)
 
 
 def _gather_by_mask(draft: Draft) -> None:
     choose, dst = draft.choose, draft.operands["dst"]
     width, counts = dst.dtype.elements_in(REPEAT_BYTES), choose.one_in(2)
+    counts = draft.values.get("reduceMode", counts or draft.aims_at("mask"))
     draft.set(reduceMode=counts, mask=choose.between(1, 3 * width) * counts, repeatTimes=choose.between(1, 6))
     draft.set(src0BlockStride=choose.pick((1, 1, 2)), src0RepeatStride=choose.pick((8, 8, 16, 4, 0, 25)))
     draft.set(src1RepeatStride=choose.below(3))
@@ -45,11 +53,11 @@ def _gather_by_mask(draft: Draft) -> None:
 
 
 def _interpolate(draft: Draft) -> None:
-    choose, blocks, stride = draft.choose, draft.choose.between(1, 60), draft.choose.between(1, 3)
+    choose, blocks, stride = draft.choose, _table_length(draft, 60, BLOCK_BYTES), draft.choose.between(1, 3)
     draw_saturation(draft, "FLOAT")
     draw_lanes(draft)
     draft.set(hRepeat=choose.pick((1, 2, 2, 4, 4, 7, 31)), vRepeat=choose.between(1, 5), dstBlkStride=stride)
-    draft.set(vROffset=128 * stride + 16 * choose.below(3))
+    draft.set(vROffset=128 * draft.values["dstBlkStride"] + 16 * choose.below(3))
     draft.operands["src"].least, draft.operands["srcOffset"].data = blocks * BLOCK_BYTES, _offsets(blocks, BLOCK_BYTES)
     draft.recipes = ("everyday", "whole", "round", "boundary")
 

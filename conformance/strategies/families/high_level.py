@@ -22,7 +22,8 @@ def function(draft: Draft) -> None:
 
 
 def _mean(draft: Draft) -> None:
-    length = draft.draw("n", _LENGTHS)
+    inner = draft.values.get("inner")
+    length = draft.pick("n", max(inner - draft.choose.below(8), 1)) if inner else draft.draw("n", _LENGTHS)
     draft.draw("outter", {(1, max(2, min(40, 4000 // max(length, 1)))): 1})
     per_block = draft.variant.slot().elements_in(BLOCK_BYTES)
     draft.ties.append(lambda: draft.set(inner=round_up(draft.values["n"], per_block)))

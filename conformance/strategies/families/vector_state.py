@@ -14,6 +14,7 @@ from specs import get_dtype
 
 def _mask(case: CaseBuilder, aims: Aims) -> None:
     form, by_words = case.variant.form_name.removesuffix("-words"), case.variant.form.overload == "words"
+    aims = aims.plus(lanes=aims.values["len"]) if "len" in aims.values else aims
     case.write(case.draft(case.governed(lambda it: it.form_name == form), aims.plus(by_words=by_words)))
 
 

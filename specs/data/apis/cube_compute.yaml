@@ -11,7 +11,7 @@ families:
       fm: {access: read, type: U, memory: [L0A]}
       filter: {access: read, type: S, memory: [L0B]}
     parameters:
-      m: &size {type: uint16_t, default: 0, range: [0, 4095]}
+      m: &size {type: uint16_t, default: 0, range: [0, 4095], unit: elements}
       n: *size
       k: *size
       unitFlag: {type: uint8_t, default: 0, range: [0, 3]}

@@ -1,6 +1,6 @@
 """Draws a job and a style that together are legal. What a case must show narrows the choices."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache
 
 from msgspec import structs
@@ -18,6 +18,7 @@ from conformance.strategies.families.queues.description import (
     Style,
     Sync,
 )
+from conformance.strategies.families.queues.placement import AIMED, draw_neighbours, far_element
 from conformance.strategies.families.queues.rendering import input_count, render
 from conformance.strategies.recipes import draw_scalar
 from conformance.strategies.template import Template
@@ -87,14 +88,23 @@ _NEEDS: dict[str, Needs] = {
 
 
 def draw_program(case: CaseBuilder, aims: Aims) -> Template:
-    """The aims' values are fields of `Needs`."""
+    """The aims' values are fields of `Needs`, the number of "cores", or the numbers of a program of placement."""
     choose, variant, api, form = case.choose, case.variant, case.variant.api.name, case.variant.form_name
     dtype = variant.slot() if variant.signature else None
     if dtype and dtype.bits == 4:
         return _packed_trait(case)
-    needs = replace(_NEEDS.get(f"{api} {form}") or _NEEDS.get(form) or _NEEDS.get(api) or Needs(), **aims.values)
+    if "index" in aims.values:
+        return far_element(case, aims.values["index"])
+    if not aims.values.keys().isdisjoint(AIMED):
+        return draw_neighbours(case, aims.values)
+    given = {it.name: aims.values[it.name] for it in fields(Needs) if it.name in aims.values}
+    needs = replace(_NEEDS.get(f"{api} {form}") or _NEEDS.get(form) or _NEEDS.get(api) or Needs(), **given)
     job = draw_job(choose, variant.target, needs, dtype, api if form in ("one-core", "cores") else "")
-    return render(job, draw_style(choose, job, needs), api, form)
+    style = draw_style(choose, job, needs)
+    if (cores := aims.values.get("cores")) and needs.several_cores is not False:  # a tile for each
+        job = replace(job, blocks=-(-cores // job.layers))
+        style = replace(style, cores=cores, tile_blocks=1)
+    return render(job, style, api, form)
 
 
 def _packed_trait(case: CaseBuilder) -> Template:

@@ -1,0 +1,86 @@
+"""Turns goals into the aims of one call."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from allpairspy import AllPairs
+
+from conformance.coverage.goals import Goal, is_stride, numbers, scalars, settings, special_values
+from conformance.strategies.draft import Aims
+from conformance.strategies.variants import Variant
+from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.record import Scalar
+
+_ROW_COUNTS = ("repeatTime", "repeatTimes", "blockCount", "ndNum", "nValue", "vRepeat")
+_LONG_COUNT = 1280  # more than a period of the data
+_TIMES = {"made twice": 2, "used twice": 2, "builds up": 3}
+
+
+def second_rows(variant: Variant) -> dict[str, int]:
+    """The least sizes at which the strides of a call count."""
+    own = numbers(variant)
+    found = {name: 2 for name in _ROW_COUNTS if name in own}
+    if variant.form.lanes == "continuous" and "mask" in own:
+        narrowest = min((variant.lane_type(it) for it in variant.api.operands), key=lambda it: it.bits)
+        found["mask"] = narrowest.elements_in(BLOCK_BYTES) + 2
+    return found
+
+
+@cache
+def _covering_array(factors: tuple[tuple[Any, ...], ...]) -> list[list[Any]]:
+    return list(AllPairs([list(it) for it in factors])) if len(factors) > 1 else [[it] for it in factors[0]]
+
+
+def settings_rows(variant: Variant) -> list[dict[str, Any]]:
+    """Few calls that together have every pair of values of two settings."""
+    own = settings(variant)
+    return [dict(zip(own, it, strict=True)) for it in _covering_array(tuple(own.values()))] if own else []
+
+
+def _setting(name: str, value: Any) -> Any:
+    if name == "saturation":
+        switch, _, state = value.partition(" ")
+        return (switch, state == "on") if state in ("on", "off") else None
+    return None if (name, value) == ("atomic", "none") else value
+
+
+def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) -> Aims:
+    """With `least`, a stride gets no more lanes than it needs to count."""
+    aims, values = Aims(), dict[str, Any]()
+    for goal in wanted:
+        named = dict(goal.values)
+        name, value = goal.values[-1]
+        if goal.kind == "limits":
+            values[name] = value
+        elif goal.kind == "pairs":
+            values |= {key: _setting(key, it) for key, it in named.items() if key in settings(variant)}
+        elif goal.kind == "scalars":
+            dtype = scalars(variant)[name]
+            values[name] = Scalar(dtype.name, special_values(dtype)[value])
+        elif goal.kind == "ends":
+            aims = replace(aims, first=named.get("start", aims.first), last=named.get("end", aims.last))
+            values["sharing"] = "apart"
+        elif goal.kind == "recipes" and "count" in numbers(variant):
+            values["count"] = _LONG_COUNT
+        elif goal.kind == "sequences":
+            aims = _in_sequence(variant, aims, name, value)
+    if any(map(is_stride, values)):
+        values = {name: it for name, it in second_rows(variant).items() if least or name != "mask"} | values
+    if least:
+        values["sharing"] = values.get("sharing", "apart" if any(map(is_stride, values)) else "tightest")
+    return replace(aims, values={**aims.values, **values})
+
+
+def _in_sequence(variant: Variant, aims: Aims, name: str, value: Any) -> Aims:
+    if name in ("cores", "placement"):
+        return aims.plus(**{name: value})
+    if name == "through":
+        return replace(aims, through=value)
+    if name == "inherits":
+        return replace(aims, times=2, inherits=value)
+    if value == "builds up":
+        adding = {"atomic": "Add", "cmatrixInitVal": False}
+        aims = aims.plus(sharing="apart", **{key: it for key, it in adding.items() if key in settings(variant)})
+    return replace(aims, times=_TIMES.get(value, 1), builds_up=value == "builds up")

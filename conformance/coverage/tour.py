@@ -1,0 +1,255 @@
+"""The default cases of an API: some that are drawn freely, and then others that aim at each goal still missing.
+
+A goal counts as met only once the model has run a case that is read to meet it. So an aim that a family cannot build,
+or that proves illegal, costs a try and leaves a hole.
+"""
+
+import random
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+
+from conformance.coverage.aiming import aims_at, settings_rows
+from conformance.coverage.goals import PROGRAMS, Goal, goals, is_stride, pairs, traits
+from conformance.coverage.reading import exercised, judges_a_result, met_by
+from conformance.coverage.reasons import reason
+from conformance.strategies.builder import CaseBuilder
+from conformance.strategies.choices import Chooser, Scripted, Simplest
+from conformance.strategies.draft import Aims, NoRoomError
+from conformance.strategies.families import add_call, build, new_case
+from conformance.strategies.seeded import default_count, seeded_cases
+from conformance.strategies.template import Template
+from conformance.strategies.variants import Variant
+from golden import Golden
+from reference_model import Case, Expected, RuleError
+from reference_model.errors import BrokenRule
+from reference_model.runner import run_case, run_cases
+from specs import UsageError
+
+# The tries at a goal: along with others, then alone, and at last in the smallest call that has it.
+_PACKED, _ALONE, _SMALLEST, _GIVEN_UP = range(4)
+_ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "recipes")
+_CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 6, 24, 1 << 20
+_PACKED_SIZE, _PACKED_STRIDE = 64, 512  # a greater one takes a call of its own
+_FAILURES_IN_A_ROW = 6  # of one number's values, after which its greater ones are not tried
+_CANNOT_BE_BUILT = (ValueError, ArithmeticError, LookupError, BrokenRule)
+
+Run = tuple[Case, dict[str, Expected]]
+
+
+def default_goldens(api: str, target: str, seed: int) -> Iterator[Golden]:
+    missing = {it for it in goals(api, target) if it.kind in _ORDER}
+    drawn = run_cases(seeded_cases(api, target, seed, range(default_count(api, target))))
+    for number, (case, outcome) in enumerate(drawn):
+        if isinstance(outcome, RuleError):
+            raise AssertionError(f"the strategy and the model disagree on case {number}:\n{case!r}\n{outcome}")
+        if judges_a_result(golden := Golden(f"{api}-{number:05d}", case, outcome.expected)):
+            missing -= exercised(golden, missing)
+            yield golden
+    for number, run in enumerate(_Tour(api, target, seed, missing).runs()):
+        yield Golden(f"{api}-aimed-{number:05d}", *run)
+
+
+def _field(goal: Goal) -> tuple[object, str]:
+    """Of a limit: the calls and the name that its value belongs to."""
+    return goal.values[:-1], goal.values[-1][0]
+
+
+def _value(goal: Goal) -> int:
+    return int(goal.values[-1][1]) if goal.kind == "limits" else 0
+
+
+@dataclass(frozen=True)
+class _Step:
+    """One call of a case, from which it can be made again alone."""
+
+    lead: Goal
+    aims: Aims
+    key: str  # of its dice; none for the simplest call
+
+    def chooser(self) -> Chooser:
+        return Scripted({}, random.Random(self.key)) if self.key else Simplest()
+
+
+class _Tour:
+    def __init__(self, api: str, target: str, seed: int, missing: set[Goal]) -> None:
+        self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
+        self._candidates, self._missing = goals(api, target), missing
+        own = (it for it in self._candidates if it in missing)
+        self._open = dict.fromkeys(sorted(own, key=lambda it: (_ORDER.index(it.kind), abs(_value(it)))))
+        self._tries, self._uses, self._failures = Counter[Goal](), Counter[object](), Counter[object]()
+        self._dice, self._turns = random.Random(self._key), count()
+        self._why = ""  # the last call could not be built
+        self._full: list[tuple[Variant, Goal]] = []
+
+    def runs(self) -> Iterator[Run]:
+        while self._open:
+            lead = next(iter(self._open))
+            variant = self._variant(lead)
+            if lead.kind == "recipes" or variant.api.executor in PROGRAMS:
+                yield from self._alone(variant, self._step(variant, lead, self._missing))
+            else:
+                yield from self._together(variant, lead)
+        for variant, goal in self._full:
+            yield from self._greatest(variant, goal)
+
+    def _variant(self, goal: Goal) -> Variant:
+        """Types and forms take turns. The last try takes the narrowest types, and lanes that an argument gives."""
+
+        def turn(it: Variant) -> tuple[int, ...]:
+            row = traits(it)["type"]
+            return self._uses[it], self._uses[it.form_name] + self._uses[row], self._dice.getrandbits(16)
+
+        def size(it: Variant) -> tuple[bool, int]:
+            widths = (max(it.lane_type(name).bits, 8) for name in it.api.operands)
+            return it.form.lanes != "continuous" or it.form.register, sum(widths)
+
+        is_last = self._tries[goal] == _SMALLEST and goal.kind == "limits"
+        found = min(self._candidates[goal], key=size if is_last else turn)
+        self._uses.update((found, found.form_name, traits(found)["type"]))
+        return found
+
+    def _fitting(self, variant: Variant, wanted: set[Goal]) -> Iterator[Goal]:
+        return (it for it in self._open if it in wanted and variant in self._candidates[it])
+
+    def _step(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> _Step:
+        stage = self._tries[lead]
+        others = self._companions(variant, lead, wanted) if stage == _PACKED else []
+        is_least = stage == _SMALLEST and lead.kind != "sequences"
+        key = "" if is_least and lead.kind == "limits" else f"{self._key}/{next(self._turns)}"
+        return _Step(lead, aims_at(variant, [*others, lead], least=is_least), key)
+
+    def _companions(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> list[Goal]:
+        """Other goals that the same call is likely to meet."""
+        if lead.kind == "pairs":
+            own = {name: traits(variant)[name] for name in ("type", "form")}
+            rows = ([it for it in pairs(own | row) if it in wanted] for row in settings_rows(variant))
+            best = max((it for it in rows if lead in it), key=len, default=[])
+            return [it for it in best if not self._tries[it] and it in self._open]
+        if lead.kind != "limits" or not (_value(lead) or is_stride(lead.values[-1][0])):
+            return []
+        by_name: dict[str, list[Goal]] = {}
+        for it in self._fitting(variant, wanted):
+            name = it.values[-1][0]
+            if it.kind == "limits" and not self._tries[it]:
+                least, most = (0, _PACKED_STRIDE) if is_stride(name) else (2, _PACKED_SIZE)
+                by_name.setdefault(name, []).extend([it] * (least <= _value(it) <= most))
+        return [own[self._dice.getrandbits(16) % min(len(own), 4)] for own in by_name.values() if own]
+
+    def _together(self, variant: Variant, lead: Goal | None) -> Iterator[Run]:
+        """One case, whose calls each lead with a goal of their own."""
+        case = new_case(Scripted({}, self._dice), variant)
+        steps, wanted, passed = list[_Step](), set(self._missing), set[Goal]()
+        while lead and len(steps) < _CALLS_PER_CASE and not _is_large(case):
+            step = self._step(variant, lead, wanted)
+            trial, met = self._tried(case, step, wanted)
+            if trial and (met or lead.kind == "sequences"):  # a sequence may take a second call
+                case, wanted, steps = trial, wanted - met, [*steps, step]
+            if lead not in met and not (trial and _takes_two_calls(lead) and lead not in passed):
+                self._failed(variant, lead, "ignored" if trial else self._why)
+            passed.add(lead)
+            lead = self._next_lead(variant, wanted)
+        if not steps:
+            return
+        if run := self._run(case.finish(), every_call=len(steps) > 1):
+            yield run
+        for step in steps:
+            if step.lead in self._open and not run and len(steps) > 1:
+                yield from self._alone(variant, step)
+            elif step.lead in self._open and (step.lead not in wanted or _takes_two_calls(step.lead)):
+                self._failed(variant, step.lead)
+
+    def _next_lead(self, variant: Variant, wanted: set[Goal]) -> Goal | None:
+        """The greater values of a number wait while a smaller one has its last try to come."""
+        waiting = {_field(it) for it, tries in self._tries.items() if tries == _SMALLEST and it in self._open}
+        later = (it for it in self._fitting(variant, wanted) if it.kind != "recipes" and self._tries[it] < _SMALLEST)
+        return next((it for it in later if it.kind != "limits" or _field(it) not in waiting), None)
+
+    def _tried(self, case: CaseBuilder, step: _Step, wanted: set[Goal]) -> tuple[CaseBuilder | None, set[Goal]]:
+        trial = case.branch(step.chooser())
+        try:
+            add_call(trial, step.aims)
+            first = 0 if step.lead.kind == "sequences" else len(case.calls)
+            return trial, met_by(trial.branch(trial.choose).finish().case, wanted, first)
+        except _CANNOT_BE_BUILT as error:
+            self._why = "full" if isinstance(error, NoRoomError) else "illegal"
+            return None, set()
+
+    def _alone(self, variant: Variant, step: _Step) -> Iterator[Run]:
+        template, why = None, "illegal"
+        try:
+            template = build(step.chooser(), variant, step.aims)
+        except _CANNOT_BE_BUILT as error:
+            why = "full" if isinstance(error, NoRoomError) else why
+        if template and step.lead.kind == "recipes":
+            wanted = [it for it in self._fitting(variant, self._missing) if it.kind == "recipes"]
+            yield from filter(None, (self._run(template, it.values[-1][1]) for it in wanted[:4]))
+        elif template and step.lead not in met_by(template.case, self._missing):
+            why = "ignored"
+        elif template and (run := self._run(template)):
+            yield run
+        if step.lead in self._open:
+            self._failed(variant, step.lead, why)
+
+    def _greatest(self, variant: Variant, goal: Goal) -> Iterator[Run]:
+        """Between an edge that fits and one that does not, the call that fills the memory."""
+
+        def template(value: int) -> Template | None:
+            lead = Goal(goal.kind, (*goal.values[:-1], (goal.values[-1][0], value)))
+            with suppress(*_CANNOT_BE_BUILT):
+                return build(Simplest(), variant, aims_at(variant, [lead], least=True))
+            return None
+
+        top = 1 << (_value(goal) - 1).bit_length()
+        values = range(top // 2, top, max(top // 128, 1))
+        at = bisect_left(values, True, key=lambda it: template(it) is None)
+        if at > 1 and (found := template(values[at - 1])) and (run := self._run(found)):
+            yield run
+
+    def _run(self, template: Template, recipe: str = "", *, every_call: bool = False) -> Run | None:
+        case = template.with_data(recipe or self._telling_recipe(template), self._dice.getrandbits(64))
+        try:
+            outcome = run_case(case, expectations=True)
+        except (RuleError, UsageError):
+            return None
+        if not judges_a_result(golden := Golden("", case, outcome.expected)):
+            return None
+        kinds = ({claim.kind for claim in it.claims if claim.bases} for it in outcome.expected.values())
+        if every_call and {"undefined"} in kinds:
+            return None
+        for it in exercised(golden, self._missing):
+            self._missing.remove(it)
+            self._open.pop(it, None)
+            self._failures[_field(it)] = 0
+        return case, outcome.expected
+
+    def _telling_recipe(self, template: Template) -> str:
+        """Where lanes are combined, a special value or a rounding could hide one that is misplaced."""
+        if self._candidates and next(iter(self._candidates.values()))[0].api.executor in ("vector", "function"):
+            return template.recipes[next(self._turns) % len(template.recipes)]
+        return "whole" if "whole" in template.recipes else template.recipes[0]
+
+    def _failed(self, variant: Variant, goal: Goal, why: str = "illegal") -> None:
+        self._tries[goal] += 1
+        is_full = why == "full"
+        is_excused = self._tries[goal] == _ALONE and goal.kind != "limits" and reason(self._api, self._target, goal)
+        if self._tries[goal] < _GIVEN_UP and not is_excused:
+            return
+        self._open.pop(goal, None)
+        if goal.kind == "limits" and (why != "illegal" or _value(goal) > _PACKED_SIZE) and _value(goal) > 1:
+            self._failures[_field(goal)] += _FAILURES_IN_A_ROW if is_full else 1
+            self._full += [(variant, goal)] * (is_full and not is_stride(_field(goal)[1]))
+            if self._failures[_field(goal)] >= _FAILURES_IN_A_ROW:
+                greater = [it for it in self._open if _value(it) > _value(goal) and _field(it) == _field(goal)]
+                self._open = {it: None for it in self._open if it not in greater}
+
+
+def _takes_two_calls(goal: Goal) -> bool:
+    return goal.values[-1][1] == "changed"
+
+
+def _is_large(case: CaseBuilder) -> bool:
+    return len(case.buffers) >= _BUFFERS_PER_CASE or sum(it.size for it in case.buffers.values()) >= _BYTES_PER_CASE

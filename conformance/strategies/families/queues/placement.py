@@ -1,0 +1,142 @@
+"""Blocks, views and pools that are alive together. Each gets data of its own, and then all are read back."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from conformance.strategies.builder import CaseBuilder
+from conformance.strategies.draft import NoRoomError
+from conformance.strategies.kernel import BYTE, call, staging
+from conformance.strategies.template import Template
+from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
+from reference_model.record import Call, Tensor
+
+AIMED = ("placement", "num", "depth", "len", "offset", "bufIDSize")
+_BARRIER = call("PipeBarrier", pipe="PIPE_ALL")
+
+
+class _Neighbours:
+    def __init__(self, case: CaseBuilder) -> None:
+        self.case = case
+        self.calls: list[Call] = [call("TPipe")]
+        self.filled: list[Tensor] = []
+        self.read: list[Tensor] = []
+        self.passed: list[Call] = []  # between filling and reading
+        self.freed: list[Call] = []
+
+    def length(self) -> int:
+        """Mostly no whole number of blocks, so that a neighbour shows how it was rounded."""
+        return self.case.choose.between(1, 5 * BLOCK_BYTES)
+
+    def _hold(self, name: str, length: int) -> Tensor:
+        self.filled.append(tensor := Tensor(name, BYTE.name, 0, whole_blocks(length)))
+        return tensor
+
+    def buffer(self, owner: str, length: int, view: tuple[int, int] | None = None) -> None:
+        """A view, by its offset and length, is filled after the whole, and read through it."""
+        name = f"buffer{len(self.calls)}"
+        self.calls += [
+            call("TBuf", name=name, position="VECCALC"),
+            call("InitBuffer", "buffer", owner=owner, que=name, len=length),
+            call("Get", "whole", que=name, result=f"{name}_whole"),
+        ]
+        self.read.append(self._hold(f"{name}_whole", length))
+        if view:
+            self.calls.append(call("Get", "part", que=name, result=f"{name}_part", offset=view[0], len=view[1]))
+            if whole := view[1] // BLOCK_BYTES * BLOCK_BYTES:
+                self._hold(f"{name}_part", whole)
+
+    def queue(self, owner: str, blocks: int, length: int, depth: int, *, binds: bool = False) -> None:
+        """As many blocks as its depth and the event IDs allow wait in it together, and must leave in their order."""
+        name, ids = f"queue{len(self.calls)}", self.case.target.event_ids
+        ends = {"srcPosition": "VECIN", "dstPosition": "VECOUT"} if binds else {"position": "VECIN"}
+        self.calls.append(call("TQueBind" if binds else "TQue", name=name, depth=depth, **ends))
+        self.calls.append(call("InitBuffer", "queue", owner=owner, que=name, num=blocks, len=length))
+        held = [self._hold(f"{name}_{at}", length) for at in range(blocks)]
+        self.calls += [call("AllocTensor", "returning", que=name, result=it.base) for it in held]
+        waiting = held[: min(depth, ids)][::-1]
+        left = [replace(it, base=f"{name}_out{at}") for at, it in enumerate(waiting)]
+        self.passed += [call("EnQue", que=name, tensor=it.base) for it in waiting]
+        self.passed += [call("DeQue", "returning", que=name, result=it.base) for it in left]
+        self.read += (kept := [*left, *held[len(waiting) :]])
+        for it in kept:
+            self.freed += [call("FreeTensor", que=name, tensor=it.base), call("FreeAllEvent", que=name)]
+
+    def pool(self, name: str, owner: str, length: int, slots: int = 4, shares: str = "") -> None:
+        self.calls.append(call("TBufPool", name=name, position="VECCALC", bufIDSize=slots))
+        sharing = {"shareBuf": shares} if shares else {}
+        self.calls.append(
+            call("InitBufPool", "shared" if shares else "own", owner=owner, bufPool=name, len=length, **sharing)
+        )
+
+    def finish(self) -> Template:
+        case = self.case
+        if sum(it.size or 0 for it in self.read) > case.target.memories["UB"].size:
+            raise NoRoomError(f"{case.variant}: UB is full")
+        x = case.in_gm("x", BYTE, sum(it.size or 0 for it in self.filled))
+        y = case.in_gm("y", BYTE, sum(it.size or 0 for it in self.read), role="out")
+        calls = [*self.calls, *_copies(x, self.filled), *self.passed, _BARRIER, *_copies(y, self.read)]
+        case.calls += [*calls, _BARRIER, *self.freed]
+        return case.finish()
+
+
+def _copies(in_gm: Tensor, tensors: list[Tensor]) -> list[Call]:
+    calls, start = [], 0
+    for it in tensors:
+        part, size = replace(in_gm, offset=start, size=it.size), it.size or 0
+        dst, src = (it, part) if in_gm.base == "x" else (part, it)
+        calls += [_BARRIER] * it.base.endswith("_part") + [staging("DataCopy", "count", dst=dst, src=src, count=size)]
+        start += size
+    return calls
+
+
+def draw_neighbours(case: CaseBuilder, aimed: Mapping[str, int]) -> Template:
+    """The aims go to the calls of the API under test, and all else is small."""
+    choose, api, form, made = case.choose, case.variant.api, case.variant.form, _Neighbours(case)
+    names = set(api.arguments(form.overload))
+    depth, length = aimed.get("depth", choose.between(1, 3)), aimed.get("len")
+    if (length or 0) + aimed.get("offset", 0) > case.target.memories["UB"].size:
+        raise NoRoomError(f"{case.variant}: UB is full")
+    blocks = aimed.get("num", min(depth, case.target.event_ids) + 1)
+    made.buffer("", length if length and names.isdisjoint({"num", "offset", "bufPool"}) else made.length())
+    binds = "srcPosition" in names
+    made.queue("", blocks, length if length and "num" in names else made.length(), depth, binds=binds)
+    view = (
+        aimed.get("offset", BLOCK_BYTES * choose.below(4)),
+        length if length and "offset" in names else BLOCK_BYTES + made.length(),
+    )
+    made.buffer("", view[0] + whole_blocks(view[1]) + BLOCK_BYTES * choose.below(2), view)
+    if blocks < 32:  # a TPipe has 64 blocks in all
+        _pools(made, length if "bufPool" in names else None, aimed.get("bufIDSize", 4), "shareBuf" in names)
+        made.buffer("", made.length())
+    return made.finish()
+
+
+def _pools(made: _Neighbours, length: int | None, slots: int, shares: bool) -> None:
+    """A pool that is filled to its last byte, and beside it one with a pool inside."""
+    length = length or made.length() + 8 * BLOCK_BYTES
+    made.pool("first", "", length, slots)
+    if shares:
+        made.pool("second", "", length, slots, "first")
+    count = max(min(slots, whole_blocks(length) // BLOCK_BYTES, 16), 1)
+    for size in [BLOCK_BYTES] * (count - 1) + [whole_blocks(length) - (count - 1) * BLOCK_BYTES]:
+        made.buffer("second" if shares else "first", size)
+    made.pool("outer", "", 32 * BLOCK_BYTES)
+    made.buffer("outer", made.length())
+    made.pool("inner", "outer", 16 * BLOCK_BYTES)
+    made.queue("inner", 2, made.length(), 1)
+    made.buffer("outer", made.length())
+
+
+def far_element(case: CaseBuilder, index: int) -> Template:
+    """Scalar code swaps the first element of a tensor with another."""
+    dtype = case.variant.slot()
+    if (size := whole_blocks(dtype.size_of(index + 2))) + 2 * BLOCK_BYTES > case.free("UB"):
+        raise NoRoomError(f"{case.variant}: UB is full")
+    case.cursors["UB"] = 0
+    held, places = case.guarded("dst", "VECCALC", dtype, size, None, dtype), (index, int(not index))
+    reads = [call("GetValue", src=held, index=it, result=f"at{it}") for it in places]
+    writes = [call("SetValue", dst=held, index=it, value=f"at{other}") for it, other in (places, places[::-1])]
+    case.add(*reads, *writes, pipes=("S",))
+    case.deliver()
+    return case.finish()
