@@ -16,10 +16,10 @@ import numpy as np
 from defects.planting import CATALOGUE, Planted
 from msgspec.structs import replace
 
+from conformance.coverage.tour import default_goldens
 from conformance.fuzz import folder
 from conformance.fuzz.batches import Settings
 from conformance.fuzz.campaign import Campaign
-from conformance.strategies.seeded import default_count, seeded_cases
 from conformance.workers import Workers
 from golden.describe import mismatches
 from reference_model import run_case
@@ -31,7 +31,7 @@ SECONDS = 60
 
 def default_cases(defect):
     for api in defect.apis:
-        yield from seeded_cases(api, defect.target, 0, range(default_count(api, defect.target)))
+        yield from (it.case for it in default_goldens(api, defect.target, 0))
 
 
 def by_goldens(defect):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from conformance.coverage.tour import default_goldens
 from conformance.probes import assumptions, probes
 from conformance.strategies.seeded import default_count, seeded_cases
 from conformance.strategies.sweeps import exhaustive_case, exhaustive_parts
@@ -37,7 +38,7 @@ _CASES_PER_TASK = 256
 
 @dataclass(frozen=True)
 class Request:
-    """What fixes a file's contents. `cases` is for each API; None leaves it to the API's size."""
+    """What fixes a file's contents. `cases` is for each API; None asks for its default cases."""
 
     target: str
     apis: tuple[str, ...]
@@ -53,7 +54,7 @@ class Request:
 
     @property
     def total(self) -> int:
-        """Without the probes, whose number is known once they are made."""
+        """Without the probes and the aimed cases, whose number is known once they are made."""
         return sum(self.count(api) + self.illegal + len(self.parts(api)) for api in self.apis)
 
     def parts(self, api: str) -> list[tuple[int, int]]:
@@ -127,7 +128,9 @@ def _packed(make: Task[Iterable[Golden]], profile: Profile | None) -> tuple[Batc
 
 def _tasks(request: Request) -> Iterator[Task[Iterable[Golden]]]:
     for api in request.apis:
-        for illegal, count in ((False, request.count(api)), (True, request.illegal)):
+        if request.cases is None:
+            yield partial(default_goldens, api, request.target, request.seed)
+        for illegal, count in ((False, request.cases or 0), (True, request.illegal)):
             for start in range(0, count, _CASES_PER_TASK):
                 yield partial(_drawn, request, api, range(start, min(start + _CASES_PER_TASK, count)), illegal)
         for index, part in enumerate(request.parts(api)):

@@ -24,7 +24,7 @@ _VALUES_SHOWN = 4
 @target_option
 @options.api_option
 @click.option("--cases", type=click.IntRange(1, _MAX_CASES_PER_API), metavar="N",
-              help="Cases for each API. By default 12 to 200, or more where an API has many types.")  # fmt: skip
+              help="Draw N cases freely for each API, in place of those that aim at its goals.")  # fmt: skip
 @click.option("--illegal", type=click.IntRange(0, _MAX_CASES_PER_API), default=0, metavar="N",
               help="Also N cases for each API that break one rule.")  # fmt: skip
 @options.seed_option

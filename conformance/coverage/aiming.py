@@ -7,12 +7,15 @@ from typing import Any
 
 from allpairspy import AllPairs
 
-from conformance.coverage.goals import Goal, is_stride, numbers, scalars, settings, special_values
+from conformance.coverage.goals import Goal, goals, is_stride, numbers, scalars, settings, special_values
 from conformance.strategies.draft import Aims
 from conformance.strategies.variants import Variant
+from reference_model.errors import BrokenRule
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
 
+# A family may fail in any of these ways on values that no legal call has.
+CANNOT_BE_BUILT = (ValueError, ArithmeticError, LookupError, BrokenRule)
 _ROW_COUNTS = ("repeatTime", "repeatTimes", "blockCount", "ndNum", "nValue", "vRepeat")
 _LONG_COUNT = 1280  # more than a period of the data
 _TIMES = {"made twice": 2, "used twice": 2, "builds up": 3}
@@ -44,6 +47,12 @@ def _setting(name: str, value: Any) -> Any:
         switch, _, state = value.partition(" ")
         return (switch, state == "on") if state in ("on", "off") else None
     return None if (name, value) == ("atomic", "none") else value
+
+
+@cache
+def aimed_goals(api: str, target: str) -> tuple[Goal, ...]:
+    """Those that the structure of one call can meet, and that chance is unlikely to."""
+    return tuple(it for it in goals(api, target) if it.kind in ("limits", "ends", "pairs", "scalars", "sequences"))
 
 
 def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) -> Aims:

@@ -4,19 +4,17 @@ from bisect import bisect_left
 from contextlib import suppress
 from functools import cache
 
-from conformance.coverage.aiming import second_rows
+from conformance.coverage.aiming import CANNOT_BE_BUILT, second_rows
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, numbers, scalars, special_values
 from conformance.coverage.reading import reaches
 from conformance.strategies.choices import Simplest
-from conformance.strategies.draft import Aims, Draft, UnreachableError, arguments_in
+from conformance.strategies.draft import Aims, Draft, arguments_in
 from conformance.strategies.families import new_case
 from conformance.strategies.kernel import GM_BYTES
 from conformance.strategies.variants import Variant, variants
-from reference_model.errors import BrokenRule
 from reference_model.execution.binding import BoundCall
 from reference_model.execution.rules import constraints
 from reference_model.record import Scalar
-from specs import UsageError
 from specs.formulas import names_in
 
 
@@ -52,7 +50,7 @@ def _forbidden(variant: Variant, goal: Goal) -> str:
     values = {name: it for name, it in goal.values if name in api.parameters}
     for name, dtype in scalars(variant).items() if goal.kind == "scalars" else ():
         values |= {name: Scalar(dtype.name, special_values(dtype)[values[name]])} if name in values else {}
-    with suppress(UnreachableError, BrokenRule, UsageError, ArithmeticError, LookupError):
+    with suppress(*CANNOT_BE_BUILT):
         for it in constraints(_simplest(variant, values)) if values else ():
             if it.rule.severity == "error" and it.subject.partition(".")[0] not in api.operands and not it.holds:
                 formulas = [it.subject, *(each for clause in it.rule.all_clauses for each in clause.formulas)]
@@ -94,7 +92,7 @@ def _overflow(variant: Variant, name: str, value: int) -> str:
     }
     if name == COUNTER:  # with strides of 0, any number of repeats fits
         return ""
-    with suppress(UnreachableError, BrokenRule, UsageError, ArithmeticError, LookupError):
+    with suppress(*CANNOT_BE_BUILT):
         if is_stride(name):
             least |= second_rows(variant)
         base = {it[0]: it[3] for it in reaches(_simplest(variant, least))} if is_stride(name) else {}

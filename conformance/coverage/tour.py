@@ -12,21 +12,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
-from conformance.coverage.aiming import aims_at, settings_rows
+from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, settings_rows
 from conformance.coverage.goals import PROGRAMS, Goal, goals, is_stride, pairs, traits
 from conformance.coverage.reading import exercised, judges_a_result, met_by
 from conformance.coverage.reasons import reason
 from conformance.strategies.builder import CaseBuilder
-from conformance.strategies.choices import Chooser, Scripted, Simplest
+from conformance.strategies.choices import Chooser, Simplest
 from conformance.strategies.draft import Aims, NoRoomError
 from conformance.strategies.families import add_call, build, new_case
-from conformance.strategies.seeded import default_count, seeded_cases
+from conformance.strategies.seeded import FromBytes, default_count, seeded_cases
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant
 from golden import Golden
 from reference_model import Case, Expected, RuleError
-from reference_model.errors import BrokenRule
-from reference_model.runner import run_case, run_cases
+from reference_model.runner import expectations_of, run_case
 from specs import UsageError
 
 # The tries at a goal: along with others, then alone, and at last in the smallest call that has it.
@@ -35,18 +34,17 @@ _ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "
 _CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 6, 24, 1 << 20
 _PACKED_SIZE, _PACKED_STRIDE = 64, 512  # a greater one takes a call of its own
 _FAILURES_IN_A_ROW = 6  # of one number's values, after which its greater ones are not tried
-_CANNOT_BE_BUILT = (ValueError, ArithmeticError, LookupError, BrokenRule)
 
 Run = tuple[Case, dict[str, Expected]]
 
 
 def default_goldens(api: str, target: str, seed: int) -> Iterator[Golden]:
     missing = {it for it in goals(api, target) if it.kind in _ORDER}
-    drawn = run_cases(seeded_cases(api, target, seed, range(default_count(api, target))))
+    drawn = expectations_of(seeded_cases(api, target, seed, range(default_count(api, target))))
     for number, (case, outcome) in enumerate(drawn):
         if isinstance(outcome, RuleError):
             raise AssertionError(f"the strategy and the model disagree on case {number}:\n{case!r}\n{outcome}")
-        if judges_a_result(golden := Golden(f"{api}-{number:05d}", case, outcome.expected)):
+        if judges_a_result(golden := Golden(f"{api}-{number:05d}", case, outcome)):
             missing -= exercised(golden, missing)
             yield golden
     for number, run in enumerate(_Tour(api, target, seed, missing).runs()):
@@ -71,7 +69,7 @@ class _Step:
     key: str  # of its dice; none for the simplest call
 
     def chooser(self) -> Chooser:
-        return Scripted({}, random.Random(self.key)) if self.key else Simplest()
+        return FromBytes(self.key) if self.key else Simplest()
 
 
 class _Tour:
@@ -141,7 +139,7 @@ class _Tour:
 
     def _together(self, variant: Variant, lead: Goal | None) -> Iterator[Run]:
         """One case, whose calls each lead with a goal of their own."""
-        case = new_case(Scripted({}, self._dice), variant)
+        case = new_case(FromBytes(f"{self._key}/{next(self._turns)}"), variant)
         steps, wanted, passed = list[_Step](), set(self._missing), set[Goal]()
         while lead and len(steps) < _CALLS_PER_CASE and not _is_large(case):
             step = self._step(variant, lead, wanted)
@@ -174,7 +172,7 @@ class _Tour:
             add_call(trial, step.aims)
             first = 0 if step.lead.kind == "sequences" else len(case.calls)
             return trial, met_by(trial.branch(trial.choose).finish().case, wanted, first)
-        except _CANNOT_BE_BUILT as error:
+        except CANNOT_BE_BUILT as error:
             self._why = "full" if isinstance(error, NoRoomError) else "illegal"
             return None, set()
 
@@ -182,7 +180,7 @@ class _Tour:
         template, why = None, "illegal"
         try:
             template = build(step.chooser(), variant, step.aims)
-        except _CANNOT_BE_BUILT as error:
+        except CANNOT_BE_BUILT as error:
             why = "full" if isinstance(error, NoRoomError) else why
         if template and step.lead.kind == "recipes":
             wanted = [it for it in self._fitting(variant, self._missing) if it.kind == "recipes"]
@@ -199,7 +197,7 @@ class _Tour:
 
         def template(value: int) -> Template | None:
             lead = Goal(goal.kind, (*goal.values[:-1], (goal.values[-1][0], value)))
-            with suppress(*_CANNOT_BE_BUILT):
+            with suppress(*CANNOT_BE_BUILT):
                 return build(Simplest(), variant, aims_at(variant, [lead], least=True))
             return None
 

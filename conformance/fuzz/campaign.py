@@ -16,6 +16,7 @@ from conformance.workers import Workers
 from golden.store.writer import write_goldens
 
 _BATCH_SIZES = (4, 8, 16)  # by round; the first are small, so that a short campaign is a wide one
+_TOUR_SIZE = 128
 _SAVE_SECONDS = 2
 
 
@@ -24,7 +25,6 @@ class Campaign:
         self.state: State = stored.load(folder, settings)
         self._folder, self._settings, self._workers = folder, settings, workers
         self._groups = settings.cell_groups()
-        self._round = sum(not it.is_tour for it in self._groups)
 
     def coverage(self) -> dict[str, tuple[int, int]]:
         return coverage(self._groups, self.state.progress.values())
@@ -71,11 +71,9 @@ class Campaign:
             number, planned = number + 1, planned + size
 
     def _batch(self, number: int) -> tuple[int, int]:
-        """Its group and size. The tours come between the first round and the second."""
-        if number >= len(self._groups):
-            lap, group = divmod(number - len(self._groups), self._round)
-            return group, _BATCH_SIZES[min(lap + 1, len(_BATCH_SIZES) - 1)]
-        return number, len(self._groups[number].cells) if self._groups[number].is_tour else _BATCH_SIZES[0]
+        """Its group and size. The tours come at the end of each round."""
+        lap, group = divmod(number, len(self._groups))
+        return group, _TOUR_SIZE if self._groups[group].is_tour else _BATCH_SIZES[min(lap, len(_BATCH_SIZES) - 1)]
 
     def _merge(self, done: BatchResult) -> None:
         state = self.state

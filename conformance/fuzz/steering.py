@@ -7,6 +7,7 @@ and still give the same cases for any number of workers.
 import random
 import zlib
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
@@ -15,23 +16,25 @@ from itertools import groupby
 import numpy as np
 from msgspec import Struct, field
 
+from conformance.coverage.aiming import aimed_goals
+from conformance.coverage.reading import met_by
 from conformance.fuzz.trials import Cell, Trial
 from conformance.strategies import sweeps
 from conformance.strategies.breaker import breaches
 from conformance.strategies.choices import Script, Scripted
-from conformance.strategies.edges import edges
 from conformance.strategies.lanes import LANDMARKS
 from conformance.strategies.template import EVERY_PATTERN, Template
 from conformance.strategies.variants import variants
-from reference_model import Case
+from reference_model import Case, RuleError, run_case
 from reference_model.numerics import formats
-from specs import get_api, get_dtype
+from specs import UsageError, get_api, get_dtype
 from specs.schema import DType
 
 FEWEST_GROUPS = 32
 _CELLS_PER_GROUP = {"own": 64, "pooled": 32, "illegal": 128}
 _FEATURE_BITS = 1 << 14  # a fixed table, so that memory stays flat
 _CANDIDATES = 2
+_TRIES_AT_GOALS = 16
 _EXACT_BELOW = 1100  # a smaller number is a feature by itself
 _PARTS = (1 << 16) // sweeps.LONGEST
 
@@ -40,7 +43,7 @@ _PARTS = (1 << 16) // sweeps.LONGEST
 class CellGroup:
     name: str
     cells: tuple[Cell, ...]
-    is_tour: bool = False  # gone through once, early on
+    is_tour: bool = False  # its one cell stands for all the goals of an API
 
 
 class Progress(Struct):
@@ -51,6 +54,7 @@ class Progress(Struct):
     lacking: dict[str, int] = field(default_factory=dict)  # visits that the backend could not run
     classes: dict[str, int] = field(default_factory=dict)  # by API and type, a bit for each class of value
     features: bytes = bytes(_FEATURE_BITS // 8)
+    goals: dict[str, bool] = field(default_factory=dict)  # of a tour: those that it has aimed at or met, and which
 
 
 def _cells(api: str, target: str, *, walks: bool) -> Iterator[Cell]:
@@ -81,14 +85,8 @@ def cell_groups(target: str, apis: tuple[str, ...], *, illegal: bool, walks: boo
     once = [group for _, group in sorted(ranked, key=lambda it: it[0])]  # so a short campaign meets most APIs
     copies = -(-FEWEST_GROUPS // len(once))
     rounds = [CellGroup(f"{it.name}.{copy}", it.cells) for copy in range(copies) for it in once]
-    tours = [
-        CellGroup(f"{api} edges", _edges(api, target), is_tour=True) for api in apis if walks and edges(api, target)
-    ]
+    tours = [CellGroup(f"{api} goals", (Cell(target, api, "legal", 0),), is_tour=True) for api in apis if walks]
     return (*rounds, *tours)
-
-
-def _edges(api: str, target: str) -> tuple[Cell, ...]:
-    return tuple(Cell(target, api, "edge", number) for number in range(len(edges(api, target))))
 
 
 def value_classes(dtype: DType) -> int:
@@ -128,9 +126,32 @@ class Steering:
         self._key = f"{seed}/{group.name}"
         cells = sorted(group.cells, key=lambda it: zlib.crc32(f"{self._key}/{it.label}".encode()))
         self.labels = {cell: cell.label for cell in cells if cell.api not in avoided}
+        self._toured = group.cells[0] if group.is_tour else None
+
+    def _toward_a_goal(self, toured: Cell, dice: random.Random) -> tuple[Trial, Case] | None:
+        """A legal case that meets a goal which this tour has not. Once each has been tried, it starts again."""
+        known, own = self.progress.goals, aimed_goals(toured.api, toured.target)
+        wanted = {goal: number for number, goal in enumerate(own) if str(goal) not in known}
+        if not wanted:
+            known.clear()
+        for goal in sorted(wanted, key=lambda it: zlib.crc32(f"{self._key}/{it}".encode()))[:_TRIES_AT_GOALS]:
+            known[str(goal)] = False
+            cell, choose = Cell(toured.target, toured.api, "goal", wanted[goal]), Scripted({}, dice)
+            template = cell.draw(choose)
+            # The first recipe has ordinary values: among NaNs and infinities a misplaced lane could pass.
+            trial = Trial(cell, choose.made, template.recipes[0], dice.getrandbits(64))
+            with suppress(RuleError, UsageError):
+                run_case(case := trial.case(template))
+                if goal in (met := met_by(case, wanted)):
+                    known |= dict.fromkeys(sorted(map(str, met)), True)
+                    return trial, case
+        return None
 
     def next(self) -> tuple[Trial, Case]:
         dice = random.Random(f"{self._key}/{self.progress.turns}")
+        if self._toured and (aimed := self._toward_a_goal(self._toured, dice)):
+            self.progress.turns += 1
+            return aimed
         cell = self._cell()
         visit = self._visits(cell)
         script, template = self._structure(cell, visit, dice)
@@ -138,8 +159,6 @@ class Steering:
         if cell.kind == "values":
             walk = random.Random(f"{self._key}/{visit // _PARTS}").getrandbits(48)
             recipe, seed = EVERY_PATTERN, walk << 16 | visit % _PARTS * sweeps.LONGEST
-        elif cell.kind == "edge":
-            recipe = "everyday"  # among NaNs and infinities a misplaced lane could pass
         trial = Trial(cell, script, recipe, seed)
         case = trial.case(template)
         self.progress.turns += 1
@@ -167,7 +186,7 @@ class Steering:
         cells = [it for it in self.labels if it.kind == wanted and not self._is_spent(it)]
         if wanted == "values" and cells:
             return max(cells, key=lambda it: (self._visits(it) % _PARTS, -self._visits(it)))
-        cells = cells or [it for it in self.labels if it.kind in ("legal", "illegal", "edge")]
+        cells = cells or [it for it in self.labels if it.kind in ("legal", "illegal")]
         return min(cells, key=lambda it: self._visits(it) + 8 * self.progress.lacking.get(self.labels[it], 0))
 
     def _is_spent(self, cell: Cell) -> bool:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import pytest
 
 from conformance import cases
+from conformance.coverage.tour import default_goldens
 from conformance.fuzz.checker import CaseChecker, Check, Failure
-from conformance.strategies.seeded import default_count, seeded_cases
 from conformance.suite.conftest import ForAll
 from golden.verdicts.counting import NOTHING_TO_JUDGE
 from golden.verdicts.differences import input_lines
@@ -53,11 +53,11 @@ def test_drawn_cases(
 
 @pytest.mark.sweep
 def test_default_goldens(target: str, api: str, checker: CaseChecker, request: pytest.FixtureRequest) -> None:
-    drawn = list(seeded_cases(api, target, 0, range(default_count(api, target))))
+    drawn = {it.id: it.case for it in default_goldens(api, target, 0)}
     with _counted(request) as checks:
-        for number, check in enumerate(checker.check_all(drawn)):
+        for (name, case), check in zip(drawn.items(), checker.check_all(list(drawn.values())), strict=True):
             checks.append(check)
             if check.failure:
-                detail = checker.explained(drawn[number], check.failure)
-                lines = [f"case {api}-{number:05d} of `ascheck generate`", detail, repr(drawn[number])]
+                detail = checker.explained(case, check.failure)
+                lines = [f"case {name} of `ascheck generate`", detail, repr(case)]
                 pytest.fail("\n".join(lines), pytrace=False)

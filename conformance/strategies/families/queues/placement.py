@@ -101,10 +101,8 @@ def draw_neighbours(case: CaseBuilder, aimed: Mapping[str, int]) -> Template:
     made.buffer("", length if length and names.isdisjoint({"num", "offset", "bufPool"}) else made.length())
     binds = "srcPosition" in names
     made.queue("", blocks, length if length and "num" in names else made.length(), depth, binds=binds)
-    view = (
-        aimed.get("offset", BLOCK_BYTES * choose.below(4)),
-        length if length and "offset" in names else BLOCK_BYTES + made.length(),
-    )
+    viewed = length if length and "offset" in names else BLOCK_BYTES + made.length()
+    view = aimed.get("offset", BLOCK_BYTES * choose.below(4)), viewed
     made.buffer("", view[0] + whole_blocks(view[1]) + BLOCK_BYTES * choose.below(2), view)
     if blocks < 32:  # a TPipe has 64 blocks in all
         _pools(made, length if "bufPool" in names else None, aimed.get("bufIDSize", 4), "shareBuf" in names)
