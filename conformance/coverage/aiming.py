@@ -15,7 +15,7 @@ from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
 
 # A family may fail in any of these ways on values that no legal call has.
-CANNOT_BE_BUILT = (ValueError, ArithmeticError, LookupError, BrokenRule)
+CANNOT_BE_BUILT = (ValueError, ArithmeticError, LookupError, AttributeError, TypeError, BrokenRule)
 _ROW_COUNTS = ("repeatTime", "repeatTimes", "blockCount", "ndNum", "nValue", "vRepeat")
 _LONG_COUNT = 1280  # more than a period of the data
 _TIMES = {"made twice": 2, "used twice": 2, "builds up": 3}

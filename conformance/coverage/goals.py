@@ -48,11 +48,10 @@ def is_stride(name: str) -> bool:
 
 @cache
 def traits(variant: Variant) -> dict[str, str]:
-    """Forms of lanes share their numbers. Other forms do if they have one overload and one route."""
-    form, route = variant.form, variant.form.route
-    way = f" from {route.src or 'a scalar'} to {route.dst}" if route else ""
-    row = f"{variant.signature or ''} {variant.mode}".strip()
-    return {"type": row, "form": variant.form_name, "calls": "" if form.lanes else form.overload + way}
+    """The calls that take one route, or that have none, share the goals of their numbers."""
+    route, row = variant.form.route, f"{variant.signature or ''} {variant.mode}".strip()
+    way = f"from {route.src or 'a scalar'} to {route.dst}" if route else ""
+    return {"type": row, "form": variant.form_name, "calls": way}
 
 
 @cache

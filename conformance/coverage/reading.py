@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from conformance.coverage import goals
 from conformance.coverage.goals import COUNTER, SATURATIONS, Goal, goal
 from conformance.strategies.draft import footprints
-from conformance.strategies.kernel import after_setters, bound, guard_in, usable_end
+from conformance.strategies.kernel import after_plan, after_setters, bound, guard_in, usable_end
 from conformance.strategies.variants import Variant, variants
 from golden import Golden
 from reference_model import instructions
@@ -28,11 +28,14 @@ _NEIGHBOURS = 6
 class _Seen:
     call: BoundCall
     variant: Variant
+    follows_directly: bool  # no setter lies between it and the call before
 
 
 def judges_a_result(golden: Golden) -> bool:
-    """Bytes that must be left alone are no result."""
-    return any(claim.bases and claim.kind != "undefined" for it in golden.expected.values() for claim in it.claims)
+    """Bytes that must be left alone are no result. Where calls only order or place the copies, their data is."""
+    is_program = get_api(golden.case.api).executor in goals.PROGRAMS
+    claims = (claim for it in golden.expected.values() for claim in it.claims)
+    return any((claim.bases or is_program) and claim.kind != "undefined" for claim in claims)
 
 
 def exercised(golden: Golden, wanted: Container[Goal]) -> set[Goal]:
@@ -69,15 +72,17 @@ def met_by(case: Case, wanted: Container[Goal], first: int = 0) -> set[Goal]:
 
 def _under_test(case: Case, calls: Sequence[Call], kind: str, own: list[Variant], first: int) -> Iterator[_Seen]:
     api, target, registers = get_api(case.api), get_target(case.target), Registers()
-    for at, record in enumerate(calls):
-        if at >= first and record.api == api.name and not record.staging:
+    before = ""
+    for at, record in ((at, it) for at, it in enumerate(calls) if not it.staging):
+        if at >= first and record.api == api.name:
             call = bound(record, target, registers, kind)
             key = (record.overload, call.signature, call.args.get(api.mode_parameter))
             for it in own:
                 if key == (it.form.overload, it.signature, it.mode or key[2]):
-                    yield _Seen(call, it)
-        if not record.staging:
-            registers = after_setters(registers, [record], target)
+                    yield _Seen(call, it, before == api.name)
+                    if kind == "cube" and goals.inheriting(it):  # the footprints of the next call may depend on it
+                        registers = after_plan(registers, instructions.plan(call))
+        registers, before = after_setters(registers, [record], target), record.api
 
 
 def reaches(call: BoundCall) -> list[tuple[str, str, int, int, int]]:
@@ -158,7 +163,7 @@ def _of_calls(seen: list[_Seen]) -> Iterator[Goal]:
         is_same = _plain_arguments(one) == _plain_arguments(other)
         where = {"form": own["form"]} if is_same else {"calls": own["calls"]}
         yield goal("sequences", **where, call="made twice" if is_same else "changed")
-        if one.registers is not other.registers:  # a setter came between
+        if not later.follows_directly:
             continue
         for name in goals.inheriting(later.variant):
             if one.args[name] and not other.args[name]:

@@ -11,9 +11,12 @@ from conformance.strategies.choices import Simplest
 from conformance.strategies.draft import Aims, Draft, arguments_in
 from conformance.strategies.families import new_case
 from conformance.strategies.kernel import GM_BYTES
+from conformance.strategies.lanes import widest
 from conformance.strategies.variants import Variant, variants
 from reference_model.execution.binding import BoundCall
+from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.execution.rules import constraints
+from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
 from specs.formulas import names_in
 
@@ -84,6 +87,16 @@ def _first_overflow(variant: Variant, name: str) -> tuple[int, str]:
     return (edges[at], _overflow(variant, name, edges[at])) if at < len(edges) else (0, "")
 
 
+def _lanes_for(variant: Variant, stride: str) -> dict[str, int]:
+    """The fewest with which a stride counts."""
+    form, operands = variant.form, variant.api.operands
+    owner = next((name for name, it in operands.items() if it.block_stride == stride), None)
+    if not owner:
+        return {COUNTER: widest(variant).elements_in(REPEAT_BYTES) + 2} if form.counter and not form.per_repeat else {}
+    second = variant.lane_type(owner).elements_in(BLOCK_BYTES)
+    return {COUNTER: 3 | 3 << second} if form.lanes == "bits" else {COUNTER: second + 2, "mask": second + 2}
+
+
 def _overflow(variant: Variant, name: str, value: int) -> str:
     """With every other number at its least. For a stride, only the distance that it adds is counted."""
     least: dict[str, object] = {
@@ -94,7 +107,7 @@ def _overflow(variant: Variant, name: str, value: int) -> str:
         return ""
     with suppress(*CANNOT_BE_BUILT):
         if is_stride(name):
-            least |= second_rows(variant)
+            least |= second_rows(variant) | _lanes_for(variant, name)
         base = {it[0]: it[3] for it in reaches(_simplest(variant, least))} if is_stride(name) else {}
         for operand, space, _, reach, _ in reaches(_simplest(variant, least | {name: value})):
             if space == "GM" and reach - base.get(operand, 0) > GM_BYTES:

@@ -7,33 +7,35 @@ or that proves illegal, costs a try and leaves a hole.
 import random
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
 from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, settings_rows
-from conformance.coverage.goals import PROGRAMS, Goal, goals, is_stride, pairs, traits
+from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, pairs, traits
 from conformance.coverage.reading import exercised, judges_a_result, met_by
 from conformance.coverage.reasons import reason
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.choices import Chooser, Simplest
 from conformance.strategies.draft import Aims, NoRoomError
 from conformance.strategies.families import add_call, build, new_case
+from conformance.strategies.kernel import GM_BYTES
 from conformance.strategies.seeded import FromBytes, default_count, seeded_cases
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant
 from golden import Golden
 from reference_model import Case, Expected, RuleError
 from reference_model.runner import expectations_of, run_case
-from specs import UsageError
+from specs import get_api
 
 # The tries at a goal: along with others, then alone, and at last in the smallest call that has it.
 _PACKED, _ALONE, _SMALLEST, _GIVEN_UP = range(4)
 _ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "recipes")
 _CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 6, 24, 1 << 20
 _PACKED_SIZE, _PACKED_STRIDE = 64, 512  # a greater one takes a call of its own
-_FAILURES_IN_A_ROW = 6  # of one number's values, after which its greater ones are not tried
+_MOST_STEPS, _MOST_STEPS_OF = 600, {"matmul": 40}  # for each kind of goal; a whole Matmul costs many calls
+_FAILURES_IN_A_ROW = 4  # of one number's values, after which its greater ones are not tried
 
 Run = tuple[Case, dict[str, Expected]]
 
@@ -76,16 +78,20 @@ class _Tour:
     def __init__(self, api: str, target: str, seed: int, missing: set[Goal]) -> None:
         self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
         self._candidates, self._missing = goals(api, target), missing
-        own = (it for it in self._candidates if it in missing)
+        own = (it for it in self._candidates if it in missing and abs(_value(it)) <= GM_BYTES)
         self._open = dict.fromkeys(sorted(own, key=lambda it: (_ORDER.index(it.kind), abs(_value(it)))))
         self._tries, self._uses, self._failures = Counter[Goal](), Counter[object](), Counter[object]()
         self._dice, self._turns = random.Random(self._key), count()
+        self._executor, self._steps = get_api(api).executor, Counter[str]()
         self._why = ""  # the last call could not be built
         self._full: list[tuple[Variant, Goal]] = []
 
     def runs(self) -> Iterator[Run]:
         while self._open:
             lead = next(iter(self._open))
+            if self._steps[lead.kind] >= _MOST_STEPS_OF.get(self._executor, _MOST_STEPS):
+                del self._open[lead]
+                continue
             variant = self._variant(lead)
             if lead.kind == "recipes" or variant.api.executor in PROGRAMS:
                 yield from self._alone(variant, self._step(variant, lead, self._missing))
@@ -115,6 +121,7 @@ class _Tour:
 
     def _step(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> _Step:
         stage = self._tries[lead]
+        self._steps[lead.kind] += 1
         others = self._companions(variant, lead, wanted) if stage == _PACKED else []
         is_least = stage == _SMALLEST and lead.kind != "sequences"
         key = "" if is_least and lead.kind == "limits" else f"{self._key}/{next(self._turns)}"
@@ -180,12 +187,14 @@ class _Tour:
         template, why = None, "illegal"
         try:
             template = build(step.chooser(), variant, step.aims)
+            is_met = step.lead in met_by(template.case, self._missing)
         except CANNOT_BE_BUILT as error:
+            template = None
             why = "full" if isinstance(error, NoRoomError) else why
         if template and step.lead.kind == "recipes":
             wanted = [it for it in self._fitting(variant, self._missing) if it.kind == "recipes"]
             yield from filter(None, (self._run(template, it.values[-1][1]) for it in wanted[:4]))
-        elif template and step.lead not in met_by(template.case, self._missing):
+        elif template and not is_met:
             why = "ignored"
         elif template and (run := self._run(template)):
             yield run
@@ -208,10 +217,10 @@ class _Tour:
             yield run
 
     def _run(self, template: Template, recipe: str = "", *, every_call: bool = False) -> Run | None:
-        case = template.with_data(recipe or self._telling_recipe(template), self._dice.getrandbits(64))
         try:
+            case = template.with_data(recipe or self._telling_recipe(template), self._dice.getrandbits(64))
             outcome = run_case(case, expectations=True)
-        except (RuleError, UsageError):
+        except (RuleError, *CANNOT_BE_BUILT):
             return None
         if not judges_a_result(golden := Golden("", case, outcome.expected)):
             return None
@@ -226,7 +235,7 @@ class _Tour:
 
     def _telling_recipe(self, template: Template) -> str:
         """Where lanes are combined, a special value or a rounding could hide one that is misplaced."""
-        if self._candidates and next(iter(self._candidates.values()))[0].api.executor in ("vector", "function"):
+        if self._executor in ("vector", "function"):
             return template.recipes[next(self._turns) % len(template.recipes)]
         return "whole" if "whole" in template.recipes else template.recipes[0]
 
@@ -239,10 +248,22 @@ class _Tour:
         self._open.pop(goal, None)
         if goal.kind == "limits" and (why != "illegal" or _value(goal) > _PACKED_SIZE) and _value(goal) > 1:
             self._failures[_field(goal)] += _FAILURES_IN_A_ROW if is_full else 1
-            self._full += [(variant, goal)] * (is_full and not is_stride(_field(goal)[1]))
+            self._full += [(variant, goal)] * (is_full and not is_stride(name := _field(goal)[1]) and name != COUNTER)
             if self._failures[_field(goal)] >= _FAILURES_IN_A_ROW:
-                greater = [it for it in self._open if _value(it) > _value(goal) and _field(it) == _field(goal)]
-                self._open = {it: None for it in self._open if it not in greater}
+                self._drop(lambda it: _value(it) > _value(goal) and _field(it) == _field(goal))
+        elif goal.kind == "pairs" and not is_excused:
+            self._give_up_lone_values(goal)
+
+    def _give_up_lone_values(self, goal: Goal) -> None:
+        """A value of a setting that no call has had, and that has failed twice, fails beside any other too."""
+        for value in goal.values:
+            self._failures[value] += 1
+            with_it = {it for it in self._candidates if it.kind == "pairs" and value in it.values}
+            if self._failures[value] > 1 and with_it <= self._missing:
+                self._drop(with_it.__contains__)
+
+    def _drop(self, is_dropped: Callable[[Goal], bool]) -> None:
+        self._open = {it: None for it in self._open if not is_dropped(it)}
 
 
 def _takes_two_calls(goal: Goal) -> bool:

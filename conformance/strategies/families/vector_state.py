@@ -1,7 +1,7 @@
 """The setters of the vector unit. Each shows its effect through a call that it governs."""
 
 from conformance.strategies.builder import CaseBuilder, shown_by
-from conformance.strategies.draft import Aims
+from conformance.strategies.draft import Aims, NoRoomError
 from conformance.strategies.families.elementwise import saturation_switch
 from conformance.strategies.families.scalars import keep_answers
 from conformance.strategies.kernel import call
@@ -14,7 +14,10 @@ from specs import get_dtype
 
 def _mask(case: CaseBuilder, aims: Aims) -> None:
     form, by_words = case.variant.form_name.removesuffix("-words"), case.variant.form.overload == "words"
-    aims = aims.plus(lanes=aims.values["len"]) if "len" in aims.values else aims
+    if (length := aims.values.get("len")) is not None:
+        if not 0 <= length <= (1 << 16 if case.variant.form_name == "counter" else 128):
+            raise NoRoomError(f"{case.variant}: no call takes {length} lanes")
+        aims = aims.plus(lanes=length)
     case.write(case.draft(case.governed(lambda it: it.form_name == form), aims.plus(by_words=by_words)))
 
 
