@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from allpairspy import AllPairs
+from allpairspy import AllPairs  # type: ignore[import-untyped]
 
 from conformance.coverage.goals import Goal, goals, is_stride, numbers, scalars, settings, special_values
 from conformance.strategies.draft import Aims

@@ -25,7 +25,7 @@ from conformance.strategies.seeded import FromBytes, default_count, seeded_cases
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant
 from golden import Golden
-from reference_model import Case, Expected, RuleError
+from reference_model import Case, Claim, Expected, RuleError
 from reference_model.runner import expectations_of, run_case
 from specs import get_api
 
@@ -34,7 +34,10 @@ _PACKED, _ALONE, _SMALLEST, _GIVEN_UP = range(4)
 _ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "recipes")
 _CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 6, 24, 1 << 20
 _PACKED_SIZE, _PACKED_STRIDE = 64, 512  # a greater one takes a call of its own
-_MOST_STEPS, _MOST_STEPS_OF = 600, {"matmul": 40}  # for each kind of goal; a whole Matmul costs many calls
+# The most calls that are tried for each kind of goal. A call of the library is a long sequence of basic ones.
+_MOST_STEPS, _MOST_LIBRARY_STEPS = 400, 24
+# Elsewhere the oracles do not know what a call of size 0 does.
+_WITH_EMPTY_CALLS = ("elementwise", "copies", "reductions")
 _FAILURES_IN_A_ROW = 4  # of one number's values, after which its greater ones are not tried
 
 Run = tuple[Case, dict[str, Expected]]
@@ -42,14 +45,16 @@ Run = tuple[Case, dict[str, Expected]]
 
 def default_goldens(api: str, target: str, seed: int) -> Iterator[Golden]:
     missing = {it for it in goals(api, target) if it.kind in _ORDER}
+    usual: set[Claim] = set()
     drawn = expectations_of(seeded_cases(api, target, seed, range(default_count(api, target))))
     for number, (case, outcome) in enumerate(drawn):
         if isinstance(outcome, RuleError):
             raise AssertionError(f"the strategy and the model disagree on case {number}:\n{case!r}\n{outcome}")
         if judges_a_result(golden := Golden(f"{api}-{number:05d}", case, outcome)):
             missing -= exercised(golden, missing)
+            usual |= _undefined(golden)
             yield golden
-    for number, run in enumerate(_Tour(api, target, seed, missing).runs()):
+    for number, run in enumerate(_Tour(api, target, seed, missing, usual).runs()):
         yield Golden(f"{api}-aimed-{number:05d}", *run)
 
 
@@ -60,6 +65,19 @@ def _field(goal: Goal) -> tuple[object, str]:
 
 def _value(goal: Goal) -> int:
     return int(goal.values[-1][1]) if goal.kind == "limits" else 0
+
+
+def _is_empty(goal: Goal) -> bool:
+    return goal.kind == "limits" and _value(goal) == 0 and not is_stride(_field(goal)[1])
+
+
+def _turn(goal: Goal) -> tuple[int, bool, int]:
+    """Small values come last, as most of them go along with the greater ones."""
+    return _ORDER.index(goal.kind), abs(_value(goal)) <= _PACKED_SIZE, abs(_value(goal))
+
+
+def _undefined(golden: Golden) -> set[Claim]:
+    return {claim for it in golden.expected.values() for claim in it.claims if claim.kind == "undefined"}
 
 
 @dataclass(frozen=True)
@@ -75,21 +93,26 @@ class _Step:
 
 
 class _Tour:
-    def __init__(self, api: str, target: str, seed: int, missing: set[Goal]) -> None:
+    def __init__(self, api: str, target: str, seed: int, missing: set[Goal], usual: set[Claim]) -> None:
+        """`usual` has the undefined claims of the freely drawn cases. Another shows an aim that no source describes."""
         self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
         self._candidates, self._missing = goals(api, target), missing
+        spec, self._usual = get_api(api), usual
         own = (it for it in self._candidates if it in missing and abs(_value(it)) <= GM_BYTES)
-        self._open = dict.fromkeys(sorted(own, key=lambda it: (_ORDER.index(it.kind), abs(_value(it)))))
+        own = (it for it in own if spec.family in _WITH_EMPTY_CALLS or not _is_empty(it))
+        self._open = dict.fromkeys(sorted(own, key=_turn))
         self._tries, self._uses, self._failures = Counter[Goal](), Counter[object](), Counter[object]()
         self._dice, self._turns = random.Random(self._key), count()
-        self._executor, self._steps = get_api(api).executor, Counter[str]()
+        self._executor, self._steps = spec.executor, Counter[str]()
+        is_library = spec.accuracy == "library-sequence" or spec.executor in ("matmul", "library")
+        self._most_steps = _MOST_LIBRARY_STEPS if is_library else _MOST_STEPS
         self._why = ""  # the last call could not be built
         self._full: list[tuple[Variant, Goal]] = []
 
     def runs(self) -> Iterator[Run]:
         while self._open:
             lead = next(iter(self._open))
-            if self._steps[lead.kind] >= _MOST_STEPS_OF.get(self._executor, _MOST_STEPS):
+            if self._steps[lead.kind] >= self._most_steps and lead.kind not in ("forms", "types"):
                 del self._open[lead]
                 continue
             variant = self._variant(lead)
@@ -171,6 +194,7 @@ class _Tour:
         """The greater values of a number wait while a smaller one has its last try to come."""
         waiting = {_field(it) for it, tries in self._tries.items() if tries == _SMALLEST and it in self._open}
         later = (it for it in self._fitting(variant, wanted) if it.kind != "recipes" and self._tries[it] < _SMALLEST)
+        later = (it for it in later if self._steps[it.kind] < self._most_steps)
         return next((it for it in later if it.kind != "limits" or _field(it) not in waiting), None)
 
     def _tried(self, case: CaseBuilder, step: _Step, wanted: set[Goal]) -> tuple[CaseBuilder | None, set[Goal]]:
@@ -225,7 +249,7 @@ class _Tour:
         if not judges_a_result(golden := Golden("", case, outcome.expected)):
             return None
         kinds = ({claim.kind for claim in it.claims if claim.bases} for it in outcome.expected.values())
-        if every_call and {"undefined"} in kinds:
+        if (every_call and {"undefined"} in kinds) or not (recipe or _undefined(golden) <= self._usual):
             return None
         for it in exercised(golden, self._missing):
             self._missing.remove(it)

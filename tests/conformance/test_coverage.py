@@ -1,0 +1,88 @@
+"""The goals, what is read from a case, and the cases that aim at what is missing."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from conformance.cli import ascheck
+from conformance.coverage.aiming import aims_at
+from conformance.coverage.goals import goal, goals
+from conformance.coverage.reading import exercised
+from conformance.coverage.reasons import reason
+from conformance.coverage.tour import default_goldens
+from conformance.judges import against_oracle
+from conformance.strategies.draft import Aims
+from conformance.strategies.seeded import seeded_template
+from conformance.strategies.variants import variants
+from golden import Golden
+from reference_model import run_case
+
+
+def met(api, aims, variant=None, target="a2"):
+    case = seeded_template(variant or variants(api, target)[0], aims).with_data("whole", 0)
+    return case, exercised(Golden("", case, run_case(case, expectations=True).expected), goals(api, target))
+
+
+@pytest.mark.parametrize(("repeats", "counts"), [(1, False), (2, True)])
+def test_a_stride_counts_only_with_a_second_repeat(repeats, counts):
+    _, found = met("Add", Aims({"repeatTime": repeats, "mask": 8, "src0RepStride": 255}))
+    assert (goal("limits", calls="", src0RepStride=255) in found) == counts
+
+
+def test_a_case_that_judges_no_result_meets_no_goal():
+    assert met("Add", Aims({"repeatTime": 0}))[1] == set()
+
+
+@pytest.mark.parametrize(
+    ("api", "wanted"),
+    [
+        ("Add", goal("ends", end="dst", memory="UB")),
+        ("Add", goal("ends", start="src1", memory="UB")),
+        ("Add", goal("sequences", form="mask", inherits="isSetMask")),
+        ("Axpy", goal("sequences", calls="", call="builds up")),
+        ("Muls", goal("scalars", element="half", scalarValue="-0")),
+        ("DataCopyPad", goal("pairs", form="pad-out", atomic="Max")),
+        ("Mmad", goal("limits", calls="", bits=8, k=33)),
+        ("Mmad", goal("ends", end="dst", memory="L0C")),
+        ("SetDeqScale", goal("sequences", setting="used twice")),
+        ("InitBuffer", goal("sequences", placement="neighbours")),
+    ],
+    ids=str,
+)
+def test_an_aim_meets_its_goal_and_the_oracle_agrees(api, wanted):
+    variant = goals(api, "a2")[wanted][0]
+    case, found = met(api, aims_at(variant, [wanted]), variant)
+    assert wanted in found
+    assert against_oracle(case) == []
+
+
+def test_an_operand_at_the_end_holds_the_last_byte():
+    case, _ = met("Add", Aims({"mask": 128, "repeatTime": 1, "sharing": "apart"}, last="dst"))
+    (dst,) = [it.args["dst"] for it in case.cores[0].calls if it.api == "Add"]
+    assert dst.offset + dst.size == 192 << 10
+
+
+def test_only_what_no_call_can_meet_has_a_reason():
+    def why(count):
+        return reason("Abs", "a2", goal("limits", calls="", count=count))
+
+    assert (why(65536), why(131071)) == ("", "does not fit UB")
+
+
+def test_the_default_cases_reach_both_ends_of_each_memory():
+    api = "InitConstValue"
+    missing = {it for it in goals(api, "a2") if it.kind in ("types", "forms", "ends")}
+    missing |= {goal("limits", calls="from a scalar to L1", blockNum=8192)}
+    for golden in default_goldens(api, "a2", 0):
+        missing -= exercised(golden, missing)
+    assert missing == set()
+
+
+def test_the_command_lists_each_goal_once(tmp_path):
+    path, run = str(tmp_path / "few.h5"), CliRunner().invoke
+    assert run(ascheck, ["generate", "--api", "Abs", "--cases", "4", "-o", path]).exit_code == 0
+    apis = json.loads(run(ascheck, ["coverage", path, "--json"]).stdout)["apis"]
+    assert (apis["Abs"]["cases"], apis["Add"]["cases"]) == (4, 0)
+    assert apis["Abs"]["goals"]["types"] == {"met": ["type half"], "excused": {}, "holes": ["type float"]}
+    assert sum(len(part) for it in apis["Abs"]["goals"].values() for part in it.values()) == len(goals("Abs", "a2"))
