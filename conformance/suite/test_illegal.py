@@ -15,6 +15,7 @@ def test_drawn_cases(target: str, api: str, for_all: ForAll) -> None:
     for_all(cases(api, target, illegal=True), against_rule)
 
 
+@pytest.mark.slow
 @pytest.mark.sweep
 def test_every_rule(target: str, api: str) -> None:
     for case in seeded_cases(api, target, 0, range(2 * len(breaches(api, target))), illegal=True):

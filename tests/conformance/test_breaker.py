@@ -11,6 +11,8 @@ from specs import list_apis
 from specs.catalog import get_rule, shipped
 
 TARGETS = list(shipped().targets)
+# A front end checks how its objects are used before it makes a call, so no case can break those rules.
+ERRORS = [it for it in shipped().rules.values() if it.severity == "error" and not it.checked_by.startswith("ascendc.")]
 
 
 def errors(api, target):
@@ -37,13 +39,13 @@ def test_each_rule_is_broken_alone_by_one_of_its_apis(target):
     for place in places.values():
         check(*place)
     listed = {it.name for api in list_apis(target) for it in api.rules_on(target)}
-    left = [it for it in shipped().rules.values() if it.severity == "error" and it.name not in places]
+    left = [it for it in ERRORS if it.name not in places]
     assert [it.name for it in left if it.name in listed and not it.types] == []
 
 
 def test_each_error_rule_belongs_to_an_api_that_has_cases():
     listed = {it.name for api in list_apis() if api.forms for it in api.rules}
-    assert {it.name for it in shipped().rules.values() if it.severity == "error"} <= listed
+    assert {it.name for it in ERRORS} <= listed
 
 
 @pytest.mark.slow
