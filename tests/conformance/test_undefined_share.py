@@ -6,7 +6,7 @@ from conformance.strategies.seeded import seeded_cases
 from reference_model import run_case
 from specs import list_apis
 
-FAMILIES = ("selection", "reductions", "gathers", "transposes", "progressions", "copies", "elementwise", "sorts")
+FAMILIES = ("selection", "reductions", "gathers", "transposes", "progressions", "copies", "elementwise")
 
 
 def test_few_written_elements_are_left_undefined():

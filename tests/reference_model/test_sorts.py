@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import on_model
+from helpers import BARRIER, call, on_model, ub, ub_after
 
 from reference_model import RuleError, tmp_space
 from reference_model import ascendc as A
@@ -21,10 +21,10 @@ def barrier():
     A.PipeBarrier[A.PIPE_ALL]()
 
 
-def four_lists(ub):
-    A.Sort32(ub[256], ub, ub[128].ReinterpretCast[A.uint32_t](), 4)
+def four_lists(local):
+    A.Sort32(local[256], local, local[128].ReinterpretCast[A.uint32_t](), 4)
     barrier()
-    return [ub[256 + A.GetSortOffset["float"](32 * at)] for at in range(4)]
+    return [local[256 + A.GetSortOffset["float"](32 * at)] for at in range(4)]
 
 
 def claims_of(scores, low, high):
@@ -54,13 +54,20 @@ def test_only_the_indices_of_scores_that_may_meet_are_left_open():
     assert (values.low.tolist(), values.high.tolist()) == ([8.5, 7, 4.5, 4, 1, 1], [9.5, 7, 6, 4.5, 1, 1])
 
 
+@pytest.mark.parametrize(("dtype", "open_in_pair"), [("half", [False, True, False, False]), ("float", [False] * 2)])
+def test_of_a_sorted_pair_only_the_gap_is_left_open(dtype, open_in_pair):
+    sort = call("Sort32", dst=ub(256, dtype, 256), src0=ub(0, dtype), src1=ub(128, "uint32_t"), repeatTime=1)
+    undefined = ub_after(SCORES, sort, judged_as=dtype).where("undefined")
+    assert undefined[undefined.size // 2 :].tolist() == open_in_pair * 32
+
+
 def test_concat_sort_and_extract_in_python():
-    def body(ub, gm):
-        concat, words = A.LocalTensor["float"](), ub.ReinterpretCast[A.uint32_t]()
-        A.Concat(concat, ub, A.LocalTensor["float"](), 8)
-        A.Sort["float", True](ub[256], concat, words[128], ub, 4)  # the sources lie in the temporary space
+    def body(local, gm):
+        concat, words = A.LocalTensor["float"](), local.ReinterpretCast[A.uint32_t]()
+        A.Concat(concat, local, A.LocalTensor["float"](), 8)
+        A.Sort["float", True](local[256], concat, words[128], local, 4)  # the sources lie in the temporary space
         barrier()
-        A.Extract(ub, words[128], ub[256], 4)
+        A.Extract(local, words[128], local[256], 4)
 
     result = on_model(body, WITH_INDICES)
     assert (result[:128].tolist(), result[128:].view(np.uint32).tolist()) == (SCORES[ORDER].tolist(), ORDER.tolist())
@@ -69,10 +76,10 @@ def test_concat_sort_and_extract_in_python():
 def test_a_merge_that_stops_says_what_it_took():
     taken, asked = [0] * 4, []
 
-    def body(ub, gm):
-        first, second, *_ = four_lists(ub)
+    def body(local, gm):
+        first, second, *_ = four_lists(local)
         lists = A.MrgSortSrcList(first, second, A.LocalTensor["float"](), A.LocalTensor["float"]())
-        A.MrgSort["float", True](ub, lists, [32, 5, 0, 0], taken, 3, 1)
+        A.MrgSort["float", True](local, lists, [32, 5, 0, 0], taken, 3, 1)
         asked.extend(A.GetMrgSortResult())
 
     on_model(body, WITH_INDICES)
@@ -90,22 +97,22 @@ def test_a_merge_that_stops_says_what_it_took():
     ],
 )
 def test_a_wrong_merge_is_named(places, info, error, text):
-    def body(ub, gm):
-        four_lists(ub)
-        ub.SetValue(0, -99)
+    def body(local, gm):
+        four_lists(local)
+        local.SetValue(0, -99)
         barrier()
-        A.MrgSort(ub[1024], A.MrgSortSrcList(*(ub[it] for it in places)), A.MrgSort4Info(*info))
+        A.MrgSort(local[1024], A.MrgSortSrcList(*(local[it] for it in places)), A.MrgSort4Info(*info))
 
     with pytest.raises(error, match=f"(?s){text}"):
         on_model(body, WITH_INDICES)
 
 
 def top_k(k, tiled_k):
-    def body(ub, gm):
+    def body(local, gm):
         tiling = tmp_space.TopKTilingFunc(64, 2, tiled_k, 4, False, "TOPK_NORMAL", False)
         none = A.LocalTensor[A.int32_t](), A.LocalTensor[A.uint8_t]()
-        results = ub[128], ub[144].ReinterpretCast[A.int32_t]()
-        A.TopK(*results, ub, *none, ub[256].ReinterpretCast[A.uint8_t](), k, tiling, A.TopKInfo(2, 64, 64), False)
+        results = local[128], local[144].ReinterpretCast[A.int32_t]()
+        A.TopK(*results, local, *none, local[256].ReinterpretCast[A.uint8_t](), k, tiling, A.TopKInfo(2, 64, 64), False)
 
     return on_model(body, WITH_INDICES)
 
@@ -139,15 +146,15 @@ extern "C" __global__ __vector__ void merge(GM_ADDR x, GM_ADDR y) {
     GlobalTensor<float> in;
     GlobalTensor<uint32_t> out;
     in.SetGlobalBuffer((__gm__ float*)x), out.SetGlobalBuffer((__gm__ uint32_t*)y);
-    LocalTensor<float> ub(TPosition::VECIN, 0, 2048), concat, none;
-    const auto words = ub.ReinterpretCast<uint32_t>();
-    DataCopy(ub, in, 256), PipeBarrier<PIPE_ALL>();
-    Concat(concat, ub, none, 8);
-    Sort<float, false>(ub[256], concat, words[128], none, 4), PipeBarrier<PIPE_V>();
-    MrgSortSrcList lists = MrgSortSrcList(ub[256], ub[256 + GetSortLen<float>(32)], none, none);
+    LocalTensor<float> local(TPosition::VECIN, 0, 2048), concat, none;
+    const auto words = local.ReinterpretCast<uint32_t>();
+    DataCopy(local, in, 256), PipeBarrier<PIPE_ALL>();
+    Concat(concat, local, none, 8);
+    Sort<float, false>(local[256], concat, words[128], none, 4), PipeBarrier<PIPE_V>();
+    MrgSortSrcList lists = MrgSortSrcList(local[256], local[256 + GetSortLen<float>(32)], none, none);
     const uint16_t lengths[4] = {32, 5, 0, 0};
     uint32_t taken[4];
-    MrgSort<float, true>(ub[512], lists, lengths, taken, 0b11, 1);
+    MrgSort<float, true>(local[512], lists, lengths, taken, 0b11, 1);
     for (int at = 0; at < 8; ++at) words.SetValue(at, taken[at % 4]);
     PipeBarrier<PIPE_ALL>(), DataCopy(out, words, 8);
 }
@@ -161,3 +168,23 @@ def test_the_library_forms_in_cpp(ascheck, tmp_path):
     assert result.status == 0, result.err
     first = np.count_nonzero(SCORES[:32] >= np.sort(SCORES[32:64])[-5])
     assert np.fromfile(tmp_path / "y.bin", np.uint32).tolist() == [first, 5, 0, 0] * 2
+
+
+@pytest.mark.parametrize("is_close", [False, True])
+def test_a_merge_of_bounded_scores_stops_at_a_known_place_only_if_the_last_pair_is_known(is_close):
+    """The lists end at Exp(1) and at Exp(2) or Exp(1), each within 2 ulp."""
+    pairs = np.zeros(64, np.float32)
+    pairs[:8:2] = 5, 1 if is_close else 2, 4, 1
+    lists = {"src1": ub(64, "float", 16), "src2": ub(80, "float", 16), "elementLengths": (2, 2, 0, 0), "validBit": 3}
+    exp = call("Exp", "bits", dst=ub(64, "float"), src=ub(0, "float"), maskWords=(0x55, 0), repeatTime=1)
+    merge = call("MrgSort", dst=ub(128, "float", 32), ifExhaustedSuspension=True, **lists)
+    after = ub_after(pairs, exp, BARRIER, merge)
+    assert after.where("bounded")[32:38:2].tolist() == [not is_close] * 3
+    assert after.where("undefined")[32:40].tolist() == [is_close] * 6 + [True] * 2
+
+
+def test_the_sorts_of_an_older_chip_are_not_modelled():
+    with pytest.raises(UsageError, match="310p has this call; it is not modelled"):
+        on_model(
+            lambda local, gm: A.Extract(local, local.ReinterpretCast[A.uint32_t](), local, 1), SCORES, target="310p"
+        )
