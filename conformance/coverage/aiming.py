@@ -1,6 +1,7 @@
 """Turns goals into the aims of one call."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -8,15 +9,20 @@ from typing import Any
 from allpairspy import AllPairs  # type: ignore[import-untyped]
 
 from conformance.coverage.goals import Goal, goals, is_stride, numbers, scalars, settings, special_values
+from conformance.strategies.choices import Simplest
 from conformance.strategies.draft import Aims
+from conformance.strategies.families import new_case
+from conformance.strategies.kernel import GM_BYTES
 from conformance.strategies.variants import Variant
 from reference_model.errors import BrokenRule
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
+from specs.schema import Api
 
 # A family may fail in any of these ways on values that no legal call has.
 CANNOT_BE_BUILT = (ValueError, ArithmeticError, LookupError, AttributeError, TypeError, BrokenRule)
 _ROW_COUNTS = ("repeatTime", "repeatTimes", "blockCount", "ndNum", "nValue", "vRepeat")
+_WITH_EMPTY_CALLS = ("elementwise", "copies", "reductions")  # elsewhere the oracles do not know what a size of 0 does
 _LONG_COUNT = 1280  # more than a period of the data
 _TIMES = {"made twice": 2, "used twice": 2, "builds up": 3}
 
@@ -52,7 +58,31 @@ def _setting(name: str, value: Any) -> Any:
 @cache
 def aimed_goals(api: str, target: str) -> tuple[Goal, ...]:
     """Those that the structure of one call can meet, and that chance is unlikely to."""
-    return tuple(it for it in goals(api, target) if it.kind in ("limits", "ends", "pairs", "scalars", "sequences"))
+    kinds = ("limits", "ends", "pairs", "scalars", "sequences")
+    return tuple(it for it, own in goals(api, target).items() if it.kind in kinds and can_be_aimed_at(it, own[0]))
+
+
+def is_library(api: Api) -> bool:
+    """Each of its calls is a long sequence of basic ones."""
+    return api.accuracy == "library-sequence" or api.executor in ("matmul", "library")
+
+
+@cache
+def _free_numbers(variant: Variant) -> set[str]:
+    with suppress(*CANNOT_BE_BUILT):
+        draft = new_case(Simplest(), variant).draft(variant, Aims())
+        return {*draft.elastic, *draft.picked}
+    return set()
+
+
+def can_be_aimed_at(goal: Goal, variant: Variant) -> bool:
+    """The fields of a tiling follow from a few sizes. No rule would refuse one that was set against the others."""
+    name, value = goal.values[-1]
+    if goal.kind != "limits":
+        return True
+    if value == 0 and not is_stride(name):
+        return variant.api.family in _WITH_EMPTY_CALLS
+    return abs(value) <= GM_BYTES and (not is_library(variant.api) or name in _free_numbers(variant))
 
 
 def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) -> Aims:

@@ -6,13 +6,13 @@ or that proves illegal, costs a try and leaves a hole.
 
 import random
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
-from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, settings_rows
+from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, can_be_aimed_at, is_library, settings_rows
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, pairs, traits
 from conformance.coverage.reading import exercised, judges_a_result, met_by
 from conformance.coverage.reasons import reason
@@ -20,7 +20,6 @@ from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.choices import Chooser, Simplest
 from conformance.strategies.draft import Aims, NoRoomError
 from conformance.strategies.families import add_call, build, new_case
-from conformance.strategies.kernel import GM_BYTES
 from conformance.strategies.seeded import FromBytes, default_count, seeded_cases
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant
@@ -34,10 +33,8 @@ _PACKED, _ALONE, _SMALLEST, _GIVEN_UP = range(4)
 _ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "recipes")
 _CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 6, 24, 1 << 20
 _PACKED_SIZE, _PACKED_STRIDE = 64, 512  # a greater one takes a call of its own
-# The most calls that are tried for each kind of goal. A call of the library is a long sequence of basic ones.
+# The most calls that are tried for each kind of goal.
 _MOST_STEPS, _MOST_LIBRARY_STEPS = 400, 24
-# Elsewhere the oracles do not know what a call of size 0 does.
-_WITH_EMPTY_CALLS = ("elementwise", "copies", "reductions")
 _FAILURES_IN_A_ROW = 4  # of one number's values, after which its greater ones are not tried
 
 Run = tuple[Case, dict[str, Expected]]
@@ -67,10 +64,6 @@ def _value(goal: Goal) -> int:
     return int(goal.values[-1][1]) if goal.kind == "limits" else 0
 
 
-def _is_empty(goal: Goal) -> bool:
-    return goal.kind == "limits" and _value(goal) == 0 and not is_stride(_field(goal)[1])
-
-
 def _turn(goal: Goal) -> tuple[int, bool, int]:
     """Small values come last, as most of them go along with the greater ones."""
     return _ORDER.index(goal.kind), abs(_value(goal)) <= _PACKED_SIZE, abs(_value(goal))
@@ -98,14 +91,16 @@ class _Tour:
         self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
         self._candidates, self._missing = goals(api, target), missing
         spec, self._usual = get_api(api), usual
-        own = (it for it in self._candidates if it in missing and abs(_value(it)) <= GM_BYTES)
-        own = (it for it in own if spec.family in _WITH_EMPTY_CALLS or not _is_empty(it))
+        own = (it for it, own in self._candidates.items() if it in missing and can_be_aimed_at(it, own[0]))
         self._open = dict.fromkeys(sorted(own, key=_turn))
+        self._of_variant: dict[Variant, set[Goal]] = defaultdict(set)
+        for goal in self._open:
+            for variant in self._candidates[goal]:
+                self._of_variant[variant].add(goal)
         self._tries, self._uses, self._failures = Counter[Goal](), Counter[object](), Counter[object]()
         self._dice, self._turns = random.Random(self._key), count()
         self._executor, self._steps = spec.executor, Counter[str]()
-        is_library = spec.accuracy == "library-sequence" or spec.executor in ("matmul", "library")
-        self._most_steps = _MOST_LIBRARY_STEPS if is_library else _MOST_STEPS
+        self._most_steps = _MOST_LIBRARY_STEPS if is_library(spec) else _MOST_STEPS
         self._why = ""  # the last call could not be built
         self._full: list[tuple[Variant, Goal]] = []
 
@@ -140,7 +135,8 @@ class _Tour:
         return found
 
     def _fitting(self, variant: Variant, wanted: set[Goal]) -> Iterator[Goal]:
-        return (it for it in self._open if it in wanted and variant in self._candidates[it])
+        own = wanted & self._of_variant[variant]
+        return (it for it in self._open if it in own)
 
     def _step(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> _Step:
         stage = self._tries[lead]

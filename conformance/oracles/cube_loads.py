@@ -170,9 +170,10 @@ def _channels(c: Step, y: Array, x: Array, pitch: int) -> list[Array]:
     else:
         pixel = (pixel[1:] if size == 4 and c.isSwapAX else pixel[:3])[:: -1 if c.isSwapRB else 1]
     if c.isEnableCsc:
-        given = [it - c[f"cscBiasIn{at}"] for at, it in enumerate(pixel)]
+        from_yuv = c.format == "YUV420SP_U8"  # each direction has a bias on its YUV side alone
+        given = [it - c[f"cscBiasIn{at}"] * from_yuv for at, it in enumerate(pixel)]
         sums = (sum(c[f"cscMatrixR{row}C{at}"] * it for at, it in enumerate(given)) for row in range(3))
-        pixel = [np.clip(it // 256 + c[f"cscBiasOut{row}"], 0, 255) for row, it in enumerate(sums)]
+        pixel = [np.clip(it // 256 + c[f"cscBiasOut{row}"] * (not from_yuv), 0, 255) for row, it in enumerate(sums)]
     return [np.array([_converted(c, at, it) for it in range(256)], object)[x.astype(int)] for at, x in enumerate(pixel)]
 
 

@@ -106,6 +106,7 @@ class Draft:
         self.after: list[Call] = []  # and those that undo them
         self.ties: list[Callable[[], None]] = []  # each works some values out from others, after any change
         self.elastic: list[str] = []  # the numbers that shrink until the operands fit
+        self.picked: list[str] = []  # and those that others follow from
         self.keeps_defaults = False  # of the arguments that the family leaves
         self.recipes: tuple[str, ...] = ()
         self.within_one: int | None = None  # for a function on [-1, 1], the bits of a value at which it branches
@@ -125,6 +126,7 @@ class Draft:
     def pick(self, name: str, drawn: Value) -> Value:
         """What the call then has, so that other values can follow from it."""
         self.set(**{name: drawn})
+        self.picked.append(name)
         return cast(Value, self.values[name])
 
     def aims_at(self, *names: str) -> bool:

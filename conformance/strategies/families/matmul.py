@@ -45,7 +45,7 @@ def _draw_shape(draft: Draft) -> None:
         base = given[f"base{axis}"]
         most = base + 8 if given.get("one_tile") or axis not in (long, "K") or base > 2 * SIDE else 2 * base + 8
         most = base if given.get("one_tile") and axis != "K" else most
-        draft.set(**{f"single{axis}": round_up(choose.between(most // 3, most), step)})
+        draft.pick(f"single{axis}", round_up(choose.between(most // 3, most), step))
     if given["aFormat"] == "VECTOR":
         draft.set(singleM=1)
     for name, axis in (("orgM", "M"), ("orgN", "N"), ("orgKa", "K"), ("orgKb", "K")):

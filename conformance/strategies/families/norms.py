@@ -1,6 +1,6 @@
 """The norms. Each has the tiling that the host makes for its shape and its space."""
 
-from conformance.strategies.draft import Draft
+from conformance.strategies.draft import Draft, UnreachableError
 from conformance.strategies.kernel import FLOAT
 from conformance.strategies.rows import begin, hold, on_host, sometimes_over, tile
 from reference_model.cube.layouts import round_up
@@ -31,10 +31,12 @@ def _shape(draft: Draft, longest: int = 2040) -> tuple[int, int, int]:
     """The rows, their padded length, and their own."""
     choose, per_block = draft.choose, draft.variant.slot().elements_in(BLOCK_BYTES)
     if "isBasicBlock" in draft.names:
-        draft.set(isBasicBlock=choose.one_in(6))
+        draft.set(isBasicBlock=choose.one_in(6) and not draft.aims_at("hLength"))
     if draft.values.get("isBasicBlock"):
         return 8 * (1 + choose.one_in(8)), (columns := 64 * (1 + choose.one_in(4))), columns
     columns = min(per_block * choose.between(*choose.weighted(_BLOCKS_IN_A_ROW)), longest)
+    if "hLength" in draft.names and (columns := draft.pick("hLength", columns)) % per_block:
+        raise UnreachableError(f"{draft.variant}: a padded row is whole blocks")
     length = columns if "summed_padding" in draft.api.derived else columns - choose.below(per_block - 1)
     return choose.between(1, max(_ELEMENTS // columns, 3)), columns, length
 

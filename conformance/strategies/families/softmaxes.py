@@ -19,8 +19,8 @@ def _shape(draft: Draft) -> tuple[int, int]:
         rows, columns = 8 * (1 + choose.one_in(8)), 8 * per_block + 64 * choose.one_in(8)
         draft.set(oriSrcM=rows, oriSrcK=columns)
     else:
-        columns = per_block * choose.between(*choose.weighted(_BLOCKS_IN_A_ROW))
-        rows = choose.between(1, max(_ELEMENTS // columns, 2))
+        columns = draft.pick("srcK", per_block * choose.between(*choose.weighted(_BLOCKS_IN_A_ROW)))
+        rows = draft.pick("srcM", choose.between(1, max(_ELEMENTS // columns, 2)))
         draft.set(oriSrcM=rows - (rows > 1 and choose.one_in(6)), oriSrcK=columns - choose.below(per_block))
     draft.set(srcM=rows, srcK=columns)
     return draft.values["srcM"], draft.values["srcK"]
@@ -46,7 +46,8 @@ def _data(draft: Draft, rows: int) -> None:
 def _softmax(draft: Draft) -> None:
     choose, api = draft.choose, draft.api
     begin(draft, "isUpdate", "isFront", "isReuseSource")
-    draft.set(**{"isBasicBlock": choose.one_in(6)} if "isBasicBlock" in draft.names else {})
+    if "isBasicBlock" in draft.names:
+        draft.set(isBasicBlock=choose.one_in(6) and not draft.aims_at("srcM", "srcK"))
     rows, columns = _shape(draft)
     may_skip_broadcast = "isFlashOutputBrc" in api.derived and draft.variant.slot() == draft.variant.slot("U")
     if "tileMax" in draft.names or (may_skip_broadcast and choose.one_in(3)):
