@@ -137,7 +137,8 @@ def _of_call(seen: _Seen, wanted: Container[Goal]) -> Iterator[Goal]:
         if value in goals.tails(variant, name):
             yield goals.tail_goal(variant, name, value)
     for name, space in goals.spaces(variant).items():
-        place = call.places[name]
+        if (place := call.places.get(name)) is None:  # this call does not use it
+            continue
         if place.space == space and place.address == 0:
             yield goal("ends", start=name, memory=space)
         if place.space == space and place.address + place.size > usable_end(call.api, call.target, space) - guard_in(
