@@ -203,7 +203,7 @@ def test_the_goldens_judge(api):
 
 @pytest.mark.slow
 def test_the_forms_run_from_their_exported_cpp(ascheck):
-    """These have a config, a type that only a scalar gives, a struct that may be left out, a shared name or a pattern."""
+    """These have a config, a type that only a scalar gives, an optional struct, a shared name or a pattern."""
     apis = "CumSum,AscendDequant,AscendAntiQuant,ExpBySeries,ReduceMaxByPattern"
     assert ascheck("generate", "--api", apis, "-o", "g.h5").status == 0
     assert ascheck("export", "g.h5", "-o", "out").status == 0

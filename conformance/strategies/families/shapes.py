@@ -22,7 +22,7 @@ def _broadcast(draft: Draft) -> None:
     dim, axis, rows = choose.weighted({2: 5, 1: 1}), choose.below(2), choose.between(*choose.weighted(_ROWS))
     columns = block * choose.between(1, 2) - (choose.below(block) if axis and choose.one_in(2) else 0)
     whole = (rows, columns)[-dim:]
-    part = (1,) if dim == 1 else (rows, 1) if axis else (1, columns)
+    part: tuple[int, ...] = (1,) if dim == 1 else (rows, 1) if axis else (1, columns)
     part = choose.weighted({part: 6, whole: 1} | ({} if dim == 1 or not axis else {(1, 1): 1}))
     draft.set(dim=dim, axis=axis * (dim - 1), dstShape=whole, srcShape=part)
 
