@@ -56,7 +56,7 @@ def _transpose(draft: Draft) -> None:
     shape = choose.pick(((16, 32), (48, 16), (32, 32)) if scene == 7 else shapes)
     draft.set(transposeType=draft.api.parameters["transposeType"].choices[scene])
     host = on_host(draft, srcShape=shape, scene=scene)
-    tile(draft, host, max(host[choose.pick(("least_space", "most_space"))], BLOCK_BYTES))
+    tile(draft, host, max(host["least_space"] * choose.between(1, 3), BLOCK_BYTES))
 
 
 SKETCHES = {"Broadcast": _broadcast, "Pad": _pad, "UnPad": _unpad, "ConfusionTranspose": _transpose}
