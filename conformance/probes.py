@@ -16,7 +16,7 @@ from reference_model.numerics import formats
 from reference_model.runner import run_cases
 from specs import get_api
 from specs.catalog import shipped
-from specs.schema import Basis
+from specs.schema import Basis, Calls
 
 _FIRST_INDEX = 1 << 20  # past every ordinary case
 _MOST_TRIED = 1200
@@ -75,8 +75,10 @@ def _long_calls(basis: Basis, api: str, target: str) -> Iterator[Case]:
 
 
 def _drawn(api: str, target: str) -> Iterator[Case]:
+    """They build with CANN 8.1, unless that lacks the whole API."""
+    is_newer = Calls() in get_api(api).after_cann_8
     for case in seeded_cases(api, target, 0, range(_FIRST_INDEX, _FIRST_INDEX + _MOST_TRIED)):
-        if not needs_newer_cann(case) and sum(it.size for it in case.buffers) <= _LARGEST:
+        if (is_newer or not needs_newer_cann(case)) and sum(it.size for it in case.buffers) <= _LARGEST:
             yield case
 
 
