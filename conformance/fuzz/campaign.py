@@ -16,7 +16,7 @@ from conformance.workers import Workers
 from golden.store.writer import write_goldens
 
 _BATCH_SIZES = (4, 8, 16)  # by round; the first are small, so that a short campaign is a wide one
-_TOUR_SIZE = 128
+_TOUR_SIZE = 32
 _SAVE_SECONDS = 2
 
 

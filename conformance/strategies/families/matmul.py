@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from conformance.strategies.builder import CaseBuilder
-from conformance.strategies.draft import Aims, Draft
+from conformance.strategies.draft import Aims, Draft, UnreachableError
 from conformance.strategies.families.cube_output import scale_word, scale_words
 from conformance.strategies.kernel import staging
 from conformance.strategies.template import finite
@@ -45,7 +45,8 @@ def _draw_shape(draft: Draft) -> None:
         base = given[f"base{axis}"]
         most = base + 8 if given.get("one_tile") or axis not in (long, "K") or base > 2 * SIDE else 2 * base + 8
         most = base if given.get("one_tile") and axis != "K" else most
-        draft.pick(f"single{axis}", round_up(choose.between(most // 3, most), step))
+        if draft.pick(f"single{axis}", round_up(choose.between(most // 3, most), step)) % step:
+            raise UnreachableError(f"{draft.variant}: these formats take single{axis} in steps of {step}")
     if given["aFormat"] == "VECTOR":
         draft.set(singleM=1)
     for name, axis in (("orgM", "M"), ("orgN", "N"), ("orgKa", "K"), ("orgKb", "K")):
