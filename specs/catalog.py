@@ -84,7 +84,8 @@ def enums() -> dict[str, tuple[str, ...]]:
 @cache
 def overloads_named(name: str) -> tuple[tuple[Api, str], ...]:
     """Every overload that a kernel calls by this name. Several specs may share one."""
-    apis = [get_api(name), *(it for it in list_apis() if name in (it.written_as, it.shares_name))]
+    own = get_api(name)
+    apis = [own, *(it for it in list_apis() if it.written_as == name or it.shares_name in own.spellings)]
     return tuple((api, overload) for api in apis for overload in api.overloads)
 
 

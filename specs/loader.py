@@ -156,7 +156,10 @@ class _Loader:
         self._require(key, "target", targets, records["targets"])
         self._require(key, "rule", entry.rules, records["rules"])
         self._require(key, "accuracy", [entry.accuracy], ["exact", *records["bases"]])
-        self._require(key, "API", [*entry.governs, entry.written_as, entry.shares_name], records["apis"])
+        self._require(key, "API", [*entry.governs, entry.written_as], records["apis"])
+        if entry.shares_name:
+            names = [name for own, it in records["apis"].items() for name in (own, *it.aliases)]
+            self._require(key, "API", [entry.shares_name], names)
         self._require(key, "type", [*entry.accumulates, *entry.tmp_factors], records["dtypes"])
         for operand in entry.operands.values():
             self._require(key, "memory", operand.memory, memories)

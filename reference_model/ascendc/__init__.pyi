@@ -1479,7 +1479,10 @@ CheckLocalMemoryIA: _CheckLocalMemoryIA
 """Arms one of four watches on a range of UB. A watched access is an error."""
 
 class _InitConstValue(_Function):
+    @overload
     def __call__(self, dst: AnyTensor, initConstValueParams: InitConstValueParams | Sequence[Any], /) -> int: ...
+    @overload
+    def __call__(self, dst: AnyTensor, size: SupportsIndex, value: SupportsFloat = ..., /) -> int: ...
 
 InitConstValue: _InitConstValue
 """Fills part of L1, L0A or L0B with one value."""

@@ -68,6 +68,16 @@ def test_drop_out_takes_the_lowest_bit_first():
     assert found == [8, 0, 12, 14, 0, 0, 0, 0]
 
 
+def test_fill_is_also_the_new_name_of_init_global_memory():
+    def kernel(address):
+        _pipe, gm = ac.TPipe(), ac.GlobalTensor["float"]()
+        gm.SetGlobalBuffer(address, 8)
+        ac.Fill(gm, 8, 1.5)
+
+    ac.launch(kernel, y := np.zeros(8, np.float32))
+    assert (y == 1.5).all()
+
+
 def test_pad_refuses_a_tiling_of_another_type():
     def pad(type_size):
         tiling = tmp_space.PadTilingFunc((8, 6), (8, 6), 2048, type_size)

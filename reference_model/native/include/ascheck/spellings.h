@@ -11,11 +11,6 @@ template <typename T> AscendC::GlobalTensor<T> OnPointer(T* pointer) {
 
 namespace AscendC {
 
-template <typename T>
-void Fill(const GlobalTensor<T>& dst, uint64_t size, PrimT<T> value, ascheck::Where at = ascheck::Here()) {
-    InitGlobalMemory(dst, size, value, at);
-}
-
 template <typename T> T ReadGmByPassDCache(T* address, ascheck::Where at = ascheck::Here()) {
     return ReadGmByPassDCache(ascheck::OnPointer(address), at);
 }

@@ -82,6 +82,7 @@ apis:
     rules: [api-on-target]
   InitGlobalMemory:
     family: gm-fill
+    shares_name: Fill
     summary: Fills GM with a value. Its new name is Fill.
     types: {a2: &filled [half, float, int16_t, uint16_t, int32_t, uint32_t]}
     effects: [{mask: full, counter_mode: ended, ends_with: [MTE3_MTE3]}]
