@@ -58,7 +58,8 @@ def traits(variant: Variant) -> dict[str, str]:
 def _parameters(variant: Variant) -> dict[str, Parameter]:
     api = variant.api
     names = api.arguments(variant.form.overload) if variant.form.overload in api.overloads else ()
-    fixed = (*api.slots, api.mode_parameter, *_GIVEN_BY_FORM)
+    tiled = (field for it in api.tilings for field in api.structs[it])  # the host works these out
+    fixed = (*api.slots, api.mode_parameter, *_GIVEN_BY_FORM, *tiled)
     return {it: own for it in names if (own := api.parameters.get(it)) and it not in fixed and not own.is_result}
 
 

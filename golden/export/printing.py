@@ -81,6 +81,7 @@ class _Printer:
         self.numbers: list[int] = []
         self.tensors: dict[str, str] = {}
         self._variables: dict[str, str] = {}
+        self._renamed: dict[Tensor, str] = {}  # by Concat, for the next call that names the tensor
         self._serials = count()
         self._destroyed = False
         self._matmul = MatmulPrinter(program.calls, self._number, self._tensor, lambda it: it.base in offsets)
@@ -150,6 +151,7 @@ class _Printer:
         types = {
             slot: get_dtype(slots[slot].dtype if slot in slots else args.get(slot) or "half").name for slot in api.slots
         }
+        renamed: dict[Tensor, str] = {}
         kept = ""  # variables that outlast the call
         for name in api.ordinary_parameters(call.overload):
             if name in _TILINGS:
@@ -169,8 +171,13 @@ class _Printer:
                 continue
             elif isinstance(args.get(name), tuple):
                 setup.append(self._array(api.parameters[name].type.partition("[")[0], f"p{name}", args[name]))
+            elif name in api.operands and api.operands[name].becomes:
+                given.append(self._declared(name, "v"))
+                kept += f"auto {given[-1]} = {self._tensor(args[name])}; "
+                renamed[args[api.operands[name].becomes]] = given[-1]
+                continue
             elif name in api.operands:
-                tensor = self._tensor(args[name])
+                tensor = self._renamed.pop(args[name], "") or self._tensor(args[name])
                 tensor += f".ReinterpretCast<{spelled}>()" if (spelled := api.operands[name].spelled) else ""
                 pointer = f"(__gm__ {_element(args[name])}*){tensor}.GetPhyAddr()"
                 setup.append(f"auto p{name} = {pointer if name == 'address' else tensor};")
@@ -179,6 +186,7 @@ class _Printer:
                 given.append(self._value(api, name, args.get(name, default)))
                 continue
             given.append(f"p{name}")
+        self._renamed |= renamed
         if configs := list(self._configs(api, template, args)):
             setup += configs
         else:

@@ -30,11 +30,12 @@ def _sort(draft: Draft) -> None:
     draft.set(isFullSort=not draft.choose.one_in(4))
 
 
-def _concat(draft: Draft) -> None:
-    """All that a case can show is that the tensors which other chips write stay as they were."""
-    draft.draw("repeatTime", {(1, 3): 1})
-    for it in draft.operands.values():
-        it.least = 2 * BLOCK_BYTES
+def _concat(case: CaseBuilder, aims: Aims) -> None:
+    """Shown through a Sort of the tensor that it renames, which until then lies elsewhere."""
+    sort = next(it for it in variants("Sort", case.target.name) if it.slot() == case.variant.slot())
+    tensors = case.write(draft := case.draft(sort, Aims({"repeatTime": case.choose.between(1, 2)})))
+    given = {"concat": tensors["dst"], "src": tensors["src0"], "tmp": tensors["dst"]}
+    case.calls.insert(-1, call(case.variant.api.name, **given, repeatTime=2 * draft.values["repeatTime"]))
 
 
 def _extract(draft: Draft) -> None:
@@ -103,19 +104,28 @@ def _top_k(draft: Draft) -> None:
     draft.set(inner=32 * choose.pick((1, 2, 3, 5, 6)) if is_normal else 32, outter=choose.between(1, 3))
     draft.set(n=values["inner"] - choose.below(32), isHasfinish=is_normal and choose.one_in(2))
     draft.set(k=choose.between(1, values["n"]), isLargest=choose.one_in(2), isInitIndex=choose.one_in(2))
-    host = HostNames(api, {**values, "T": draft.variant.slot()})
-    draft.set(**{it: int(host[it]) for it in api.structs["TopkTiling"]})
-    for name, pitch in (("dst", "value_pitch"), ("dstIndex", "index_pitch")):
-        operands[name].least = round_up(operands[name].dtype.size_of(values["outter"] * host[pitch]), BLOCK_BYTES)
+
+    def retile() -> None:
+        sizes = {name: it for name, it in values.items() if name not in api.structs["TopkTiling"]}
+        host = HostNames(api, {**sizes, "T": draft.variant.slot()})
+        values.update({it: int(host[it]) for it in api.structs["TopkTiling"]})
+        for name, pitch in (("dst", "value_pitch"), ("dstIndex", "index_pitch")):
+            operands[name].least = round_up(operands[name].dtype.size_of(values["outter"] * host[pitch]), BLOCK_BYTES)
+
+    retile()
+    draft.ties.append(retile)
     operands["srcIndex"].least = operands["finish"].least = BLOCK_BYTES
     operands["finish"].data = lambda recipe, seed, size: (random_words(seed, size, 1) & 1).astype(np.uint8).tobytes()
 
 
-SCENES = {"GetMrgSortResult": _pairs_taken, **dict.fromkeys(("GetSortLen", "GetSortOffset"), _elements_of_pairs)}
+SCENES = {
+    "Concat": _concat,
+    "GetMrgSortResult": _pairs_taken,
+    **dict.fromkeys(("GetSortLen", "GetSortOffset"), _elements_of_pairs),
+}
 SKETCHES = {
     **dict.fromkeys(("Sort32", "Sort"), _sort),
     **dict.fromkeys(("MrgSort", "MrgSortCounted"), _merge),
-    "Concat": _concat,
     "Extract": _extract,
     "TopK": _top_k,
 }
