@@ -1,4 +1,4 @@
-"""Sorts by insertion, and merges by taking the best head of the lists, one pair at a time."""
+"""Sorts by Python's stable sort of numbers, and merges by taking the best head of the lists, one pair at a time."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,20 +17,14 @@ Pair = tuple[Element, Element]  # a score and its index
 _WORD = get_dtype("uint32_t")
 
 
-def _beats(dtype: DType, one: Pair, other: Pair) -> bool:
-    ours, theirs = number(one[0], dtype), number(other[0], dtype)
-    return bool(theirs == theirs and (ours != ours or ours > theirs))
+def _place(dtype: DType, pair: Pair) -> tuple[bool, float]:
+    """The lower it is, the earlier the pair comes."""
+    score = float(number(pair[0], dtype))
+    return (True, -score) if score == score else (False, 0)
 
 
 def _sorted(dtype: DType, scores: Sequence[Element], indices: Sequence[Element]) -> list[Pair]:
-    done: list[Pair] = []
-    for pair in zip(scores, indices, strict=True):
-        low, high = 0, len(done)
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (low, middle) if _beats(dtype, pair, done[middle]) else (middle + 1, high)
-        done.insert(low, pair)
-    return done
+    return sorted(zip(scores, indices, strict=True), key=partial(_place, dtype))
 
 
 def _get(view: View, first: int, count: int) -> list[Pair]:
@@ -60,9 +54,7 @@ def _merge(core: Core, call: Step) -> None:
         lists = [_get(call[f"src{at + 1}"], first, it) for at, it in enumerate(lengths)]
         merged: list[Pair] = []
         while all(lists) if call.ifExhaustedSuspension else any(lists):
-            best, *others = filter(None, lists)
-            for other in others:
-                best = other if _beats(call.dst.dtype, other[0], best[0]) else best
+            best = min(filter(None, lists), key=lambda it: _place(call.dst.dtype, it[0]))
             merged.append(best.pop(0))
         _put(call.dst, first, merged + [(UNDEFINED, UNDEFINED)] * (total - len(merged)))
         core.settings["merged"] = [whole - len(left) for whole, left in zip(lengths, lists, strict=True)]
