@@ -88,7 +88,8 @@ class Template:
     @cached_property
     def _period(self) -> int | None:
         """In data that repeats, the greatest value always lies near the start."""
-        return None if get_api(self.case.api).facts.get("picks_among_all_lanes") else PERIOD_LANES
+        picks = self.case.api and get_api(self.case.api).facts.get("picks_among_all_lanes")
+        return None if picks else PERIOD_LANES
 
     @cached_property
     def _columns(self) -> dict[Operands, int]:

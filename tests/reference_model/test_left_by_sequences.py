@@ -43,11 +43,12 @@ def test_a_high_level_call_ends_counter_mode_and_replaces_the_mask(sequence, lan
     assert np.count_nonzero(after.values[512:] == 7) == lanes
 
 
-@pytest.mark.parametrize(("repeats", "rules", "kind"), [(1, [], "exact"), (0, ["counter-zero-repeats"], "undefined")])
-def test_counter_mode_with_no_repeats_claims_nothing(repeats, rules, kind):
+@pytest.mark.parametrize(("repeats", "rules"), [(1, []), (0, ["counter-zero-repeats"])])
+def test_counter_mode_with_no_repeats_rests_on_an_assumption(repeats, rules):
     fill = call("Duplicate", "bits", dst=ub(0, "half"), maskWords=(20, 0), repeatTime=repeats, **SEVENS)
     outcome = run_case(ub_case(ONES, call("SetMaskCount"), fill, call("SetMaskNorm")), expectations=True)
-    assert ([it.rule.name for it in outcome.warnings], outcome.expected["y"].claim(0).kind) == (rules, kind)
+    assert [it.rule.name for it in outcome.warnings] == rules
+    assert ("counter-ignores-repeats" in outcome.expected["y"].claim(0).assumptions) == (repeats == 0)
 
 
 def test_310p_refuses_two_c0_of_channels():
