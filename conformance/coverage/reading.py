@@ -187,7 +187,7 @@ def _of_placement(calls: Sequence[Call]) -> Iterator[Goal]:
 
 
 def _of_setter(api: str, calls: Sequence[Call]) -> Iterator[Goal]:
-    governs, setting, uses, used = get_api(api).governs, None, 0, []
+    governs, setting, uses, used = get_api(api).governs, None, 0, list[Call]()
     for it in (it for it in calls if not it.staging) if governs else ():
         if it.api == api:
             setting, uses = it, 0

@@ -244,7 +244,7 @@ class _Tour:
             return None
         if not judges_a_result(golden := Golden("", case, outcome.expected)):
             return None
-        kinds = ({claim.kind for claim in it.claims if claim.bases} for it in outcome.expected.values())
+        kinds = [{claim.kind for claim in it.claims if claim.bases} for it in outcome.expected.values()]
         if (every_call and {"undefined"} in kinds) or not (recipe or _undefined(golden) <= self._usual):
             return None
         for it in exercised(golden, self._missing):
@@ -287,7 +287,7 @@ class _Tour:
 
 
 def _takes_two_calls(goal: Goal) -> bool:
-    return goal.values[-1][1] == "changed"
+    return bool(goal.values[-1][1] == "changed")
 
 
 def _is_large(case: CaseBuilder) -> bool:

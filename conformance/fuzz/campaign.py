@@ -25,6 +25,7 @@ class Campaign:
         self.state: State = stored.load(folder, settings)
         self._folder, self._settings, self._workers = folder, settings, workers
         self._groups = settings.cell_groups()
+        self._round = sum(not it.is_tour for it in self._groups)
 
     def coverage(self) -> dict[str, tuple[int, int]]:
         return coverage(self._groups, self.state.progress.values())
