@@ -6,6 +6,7 @@ from functools import cache
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
+from conformance.strategies.lanes import LANDMARKS
 from conformance.strategies.modes import atomic_modes
 from conformance.strategies.recipes import LONE_RECIPES, RECIPES
 from conformance.strategies.template import EXACT_RECIPES
@@ -237,7 +238,8 @@ def _of_variant(variant: Variant) -> Iterator[Goal]:
 
 @cache
 def _limits(calls: str, name: str, allowed: Allowed) -> list[Goal]:
-    return [goal("limits", calls=calls, **{name: it}) for it in allowed.edges()]
+    chosen = [it for it in LANDMARKS if name == "count" and it in allowed]
+    return [goal("limits", calls=calls, **{name: it}) for it in sorted({*allowed.edges(), *chosen})]
 
 
 @cache

@@ -21,8 +21,9 @@ from conformance.strategies.choices import Chooser, Simplest
 from conformance.strategies.draft import Aims, NoRoomError
 from conformance.strategies.families import add_call, build, new_case
 from conformance.strategies.seeded import FromBytes, default_count, seeded_cases
+from conformance.strategies.sweeps import exhaustive_case, exhaustive_parts
 from conformance.strategies.template import Template
-from conformance.strategies.variants import Variant
+from conformance.strategies.variants import Variant, variants
 from golden import Golden
 from reference_model import Case, Claim, Expected, RuleError
 from reference_model.runner import expectations_of, run_case
@@ -53,6 +54,11 @@ def default_goldens(api: str, target: str, seed: int) -> Iterator[Golden]:
             yield golden
     for number, run in enumerate(_Tour(api, target, seed, missing, usual).runs()):
         yield Golden(f"{api}-aimed-{number:05d}", *run)
+    # A function of one 16-bit operand may come from a table, where any entry can be wrong.
+    if (spec := get_api(api)).executor == "vector" and len(spec.slots) == 1:
+        for number, (variant, first) in enumerate(exhaustive_parts(api, target)):
+            case = exhaustive_case(variants(api, target)[variant], first)
+            yield Golden(f"{api}-every-input-{number:05d}", case, run_case(case, expectations=True).expected)
 
 
 def _field(goal: Goal) -> tuple[object, str]:
