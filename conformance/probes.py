@@ -5,7 +5,7 @@ from itertools import chain, combinations, islice
 
 import numpy as np
 
-from conformance.strategies.seeded import seeded_cases
+from conformance.strategies.seeded import cases_per_structure, seeded_cases
 from conformance.strategies.sweeps import long_call, sweep
 from conformance.strategies.variants import variants
 from golden import Golden
@@ -77,7 +77,8 @@ def _long_calls(basis: Basis, api: str, target: str) -> Iterator[Case]:
 def _drawn(api: str, target: str) -> Iterator[Case]:
     """They build with CANN 8.1, unless that lacks the whole API."""
     is_newer = Calls() in get_api(api).after_cann_8
-    for case in seeded_cases(api, target, 0, range(_FIRST_INDEX, _FIRST_INDEX + _MOST_TRIED)):
+    step = 5 if cases_per_structure(api) > 1 else 1  # a few recipes of each structure, and so more structures
+    for case in seeded_cases(api, target, 0, range(_FIRST_INDEX, _FIRST_INDEX + step * _MOST_TRIED, step)):
         if (is_newer or not needs_newer_cann(case)) and sum(it.size for it in case.buffers) <= _LARGEST:
             yield case
 
