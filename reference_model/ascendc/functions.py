@@ -88,8 +88,14 @@ def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
                 if isinstance(given[tiling], Struct) and values[origin]:
                     setattr(given[tiling], field, values[origin])
             return _answer(api, overload, values, result)
-    forms = dict.fromkeys(f"({', '.join(_parameters(api.name, it)[1])})" for api, it in overloads_named(name))
+    forms = dict.fromkeys(_signature(*it) for it in overloads_named(name))
     raise UsageError(f"{caller()}: no overload of {name} takes these arguments; it has {'; '.join(forms)}")
+
+
+def _signature(api: Api, overload: str) -> str:
+    fixed, ordinary = _parameters(api.name, overload)
+    needed = ", ".join(it for it in fixed if _is_required_choice(api, it))
+    return f"[{needed}]" * bool(needed) + f"({', '.join(ordinary)})"
 
 
 def _is_required_choice(api: Api, name: str) -> bool:

@@ -98,7 +98,7 @@ def test_a_count_that_is_not_whole_blocks_loses_its_tail():
         ac.DataCopy(on_gm(y, ac.half), tensor, count)
 
     x, y = np.ones(112, np.float16), np.zeros(112, np.float16)
-    with pytest.warns(ac.KernelWarning, match="copy-rounds-down.* count 100 moves only 96"):
+    with pytest.warns(ac.KernelWarning, match="copy-rounds-down.* count is 100; allowed: multiples of 16"):
         ac.launch(relu, x, y, 100)
     assert np.flatnonzero(y == 0)[0] == 96
     ac.launch(relu, x, y, 112)
@@ -362,7 +362,7 @@ def test_an_error_gives_the_users_file_and_line():
         (lambda: ac.Abs(ac.LocalTensor[ac.half](), local(ac.half, 0, 16), 16), "given no memory"),
         (lambda: ac.Duplicate(local(ac.half, 0, 16), 1e9, 16), "outside half"),
         (lambda: ac.Duplicate[float](local(ac.half, 0, 16), 1, 16), "T is float"),
-        (lambda: ac.SetFlag(0), "takes eventID, event"),
+        (lambda: ac.SetFlag(0), r"\[event\]\(eventID\)"),
         (lambda: ac.TQue[VECIN, 1]().AllocTensor(), r"AllocTensor\[half\]"),
         (lambda: ac.TPipe().InitBuffer(ac.TQue[VECIN, 1](), 32), "num and len"),
         (lambda: ac.LocalTensor[int](), "no element type"),

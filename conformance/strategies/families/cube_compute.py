@@ -30,8 +30,10 @@ def _draw_shape(draft: Draft, step: int = 1) -> tuple[int, int, int]:
 
 def _product(draft: Draft, m: int, n: int, k: int, left_k: int = 0) -> None:
     """The padding of each operand holds values too, so that reading it shows."""
-    draft.recipes, draft.keeps_defaults = _RECIPES, True
     dst, left, right, *_ = draft.operands.values()
+    # Dyadic sums round in half, where their wide bounds would hide a lost term.
+    draft.recipes = tuple(it for it in _RECIPES if it != "dyadic" or dst.dtype.bits > 16)
+    draft.keeps_defaults = True
     dst.least = dst.dtype.size_of(round_up(m, SIDE) * round_up(n, SIDE))
     for operand, across, along in ((left, m, left_k or k), (right, n, k)):
         operand.least = operand.dtype.size_of(round_up(across, SIDE) * round_up(along, c0(operand.dtype)))
