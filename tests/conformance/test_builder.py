@@ -41,7 +41,7 @@ import numpy as np
 from conformance.reference_pages import pages
 from conformance.strategies.breaker import breaches
 from conformance.strategies.draft import Aims
-from conformance.strategies.seeded import default_count, seeded_cases
+from conformance.strategies.seeded import seeded_cases
 from conformance.strategies.sweeps import long_call
 from conformance.strategies.variants import variants
 from reference_model import run_case
@@ -50,7 +50,7 @@ from reference_model.runner import broken_rules
 def counts(case):
     return [it.args["count"] for it in case.cores[0].calls if it.api == "Square" and "count" in it.args]
 
-legal = list(seeded_cases("Square", "a2", 0, range(0, default_count("Square", "a2"))))
+legal = list(seeded_cases("Square", "a2", 0, range(160)))
 illegal = seeded_cases("Square", "a2", 0, range(len(breaches("Square", "a2"))), illegal=True)
 case = long_call(next(it for it in variants("Square", "a2") if it.form_name == "count"), 64).with_data("everyday", 0)
 src = np.frombuffer(next(it.data for it in case.buffers if it.name == "src"), np.float16)[16:80]
@@ -112,12 +112,10 @@ def test_an_aim_that_no_legal_call_meets_is_refused(values, reason):
         built("Add", "count", Aims(values | {"sharing": "apart"}))
 
 
-@pytest.mark.parametrize(
-    ("api", "form", "memory", "guard"), [("Add", "count", "UB", 32), ("LoadData", "2d-a", "L0A", 512)]
-)
-def test_an_operand_can_lie_at_the_end_of_its_memory(api, form, memory, guard):
+@pytest.mark.parametrize(("api", "form", "memory"), [("Add", "count", "UB"), ("LoadData", "2d-a", "L0A")])
+def test_an_operand_can_lie_at_the_end_of_its_memory(api, form, memory):
     _, (args,), _ = built(api, form, Aims({"count": 64, "sharing": "apart"}, last="dst"))
-    assert args["dst"].offset + args["dst"].size + guard == get_target("a2").memories[memory].size
+    assert args["dst"].offset + args["dst"].size == get_target("a2").memories[memory].size
 
 
 def test_a_setting_can_change_between_the_calls_of_one_case():

@@ -56,7 +56,8 @@ def test_every_api_type_and_form_is_reached(target):
             for mode in (row and row.modes) or [""]
             for form in api.forms_on(target, row)
         }
-        step, groups = len(RECIPES) if cases_per_structure(api.name) > 1 else 1, variants_by_type(api.name, target)
+        step = 4 * len(RECIPES) if cases_per_structure(api.name) > 1 else 1
+        groups = variants_by_type(api.name, target)
         first = default_count(api.name, target)
         indices = range(first, first + step * len(groups) * max(map(len, groups)), step)
         assert {reached(case, api) for case in seeded_cases(api.name, target, 1, indices)} == wanted, api.name
