@@ -50,7 +50,7 @@ from reference_model.runner import broken_rules
 def counts(case):
     return [it.args["count"] for it in case.cores[0].calls if it.api == "Square" and "count" in it.args]
 
-legal = list(seeded_cases("Square", "a2", 0, range(160)))
+legal = list(seeded_cases("Square", "a2", 0, range(0, 4096, 32)))
 illegal = seeded_cases("Square", "a2", 0, range(len(breaches("Square", "a2"))), illegal=True)
 case = long_call(next(it for it in variants("Square", "a2") if it.form_name == "count"), 64).with_data("everyday", 0)
 src = np.frombuffer(next(it.data for it in case.buffers if it.name == "src"), np.float16)[16:80]
