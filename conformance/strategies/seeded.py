@@ -18,7 +18,8 @@ from conformance.strategies.variants import Variant, variants, variants_by_type
 from reference_model import Case
 from specs import get_api
 
-# Past the default cases a structure meets every recipe several times, as it costs far more than its data does.
+FIRST_LATER = 160
+# From then on, and past the default cases, a structure meets every recipe several times, as it costs far more than data.
 _LATER_SHARE = 4 * len(RECIPES)
 _FEWEST_BY_DEFAULT = 32
 _FEWEST_OF_LIBRARY = 16  # each case is a long sequence of basic calls, which have cases of their own
@@ -80,7 +81,7 @@ def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: b
     groups = variants_by_type(api, target)
     key = f"{seed}/{target}/{api}/{'illegal' if illegal else 'legal'}"
     template, drawn = None, -1
-    usual = default_count(api, target)
+    usual = max(default_count(api, target), FIRST_LATER)
     for index in indices:
         structure, member = divmod(index, share)
         if share > 1 and index >= usual and not illegal:
