@@ -19,7 +19,7 @@ from reference_model import Case
 from specs import get_api
 
 FIRST_LATER = 160
-# From then on, and past the default cases, a structure meets every recipe several times, as it costs far more than data.
+# From then on, and past the default cases, a structure meets every recipe several times, as data costs far less.
 _LATER_SHARE = 4 * len(RECIPES)
 _FEWEST_BY_DEFAULT = 32
 _FEWEST_OF_LIBRARY = 16  # each case is a long sequence of basic calls, which have cases of their own

@@ -11,7 +11,14 @@ from conformance import ModelBackend, cases
 from conformance.strategies.choices import Chooser
 from conformance.strategies.draft import Aims
 from conformance.strategies.recipes import RECIPES, Operands, random_words
-from conformance.strategies.seeded import FromBytes, cases_per_structure, default_count, seeded_cases, seeded_template
+from conformance.strategies.seeded import (
+    FIRST_LATER,
+    FromBytes,
+    cases_per_structure,
+    default_count,
+    seeded_cases,
+    seeded_template,
+)
 from conformance.strategies.variants import variants, variants_by_type
 from reference_model import run_case
 from reference_model.numerics import formats
@@ -58,7 +65,7 @@ def test_every_api_type_and_form_is_reached(target):
         }
         step = 4 * len(RECIPES) if cases_per_structure(api.name) > 1 else 1
         groups = variants_by_type(api.name, target)
-        first = default_count(api.name, target)
+        first = max(default_count(api.name, target), FIRST_LATER)
         indices = range(first, first + step * len(groups) * max(map(len, groups)), step)
         assert {reached(case, api) for case in seeded_cases(api.name, target, 1, indices)} == wanted, api.name
         assert len(variants(api.name, target)) == len(wanted)
