@@ -118,10 +118,7 @@ def against_mpfr(
     api, target, signature = variant.api, variant.target, variant.signature
     assert signature is not None
     names = array_operands(api)
-    source, result = (
-        variant.dtype(next((it for it in api.operands if it != "dst"), "dst")),
-        variant.dtype("dst"),
-    )
+    source, result = variant.source, variant.dtype("dst")
     dtypes = [result if name == "dst" else source for name in names]
     arrays = {name: formats.from_bits(bits, dtype) for name, bits, dtype in zip(names, columns, dtypes, strict=False)}
     scalars = [(scalar_bits % (1 << dtype.bits), dtype)] if (dtype := scalar_type(api, signature)) else []

@@ -62,7 +62,7 @@ def _cells(api: str, target: str, *, walks: bool) -> Iterator[Cell]:
         yield Cell(target, api, "legal", number)
         if walks and sweeps.is_plain(variant):
             yield Cell(target, api, "counts", number)
-            if variant.api.accuracy != "bit-copy" and sweeps.source_type(variant).bits == 16:
+            if variant.api.accuracy != "bit-copy" and variant.source.bits == 16:
                 yield Cell(target, api, "values", number)
 
 

@@ -17,7 +17,6 @@ from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
 from reference_model.numerics.literals import to_scalar
 from specs import get_api
-from specs.schema import DType
 
 LONGEST = 8192  # lanes that fit in UB with any types
 _DEQ_SCALE = 2.0**-14  # brings the integers that float must round into the range of half
@@ -29,10 +28,6 @@ def is_plain(variant: Variant) -> bool:
         and variant.form_name == "count"
         and variant.lane_type("dst") == variant.dtype("dst")
     )
-
-
-def source_type(variant: Variant) -> DType:
-    return variant.dtype(next((name for name in variant.api.operands if name != "dst"), "dst"))
 
 
 def count_step(variant: Variant) -> int:
@@ -60,19 +55,19 @@ def exhaustive_parts(api: str, target: str) -> list[tuple[int, int]]:
     return [
         (number, first)
         for number, it in enumerate(variants(api, target))
-        if (is_plain(it) or (spec.executor, it.form_name) == ("function", "own-space")) and source_type(it).bits <= 16
-        for first in range(0, 1 << source_type(it).bits, LONGEST)
+        if (is_plain(it) or (spec.executor, it.form_name) == ("function", "own-space")) and it.source.bits <= 16
+        for first in range(0, 1 << it.source.bits, LONGEST)
     ]
 
 
 def exhaustive_case(variant: Variant, first: int) -> Case:
-    return sweep(variant, [np.arange(first, min(first + LONGEST, 1 << source_type(variant).bits))], "exhaustive")
+    return sweep(variant, [np.arange(first, min(first + LONGEST, 1 << variant.source.bits))], "exhaustive")
 
 
 def long_call(variant: Variant, count: int, **values: object) -> Template:
     """A scalar operand is the width of the type, which is the longest shift."""
     if "scalarValue" in variant.api.parameters:
-        values["scalarValue"] = to_scalar(variant.dtype("dst").bits, source_type(variant))
+        values["scalarValue"] = to_scalar(variant.dtype("dst").bits, variant.source)
     return build(Simplest(), variant, Aims({"count": count, "scale": to_scalar(_DEQ_SCALE, HALF), **values}))
 
 

@@ -25,6 +25,11 @@ class Variant:
         """The type in a slot. A fixed type stands for itself."""
         return get_dtype(self.signature.types.get(name, name) if self.signature else name)
 
+    @property
+    def source(self) -> DType:
+        """The type of the first operand that is read; of dst, if there is none."""
+        return self.dtype(next((name for name, it in self.api.operands.items() if it.access == "read"), "dst"))
+
     def dtype(self, operand: str) -> DType:
         """The type that a tensor is declared with."""
         return self.slot(self.api.operands[operand].type)

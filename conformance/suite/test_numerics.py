@@ -13,16 +13,11 @@ from conformance.strategies.variants import Variant, variants_by_type
 from conformance.suite.conftest import chosen_targets, marks_for
 from reference_model.evaluation import array_operands, scalar_type
 from specs import get_api, list_apis
-from specs.schema import DType
 
 pytestmark = [pytest.mark.usefixtures("model_only"), pytest.mark.sweep]
 
 _LANES_PER_RECIPE = 600
 _SCALARS_PER_RECIPE = 12
-
-
-def _source(variant: Variant) -> DType:
-    return variant.dtype(next(name for name in variant.api.operands if name != "dst"))
 
 
 def _arithmetic(target: str) -> Iterator[Variant]:
@@ -37,7 +32,7 @@ def _arithmetic(target: str) -> Iterator[Variant]:
 
 def _is_small(variant: Variant) -> bool:
     alone = len(array_operands(variant.api)) == 1 and "scalarValue" not in variant.api.parameters
-    return alone and _source(variant).bits <= 16
+    return alone and variant.source.bits <= 16
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -62,13 +57,13 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 
 def test_every_input(variant: Variant, saturate: bool) -> None:
-    assert not against_mpfr(variant, [np.arange(1 << _source(variant).bits)], saturate=saturate)
+    assert not against_mpfr(variant, [np.arange(1 << variant.source.bits)], saturate=saturate)
 
 
 def test_samples_of_each_recipe(variant: Variant, saturate: bool) -> None:
     assert variant.signature is not None
     source, result, scalar = (
-        _source(variant),
+        variant.source,
         variant.dtype("dst"),
         scalar_type(variant.api, variant.signature),
     )
