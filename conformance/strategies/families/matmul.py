@@ -37,7 +37,7 @@ def _draw_shape(draft: Draft) -> None:
     fractal, even = max(SIDE, c0(source)), 1 + (source.bits == 4)
     a, b, c = (given[f"{it}Format"] == "NZ" for it in "abc")
     tall = fractal if given["isTransposeA"] else SIDE
-    wide = max(SIDE if given["isTransposeB"] else fractal, c0(draft.variant.slot()) * c)
+    wide = max(SIDE if given["isTransposeB"] else fractal, c0(draft.variant.slot()) * (given["cFormat"] != "ND"))
     draft.set(baseM=tall, baseN=wide, baseK=fractal)
     steps = {"M": tall if a or c else 1, "N": wide if b or c else even, "K": fractal if a or b else even}
     long = choose.pick("MN")

@@ -111,6 +111,9 @@ apis:
     family: matmul-product
     summary: c = a @ b + bias, over a core's whole share of singleM by singleN by singleK.
     page: 高阶API/矩阵计算/Matmul-Kernel侧接口/IterateAll.md
+    unmodelled_calls:
+      An atomic write of ND_ALIGN tiles that end within a block: >-
+        enAtomic and cFormat == 'ND_ALIGN' and singleN > baseN and T.size_of(baseN) % 32
     operands:
       c: &c {access: write, memory: [GM, UB]}
       quantTensor: &words {access: read, type: uint64_t, memory: [GM]}
