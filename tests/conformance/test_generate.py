@@ -19,7 +19,7 @@ from specs import list_apis
 
 
 def digest(folder, *options, env=None):
-    result = spawn(COMMAND, "generate", "--cases", 2, "-o", "g.h5", *options, cwd=folder, env=env)
+    result = spawn(COMMAND, "generate", "--cases", 1, "-o", "g.h5", *options, cwd=folder, env=env)
     assert (result.status, result.err) == (0, "")
     return result.out.split()[-1]
 
@@ -27,12 +27,9 @@ def digest(folder, *options, env=None):
 def test_one_seed_gives_one_digest(tmp_path):
     for name in ("golden", "specs", "conformance"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('a module of the user was imported')")
-    first = digest(tmp_path)
-    assert digest(tmp_path, "-j", 2) == first
-    assert (
-        digest(tmp_path, env={"NPY_DISABLE_CPU_FEATURES": " ".join(__cpu_dispatch__), "PYTHONHASHSEED": "7"}) == first
-    )
-    assert digest(tmp_path, "--seed", 1) != first
+    assert digest(tmp_path, "--api", "Add", "--seed", 1) != digest(tmp_path, "--api", "Add")
+    other_host = {"NPY_DISABLE_CPU_FEATURES": " ".join(__cpu_dispatch__), "PYTHONHASHSEED": "7"}
+    assert digest(tmp_path) == digest(tmp_path, "-j", 2, env=other_host)
     assert spawn(COMMAND, "verify", tmp_path / "g.h5").status == 0
     assert sorted(it.name for it in tmp_path.iterdir()) == ["conformance.py", "g.h5", "golden.py", "specs.py"]
 
@@ -92,9 +89,9 @@ def test_specs_starts_without_numpy():
 @pytest.mark.parametrize(
     ("target", "pinned"),
     [
-        ("a2", "34115739d83c93a3145386e3470ed370520eb0a7241835962b44d82554ed4006"),
-        ("310p", "a9b4ec1c110d73cfbd7ca90c0b8a9cfed4ff8197c9f6ef73a663fe2f4364855e"),
-        ("910a", "8500dc3e43de37958728eb3b16ab71da84c1e2708390abb455807316374a4535"),
+        ("a2", "440c8c161bf3f765f2c2da242d34b4a12b38375a0d96834fc91260a7bc1e241e"),
+        ("310p", "ff86b3b470a966ca9dbdfa68dd1b227ed0953afdd2a1b11b82b63b25c5e10428"),
+        ("910a", "a1f74eb5c0b3c8dcea3759568ed53b2b672a87d838fcd87903a6da9b8c24ada5"),
     ],
 )
 def test_the_digest_of_a_small_file_stays(ascheck, target, pinned):

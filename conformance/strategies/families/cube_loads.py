@@ -79,7 +79,7 @@ class Geometry:
 
 def draw_geometry(draft: Draft, least_outputs: int = 1, least_padding: int = 0, least_rows: int = 0) -> Geometry:
     """Chooses the number of windows, and then an image that has just so many, unless the image is aimed at."""
-    choose, sides, aimed = draft.choose, [], draft.aims.values
+    choose, sides, aimed = draft.choose, list[tuple[int, ...]](), draft.aims.values
     for side in "HW":
         kernel = aimed.get(f"filter{side}", aimed.get(f"fetchFilter{side}", 0) + choose.between(1, 3))
         stride, dilation = (aimed.get(f"{it}{side}", choose.between(1, 2)) for it in ("stride", "dilationFilter"))
