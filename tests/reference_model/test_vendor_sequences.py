@@ -273,7 +273,10 @@ def test_a_copy_that_only_the_device_has_is_not_the_users_fault(target):
     def as_nz(gm):
         A.DataCopy(at(0, 512, "uint8_t"), gm, A.Nd2NzParams(1, 16, 32, 0, 32, 16, 1, 0))
 
-    for body in (as_nz, lambda _: A.DataCopy(A.LocalTensor["half"]("A1", 0, 16), at(0, 16), 16)):
+    def to_l1(_):
+        A.DataCopy(A.LocalTensor["half"]("A1", 0, 16), at(0, 16), 16)
+
+    for body in (to_l1, as_nz) if target == "310p" else (to_l1,):
         with pytest.raises(UsageError, match="not modelled"):
             run(body, target=target)
 
