@@ -25,10 +25,10 @@ Summing = Callable[[Array, Array, Array], Array]
 
 def matrix_product(
     unit: Unit, a: Values, b: Values, dtype: DType, start: Values | None = None, *,
-    summing: Summing = products.ascending_k,
+    summing: Summing | None = None,
 ) -> Values:  # fmt: skip
     """`start + a @ b`. `start` is a matrix or a row, and zero by default. `summing` gives the model's float sums."""
-    shape = len(a.data), b.data.shape[1]
+    shape, summing = (len(a.data), b.data.shape[1]), summing or products.ascending_k
     start = (start or constant(0, dtype)).spread(shape)
     alu = Alu(unit.target, unit.saturation, a.dtype, dtype, notes=None if unit.ledger is None else Notes())
     with np.errstate(all="ignore"):
