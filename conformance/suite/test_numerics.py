@@ -48,7 +48,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
                 else len(variant.api.slots) == 1
             )
             if _is_small(variant) == exhaustive:
-                marks = marks_for(target) + [pytest.mark.slow] * (exhaustive and variant.api.accuracy == "sine-series")
+                marks = marks_for(target) + [pytest.mark.slow] * (exhaustive and variant.api.executor != "vector")
                 name = f"{target}-{variant.api.name}-{variant.signature}-{variant.mode}".replace(" -> ", "-to-")
                 chosen.append(pytest.param(variant, False, id=name.rstrip("-"), marks=marks))
                 if switches and matters:

@@ -99,6 +99,7 @@ def running(*args, **options):
             process.kill()
 
 
+@pytest.mark.slow
 def test_the_default_goldens_catch_the_catalogue():
     missed = [name for name, defect in CATALOGUE.items() if not by_goldens(defect)]
     assert len(CATALOGUE) >= 60

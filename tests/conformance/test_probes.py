@@ -10,6 +10,7 @@ import pytest
 
 from conformance.probes import assumptions, probes
 from conformance.strategies.seeded import seeded_cases
+from conformance.suite.conftest import marks_for
 from golden import GoldenFile
 from golden.store.writer import write_goldens
 from golden.verdicts.assumptions import AssumptionTally
@@ -39,7 +40,8 @@ def test_every_assumption_is_probed_on_some_target():
     assert {name for target in shipped().targets for name in assumptions(target)} == assumed
 
 
-@pytest.mark.parametrize("target", shipped().targets)
+@pytest.mark.sweep
+@pytest.mark.parametrize("target", [pytest.param(it, marks=marks_for(it)) for it in shipped().targets])
 def test_one_run_settles_them_all_and_each_alternative_is_named(target):
     goldens = all_probes(target)
     assert {name: it.state for name, it in settled(goldens, {}).items()} == dict.fromkeys(

@@ -13,7 +13,7 @@ from helpers import spawn
 from stand_in import READINGS, Chip, SoundChip, lost_tail
 
 from conformance.probes import probes
-from conformance.strategies.seeded import seeded_cases
+from conformance.strategies.seeded import one_of_each_variant, seeded_cases
 from golden import Golden, GoldenFile
 from golden.store.encoding import pack
 from golden.store.writer import write_goldens
@@ -27,6 +27,12 @@ APIS = ("Add", "Sub", "Mul", "And", "Or", "Not", "ShiftLeft", "Exp", "Max")
 ON_PATH = {"PYTHONPATH": str(Path(__file__).parents[2] / "benchmarks")}
 
 
+def cases_of(api):
+    """The chip's defects lie in the count form, so each type has that several times."""
+    counted = (it for seed in range(4) for it in one_of_each_variant(api, "a2", seed, "count"))
+    return [*seeded_cases(api, "a2", 0, range(24)), *counted]
+
+
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     """A part of the default file, the probes in it alone, and the chip's results."""
@@ -35,7 +41,7 @@ def made(tmp_path_factory):
     drawn = [
         Golden(f"{api}-{at:05d}", case, run_case(case, expectations=True).expected)
         for api in APIS
-        for at, case in enumerate(seeded_cases(api, "a2", 0, range(40)))
+        for at, case in enumerate(cases_of(api))
     ]
     for name, goldens in (("g.h5", drawn + found), ("probes.h5", found)):
         write_goldens(folder / name, [list(map(pack, goldens))], {"target": "a2", "seed": 0})

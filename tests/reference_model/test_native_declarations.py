@@ -17,7 +17,8 @@ STAGING = Path(golden.export.__file__).with_name("files") / "staging.h"
 
 
 @pytest.mark.filterwarnings("ignore::reference_model.ascendc.KernelWarning")
-@pytest.mark.parametrize("target", [pytest.param("310p", marks=pytest.mark.slow), "a2"])
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["310p", "a2"])
 def test_each_generated_overload_reaches_the_model_unchanged(tmp_path, monkeypatch, target):
     compiled, compile_kernel = {}, running.compile_kernel
 
