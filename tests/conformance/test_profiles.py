@@ -298,10 +298,11 @@ def test_a_profile_as_editors_save_it_and_never_written_over(ascheck, made):
 
 
 def test_one_api_goes_out_and_comes_back(ascheck, compare, made):
-    assert ascheck("export", made / "g.h5", "--api", "Not", "--api", "Or", "-o", "bundle").out == "bundle: 80 cases\n"
+    exported = ascheck("export", made / "g.h5", "--api", "Not", "--api", "Or", "-o", "bundle")
+    assert exported.out == f"bundle: {len(cases_of('Not')) + len(cases_of('Or'))} cases\n"
     shutil.copytree("bundle/cases", "results", ignore=shutil.ignore_patterns("input", "golden"))
     for case in Path("bundle/cases").iterdir():
         shutil.copytree(case / "golden", Path("results", case.name), dirs_exist_ok=True)
     status, report = compare("results", "--api", "Not")
-    assert (status, len(report["judged_by_case"]), report["warnings"]) == (0, 40, [])
+    assert (status, len(report["judged_by_case"]), report["warnings"]) == (0, len(cases_of("Not")), [])
     assert "has no case of Cast" in ascheck("export", made / "g.h5", "--api", "Cast", "-o", "other").err
