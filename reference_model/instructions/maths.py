@@ -1,13 +1,32 @@
 """CumSum, which is the one mathematical function that needs more than the library's contract."""
 
+import numpy as np
+
+from reference_model.arithmetic.unit import Unit
+from reference_model.arithmetic.values import Values, joined
 from reference_model.execution.binding import BoundCall
-from reference_model.execution.plan import Instruction, Plan
+from reference_model.execution.plan import Instruction, Plan, Work
 from reference_model.instructions.library import by_contract
 from reference_model.machine.registers import FULL_MASK
 
 
+def _fold_last_row_into_dst(work: Work) -> None:
+    """Where lastRow is the last row of dst itself, the two results are one write."""
+    (dst, row), meaning = work.writes, work.meaning
+    assert meaning is not None
+
+    def as_one(unit: Unit, *given: Values) -> list[Values]:
+        sums, last = meaning(unit, *given)
+        return [joined(np.concatenate, [sums[: -len(last.data)], last])]
+
+    if row.place.address + row.size == dst.place.address + dst.size:
+        work.meaning, work.writes = as_one, [dst]
+
+
 def _cumulative_sum(call: BoundCall, plan: Plan) -> None:
     by_contract(call, plan)
+    for work in (it for it in plan.steps if isinstance(it, Work) and len(it.writes) == 2):
+        _fold_last_row_into_dst(work)
     plan.sets["counter_mode"] = call["leaves_counter_mode"]
     plan.sets["mask"] = call["outter"] * call["inner"] if call["leaves_counter_mode"] else FULL_MASK
 

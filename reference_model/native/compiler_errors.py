@@ -4,6 +4,7 @@ import errno
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from reference_model.errors import Finding, Origin, RuleError
 from reference_model.native.toolchain import GENERATED, OWN_FOLDER
@@ -75,13 +76,14 @@ def _lacking(errors: list[tuple[str, str]], output: str, text: str) -> Iterator[
     """Each header, name and form of a call that the kernel lacks, at its first use."""
     found: dict[str, str] = {}
     forms: dict[str, str] = {}
+    verdict_on = cache(_verdict)  # it searches all of the text, and one name can be in thousands of errors
     for where, message in errors:
         if header := _ABSENT.search(message):
             hint = "is not found; give its folder with -I. If it is part of CANN, it is not modelled"
             found.setdefault(header[1], f"{where}: error: {header[1]} {hint}")
         elif named := _MISSING.search(message) or _UNDECLARED.search(message):
             name = named[named.lastindex or 0]
-            if verdict := _verdict(name, output, text, is_qualified=named.re is _MISSING):
+            if verdict := verdict_on(name, output, text, is_qualified=named.re is _MISSING):
                 found.setdefault(name, f"{where}: error: {name} {verdict}")
         elif (form := _NO_OVERLOAD.search(message)) and re.search(rf"candidate: .*AscendC::{form[1]}\(", output):
             forms.setdefault(form[1], f"{where}: error: {_shortened(message)}; {_OTHER_FORM}")

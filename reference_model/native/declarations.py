@@ -12,6 +12,13 @@ from specs.schema import Api, Parameter, Target
 
 _GLOBAL_ENUMS = {"pipe_t": "enum", "QuantMode_t": "enum class"}
 _FIELD_ALIASES = {"DataCopyParams": {"srcStride": "srcGap", "dstStride": "dstGap"}}
+# The vendor's constructor ends with a padding. Only PAD_NONE is declared, so its value is of no use.
+_OTHER_CONSTRUCTORS = {
+    "DataCopyEnhancedParams": (
+        "DataCopyEnhancedParams(BlockMode mode, DeqScale scale, uint64_t value, uint8_t store, bool relu, pad_t, "
+        "uint64_t) : DataCopyEnhancedParams(mode, scale, value, store, relu) {}"
+    )
+}
 # Template arguments that are references to structs: the declaration, and the value of the parameter.
 _LOAD_CONFIG = "const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG"
 _BY_REFERENCE = {
@@ -58,6 +65,7 @@ def headers() -> dict[str, str]:
             for path in paths
             for top in ("lib", "adv_api", "tiling")[: 2 + (ours == "tiler")]
         },
+        "adv_api/kernel_tiling.h": '#include "ascheck/matmul/config.h"\n',
         "ascheck/chip.h": "\n".join(["#pragma once", *map(_chip, shipped().targets.values()), ""]),
         "ascheck/enums.h": "\n".join(["#pragma once", *_enums(), ""]),
         "ascheck/tilings.h": "\n".join(["#pragma once", "#include <cstdint>", *tilings, ""]),
@@ -139,7 +147,7 @@ def _struct(api: Api, name: str) -> str:
         # The vendor's longer constructors leave out up to three fields that were added later.
         prefixes = (names[:count] for count in range(len(names) - 3 * (len(names) > 8), len(names) + 1))
         lines += [_constructor(api, name, it) for it in api.constructors.get(name, prefixes)]
-    return "\n".join([*lines, "};"])
+    return "\n".join([*lines, _OTHER_CONSTRUCTORS.get(name, "") + "};"])
 
 
 def _constructor(api: Api, struct: str, fields: tuple[str, ...]) -> str:

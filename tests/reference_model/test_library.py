@@ -152,6 +152,24 @@ def test_in_place_is_an_error_only_where_the_source_would_go_wrong():
         ac.launch(frac, "float")
 
 
+@pytest.mark.parametrize(("rows", "dst", "last"), [(2, 256, 0), (2, 256, 288), (1, 0, 0), (2, 256, 256)])
+@pytest.mark.filterwarnings("ignore:.*in-place-undocumented")
+def test_the_last_row_of_cumsum_may_lie_over_its_source_or_over_that_row_of_dst(rows, dst, last):
+    def kernel():
+        sums, row = local("float", dst, 8 * rows), local("float", last, 8)
+        ac.Duplicate(src := local("float", 0, 8 * rows), 3.0, 8 * rows)
+        ac.CumSum["float"](sums, row, src, local("uint8_t", 1024, 1024), (rows, 8))
+        found.extend(it.GetValue(at) for it in (sums, row) for at in range(8))
+
+    found = []
+    if rows > 1 and last == dst:  # it would spoil the first row of sums
+        with pytest.raises(RuleError, match="disjoint-operands"):
+            ac.launch(kernel)
+    else:
+        ac.launch(kernel)
+        assert found == [*range(3, 27, 3)] * 2
+
+
 def test_the_default_config_of_cumsum_gives_the_last_row_and_a_plain_one_does_not():
     def last_row(*config):
         def use():

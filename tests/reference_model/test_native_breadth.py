@@ -1,12 +1,13 @@
 """The vendor's lesser names, pools and barriers, and what a kernel is told when it uses something that we lack."""
 
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
 from reference_model import RuleError
-from reference_model.native import KernelFailure, Output, run_kernel
+from reference_model.native import KernelFailure, Output, compiler_errors, run_kernel
 from specs import UsageError, get_target
 
 HEAD = '#include "kernel_operator.h"\nusing namespace AscendC;\n'
@@ -45,6 +46,13 @@ def test_one_message_has_all_that_a_kernel_lacks():
     assert [it for _, it in named[5:10]] == ["A1", "A2", "A3", "A4", "A5"]
     assert (len(lines), "call to 'Add(" in lines[-1]) == (11, True)
     assert all("not modelled" in it for it in lines)
+
+
+def test_a_name_in_many_errors_is_looked_for_once():
+    with patch.object(compiler_errors, "_verdict", wraps=compiler_errors._verdict) as verdict:
+        errors = "".join(f"k.cpp:{line}:1: error: 'Missing' was not declared\n" for line in range(1, 99))
+        assert "k.cpp:1: error: Missing is not declared" in str(compiler_errors.explain(errors))
+    assert verdict.call_count == 1
 
 
 def test_an_absent_header_of_the_kernels_own_is_refused_though_nothing_needs_it():
@@ -87,6 +95,44 @@ def test_small_names():
     assert not outcome.warnings
     with pytest.raises(KernelFailure, match="Aborted"):
         run(SMALL_NAMES, y, 1)
+
+
+OF_LIBRARIES = """#include "runtime/rt.h"
+#include "kernel_tiling/kernel_tiling.h"
+#include "lib/matmul_intf.h"
+using Half = MatmulType<TPosition::GM, CubeFormat::ND, half>;
+void CopyB(const LocalTensor<int8_t>&, const __gm__ void*, int, int, int, int, uint64_t, uint64_t) {}
+__global__ __aicore__ void k(__gm__ float* y, int lacking) {
+    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_1);
+    static_assert(std::is_same_v<__bf16, bfloat16_t>);
+    uint64_t flags; uint32_t length; rtGetC2cCtrlAddr(&flags, &length); SetSyncBaseAddr(flags);
+    GlobalTensor<float> out; out.SetGlobalBuffer(y);
+    LocalTensor<float> t; t.InitBuffer(512, 128); t.address_.logicPos = uint8_t(TPosition::VECCALC);
+    if (lacking == 1) Fixpipe(out, t, FixpipeParams<float>(1, 1, 0, 0));
+    if (lacking == 2) MatmulImpl<Half, Half, Half, Half, CFG_NORM, MatmulCallBackFunc<nullptr, nullptr, CopyB>> mm;
+    if ASCEND_IS_AIC {
+        WaitEvent(3); out.SetValue(16, out.GetValue(1));
+        return DataCacheCleanAndInvalid<float, CacheLine::ENTIRE_DATA_CACHE>(out);
+    }
+    TPipe pipe; TQue<TPosition::VECOUT, 1> que; pipe.InitBuffer(que, 1, 32);
+    auto sums = que.AllocTensor<float>();
+    Duplicate(sums, 0.f, 8); CreateVecIndex(t, 0.f, 128); RepeatReduceSum(sums, t, 2, 3, 0, 1, 1, 8);
+    DataCopyEnhancedParams params(BlockMode::BLOCK_MODE_MATRIX, DeqScale::DEQ_NONE, 7, 0, false, pad_t::PAD_NONE, 0);
+    uint64_t copied; copy_data_align64((uint8_t*)&copied, (uint8_t*)&params.deqValue, 8);
+    sums.SetValue<uint64_t>(2, copied);
+    que.EnQue(sums); que.DeQue(); DataCopy(out, sums, 8); que.FreeTensor(sums);
+    NotifyEvent<PIPE_MTE3>(3);
+}"""
+
+
+def test_what_operator_libraries_use_beside_a_kernel_tiling_header_of_their_own():
+    Path("kernel_tiling").mkdir()
+    Path("kernel_tiling/kernel_tiling.h").write_text('#pragma once\n#include "adv_api/kernel_tiling.h"\n')
+    run(OF_LIBRARIES, y := np.zeros(32, np.float32), 0)
+    assert (y[:3].tolist(), y[16]) == ([0 + 1 + 2, 64 + 65 + 66, 7], 64 + 65 + 66)
+    for lacking, named in enumerate(("FixpipeParams", "callbacks"), 1):
+        with pytest.raises(UsageError, match=f"{named} is not modelled"):
+            run(OF_LIBRARIES, y, lacking)
 
 
 OWN_POOL = """struct Backwards {

@@ -34,6 +34,9 @@
 #define ascendc_assert(holds, ...) \
     ((holds) ? void() : (std::fprintf(stderr, "%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #holds), std::abort()))
 #define ASCENDC_ASSERT(...)
+#define __bf16 bfloat16_t
+
+enum class pad_t { PAD_NONE };
 
 #include "ascheck/framework.h"
 #include "ascheck/launch.h"

@@ -266,7 +266,7 @@ apis:
     types: {a2: [half, float]}
     operands:
       dst: {access: write, shape: "outter, inner"}
-      lastRow: {access: write, shape: inner * outputLastRow}
+      lastRow: {access: write, shape: inner * outputLastRow, may_be: "[src]"}
       src: {access: read, shape: "outter, inner"}
     parameters:
       outter: {type: uint32_t, unit: rows, default: 0}
@@ -302,4 +302,5 @@ apis:
     rules: [cumulative-sum-shape]
     notes:
       - The sums are kept in float, and each term is added in turn. On a2 the algorithm has no effect.
+      - The source copies the last row out of dst at the end. So lastRow may start where src does, or be that very row.
       - Down the columns of half, with no last row, the source leaves counter mode on. Call SetMaskNorm after it.

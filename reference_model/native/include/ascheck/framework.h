@@ -86,6 +86,7 @@ public:
         Bind(Begin("DeQue", "returning", at), tensor, blockBytes).Send();
         return tensor;
     }
+    void DeQue(Where at = ascheck::Here()) { DeQue<uint8_t>(at); }  // without the vendor's handle to the block
     template <TPosition From, TPosition To, typename T> LocalTensor<T> DeQue(Where at = ascheck::Here()) {
         LocalTensor<T> tensor;
         Ends<From, To>(Bind(Begin("DeQue", "positions", at), tensor, blockBytes)).Send();

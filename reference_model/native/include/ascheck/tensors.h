@@ -39,10 +39,25 @@ struct TBuffAddr {
 }  // namespace AscendC
 
 namespace ascheck {
+// Of a tensor's insides, kernels set `address_.logicPos`. It lies over the tensor's window.
+struct Address {
+    struct Position {
+        Window window;
+        operator uint8_t() const { return window.logical; }
+        void operator=(uint8_t position) {
+            window.position = Name(static_cast<AscendC::TPosition>(position)), window.logical = position;
+        }
+    } logicPos;
+};
+
 template <typename T> class Tensor {
 public:
     using PrimType = Prim<T>;
-    Window window;
+    union {
+        Window window;
+        Address address_;
+    };
+    constexpr Tensor() : window() {}
 
     PrimType GetValue(uint64_t index, Where at = Here()) const {
         Call call = Put(Call("GetValue", "plain", at), "src");
@@ -50,6 +65,9 @@ public:
     }
     void SetValue(uint64_t index, PrimType value, Where at = Here()) const {
         Put(Call("SetValue", "plain", at), "dst").Number("index", index).Scalar("value", value).Send();
+    }
+    template <typename Given> void SetValue(uint64_t index, std::common_type_t<Given> value, Where at = Here()) const {
+        SetValue(index, static_cast<PrimType>(value), at);
     }
     uint32_t GetSize(Where at = Here()) const {
         if (window.size >= 0 || !window.pointer) return window.size < 0 ? 0 : window.size * 8 / kBits<T>;

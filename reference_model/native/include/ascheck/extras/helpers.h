@@ -74,3 +74,52 @@ inline void PrintTimeStamp(uint32_t) {}
 inline void MetricsProfStart() {}
 inline void MetricsProfStop() {}
 }
+// For NotifyEvent, WaitEvent:
+namespace AscendC {
+template <pipe_t pipe> void NotifyEvent(uint16_t flagId, ascheck::Where at = ascheck::Here()) {
+    CrossCoreSetFlag<2, pipe>(flagId, at);
+}
+template <pipe_t pipe = PIPE_S> void WaitEvent(uint16_t flagId, ascheck::Where at = ascheck::Here()) {
+    CrossCoreWaitFlag<0, pipe>(flagId, at);
+}
+}
+// For SetSyncBaseAddr, set_ffts_base_addr:
+// Flags between cores need no memory in the model.
+inline void set_ffts_base_addr(uint64_t) {}
+namespace AscendC {
+inline void SetSyncBaseAddr(uint64_t) {}
+}
+// For RepeatReduceSum:
+namespace AscendC {
+template <typename T, bool isSetMask = true>
+void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, int32_t mask,
+                     int32_t /* dstBlkStride */, int32_t srcBlkStride, int32_t dstRepStride, int32_t srcRepStride,
+                     ascheck::Where at = ascheck::Here()) {
+    WholeReduceSum<T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride, at);
+}
+}
+// For copy_data_align64:
+inline void copy_data_align64(uint8_t* to, const uint8_t* from, uint64_t bytes) { std::memcpy(to, from, bytes); }
+// For FixpipeParams:
+// Shared headers keep this older form in the branch for cores that never call it.
+namespace AscendC {
+template <typename T = int32_t> struct FixpipeParams {
+    FixpipeParams(uint16_t count = 1, uint16_t length = 1, uint16_t srcGap = 0, uint32_t dstGap = 0)
+        : cburstNum(count), burstLen(length), srcStride(srcGap), dstStride(dstGap) {}
+    uint16_t cburstNum, burstLen, srcStride;
+    uint32_t dstStride;
+    struct { QuantMode_t quantPre; uint64_t deqScalar; } quantParams = {};
+    struct { bool nz2ndEn; uint16_t ndNum, srcNdStride, dstNdStride, originalNSize; } nz2ndParams = {};
+    bool reluEn = false;
+    uint8_t unitFlag = 0;
+};
+template <typename Dst, typename T>
+void Fixpipe(const Dst&, const LocalTensor<T>&, const FixpipeParams<T>&, ascheck::Where at = ascheck::Here()) {
+    ascheck::Refuse("", "Fixpipe with FixpipeParams is not modelled; with FixpipeParamsV220 it is", at);
+}
+template <typename Dst, typename T, typename Scales>
+void Fixpipe(const Dst& dst, const LocalTensor<T>& src, const Scales&, const FixpipeParams<T>& params,
+             ascheck::Where at = ascheck::Here()) {
+    Fixpipe(dst, src, params, at);
+}
+}

@@ -1,6 +1,6 @@
 // What a Matmul is told at compile time. Most of it only tunes the vendor's code for speed, and has no reader here.
 #pragma once
-#include "kernel_tiling/kernel_tiling.h"
+#include "../../kernel_tiling/kernel_tiling.h"  // ours, though a project may have one of that name
 
 enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, ROW_MAJOR = ND };
 enum class LayoutMode { NONE, BSNGD, SBNGD, BNGS1S2, NORMAL };

@@ -14,7 +14,6 @@ class MatmulImpl : public ascheck::matmul::Object {
     template <class Type> using TensorOf = ascheck::Tensor<typename Type::T>;
     static constexpr MatmulConfig kConfig = ToMatmulConfig(Config);
 
-    static_assert(std::is_same_v<Callbacks, MatmulCallBackFunc<>>, "a Matmul with callbacks is not modelled");
     static_assert(std::is_same_v<Policy<Config>, Impl::Detail::MatmulPolicy<Config>> ||
                       std::is_same_v<Policy<Config>, Impl::Detail::NBuffer33MatmulPolicy<Config>>,
                   "a triangular MatmulPolicy, or one of a kernel's own, is not modelled");
@@ -25,9 +24,14 @@ class MatmulImpl : public ascheck::matmul::Object {
     static_assert(CType::pos != TPosition::TSCM && CType::pos != TPosition::A1, "a C in L1 is not modelled");
 
 public:
+    // Callbacks are refused as the kernel runs, since an operator may have them for only some of its tiling keys.
     MatmulImpl()
         : Object(kConfig, ascheck::matmul::MatrixOf<AType>(), ascheck::matmul::MatrixOf<BType>(),
-                 ascheck::matmul::MatrixOf<CType>(), ascheck::matmul::MatrixOf<BiasType>(), ascheck::TypeName<SumT>()) {}
+                 ascheck::matmul::MatrixOf<CType>(), ascheck::matmul::MatrixOf<BiasType>(), ascheck::TypeName<SumT>()) {
+        if (!std::is_same_v<Callbacks, MatmulCallBackFunc<>>) {
+            ascheck::Refuse("", "a Matmul with callbacks is not modelled", ascheck::Here("a Matmul object", 0));
+        }
+    }
 
     void Init(const TCubeTiling* given, TPipe* = nullptr) {
         TCubeTiling tiling = given ? *given : TCubeTiling{};
