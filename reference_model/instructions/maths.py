@@ -16,7 +16,9 @@ def _fold_last_row_into_dst(work: Work) -> None:
     assert meaning is not None
 
     def as_one(unit: Unit, *given: Values) -> list[Values]:
-        sums, last = meaning(unit, *given)
+        made = meaning(unit, *given)
+        assert not isinstance(made, Values)
+        sums, last = made
         return [joined(np.concatenate, [sums[: -len(last.data)], last])]
 
     if row.place.address + row.size == dst.place.address + dst.size:
