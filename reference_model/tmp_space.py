@@ -70,8 +70,8 @@ def _checked_shape(shape: Sequence[int]) -> tuple[int, ...]:
 def _worked_out(names: HostNames, formula: str) -> Any:
     try:
         return value_of(formula, names)
-    except NameError as error:
-        raise UsageError(f"the size for {names.api.name} depends on {error.name}; give it as a setting") from None
+    except KeyError as error:
+        raise UsageError(f"the size for {names.api.name} depends on {error.args[0]}; give it as a setting") from None
     except IndexError:
         raise UsageError(f"a shape has too few dimensions for {names.api.name}") from None
 

@@ -3,10 +3,9 @@
 import ast
 import math
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable
 from functools import cache
-from types import CodeType
-from typing import Any
+from typing import Any, Protocol, cast
 
 FUNCTIONS = {
     "min": min,
@@ -27,6 +26,13 @@ FUNCTIONS = {
 # What every formula may name, beside the call's arguments and its spec's slots, facts and derived numbers.
 CONTEXT = {"api": "api", "target": "target", "row": "signature", "registers": "registers", "lent_bytes": "lent_bytes"}
 CONTEXT |= {it: it for it in ("overload", "args", "core_kind", "sets_mask", "mask_bits", "lane_count")}
+# What a formula about the goals of `coverage` may name, beside the parameters.
+GOAL_NAMES = {"target", "type", "form", "calls", "bits", "lanes", "start", "end", "memory", "element", "recipe"}
+GOAL_NAMES |= {"saturation", "atomic", "call", "setting", "through", "inherits", "assumption"}
+
+
+class Names(Protocol):
+    def __getitem__(self, name: str, /) -> Any: ...
 
 
 @cache
@@ -35,11 +41,17 @@ def names_in(formula: str) -> frozenset[str]:
     return frozenset(it.id for it in nodes if isinstance(it, ast.Name)) - FUNCTIONS.keys()
 
 
+class _LookUp(ast.NodeTransformer):
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return node if node.id in FUNCTIONS else ast.Subscript(ast.Name("names"), ast.Constant(node.id))
+
+
 @cache
-def _compiled(formula: str) -> CodeType:
-    return compile(formula, formula, "eval")
-
-
-def value_of(formula: str, names: Mapping[str, Any]) -> Any:
+def _compiled(formula: str) -> Callable[[Any], Any]:
     """Formulas come from the shipped specs alone, never from a user's file."""
-    return eval(_compiled(formula), {"__builtins__": FUNCTIONS}, names)
+    body = ast.unparse(_LookUp().visit(ast.parse(formula, mode="eval")))
+    return cast(Callable[[Any], Any], eval(f"lambda names: ({body})", {"__builtins__": FUNCTIONS}))
+
+
+def value_of(formula: str, names: Names) -> Any:
+    return _compiled(formula)(names)

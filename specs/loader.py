@@ -10,7 +10,7 @@ import msgspec
 import yaml
 
 from specs.errors import SpecError, unknown_name
-from specs.formulas import CONTEXT, names_in
+from specs.formulas import CONTEXT, GOAL_NAMES, names_in
 from specs.host import parsed
 from specs.schema import MODE_PARAMETERS, Api, Basis, DType, Entry, Group, Parameter, Row, Rule, Signature, Target
 
@@ -225,6 +225,8 @@ class _Loader:
             self._require(key, "argument", arguments, [*entry.operands, *entry.parameters, *entry.structs])
         formulas = [it for check in entry.cpu_checks for it in (*check.parameters, *check.formulas)]
         self._require(key, "name", self._names_in(key, *formulas), [*entry.operands, *entry.parameters, "widest"])
+        formulas = [it for some in entry.out_of_reach.values() for it in some]
+        self._require(key, "name", self._names_in(key, *formulas), [*entry.parameters, *GOAL_NAMES])
         self._require(key, "alias", [entry.in_cann_8], entry.aliases)
         for fields in entry.structs.values():
             self._require(key, "parameter", fields, [*entry.parameters, *entry.members, *entry.operands])

@@ -1,5 +1,6 @@
 """The shape of a spec file. An unknown key or a value of the wrong type fails at load."""
 
+from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -148,7 +149,7 @@ class Clause(Record, frozen=True, kw_only=True):
         return (not self.overloads or overload in self.overloads) and (not self.targets or target in self.targets)
 
 
-class Rule(Record, frozen=True, kw_only=True):
+class Rule(Record, frozen=True, kw_only=True, dict=True):
     """A constraint on calls. The checks, the legal and illegal cases and the reference pages all read it."""
 
     name: str = ""
@@ -179,7 +180,7 @@ class Rule(Record, frozen=True, kw_only=True):
     def is_general(self) -> bool:
         return self.kind in GENERAL_KINDS and (self.keeps_general or not (self.all_clauses or self.checked_by))
 
-    @property
+    @cached_property
     def all_clauses(self) -> tuple[Clause, ...]:
         if not self.parameters:
             return self.clauses
@@ -232,7 +233,7 @@ class Operand(Record, frozen=True, kw_only=True):
     may_be: Formula = ""  # of a result: the sources that may start where it does, such as "[src]"
 
 
-class Parameter(Record, frozen=True, kw_only=True):
+class Parameter(Record, frozen=True, kw_only=True, dict=True):
     type: str  # a C++ type, or a slot such as T
     unit: str = ""
     default: bool | int | float | str | tuple[int, ...] | None = None
@@ -257,12 +258,12 @@ class Parameter(Record, frozen=True, kw_only=True):
         """Of an array: a number, or the template argument that gives one."""
         return self.type.partition("[")[2].rstrip("]")
 
-    @property
+    @cached_property
     def length(self) -> int:
         """Of an array of fixed length; else 0."""
         return int(self.extent) if self.extent.isdecimal() else 0
 
-    @property
+    @cached_property
     def limits(self) -> tuple[int, int] | None:
         """Of an integer, or of each in an array."""
         return self.range or _INTEGER_LIMITS.get(self.type.partition("[")[0])
@@ -376,6 +377,8 @@ class Entry(Record, frozen=True, kw_only=True):
     header: str = ""  # of a function of the library, such as "math/asin" for lib/math/asin.h
     host: dict[str, str] = {}  # its host functions, under any keys; see specs/host.py. An empty one drops the family's
     size_notes: dict[str, Formula] = {}  # the warnings of `tmp-size`, and when each holds
+    # The goals of `coverage` that no case can meet, by the reason. A formula names a goal's values, and `target`.
+    out_of_reach: dict[str, tuple[Formula, ...]] = {}
 
 
 class Group(Record, frozen=True, kw_only=True):
@@ -397,7 +400,7 @@ class Signature(Record, frozen=True, kw_only=True):
         return result if {*sources} <= {result} else f"{', '.join(dict.fromkeys(sources))} -> {result}"
 
 
-class Api(Record, frozen=True, kw_only=True):
+class Api(Record, frozen=True, kw_only=True, dict=True):
     """An API with everything that its family gives it."""
 
     name: str
@@ -446,20 +449,25 @@ class Api(Record, frozen=True, kw_only=True):
     header: str
     host: dict[str, str]
     size_notes: dict[str, Formula]
+    out_of_reach: dict[str, tuple[Formula, ...]]
 
     @property
     def spellings(self) -> tuple[str, ...]:
         """Every name that a kernel may call it by."""
         return (self.written_as or self.name, *self.aliases, *filter(None, [self.shares_name]))
 
-    @property
+    @cached_property
     def mode_parameter(self) -> str:
         """The parameter whose choices depend on the row of types, if there is one."""
         return next((it for it in MODE_PARAMETERS if it in self.parameters), "")
 
     def arguments(self, overload: str) -> tuple[str, ...]:
         """An overload's arguments, with each struct spread into its fields."""
-        return tuple(field for name in self.overloads[overload] for field in self._spread(name))
+        return self._arguments[overload]
+
+    @cached_property
+    def _arguments(self) -> dict[str, tuple[str, ...]]:
+        return {key: tuple(it for name in own for it in self._spread(name)) for key, own in self.overloads.items()}
 
     def _spread(self, name: str) -> tuple[str, ...]:
         fields = self.structs.get(self.members.get(name, name))
@@ -549,4 +557,9 @@ class Api(Record, frozen=True, kw_only=True):
         return tuple(rule for rule in self.rules if not rule.targets or target in rule.targets)
 
     def signature(self, target: str, types: dict[str, str]) -> Signature | None:
-        return next((row for row in self.signatures.get(target, ()) if row.types == types), None)
+        return self._rows.get((target, frozenset(types.items())))
+
+    @cached_property
+    def _rows(self) -> dict[tuple[str, frozenset[tuple[str, str]]], Signature]:
+        rows = ((target, it) for target, own in self.signatures.items() for it in reversed(own))
+        return {(target, frozenset(it.types.items())): it for target, it in rows}

@@ -43,6 +43,7 @@ def goal(kind: str, /, **values: Any) -> Goal:
     return Goal(kind, tuple(values.items()))
 
 
+@cache
 def is_stride(name: str) -> bool:
     return bool(_STRIDE.search(name))
 

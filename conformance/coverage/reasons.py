@@ -1,4 +1,4 @@
-"""Why no legal call can meet a goal. A reason is given only where a rule or a footprint shows it."""
+"""Why no legal call can meet a goal. A reason is given only where a rule, a footprint or the spec shows it."""
 
 from bisect import bisect_left
 from contextlib import suppress
@@ -18,11 +18,14 @@ from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.execution.rules import constraints
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
-from specs.formulas import names_in
+from specs import get_api, get_target
+from specs.formulas import names_in, value_of
 
 
 def reason(api: str, target: str, goal: Goal) -> str:
     """Empty where none is known."""
+    if why := declared_reason(api, target, goal):
+        return why
     candidates = goals(api, target)[goal]
     if goal.kind not in ("limits", "pairs", "scalars"):
         return ""
@@ -34,6 +37,15 @@ def reason(api: str, target: str, goal: Goal) -> str:
             return ""
         found.append(why)
     return "; or ".join(dict.fromkeys(found))
+
+
+def declared_reason(api: str, target: str, goal: Goal) -> str:
+    """A formula of the spec is about the goals that have all that it names."""
+    names = {"target": get_target(target), **dict(goal.values)}
+    for why, formulas in get_api(api).out_of_reach.items():
+        if any(names_in(it) <= names.keys() and value_of(it, names) for it in formulas):
+            return why
+    return ""
 
 
 def _past_the_core(variant: Variant, name: str, value: int) -> str:
@@ -57,7 +69,7 @@ def _forbidden(variant: Variant, goal: Goal) -> str:
         for it in constraints(_simplest(variant, values)) if values else ():
             if it.rule.severity == "error" and it.subject.partition(".")[0] not in api.operands and not it.holds:
                 formulas = [it.subject, *(each for clause in it.rule.all_clauses for each in clause.formulas)]
-                named = {name for each in formulas for name in arguments_in(api, overload, each)}
+                named = {name for each in formulas for name in arguments_in(api.name, overload, each)}
                 on_state = any(names_in(each) & {"registers", "args", "mask_bits"} for each in formulas)
                 if named & values.keys() and named <= {*values, *api.slots, api.mode_parameter} and not on_state:
                     return f"breaks {it.rule.name}"

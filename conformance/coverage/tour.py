@@ -12,10 +12,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
-from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, can_be_aimed_at, is_library, settings_rows
+from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, can_be_aimed_at, settings_rows
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, pairs, traits
 from conformance.coverage.reading import exercised, judges_a_result, met_by
-from conformance.coverage.reasons import reason
+from conformance.coverage.reasons import declared_reason, reason
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.choices import Chooser, Simplest
 from conformance.strategies.draft import Aims, NoRoomError
@@ -34,8 +34,6 @@ _PACKED, _ALONE, _SMALLEST, _GIVEN_UP = range(4)
 _ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "recipes")
 _CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 6, 24, 1 << 20
 _PACKED_SIZE, _PACKED_STRIDE = 64, 512  # a greater one takes a call of its own
-# The most calls that are tried for each kind of goal.
-_MOST_STEPS, _MOST_LIBRARY_STEPS = 400, 24
 _FAILURES_IN_A_ROW = 4  # of one number's values, after which its greater ones are not tried
 
 Run = tuple[Case, dict[str, Expected]]
@@ -96,26 +94,21 @@ class _Tour:
         """`usual` has the undefined claims of the freely drawn cases. Another shows an aim that no source describes."""
         self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
         self._candidates, self._missing = goals(api, target), missing
-        spec, self._usual = get_api(api), usual
+        self._executor, self._usual = get_api(api).executor, usual
         own = (it for it, own in self._candidates.items() if it in missing and can_be_aimed_at(it, own[0]))
-        self._open = dict.fromkeys(sorted(own, key=_turn))
+        self._open = dict.fromkeys(sorted((it for it in own if not declared_reason(api, target, it)), key=_turn))
         self._of_variant: dict[Variant, set[Goal]] = defaultdict(set)
         for goal in self._open:
             for variant in self._candidates[goal]:
                 self._of_variant[variant].add(goal)
         self._tries, self._uses, self._failures = Counter[Goal](), Counter[object](), Counter[object]()
         self._dice, self._turns = random.Random(self._key), count()
-        self._executor, self._steps = spec.executor, Counter[str]()
-        self._most_steps = _MOST_LIBRARY_STEPS if is_library(spec) else _MOST_STEPS
         self._why = ""  # the last call could not be built
         self._full: list[tuple[Variant, Goal]] = []
 
     def runs(self) -> Iterator[Run]:
         while self._open:
             lead = next(iter(self._open))
-            if self._steps[lead.kind] >= self._most_steps and lead.kind not in ("forms", "types"):
-                del self._open[lead]
-                continue
             variant = self._variant(lead)
             if lead.kind == "recipes" or variant.api.executor in PROGRAMS:
                 yield from self._alone(variant, self._step(variant, lead, self._missing))
@@ -146,7 +139,6 @@ class _Tour:
 
     def _step(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> _Step:
         stage = self._tries[lead]
-        self._steps[lead.kind] += 1
         others = self._companions(variant, lead, wanted) if stage == _PACKED else []
         is_least = stage == _SMALLEST and lead.kind != "sequences"
         key = "" if is_least and lead.kind == "limits" else f"{self._key}/{next(self._turns)}"
@@ -196,7 +188,6 @@ class _Tour:
         """The greater values of a number wait while a smaller one has its last try to come."""
         waiting = {_field(it) for it, tries in self._tries.items() if tries == _SMALLEST and it in self._open}
         later = (it for it in self._fitting(variant, wanted) if it.kind != "recipes" and self._tries[it] < _SMALLEST)
-        later = (it for it in later if self._steps[it.kind] < self._most_steps)
         return next((it for it in later if it.kind != "limits" or _field(it) not in waiting), None)
 
     def _tried(self, case: CaseBuilder, step: _Step, wanted: set[Goal]) -> tuple[CaseBuilder | None, set[Goal]]:

@@ -103,7 +103,7 @@ def _constraints(legal: Legal, at: int, **args: Any) -> list[tuple[Constraint, b
     """Each with whether it holds, up to the first formula that a broken rule has left with no value."""
     target, call, found = legal.variant.target, legal.calls[at], list[tuple[Constraint, bool]]()
     registers = after_setters(Registers(), legal.calls[:at], target)
-    with suppress(ArithmeticError, AttributeError, LookupError, NameError, TypeError, UsageError):
+    with suppress(ArithmeticError, AttributeError, LookupError, TypeError, UsageError):
         for it in constraints(bound(replace(call, args=call.args | args), target, registers, legal.kind)):
             found.append((it, it.holds))
     return found
@@ -128,7 +128,7 @@ def _outside(legal: Legal, at: int) -> Iterator[Template]:
             changes = [(name, _like(call.args.get(name), to)) for to in dict.fromkeys(wrong)]
         changes = legal.dice.in_turn(changes)
         formulas = [it.subject, *(text for clause in rule.all_clauses for text in clause.formulas if rule.clauses)]
-        names = dict.fromkeys(name for text in formulas for name in arguments_in(api, call.overload, text))
+        names = dict.fromkeys(name for text in formulas for name in arguments_in(api.name, call.overload, text))
         changes += [(name, to) for name in names for to in _others(legal, at, name)]
         for name, value in changes:
             broken = (it.rule for it, holds in _constraints(legal, at, **{name: value}) if not holds)

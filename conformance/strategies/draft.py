@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cache, reduce
 from itertools import chain
 from math import lcm
 from operator import and_
@@ -19,13 +19,13 @@ from reference_model.execution.allowed import Allowed
 from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import Footprint
 from reference_model.execution.plan import Plan, Steered, Work
-from reference_model.execution.rules import Constraint, constraints
+from reference_model.execution.rules import Constraint, constraints, open_constraints
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.numerics.literals import to_scalar
 from reference_model.record import Call, Scalar, Tensor
-from specs import get_dtype
+from specs import get_api, get_dtype
 from specs.formulas import names_in
-from specs.schema import Api, DType
+from specs.schema import DType
 
 _USUAL_NUMBERS = {(0, 3): 10, (1, 8): 6, (9, 64): 3, (65, 300): 1}
 _MOST_ROUNDS = 200
@@ -82,12 +82,15 @@ class Operand:
         return round_up(max(self.least, self.asked, self.reach), lcm(self.granule, self.dtype.size_of(1)))
 
 
-def arguments_in(api: Api, overload: str, formula: str) -> list[str]:
+@cache
+def arguments_in(api: str, overload: str, formula: str) -> tuple[str, ...]:
     """Those that a formula depends on, also through derived numbers."""
-    own, found = api.arguments(overload), list[str]()
+    spec, found = get_api(api), list[str]()
     for name in sorted(names_in(formula)):
-        found += [name] if name in own else arguments_in(api, overload, api.derived.get(name, "0"))
-    return [it for it in dict.fromkeys(found) if it in api.parameters]
+        found += (
+            [name] if name in spec.arguments(overload) else arguments_in(api, overload, spec.derived.get(name, "0"))
+        )
+    return tuple(it for it in dict.fromkeys(found) if it in spec.parameters)
 
 
 class Draft:
@@ -215,7 +218,7 @@ class Draft:
 
     def _mend(self, call: BoundCall) -> bool:
         """Whether it changed something, after which the other rules may ask for other values."""
-        for it in chain(constraints(call), cpu_mode.checks(call.record, self.target.name, self.operands)):
+        for it in chain(open_constraints(call), cpu_mode.checks(call.record, self.target.name, self.operands)):
             name, _, part = it.subject.partition(".")
             if part == "size" and (operand := self.operands.get(name)):
                 operand.granule = lcm(operand.granule, it.allowed.multiple)
@@ -257,12 +260,12 @@ class Draft:
 
     def _search(self, broken: Constraint) -> None:
         """For a rule on a formula: the nearest value of one of its arguments that keeps it."""
-        for name in arguments_in(self.api, self.form.overload, broken.subject):
+        for name in arguments_in(self.api.name, self.form.overload, broken.subject):
             if name not in self.aims.values and type(old := self.values.get(name)) is int:
                 for self.values[name] in (
                     old + it * sign for it in range(1, 65) for sign in (1, -1) if old + it * sign
                 ):
-                    if all(it.holds for it in constraints(self.bound()) if it[:2] == broken[:2]):
+                    if all(it.holds for it in constraints(self.bound(), broken.rule) if it.subject == broken.subject):
                         return
                 self.values[name] = old
         raise UnreachableError(f"{self.variant}: {broken.rule.name}: {broken}")

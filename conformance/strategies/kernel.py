@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace as changed
 from functools import cache
+from itertools import chain, count
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -198,8 +199,7 @@ class Kernel:
     def in_gm(
         self, name: str, dtype: DType, size: int, data: Data = None, role: Literal["in", "out", "inout"] = "in"
     ) -> Tensor:
-        taken = [name, *(f"{name}{at}" for at in range(2, len(self.buffers) + 2))] if name in self.buffers else [name]
-        name = next(it for it in taken if it not in self.buffers)
+        name = next(it for it in chain([name], (f"{name}{at}" for at in count(2))) if it not in self.buffers)
         self.buffers[name] = Buffer(name, role, dtype.name, size)
         if isinstance(data, Fill):
             self.fills[name] = data

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from specs.formulas import value_of
+from specs.formulas import Names, value_of
 from specs.schema import Clause
 
 
@@ -18,7 +18,7 @@ class Allowed(Struct, frozen=True):
     choices: tuple[Any, ...] | None = None
 
     @staticmethod
-    def by(clause: Clause, names: Any) -> "Allowed":
+    def by(clause: Clause, names: Names) -> "Allowed":
         """`names` has the value of each name in the clause's formulas."""
         parts: tuple[Any, ...] = (clause.min, clause.max, clause.multiple, clause.choices)
         low, high, multiple, choices = [value_of(it, names) if isinstance(it, str) else it for it in parts]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -36,6 +36,11 @@ def rules_of(api: str, target: str) -> dict[str, Rule]:
 
 
 @cache
+def routes_of(api: str, overload: str, target: str) -> dict[tuple[str, str], Route]:
+    return get_api(api).routes(target, overload)
+
+
+@cache
 def _defaults(api: str, overload: str) -> dict[str, Any]:
     spec = get_api(api)
     if overload not in spec.overloads:
@@ -51,7 +56,9 @@ def _optional_operands(api: str) -> dict[str, str]:
 
 def _arguments(origin: Origin, call: Call) -> dict[str, Value]:
     defaults = _defaults(call.api, call.overload)
-    args = {name: value for name, value in (defaults | call.args).items() if value is not None}
+    args = defaults | call.args
+    if None in args.values():
+        args = {name: value for name, value in args.items() if value is not None}
     for name, used_if in _optional_operands(call.api).items():
         if all(isinstance(args.get(it), int) for it in names_in(used_if)) and not value_of(used_if, args):
             args, defaults = ({key: it for key, it in some.items() if key != name} for some in (args, defaults))
@@ -80,13 +87,14 @@ class BoundCall:
         given |= {slot: get_dtype(self.text(slot)).name for slot in self.api.slots if self.args.get(slot)}
         self.types = {slot: given.get(slot) or given.get("T", "") for slot in self.api.slots}
         self.signature = self.api.signature(target.name, self.types)
+        self._named: dict[str, Any] = {}
 
     def again(self, core: Core, record: Call, where: str) -> "BoundCall":
         """A later call that differs in no more than the names of its tensors, and in where they lie in GM."""
         call = object.__new__(BoundCall)
         call.__dict__ = self.__dict__.copy()
         call.record = record if record.api == self.record.api else replace(record, api=self.record.api)
-        call.registers, call.numbers = core.registers, core.numbers
+        call.registers, call.numbers, call._named = core.registers, core.numbers, {}
         call.origin, call.args = Origin(call.record, where), self.args | record.args
         return call
 
@@ -144,7 +152,7 @@ class BoundCall:
     @property
     def route(self) -> Route | None:
         """For an API that moves data between memories, the way that this call takes."""
-        routes = self.api.routes(self.target.name, self.overload)
+        routes = routes_of(self.api.name, self.overload, self.target.name)
         return routes.get(self.spaces) if routes else None
 
     @property
@@ -179,12 +187,17 @@ class BoundCall:
 
     def __getitem__(self, name: str) -> Any:
         """What a name stands for in a formula of the specs."""
+        if (found := self._named.get(name)) is None:
+            found = self._named[name] = self._look_up(name)
+        return found
+
+    def _look_up(self, name: str) -> Any:
         if name in self.places:
             return self.places[name]
         if name in self.types:
             return self.dtype(name)
         if name in self.api.derived and name not in self.args:
-            return value_of(self.api.derived[name], cast(Mapping[str, Any], self))
+            return value_of(self.api.derived[name], self)
         if name not in self.args:
             return self.api.facts[name] if name in self.api.facts else getattr(self, CONTEXT[name])
         value, declared = self.args[name], self.api.parameters[name]

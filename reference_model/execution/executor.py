@@ -18,7 +18,7 @@ from reference_model.execution.decoded import Decoded, PipeWork, PlacedSteered, 
 from reference_model.execution.effects import plan_with_effects
 from reference_model.execution.footprints import Footprint
 from reference_model.execution.plan import Action, Instruction, MachineCall, Plan, Report, Steered, Work
-from reference_model.execution.rules import constraints, rows_of
+from reference_model.execution.rules import open_constraints, rows_of
 from reference_model.execution.works import PlacedWork, check_extent, placed
 from reference_model.machine.core import Core
 from reference_model.machine.hazards import AccessKind
@@ -76,10 +76,10 @@ class Executor:
         _require_modelled(call)
         reports += traits.reports(call)
         try:
-            for constraint in constraints(call):
+            for constraint in open_constraints(call):
                 if not constraint.holds:
                     reports.append(Report(constraint.rule.name, str(constraint)))
-        except (ArithmeticError, AttributeError, LookupError, NameError, TypeError):
+        except (ArithmeticError, AttributeError, LookupError, TypeError):
             # A formula may count on the rules before it, such as that the types are a row of the table.
             if not reports:
                 raise
@@ -125,7 +125,7 @@ def _require_modelled(call: BoundCall) -> None:
         raise UsageError(f"{call.origin}: {call.target.name} has this copy from {origin} to {to}; it is not modelled")
     for what, formula in call.api.unmodelled_calls.items():
         exists = call.signature in rows_of(call.api.name, call.overload, call.target.name)
-        if exists and value_of(formula, cast(Mapping[str, Any], call)):
+        if exists and value_of(formula, call):
             raise UsageError(f"{call.origin}: {what} is not modelled")
     if call.core_kind == "cube" and call.target.has_split_cores and not call.rule("core-kind"):
         if "borrows_ub" in call.api.facts:

@@ -1,17 +1,19 @@
 """Turns the rules of a spec into constraints on one call. The executor checks them, and cases keep or break them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from reference_model.execution.allowed import Allowed
-from reference_model.execution.binding import BoundCall, rules_of
+from reference_model.execution.binding import BoundCall, routes_of, rules_of
 from specs import get_api
 from specs.formulas import names_in, value_of
 from specs.schema import Clause, Rule, Signature
 
 
-class Constraint(NamedTuple):
+class Constraint(Struct, frozen=True, gc=False):
     """`subject` is a parameter, an operand's `.space`, `.address` or `.size`, a register, or a trait of the call."""
 
     rule: Rule
@@ -29,14 +31,29 @@ class Constraint(NamedTuple):
         return f"{self.subject} is {found}" + f"; {self.hint}" * bool(self.hint)
 
 
-def constraints(call: BoundCall) -> Iterator[Constraint]:
+def constraints(call: BoundCall, only: Rule | None = None) -> Iterator[Constraint]:
     """In the order of the spec's rules. A later formula may fail on a call that breaks an earlier rule."""
     for rule, source in _sources(call.api.name, call.overload, call.target.name):
-        if not rule.types or any(it in rule.types for it in call.types.values()):
+        if (not only or rule is only) and (not rule.types or any(it in rule.types for it in call.types.values())):
             yield from source(call, rule)
 
 
-_Source = Callable[[BoundCall, Rule], Iterator[Constraint]]
+def open_constraints(call: BoundCall) -> Iterator[Constraint]:
+    """The same, without those that an earlier call with the same types and memories has shown to hold."""
+    places = [(it.name, it.space, it.dtype.name) for it in call.places.values()]
+    key = (call.api.name, call.overload, call.target.name, call.core_kind, *call.types.values(), *places)
+    if (sources := _OPEN.get(key)) is None:
+        sources = _OPEN[key] = [
+            (rule, source)
+            for rule, source in _sources(call.api.name, call.overload, call.target.name)
+            if call.rule(rule.name) and not (source in _STANDING and all(it.holds for it in source(call, rule)))
+        ]
+    for rule, source in sources:
+        yield from source(call, rule)
+
+
+_Source = Callable[[BoundCall, Rule], Iterable[Constraint]]
+_OPEN: dict[Hashable, list[tuple[Rule, _Source]]] = {}
 
 
 @cache
@@ -58,10 +75,10 @@ def _sources(api: str, overload: str, target: str) -> list[tuple[Rule, _Source]]
 def _source(clause: Clause, subject: str) -> _Source:
     fixed = Allowed.by(clause, {}) if clause.formulas in ([], [clause.when]) else None
 
-    def source(call: Any, rule: Rule) -> Iterator[Constraint]:
-        if not clause.when or value_of(clause.when, call):
-            value = call[subject] if subject.isidentifier() else value_of(subject, call)
-            yield Constraint(rule, subject, value, fixed or Allowed.by(clause, call), clause.hint)
+    def source(call: BoundCall, rule: Rule) -> Iterable[Constraint]:
+        if clause.when and not value_of(clause.when, call):
+            return ()
+        return (Constraint(rule, subject, value_of(subject, call), fixed or Allowed.by(clause, call), clause.hint),)
 
     return source
 
@@ -112,7 +129,7 @@ def _types(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
 def _positions(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
     for name, place in call.places.items():
         yield Constraint(rule, f"{name}.space", place.space, Allowed(choices=call.api.operands[name].memory))
-    if routes := call.api.routes(call.target.name, call.overload):
+    if routes := routes_of(call.api.name, call.overload, call.target.name):
         taken, *others = (" to ".join(filter(None, it)) for it in (call.spaces, *routes))
         yield Constraint(rule, "route", taken, Allowed(choices=tuple(others)))
 
@@ -155,5 +172,6 @@ _GENERAL: dict[str, _Source] = {
     "alignment": _alignments,
     "memory": _inside_memory,
     "fields": _fields,
-    "extent": lambda call, rule: iter(()),
+    "extent": lambda call, rule: (),
 }
+_STANDING = (_target, _core, _types, _positions, _GENERAL["extent"])  # no number or address of a call changes these

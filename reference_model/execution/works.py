@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from reference_model.machine.memory import BLOCK_BYTES, Region
 from reference_model.machine.registers import AtomicMode
 from reference_model.record import Scalar
 from specs import UsageError, get_dtype
+from specs.schema import Rule
 
 MAX_BYTES = 1 << 27  # zero strides let a footprint exceed any memory; this bounds the work
 
@@ -148,7 +150,7 @@ def require_inside_memory(footprint: Footprint) -> Footprint:
     return footprint
 
 
-def _in_memory(core: Core, work: Work, bases: tuple[str, ...], reports: list[Report]) -> PlacedWork:
+def _in_memory(core: Core, work: Work, reports: list[Report]) -> PlacedWork:
     def operands(footprints: Sequence[Footprint]) -> list[Operand]:
         return [Operand(it, it.region(core)) for it in footprints if it.size or it.place.name == SCRATCH]
 
@@ -156,14 +158,20 @@ def _in_memory(core: Core, work: Work, bases: tuple[str, ...], reports: list[Rep
         reports += check_extent(it) if isinstance(it, Footprint) else ()
     reads = [Operand(it, it.region(core)) if isinstance(it, Footprint) else it for it in work.reads]
     writes = [Operand(it, it.region(core)) for it in work.writes]
-    return PlacedWork(work, reads, writes, operands(work.spoils), operands(work.unclaimed), bases)
+    parts = [_in_memory(core, it, reports) for it in work.parts]
+    return PlacedWork(work, reads, writes, operands(work.spoils), operands(work.unclaimed), (), parts=parts)
+
+
+@cache
+def _overlap_rules(api: str, target: str) -> list[Rule]:
+    return [it for it in rules_of(api, target).values() if it.forbids]
 
 
 def placed(core: Core, call: BoundCall, work: Work, reports: list[Report]) -> PlacedWork:
     """Adds what the work breaks to `reports`."""
-    whole = _in_memory(core, work, (), reports)
+    whole = _in_memory(core, work, reports)
     writes, sources, spoils, unclaimed = whole.writes, whole.sources, whole.spoils, list(whole.unclaimed)
-    rules = [it for name, it in rules_of(call.api.name, call.target.name).items() if it.forbids and call.rule(name)]
+    rules = [it for it in _overlap_rules(call.api.name, call.target.name) if call.rule(it.name)]
     forbidden, found = {it.forbids for it in rules if it.forbids}, overlap.Overlaps()
     if writes and writes[0].footprint.strides and (work.by_lane or "in-repeat" in forbidden):
         found = overlap.between_lanes(call.api, writes[0], [it for it in sources if it.footprint.strides], forbidden)
@@ -179,5 +187,7 @@ def placed(core: Core, call: BoundCall, work: Work, reports: list[Report]) -> Pl
     if not work.by_lane:  # nothing says which of two writes of a byte comes last
         unclaimed += [it for it in writes if found.in_order or it.region.repeats_itself()]
     bases = (() if call.record.staging else (*work.bases, *found.bases)) + ("follows-inexact",) * call.record.unsure
-    parts = [_in_memory(core, it, bases, reports) for it in work.parts]
-    return replace(whole, unclaimed=unclaimed, bases=bases, in_order=found.in_order and work.by_lane, parts=parts)
+    for each in (whole, *whole.parts):
+        each.bases = bases
+    whole.unclaimed, whole.in_order = unclaimed, found.in_order and work.by_lane
+    return whole

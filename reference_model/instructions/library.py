@@ -4,7 +4,6 @@ import inspect
 import math
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 from reference_model.arithmetic.rows import repeated
 from reference_model.arithmetic.sequences import as_type
@@ -23,7 +22,7 @@ def lost_space(call: BoundCall) -> list[Footprint]:
     return [span(call.places.get("sharedTmpBuffer") or lent_space(call))] if call["uses_space"] else []
 
 
-def _numbers(call: Any, formula: str) -> tuple[int, ...]:
+def _numbers(call: BoundCall, formula: str) -> tuple[int, ...]:
     value = value_of(formula, call)
     return value if isinstance(value, tuple) else (value,)
 
@@ -37,7 +36,7 @@ def _footprint(call: BoundCall, name: str) -> Footprint:
     return grid(place, place.dtype.size_of(length), *zip(outer, pitches, strict=True))
 
 
-def _sources_under(call: Any, result: Footprint) -> list[str]:
+def _sources_under(call: BoundCall, result: Footprint) -> list[str]:
     """Those that start where a result does, and may."""
     allowed = value_of(call.api.operands[result.place.name].may_be or "[]", call)
     return [it.name for it in allowed if it.address == result.place.address]

@@ -47,7 +47,7 @@ def reached(case, api):
                 if isinstance(it, Tensor) and name in api.operands
             }
             return (
-                tuple(types.get(slot, call.args.get(slot)) for slot in api.slots if api.signatures),
+                tuple(types.get(slot) or call.args.get(slot) or types["T"] for slot in api.slots if api.signatures),
                 call.args.get(api.mode_parameter, ""),
                 case.form,
             )

@@ -14,7 +14,12 @@ def _cumulative_sum(draft: Draft) -> None:
     draft.draw("inner", {(1, 48): 3, (49, 100): 1})
     draft.draw("outter", {(1, 4): 2, (5, 18): 1})
     draft.set(**{it: draft.choose.pick((False, True)) for it in ("isLastAxis", "outputLastRow")})
-    draft.keeps_defaults, draft.operands["lastRow"].least = True, 32
+    draft.keeps_defaults, last_row = True, draft.operands["lastRow"]
+
+    def size_last_row() -> None:  # while it is drawn it may lie in dst, where it has no footprint of its own
+        last_row.least = last_row.dtype.size_of(draft.values["inner"])
+
+    draft.ties.append(size_last_row)
     draft.after.append(staging("SetMaskNorm"))
     draft.recipes = ("everyday", "ties", "whole", "round")
 
