@@ -86,6 +86,7 @@ def _is_switch(declared: Parameter) -> bool:
 def numbers(variant: Variant) -> dict[str, Allowed]:
     """The integer fields of a call. Where the form has its lanes elsewhere, their arguments are placeholders.
 
+    An array counts as its greatest number.
     A counter is taken up to the bytes of UB. Beyond that, it could only go over the same lanes again.
     """
     form, found = variant.form, {}
@@ -93,11 +94,15 @@ def numbers(variant: Variant) -> dict[str, Allowed]:
         form.counter and not form.per_repeat
     )
     for name, it in _parameters(variant).items():
-        is_number = it.limits and (it.limits[1].bit_length() <= _WIDEST_NUMBER or it.unit or name == "mask")
-        if is_number and not (it.length or _is_switch(it) or name in unused):
+        is_narrow = it.limits and it.limits[1].bit_length() <= _WIDEST_NUMBER
+        is_number = is_narrow or (it.limits and not it.length and (it.unit or name == "mask"))
+        if is_number and not (it.filled_if or _is_switch(it) or name in unused):
             found[name] = _allowed(variant.api.name, form.overload, variant.target.name, name)
     if any(it.name == "empty-call" for it in variant.api.rules_on(variant.target.name)):  # which promises nothing
         found |= {name: it & Allowed(1) for name, it in found.items() if name in _SIZES}
+    forbidden = {it.forbids for it in variant.api.rules_on(variant.target.name)}
+    if "blocks-coincide" in forbidden and (name := variant.api.operands["dst"].block_stride) in found:
+        found[name] &= Allowed(1)
     if form.lanes == "continuous" and "mask" in found:
         found["mask"] &= Allowed(high=2 * 64)  # the register has two words
     return found | ({COUNTER: Allowed(1, variant.target.memories["UB"].size)} if form.counter else {})

@@ -117,11 +117,14 @@ def _setting(call: BoundCall, name: str) -> Any:
     return [label for label, it in zip(SATURATIONS, changed, strict=True) if it][-1]
 
 
+def _number(call: BoundCall, name: str) -> Any:
+    value = call.mask_bits or call.args.get("mask") if name == COUNTER else call.args[name]
+    return max(value, default=0) if isinstance(value, tuple) else value
+
+
 def _of_call(seen: _Seen, wanted: Container[Goal]) -> Iterator[Goal]:
     call, variant, own = seen.call, seen.variant, goals.traits(seen.variant)
-    given = {
-        it: call.mask_bits or call.args.get("mask") if it == COUNTER else call.args[it] for it in goals.numbers(variant)
-    }
+    given = {it: _number(call, it) for it in goals.numbers(variant)}
     zeros = [name for name, it in given.items() if it == 0 and not goals.is_stride(name)]
     if (
         zeros

@@ -4,21 +4,25 @@ from bisect import bisect_left
 from contextlib import suppress
 from functools import cache
 
-from conformance.coverage.aiming import CANNOT_BE_BUILT, second_rows
+from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, second_rows
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, numbers, scalars, special_values
 from conformance.coverage.reading import reaches
 from conformance.strategies.choices import Simplest
-from conformance.strategies.draft import Aims, Draft, arguments_in
-from conformance.strategies.families import new_case
+from conformance.strategies.draft import Aims, Draft, MemoryFullError, arguments_in, footprints
+from conformance.strategies.families import build, new_case
 from conformance.strategies.kernel import GM_BYTES
 from conformance.strategies.lanes import widest
 from conformance.strategies.variants import Variant, variants
+from reference_model import RuleError
 from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.execution.rules import constraints
+from reference_model.instructions import plan
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
+from reference_model.runner import quiet_expectations
 from specs import get_api, get_target
+from specs.catalog import get_rule
 from specs.formulas import names_in, value_of
 
 
@@ -33,10 +37,12 @@ def reason(api: str, target: str, goal: Goal) -> str:
         return _past_the_core(candidates[0], *goal.values[-1]) if goal.kind == "limits" else ""
     found = []
     for variant in candidates:
-        if not (why := (goal.kind == "limits" and _no_room(variant, *goal.values[-1])) or _forbidden(variant, goal)):
+        why = _forbidden(variant, goal)
+        if not (why := why or (goal.kind == "limits" and _out_of_range(_like(variant), *goal.values[-1]))):
             return ""
         found.append(why)
-    return "; or ".join(dict.fromkeys(found))
+    weakest = (it for it in dict.fromkeys(found) if not any(it != other and other.startswith(it) for other in found))
+    return "; or ".join(weakest)
 
 
 def declared_reason(api: str, target: str, goal: Goal) -> str:
@@ -76,10 +82,47 @@ def _forbidden(variant: Variant, goal: Goal) -> str:
     return ""
 
 
-def _no_room(variant: Variant, name: str, value: int) -> str:
+def _out_of_range(variant: Variant, name: str, value: int) -> str:
     """Footprints grow with a number, so all that lie above the first one to overflow do so too."""
-    first, why = _first_overflow(_like(variant), name)
-    return why * (value >= first)
+    if not value:
+        return _at_zero(variant, name)
+    firsts = (find(variant, name) for find in (_first_overflow, _first_crowding))
+    return next((why for first, why in firsts if why and value >= first), "")
+
+
+def _smallest(variant: Variant, name: str, value: int) -> Aims:
+    return aims_at(variant, [Goal("limits", ((name, value),))], least=True)
+
+
+@cache
+def _at_zero(variant: Variant, name: str) -> str:
+    with suppress(*CANNOT_BE_BUILT):
+        if not is_stride(name):
+            writes = [it for it, part in footprints(plan(_simplest(variant, {name: 0}))) if part == "writes"]
+            return "leaves no result to judge" * ("dst" in variant.api.operands and not any(it.size for it in writes))
+        case = build(Simplest(), variant, _smallest(variant, name, 0)).with_data("whole", 0)
+        try:
+            claims = [claim for it in quiet_expectations(case).values() for claim in it.claims]
+        except RuleError as error:
+            return f"breaks {error.rule}" * (get_rule(error.rule).kind == "overlap")
+        return "writes the same bytes twice, in no known order" * any("not-described" in it.bases for it in claims)
+    return ""
+
+
+@cache
+def _first_crowding(variant: Variant, name: str) -> tuple[int, str]:
+    """Above the greatest edge that fits, the first at which the operands of the smallest call fill their memory."""
+    found = 0, ""
+    for edge in reversed([it for it in numbers(variant)[name].edges() if 0 < it <= GM_BYTES]):
+        try:
+            new_case(Simplest(), variant).draft(variant, _smallest(variant, name, edge)).settle()
+        except MemoryFullError as error:
+            found = edge, f"does not fit {error.space} in the smallest case without a stride of 0"
+        except CANNOT_BE_BUILT:
+            continue
+        else:
+            break
+    return found
 
 
 @cache

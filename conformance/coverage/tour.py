@@ -94,7 +94,7 @@ class _Tour:
         """`usual` has the undefined claims of the freely drawn cases. Another shows an aim that no source describes."""
         self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
         self._candidates, self._missing = goals(api, target), missing
-        self._executor, self._usual = get_api(api).executor, usual
+        self._spec, self._usual = get_api(api), usual
         own = (it for it, own in self._candidates.items() if it in missing and can_be_aimed_at(it, own[0]))
         self._open = dict.fromkeys(sorted((it for it in own if not declared_reason(api, target, it)), key=_turn))
         self._of_variant: dict[Variant, set[Goal]] = defaultdict(set)
@@ -252,9 +252,10 @@ class _Tour:
 
     def _telling_recipe(self, template: Template) -> str:
         """Where lanes are combined, a special value or a rounding could hide one that is misplaced."""
-        if self._executor in ("vector", "function"):
+        if self._spec.executor in ("vector", "function"):
             return template.recipes[next(self._turns) % len(template.recipes)]
-        return "whole" if "whole" in template.recipes else template.recipes[0]
+        is_sum = "whole" in template.recipes and not self._spec.facts.get("picks_among_all_lanes")
+        return "whole" if is_sum else template.recipes[0]  # among whole numbers the greatest comes early
 
     def _failed(self, variant: Variant, goal: Goal, why: str = "illegal") -> None:
         self._tries[goal] += 1

@@ -25,7 +25,7 @@ from reference_model.numerics.literals import to_scalar
 from reference_model.record import Call, Scalar, Tensor
 from specs import get_api, get_dtype
 from specs.formulas import names_in
-from specs.schema import DType
+from specs.schema import Api, DType
 
 _USUAL_NUMBERS = {(0, 3): 10, (1, 8): 6, (9, 64): 3, (65, 300): 1}
 _MOST_ROUNDS = 200
@@ -38,6 +38,14 @@ class UnreachableError(ValueError):
 
 class NoRoomError(UnreachableError):
     """The operands do not fit their memory."""
+
+
+class MemoryFullError(NoRoomError):
+    """Their footprints show that, with every number that may shrink at its least."""
+
+    def __init__(self, variant: Variant, space: str) -> None:
+        super().__init__(f"{variant}: {space} is full")
+        self.space = space
 
 
 @dataclass(frozen=True)
@@ -93,6 +101,13 @@ def arguments_in(api: str, overload: str, formula: str) -> tuple[str, ...]:
     return tuple(it for it in dict.fromkeys(found) if it in spec.parameters)
 
 
+def _as_declared(api: Api, name: str, aim: Any) -> Any:
+    """A number that is aimed at an array is its greatest. Neighbouring numbers take different places."""
+    if type(aim) is not int or name not in api.parameters or not (length := api.parameters[name].length):
+        return aim
+    return tuple(aim if at == (aim + aim.bit_length() // 2) % length else min(aim, 2) for at in range(length))
+
+
 class Draft:
     """A family sets what the spec cannot say, and `settle` draws the rest.
 
@@ -103,7 +118,7 @@ class Draft:
         self.kernel, self.variant, self.aims = kernel, variant, aims
         self.choose, self.api, self.target, self.form = kernel.choose, variant.api, variant.target, variant.form
         self.names = self.api.arguments(self.form.overload)
-        self.values: dict[str, Any] = dict(aims.values)
+        self.values = {name: _as_declared(self.api, name, it) for name, it in aims.values.items()}
         self.operands = {name: self._operand(name) for name in self.names if name in self.api.operands}
         self.before: list[Call | Callable[[], Call]] = []  # the setters of all that the call relies on
         self.after: list[Call] = []  # and those that undo them
@@ -275,7 +290,7 @@ class Draft:
         try:
             self.plan = instructions.plan(call)
         except BrokenRule as broken:
-            return self._shrink(broken.detail)
+            return self._shrink(UnreachableError(f"{self.variant}: {broken.detail}"))
         for footprint, part in footprints(self.plan):
             if operand := self.operands.get(footprint.place.name):
                 operand.reach = max(operand.reach, footprint.place.address + footprint.reach)
@@ -289,9 +304,9 @@ class Draft:
         full = [space for space in {it.space for it in self.operands.values()} if self.spare(space) < 0]
         if full and self.aims.breaks and not self.elastic and self.kernel.kind == "cube":
             return True  # it is refused before it could overflow
-        return self._shrink(f"{min(full)} is full", NoRoomError) if full else True
+        return self._shrink(MemoryFullError(self.variant, min(full))) if full else True
 
-    def _shrink(self, reason: str, error: type[UnreachableError] = UnreachableError) -> bool:
+    def _shrink(self, error: UnreachableError) -> bool:
         while self.elastic:
             name = max(self.elastic, key=self.values.__getitem__)
             old = self.values[name]
@@ -303,7 +318,7 @@ class Draft:
             if self.values[name] < old:
                 return False
             self.elastic.remove(name)
-        raise error(f"{self.variant}: {reason}")
+        raise error
 
 
 def footprints(plan: Plan) -> Iterator[tuple[Footprint, str]]:

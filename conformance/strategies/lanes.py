@@ -202,7 +202,7 @@ def draw_sharing(draft: Draft) -> None:
     style = draft.aims.values.get("sharing", "apart" if is_aimed else choose.weighted(weights))
     if style == "tightest":
         style = "in place" if weights["in place"] else "apart"
-        draft.operands[sources[-1]].home = sources[0] * (len(sources) == 2 and not strided)
+        draft.operands[sources[-1]].home = sources[0] * (len(sources) == 2 and not is_aimed)
         sources = sources[:1]
     source = choose.pick(sources) if style in ("in place", "trailing", "narrowing") else sources[-1]
 
