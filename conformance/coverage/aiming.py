@@ -8,13 +8,15 @@ from typing import Any
 
 from allpairspy import AllPairs  # type: ignore[import-untyped]
 
-from conformance.coverage.goals import Goal, goals, is_stride, numbers, scalars, settings, special_values
+from conformance.coverage.goals import COUNTER, Goal, goals, is_stride, numbers, scalars, settings, special_values
 from conformance.strategies.choices import Simplest
 from conformance.strategies.draft import Aims
 from conformance.strategies.families import new_case
 from conformance.strategies.kernel import GM_BYTES
+from conformance.strategies.lanes import widest
 from conformance.strategies.variants import Variant
 from reference_model.errors import BrokenRule
+from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
 from specs.schema import Api
@@ -23,18 +25,22 @@ from specs.schema import Api
 CANNOT_BE_BUILT = (ValueError, ArithmeticError, LookupError, AttributeError, TypeError, BrokenRule)
 _ROW_COUNTS = ("repeatTime", "repeatTimes", "blockCount", "ndNum", "nValue", "vRepeat")
 _WITH_EMPTY_CALLS = ("elementwise", "copies", "reductions")  # elsewhere the oracles do not know what a size of 0 does
+FAR_STRIDE = 512  # a greater one takes a call of its own, with few lanes
 _LONG_COUNT = 1280  # more than a period of the data
 _TIMES = {"made twice": 2, "used twice": 2, "builds up": 3}
 
 
-def second_rows(variant: Variant) -> dict[str, int]:
-    """The least sizes at which the strides of a call count."""
-    own = numbers(variant)
+def least_that_count(variant: Variant, stride: str) -> dict[str, int]:
+    """The least sizes at which a stride moves what the call touches: a second row, repeat or block."""
+    form, own = variant.form, numbers(variant)
+    owner = next((name for name, it in variant.api.operands.items() if it.block_stride == stride), None)
     found = {name: 2 for name in _ROW_COUNTS if name in own}
-    if variant.form.lanes == "continuous" and "mask" in own:
-        narrowest = min((variant.lane_type(it) for it in variant.api.operands), key=lambda it: it.bits)
-        found["mask"] = narrowest.elements_in(BLOCK_BYTES) + 2
-    return found
+    if not owner:
+        is_long = form.counter and not form.per_repeat
+        return found | ({COUNTER: widest(variant).elements_in(REPEAT_BYTES) + 2} if is_long else {})
+    second = variant.lane_type(owner).elements_in(BLOCK_BYTES)
+    lanes = 3 | 3 << second if form.lanes == "bits" else second + 2
+    return found | {"mask" if "mask" in own else COUNTER: lanes} | ({"repeatTime": 1} if "repeatTime" in own else {})
 
 
 @cache
@@ -105,10 +111,15 @@ def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) ->
             values["count"] = _LONG_COUNT
         elif goal.kind == "sequences":
             aims = _in_sequence(variant, aims, name, value)
-    if any(map(is_stride, values)):
-        values = {name: it for name, it in second_rows(variant).items() if least or name != "mask"} | values
+    strides = [it for it in values if is_stride(it)]
+    for stride in reversed(strides):  # the last is that of the leading goal
+        sizes = least_that_count(variant, stride)
+        if least or values[stride] > FAR_STRIDE:
+            values = sizes | values
+        else:
+            values = {name: it for name, it in sizes.items() if it == 2} | values
     if least:
-        values["sharing"] = values.get("sharing", "apart" if any(map(is_stride, values)) else "tightest")
+        values["sharing"] = values.get("sharing", "apart" if strides else "tightest")
     return replace(aims, values={**aims.values, **values})
 
 

@@ -4,21 +4,18 @@ from bisect import bisect_left
 from contextlib import suppress
 from functools import cache
 
-from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, second_rows
+from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, least_that_count
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, numbers, scalars, special_values
 from conformance.coverage.reading import reaches
 from conformance.strategies.choices import Simplest
 from conformance.strategies.draft import Aims, Draft, MemoryFullError, arguments_in, footprints
 from conformance.strategies.families import build, new_case
 from conformance.strategies.kernel import GM_BYTES
-from conformance.strategies.lanes import widest
 from conformance.strategies.variants import Variant, variants
 from reference_model import RuleError
 from reference_model.execution.binding import BoundCall
-from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.execution.rules import constraints
 from reference_model.instructions import plan
-from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
 from reference_model.runner import quiet_expectations
 from specs import get_api, get_target
@@ -142,16 +139,6 @@ def _first_overflow(variant: Variant, name: str) -> tuple[int, str]:
     return (edges[at], _overflow(variant, name, edges[at])) if at < len(edges) else (0, "")
 
 
-def _lanes_for(variant: Variant, stride: str) -> dict[str, int]:
-    """The fewest with which a stride counts."""
-    form, operands = variant.form, variant.api.operands
-    owner = next((name for name, it in operands.items() if it.block_stride == stride), None)
-    if not owner:
-        return {COUNTER: widest(variant).elements_in(REPEAT_BYTES) + 2} if form.counter and not form.per_repeat else {}
-    second = variant.lane_type(owner).elements_in(BLOCK_BYTES)
-    return {COUNTER: 3 | 3 << second} if form.lanes == "bits" else {COUNTER: second + 2, "mask": second + 2}
-
-
 def _overflow(variant: Variant, name: str, value: int) -> str:
     """With every other number at its least. For a stride, only the distance that it adds is counted."""
     least: dict[str, object] = {
@@ -162,7 +149,7 @@ def _overflow(variant: Variant, name: str, value: int) -> str:
         return ""
     with suppress(*CANNOT_BE_BUILT):
         if is_stride(name):
-            least |= second_rows(variant) | _lanes_for(variant, name)
+            least |= least_that_count(variant, name)
         base = {it[0]: it[3] for it in reaches(_simplest(variant, least))} if is_stride(name) else {}
         for operand, space, _, reach, _ in reaches(_simplest(variant, least | {name: value})):
             if space == "GM" and reach - base.get(operand, 0) > GM_BYTES:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
-from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, can_be_aimed_at, settings_rows
+from conformance.coverage.aiming import CANNOT_BE_BUILT, FAR_STRIDE, aims_at, can_be_aimed_at, settings_rows
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, pairs, traits
 from conformance.coverage.reading import exercised, judges_a_result, met_by
 from conformance.coverage.reasons import declared_reason, reason
@@ -33,7 +33,7 @@ from specs import get_api
 _PACKED, _ALONE, _SMALLEST, _GIVEN_UP = range(4)
 _ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "recipes")
 _CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 6, 24, 1 << 20
-_PACKED_SIZE, _PACKED_STRIDE = 64, 512  # a greater one takes a call of its own
+_PACKED_SIZE = 64  # a greater one takes a call of its own
 _FAILURES_IN_A_ROW = 4  # of one number's values, after which its greater ones are not tried
 
 Run = tuple[Case, dict[str, Expected]]
@@ -82,6 +82,7 @@ class _Step:
     """One call of a case, from which it can be made again alone."""
 
     lead: Goal
+    stage: int
     aims: Aims
     key: str  # of its dice; none for the simplest call
 
@@ -142,7 +143,7 @@ class _Tour:
         others = self._companions(variant, lead, wanted) if stage == _PACKED else []
         is_least = stage == _SMALLEST and lead.kind != "sequences"
         key = "" if is_least and lead.kind == "limits" else f"{self._key}/{next(self._turns)}"
-        return _Step(lead, aims_at(variant, [*others, lead], least=is_least), key)
+        return _Step(lead, stage, aims_at(variant, [*others, lead], least=is_least), key)
 
     def _companions(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> list[Goal]:
         """Other goals that the same call is likely to meet."""
@@ -157,7 +158,7 @@ class _Tour:
         for it in self._fitting(variant, wanted):
             name = it.values[-1][0]
             if it.kind == "limits" and not self._tries[it]:
-                least, most = (0, _PACKED_STRIDE) if is_stride(name) else (2, _PACKED_SIZE)
+                least, most = (0, FAR_STRIDE) if is_stride(name) else (2, _PACKED_SIZE)
                 by_name.setdefault(name, []).extend([it] * (least <= _value(it) <= most))
         return [own[self._dice.getrandbits(16) % min(len(own), 4)] for own in by_name.values() if own]
 
@@ -171,7 +172,7 @@ class _Tour:
             if trial and (met or lead.kind == "sequences"):  # a sequence may take a second call
                 case, wanted, steps = trial, wanted - met, [*steps, step]
             if lead not in met and not (trial and _takes_two_calls(lead) and lead not in passed):
-                self._failed(variant, lead, "ignored" if trial else self._why)
+                self._failed(variant, step, "ignored" if trial else self._why)
             passed.add(lead)
             lead = self._next_lead(variant, wanted)
         if not steps:
@@ -182,7 +183,7 @@ class _Tour:
             if step.lead in self._open and not run and len(steps) > 1:
                 yield from self._alone(variant, step)
             elif step.lead in self._open and (step.lead not in wanted or _takes_two_calls(step.lead)):
-                self._failed(variant, step.lead)
+                self._failed(variant, step)
 
     def _next_lead(self, variant: Variant, wanted: set[Goal]) -> Goal | None:
         """The greater values of a number wait while a smaller one has its last try to come."""
@@ -216,7 +217,7 @@ class _Tour:
         elif template and (run := self._run(template)):
             yield run
         if step.lead in self._open:
-            self._failed(variant, step.lead, why)
+            self._failed(variant, step, why)
 
     def _greatest(self, variant: Variant, goal: Goal) -> Iterator[Run]:
         """Between an edge that fits and one that does not, the call that fills the memory."""
@@ -257,7 +258,9 @@ class _Tour:
         is_sum = "whole" in template.recipes and not self._spec.facts.get("picks_among_all_lanes")
         return "whole" if is_sum else template.recipes[0]  # among whole numbers the greatest comes early
 
-    def _failed(self, variant: Variant, goal: Goal, why: str = "illegal") -> None:
+    def _failed(self, variant: Variant, step: _Step, why: str = "illegal") -> None:
+        if self._tries[goal := step.lead] > step.stage:
+            return
         self._tries[goal] += 1
         is_full = why == "full"
         is_excused = self._tries[goal] == _ALONE and goal.kind != "limits" and reason(self._api, self._target, goal)
