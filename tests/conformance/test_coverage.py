@@ -70,6 +70,22 @@ def test_only_what_no_call_can_meet_has_a_reason():
     assert (why(65536), why(131071)) == ("", "does not fit UB")
 
 
+def test_a_spec_excuses_only_the_goals_that_its_formula_names():
+    def why(**values):
+        return reason("CastDequant", "a2", goal("pairs", **values))
+
+    assert "not modelled" in why(type="int16_t -> int8_t", isVecDeq=True)
+    assert why(type="int16_t -> int8_t", isVecDeq=False) == why(type="int32_t -> half", isVecDeq=True) == ""
+
+
+def test_no_default_case_meets_a_goal_that_has_a_reason():
+    own = goals("CastDequant", "a2")
+    reached = set().union(*(exercised(it, own) for it in default_goldens("CastDequant", "a2", 0)))
+    assert len(reached) > 200
+    # An empty call has no result of its own, but may share a case with one that has.
+    assert {reason("CastDequant", "a2", it) for it in reached} == {"", "leaves no result to judge"}
+
+
 def test_the_default_cases_reach_both_ends_of_each_memory():
     api = "InitConstValue"
     missing = {it for it in goals(api, "a2") if it.kind in ("types", "forms", "ends")}
