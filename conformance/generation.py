@@ -23,7 +23,7 @@ from golden.store.batches import Batch, compress
 from golden.store.encoding import Packed, pack
 from golden.store.writer import write_goldens
 from golden.tally import tally
-from golden.verdicts.reruns import remade
+from golden.verdicts.reruns import in_batches, remade
 from reference_model import RuleError
 from reference_model.alternatives import followed_profile
 from reference_model.profiles import Profile
@@ -123,7 +123,8 @@ def _packed(make: Task[Iterable[Golden]], profile: Profile | None) -> tuple[Batc
         counts.update(tally(golden))
         return pack(golden)
 
-    return compress(map(counted, remade(list(make()), profile) if profile else make())), counts
+    goldens = (it for batch in in_batches(make()) for it in remade(batch, profile)) if profile else make()
+    return compress(map(counted, goldens)), counts
 
 
 def _tasks(request: Request) -> Iterator[Task[Iterable[Golden]]]:

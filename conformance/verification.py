@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import tee
 from typing import Literal
 
 import numpy as np
 
 from golden import Golden, GoldenFile
 from golden.describe import accepted_text, claim_text, mismatches
-from golden.verdicts.reruns import expected_on, stored_profile
+from golden.verdicts.reruns import expected_on, in_batches, stored_profile
 from reference_model import Case, Expected, RuleError
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Mask
@@ -26,12 +25,13 @@ _Result = Outcome | RuleError | UsageError
 def recompute(file: GoldenFile) -> Iterator[tuple[Golden, Standing, list[str]]]:
     """Each case, with lines that tell how it differs. Only a file of another release may be looser."""
     formats.require_ieee_host()
-    (goldens, ahead), profile = tee(file), stored_profile(file)
-    for golden, result in zip(goldens, _results(it.case for it in ahead), strict=True):
-        if profile and not golden.case.broken_rule:
-            with suppress(RuleError, UsageError):  # the run without the profile has met it too
-                result = _under_profile(golden.case, profile)
-        yield golden, *_standing(golden, result, may_be_looser=file.release != VERSION)
+    profile = stored_profile(file)
+    for batch in in_batches(file):
+        for golden, result in zip(batch, _results(it.case for it in batch), strict=True):
+            if profile and not golden.case.broken_rule:
+                with suppress(RuleError, UsageError):  # the run without the profile has met it too
+                    result = _under_profile(golden.case, profile)
+            yield golden, *_standing(golden, result, may_be_looser=file.release != VERSION)
 
 
 def _under_profile(case: Case, profile: Profile) -> Outcome:

@@ -1,10 +1,10 @@
 """Gives each case one state, and gathers what the reports show."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
-from itertools import islice, tee
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from golden.verdicts.differences import Difference, difference
 from golden.verdicts.grouping import Grouper
 from golden.verdicts.journal import Journal
 from golden.verdicts.pictures import picture
-from golden.verdicts.reruns import assumptions_of, remade, stored_profile
+from golden.verdicts.reruns import assumptions_of, in_batches, remade, stored_profile
 from golden.verdicts.results import Results
 from golden.verdicts.signs import UNREADABLE, signs_of
 from golden.verdicts.tolerance import Tolerance
@@ -33,7 +33,6 @@ from specs import UsageError
 Remaking = Callable[[], list[Golden]]
 InOrder = Callable[[Iterable[Remaking]], Iterator[list[Golden]]]
 
-_BATCH = 32  # cases
 MOST_DETAILS = 500  # cases; past this only their states are kept
 MOST_EXAMPLES = 40  # groups
 _FROM_JOURNAL = {"not-built": "not built"} | {it: it for it in ("timeout", "fault", "untouched", "skipped")}
@@ -61,10 +60,15 @@ def judge(
     `in_order` does the tasks that run cases again under a profile, and may do so in other processes.
     """
     run = _Run(file, results, terms, details)
-    goldens = file.of_apis(terms.apis)
-    batches, ahead = tee(iter(lambda: list(islice(goldens, _BATCH)), []))
-    for batch, again in zip(batches, in_order(map(run.remaking, ahead)), strict=True):
-        newer = {it.id: it for it in again}
+    waiting = deque[list[Golden]]()  # itertools.tee would keep dozens of batches that are done with
+
+    def tasks() -> Iterator[Remaking]:
+        for batch in in_batches(file.of_apis(terms.apis)):
+            waiting.append(batch)
+            yield run.remaking(batch)
+
+    for again in in_order(tasks()):
+        batch, newer = waiting.popleft(), {it.id: it for it in again}
         for golden in batch:
             run.add(newer.get(golden.id, golden))
         advance(len(batch))

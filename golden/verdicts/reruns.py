@@ -1,6 +1,6 @@
 """A stored case, run again on the model under other readings of the assumptions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -19,6 +19,7 @@ from specs import get_dtype
 from specs.catalog import shipped
 
 PROBE_PREFIX = "probe-"
+_BATCH_CASES, _BATCH_BYTES = 32, 1 << 20
 
 Alternatives = Mapping[str, str]  # by assumption; one that is absent holds as stated
 
@@ -55,6 +56,19 @@ def expected_on(case: Case, profile: Profile | None) -> dict[str, Expected]:
         if not profile or expected_under(case, {}) is None:
             raise
     return unclaimed(case, make_claim("undefined", frozenset(["illegal-under-profile"])))
+
+
+def in_batches(goldens: Iterable[Golden]) -> Iterator[list[Golden]]:
+    """Neighbours that are run again together share their checks. A large case ends its batch, to bound the memory."""
+    batch, size = [], 0
+    for golden in goldens:
+        batch.append(golden)
+        size += sum(it.size for it in golden.case.buffers)
+        if len(batch) == _BATCH_CASES or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def remade(goldens: Sequence[Golden], profile: Profile | None) -> list[Golden]:
