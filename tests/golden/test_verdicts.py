@@ -1,5 +1,6 @@
 """`ascheck compare` on the results of a run."""
 
+import gc
 import gzip
 import io
 import json
@@ -20,6 +21,9 @@ from msgspec import structs
 from golden import Golden, GoldenFile
 from golden.store.encoding import pack
 from golden.store.writer import write_goldens
+from golden.verdicts.judging import judge
+from golden.verdicts.results import open_results
+from golden.verdicts.verdict import Terms
 from reference_model import Claim
 from reference_model.numerics import formats
 
@@ -297,3 +301,18 @@ def test_a_stored_export_still_compares_and_is_replaced_only_if_untouched(aschec
     assert "k0001_Cast.cpp has changed" in export().err
     mended.unlink()
     assert export().status == 0
+
+
+def test_large_cases_are_let_go_as_they_are_judged(golden):
+    ballast = structs.replace(golden.case.buffers[0], name="ballast", role="in", size=1 << 20, data=bytes(1 << 20))
+    case = structs.replace(golden.case, buffers=(*golden.case.buffers, ballast))
+    write_goldens(Path("large.h5"), [[pack(Golden(f"large-{it}", case, golden.expected)) for it in range(12)]], {})
+    alive = []
+
+    def count(_):
+        alive.append(sum(type(it) is Golden and it.id.startswith("large") for it in gc.get_objects()))
+
+    JOURNAL.unlink()
+    with GoldenFile("large.h5") as file, open_results(Path("results"), file.digest) as results:
+        assert len(judge(file, results, Terms(), advance=count).verdicts) == 12
+    assert (len(alive), max(alive)) == (12, 1)
