@@ -112,6 +112,18 @@ def placed(values: Values, lanes: Mask, filler: Values) -> Values:
     return joined(place, [values, filler])
 
 
+def distinct_lanes(operands: Sequence[Values]) -> tuple[Array, Array]:
+    """Of flat operands of one length: one lane of each kind, and for every lane which of those is like it in all ways."""
+    columns = [formats.to_bits(each, it.dtype) for it in operands for each in (it.data, *(it.ends or ()))]
+    columns += [each for it in operands for each in (it.written, it.marks) if each is not None]
+    order = np.lexsort(columns)
+    is_new = np.ones(order.size, np.bool_)
+    is_new[1:] = np.any([np.diff(it[order]) != 0 for it in columns], axis=0)
+    like = np.empty_like(order)
+    like[order] = is_new.cumsum() - 1
+    return order[is_new], like
+
+
 def _by_element(per_byte: Array, dtype: DType) -> Array:
     if dtype.bits == 4:
         return np.repeat(per_byte, 2)

@@ -13,7 +13,9 @@ import numpy as np
 import pytest
 
 from conformance.judges import disagreements
-from conformance.strategies.seeded import seeded_cases
+from conformance.strategies.draft import Aims
+from conformance.strategies.seeded import seeded_cases, seeded_template
+from conformance.strategies.variants import variants
 from golden.describe import mismatches
 from reference_model import RuleError, run_case, tmp_space
 from reference_model import ascendc as ac
@@ -204,19 +206,28 @@ _SEQUENCES = [it.name for it in list_apis("a2") if it.accuracy == "library-seque
 def test_the_goldens_judge(api):
     """The oracle agrees, a device whose Exp, Ln, Sqrt and Div err by 1 ulp passes, and one that is 2% off does not."""
     rejected = written = 0
-    for case in seeded_cases(api, "a2", 0, range(0, 16, 2)):
+    for case in seeded_cases(api, "a2", 0, range(0, 48, 2)):
         expected = run_case(case, expectations=True).expected
         assert not disagreements(case, expected)
         with assuming({"two-ulp": "one-ulp"}):
             assert not mismatches(expected, run_case(case).outputs)
-        dst = expected["dst"]
-        wide = formats.widen(dst.values, dst.dtype)
-        lanes = claimed(dst, lambda claim: "library-sequence" in claim.bases)
-        lanes = (lanes & np.isfinite(wide) & (np.abs(wide) > 1e-3)) | (dst.where("undefined") & np.isfinite(wide))
-        with np.errstate(all="ignore"):
-            wrong = (wide * 1.02).astype(dst.values.dtype) if dst.dtype.is_float else dst.values ^ 1
-        rejected, written = rejected + (~dst.accepts(wrong) & lanes).sum(), written + lanes.sum()
+        for name, dst in expected.items():  # a call in place has no "dst"
+            wide = formats.widen(dst.values, dst.dtype)
+            lanes = claimed(dst, lambda claim: "library-sequence" in claim.bases) & (np.abs(wide) > 1e-3)
+            lanes = (lanes | (dst.where("undefined") & (name == "dst" or lanes.any()))) & np.isfinite(wide)
+            with np.errstate(all="ignore"):
+                wrong = (wide * 1.02).astype(dst.values.dtype) if dst.dtype.is_float else dst.values ^ 1
+            rejected, written = rejected + (~dst.accepts(wrong) & lanes).sum(), written + lanes.sum()
     assert rejected > 0.5 * written > 20
+
+
+@pytest.mark.parametrize("api", ["Tanh", "Fmod"])
+def test_a_long_call_of_a_function_gives_each_lane_what_the_oracle_does(api):
+    """Its data repeats, so the model works out only some of the lanes."""
+    case = seeded_template(variants(api, "a2")[0], Aims({"count": 2200})).with_data("boundary", 0)
+    expected = run_case(case, expectations=True).expected
+    assert max(it.values.size for it in expected.values()) >= 2200
+    assert not disagreements(case, expected)
 
 
 @pytest.mark.slow
