@@ -14,7 +14,7 @@ from reference_model.expectations.claims import claimed, make_claim
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Mask
 from reference_model.profiles import Profile, checked_profile
-from reference_model.runner import run_cases
+from reference_model.runner import expectations_of
 from specs import get_dtype
 from specs.catalog import shipped
 
@@ -74,11 +74,11 @@ def in_batches(goldens: Iterable[Golden]) -> Iterator[list[Golden]]:
 def remade(goldens: Sequence[Golden], profile: Profile | None) -> list[Golden]:
     """As `expected_on` has them. A case that breaks a rule stays as it is; the rule may be newer than its file."""
     with following(profile):
-        outcomes = [it for _, it in run_cases(it.case for it in goldens)]
+        outcomes = [it for _, it in expectations_of(it.case for it in goldens)]
     found = list(goldens)
     for at, (golden, outcome) in enumerate(zip(goldens, outcomes, strict=True)):
         with suppress(RuleError):
-            expected = expected_on(golden.case, profile) if isinstance(outcome, RuleError) else outcome.expected
+            expected = expected_on(golden.case, profile) if isinstance(outcome, RuleError) else outcome
             found[at] = golden if golden.case.broken_rule else replace(golden, expected=expected)
     return found
 

@@ -58,7 +58,9 @@ class Alu:
 
     def operand(self, x: Array, dtype: DType) -> Array:
         """A float operand as the unit reads it."""
-        if self.notes is not None and not _all_normal(x, dtype):
+        if self.notes is not None:
+            if _all_normal(x, dtype):
+                return x
             self.note_subnormal(x, dtype)
             self.note_special(lambda: ~np.isfinite(x) | (x.view(np.int64) == np.iinfo(np.int64).min))
         if not any_switched():
@@ -126,7 +128,9 @@ class Alu:
         dtype = dtype or self.dst
         if not dtype.is_float:
             return x
-        if self.notes is not None and not _all_normal(x, dtype):
+        if self.notes is not None:
+            if _all_normal(x, dtype):
+                return x
             self.note_subnormal(x, dtype)
             self._note_non_finite(~np.isfinite(x), dtype)
         return self.saturate(self.kept(x, dtype), dtype)
