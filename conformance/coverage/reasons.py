@@ -4,6 +4,8 @@ from bisect import bisect_left
 from contextlib import suppress
 from functools import cache
 
+import numpy as np
+
 from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, least_that_count
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, numbers, scalars, special_values
 from conformance.coverage.reading import reaches
@@ -92,6 +94,7 @@ def _smallest(variant: Variant, name: str, value: int) -> Aims:
 
 
 @cache
+@np.errstate(divide="raise")  # a size of 0 may leave nothing to divide by
 def _at_zero(variant: Variant, name: str) -> str:
     with suppress(*CANNOT_BE_BUILT):
         if not is_stride(name):

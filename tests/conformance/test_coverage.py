@@ -70,6 +70,12 @@ def test_only_what_no_call_can_meet_has_a_reason():
     assert (why(65536), why(131071)) == ("", "does not fit UB")
 
 
+@pytest.mark.filterwarnings("error")
+def test_the_sizes_of_0_are_looked_into_without_a_warning():
+    zeros = [it for it in goals("LoadData", "910a") if it.kind == "limits" and it.values[-1][1] == 0]
+    assert "leaves no result to judge" in {reason("LoadData", "910a", it) for it in zeros}
+
+
 def test_a_spec_excuses_only_the_goals_that_its_formula_names():
     def why(**values):
         return reason("CastDequant", "a2", goal("pairs", **values))
