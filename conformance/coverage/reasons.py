@@ -37,7 +37,9 @@ def reason(api: str, target: str, goal: Goal) -> str:
     found = []
     for variant in candidates:
         why = _forbidden(variant, goal)
-        if not (why := why or (goal.kind == "limits" and _out_of_range(_like(variant), *goal.values[-1]))):
+        if not why and goal.kind == "limits":
+            why = _out_of_range(_like(variant), *goal.values[-1])
+        if not why:
             return ""
         found.append(why)
     weakest = (it for it in dict.fromkeys(found) if not any(it != other and other.startswith(it) for other in found))

@@ -113,7 +113,7 @@ def placed(values: Values, lanes: Mask, filler: Values) -> Values:
 
 
 def distinct_lanes(operands: Sequence[Values]) -> tuple[Array, Array]:
-    """Of flat operands of one length: one lane of each kind, and for every lane which of those is like it in all ways."""
+    """Of flat operands of one length: one lane of each kind, and for every lane which of those is just like it."""
     columns = [formats.to_bits(each, it.dtype) for it in operands for each in (it.data, *(it.ends or ()))]
     columns += [each for it in operands for each in (it.written, it.marks) if each is not None]
     order = np.lexsort(columns)
