@@ -53,7 +53,7 @@ def test_generate_stops_while_its_workers_start(tmp_path, stop):
 
 
 def test_a_hangup_stops_export(ascheck, tmp_path):
-    assert ascheck(*GENERATE[1:], "--cases", 200).status == 0
+    assert ascheck(*GENERATE[1:], "--cases", 3000).status == 0  # so that the signal comes before the end
     (folder := tmp_path / "empty").mkdir()
     with writing(folder, COMMAND, "export", "../g.h5", "-o", "b") as process:
         assert_stops(process, signal.SIGHUP, folder)
