@@ -225,8 +225,10 @@ class _Loader:
             self._require(key, "argument", arguments, [*entry.operands, *entry.parameters, *entry.structs])
         formulas = [it for check in entry.cpu_checks for it in (*check.parameters, *check.formulas)]
         self._require(key, "name", self._names_in(key, *formulas), [*entry.operands, *entry.parameters, "widest"])
+        known = [*entry.operands, *entry.parameters, *entry.slots, *entry.facts, *entry.derived, "overload"]
         formulas = [it for some in entry.out_of_reach.values() for it in some]
-        self._require(key, "name", self._names_in(key, *formulas), [*entry.parameters, *GOAL_NAMES])
+        self._require(key, "name", self._names_in(key, *formulas), [*known, *GOAL_NAMES])
+        self._require(key, "parameter", (name for it in entry.forms.values() for name in it.args), entry.parameters)
         self._require(key, "alias", [entry.in_cann_8], entry.aliases)
         for fields in entry.structs.values():
             self._require(key, "parameter", fields, [*entry.parameters, *entry.members, *entry.operands])

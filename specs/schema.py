@@ -293,6 +293,7 @@ class Form(Record, frozen=True, kw_only=True):
     route: Route | None = None
     types: tuple[str, ...] = ()  # empty: every type of the API
     targets: tuple[str, ...] = ()
+    args: dict[str, bool | int | str] = {}  # those that make it this form
 
 
 class Effect(Record, frozen=True, kw_only=True):
@@ -377,7 +378,8 @@ class Entry(Record, frozen=True, kw_only=True):
     header: str = ""  # of a function of the library, such as "math/asin" for lib/math/asin.h
     host: dict[str, str] = {}  # its host functions, under any keys; see specs/host.py. An empty one drops the family's
     size_notes: dict[str, Formula] = {}  # the warnings of `tmp-size`, and when each holds
-    # The goals of `coverage` that no case can meet, by the reason. A formula names a goal's values, and `target`.
+    # The goals of `coverage` that no case can meet, by the reason. A formula names a goal's values, and what
+    # the types, the form and the target fix. What a rule or `unmodelled_calls` refuses needs no entry.
     out_of_reach: dict[str, tuple[Formula, ...]] = {}
 
 

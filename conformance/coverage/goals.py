@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import combinations, product
+from math import gcd
 from typing import Any, NamedTuple
 
+from conformance.coverage.foresight import Known
 from conformance.strategies.lanes import LANDMARKS
 from conformance.strategies.modes import atomic_modes
 from conformance.strategies.recipes import LONE_RECIPES, RECIPES
@@ -61,21 +63,15 @@ def _parameters(variant: Variant) -> dict[str, Parameter]:
     api = variant.api
     names = api.arguments(variant.form.overload) if variant.form.overload in api.overloads else ()
     tiled = (field for it in api.tilings for field in api.structs[it])  # the host works these out
-    fixed = (*api.slots, api.mode_parameter, *_GIVEN_BY_FORM, *tiled)
+    fixed = (*api.slots, api.mode_parameter, *_GIVEN_BY_FORM, *variant.form.args, *tiled)
     return {it: own for it in names if (own := api.parameters.get(it)) and it not in fixed and not own.is_result}
 
 
-@cache
-def _allowed(api: str, overload: str, target: str, name: str) -> Allowed:
-    """By the field's type, and by the rules that hold for every call."""
-    spec = get_api(api)
-    declared = spec.parameters[name]
-    allowed = Allowed(choices=declared.choices) if declared.choices else Allowed(*declared.limits or ())
-    for rule in (it for it in spec.rules_on(target) if it.severity == "error" and not it.types):
-        for clause in rule.all_clauses:
-            if name in clause.parameters and not clause.formulas and clause.covers(overload, target):
-                allowed &= Allowed.by(clause, {})
-    return allowed
+def _allowed(variant: Variant, name: str) -> Allowed:
+    """By the field's type, and by the rules that hold for every call of the variant."""
+    declared = variant.api.parameters[name]
+    own = Allowed(choices=declared.choices) if declared.choices else Allowed(*declared.limits or ())
+    return own & Known(variant, {}).allowed(name)
 
 
 def _is_switch(declared: Parameter) -> bool:
@@ -97,7 +93,7 @@ def numbers(variant: Variant) -> dict[str, Allowed]:
         is_narrow = it.limits and it.limits[1].bit_length() <= _WIDEST_NUMBER
         is_number = is_narrow or (it.limits and not it.length and (it.unit or name == "mask"))
         if is_number and not (it.filled_if or _is_switch(it) or name in unused):
-            found[name] = _allowed(variant.api.name, form.overload, variant.target.name, name)
+            found[name] = _allowed(variant, name)
     if any(it.name == "empty-call" for it in variant.api.rules_on(variant.target.name)):  # which promises nothing
         found |= {name: it & Allowed(1) for name, it in found.items() if name in _SIZES}
     forbidden = {it.forbids for it in variant.api.rules_on(variant.target.name)}
@@ -138,7 +134,7 @@ def settings(variant: Variant) -> dict[str, tuple[Any, ...]]:
     api, target, found = variant.api, variant.target.name, {}
     for name, it in _parameters(variant).items():
         if _is_switch(it):
-            allowed = _allowed(api.name, variant.form.overload, target, name)
+            allowed = _allowed(variant, name)
             values = allowed.choices or [at for at in range(allowed.low or 0, (allowed.high or 0) + 1) if at in allowed]
             found[name] = tuple(bool(at) if it.type == "bool" else at for at in values if at in allowed)
     if api.pipe == "V" and api.accuracy not in ("", "bit-copy") and target in get_api("SetSaturationFlag").targets:
@@ -228,7 +224,8 @@ def _of_variant(variant: Variant) -> Iterator[Goal]:
     row, form = own["type"], own["form"]
     yield goal("types", type=row)
     yield goal("forms", type=row, form=form)
-    yield from (it for name, allowed in numbers(variant).items() for it in _limits(own["calls"], name, allowed))
+    for name, allowed in numbers(variant).items():
+        yield from _limits(own["calls"], name, allowed, _finest_step(variant.api.name, variant.target.name, name))
     yield from (tail_goal(variant, name, it) for name in numbers(variant) for it in tails(variant, name))
     for (name, space), side in product(spaces(variant).items(), ("start", "end")):
         yield goal("ends", **{side: name}, memory=space)
@@ -243,9 +240,16 @@ def _of_variant(variant: Variant) -> Iterator[Goal]:
 
 
 @cache
-def _limits(calls: str, name: str, allowed: Allowed) -> list[Goal]:
-    chosen = [it for it in LANDMARKS if name == "count" and it in allowed]
-    return [goal("limits", calls=calls, **{name: it}) for it in sorted({*allowed.edges(), *chosen})]
+def _finest_step(api: str, target: str, name: str) -> int:
+    return gcd(*(numbers(it)[name].multiple for it in variants(api, target) if name in numbers(it)))
+
+
+@cache
+def _limits(calls: str, name: str, allowed: Allowed, step: int) -> list[Goal]:
+    """Where types differ in their steps, the finest comes closest to a power of two, and stands for the others."""
+    edges, finest = allowed.edges(), Allowed(allowed.low, allowed.high, step, allowed.choices).edges()
+    chosen = {*edges[:2], *edges[-1:], *finest, *(LANDMARKS if name == "count" else ())}
+    return [goal("limits", calls=calls, **{name: it}) for it in sorted(chosen) if it in allowed]
 
 
 @cache

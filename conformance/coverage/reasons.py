@@ -7,52 +7,89 @@ from functools import cache
 import numpy as np
 
 from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, least_that_count
-from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, numbers, scalars, special_values
+from conformance.coverage.foresight import Known
+from conformance.coverage.goals import (
+    COUNTER,
+    PROGRAMS,
+    Goal,
+    goals,
+    is_stride,
+    numbers,
+    scalars,
+    special_values,
+    traits,
+)
 from conformance.coverage.reading import reaches
 from conformance.strategies.choices import Simplest
-from conformance.strategies.draft import Aims, Draft, MemoryFullError, arguments_in, footprints
+from conformance.strategies.draft import Aims, Draft, MemoryFullError, footprints
 from conformance.strategies.families import build, new_case
 from conformance.strategies.kernel import GM_BYTES
 from conformance.strategies.variants import Variant, variants
 from reference_model import RuleError
 from reference_model.execution.binding import BoundCall
-from reference_model.execution.rules import constraints
 from reference_model.instructions import plan
+from reference_model.numerics import formats
 from reference_model.record import Scalar
 from reference_model.runner import quiet_expectations
-from specs import get_api, get_target
 from specs.catalog import get_rule
-from specs.formulas import names_in, value_of
 
 
 def reason(api: str, target: str, goal: Goal) -> str:
     """Empty where none is known."""
-    if why := declared_reason(api, target, goal):
-        return why
-    candidates = goals(api, target)[goal]
-    if goal.kind not in ("limits", "pairs", "scalars"):
-        return ""
-    if candidates[0].api.executor in PROGRAMS:
-        return _past_the_core(candidates[0], *goal.values[-1]) if goal.kind == "limits" else ""
     found = []
-    for variant in candidates:
-        why = _forbidden(variant, goal)
-        if not why and goal.kind == "limits":
-            why = _out_of_range(_like(variant), *goal.values[-1])
-        if not why:
+    for variant in goals(api, target)[goal]:
+        if not (why := _foreseen(variant, goal) or _by_its_size(variant, goal)):
             return ""
         found.append(why)
     weakest = (it for it in dict.fromkeys(found) if not any(it != other and other.startswith(it) for other in found))
-    return "; or ".join(weakest)
+    return "; or ".join(weakest) or declared_reason(api, target, goal)
 
 
 def declared_reason(api: str, target: str, goal: Goal) -> str:
-    """A formula of the spec is about the goals that have all that it names."""
-    names = {"target": get_target(target), **dict(goal.values)}
-    for why, formulas in get_api(api).out_of_reach.items():
-        if any(names_in(it) <= names.keys() and value_of(it, names) for it in formulas):
-            return why
-    return ""
+    """That which the spec's formulas give, with no call drawn."""
+    own = goals(api, target)[goal] or variants(api, target)
+    return _foreseen(own[0], goal) * all(_foreseen(it, goal) for it in own)
+
+
+@cache
+def within_reach(api: str, target: str) -> dict[Goal, list[Variant]]:
+    """The goals with no declared reason, each with the variants that have none."""
+    found = {goal: [it for it in own if not _foreseen(it, goal)] for goal, own in goals(api, target).items()}
+    return {goal: own for goal, own in found.items() if own}
+
+
+def _foreseen(variant: Variant, goal: Goal) -> str:
+    """By a rule, by `unmodelled_calls` or by `out_of_reach`, from the variant and the goal's own values."""
+    api, values = variant.api, dict(goal.values)
+    if api.out_of_reach:
+        known = Known(variant, traits(variant) | values)
+        for why, formulas in api.out_of_reach.items():
+            if any(map(known.truth, formulas)):
+                return why
+    arguments = [(name, it) for name, it in goal.values if name in api.parameters]
+    if goal.kind == "scalars":
+        ((name, label),) = arguments
+        dtype = scalars(variant)[name]
+        scalar = formats.scalar_array(Scalar(dtype.name, special_values(dtype)[label]))
+        arguments = [(name, formats.widen(scalar, dtype).item())]
+    return _refusal(variant, *arguments) if arguments else ""
+
+
+@cache
+def _refusal(variant: Variant, *arguments: tuple[str, object]) -> str:
+    known = Known(variant, dict(arguments))
+    for what, formula in variant.api.unmodelled_calls.items():
+        if known.truth(formula):
+            return f"{what} is not modelled"
+    return f"breaks {rule}" if (rule := known.broken_rule()) else ""
+
+
+def _by_its_size(variant: Variant, goal: Goal) -> str:
+    if goal.kind != "limits":
+        return ""
+    if variant.api.executor in PROGRAMS:
+        return _past_the_core(variant, *goal.values[-1])
+    return _out_of_range(_like(variant), *goal.values[-1])
 
 
 def _past_the_core(variant: Variant, name: str, value: int) -> str:
@@ -64,23 +101,6 @@ def _simplest(variant: Variant, values: dict[str, object]) -> BoundCall:
     draft: Draft = new_case(Simplest(), variant).draft(variant, Aims(values))
     draft.draw_arguments()
     return draft.bound()
-
-
-def _forbidden(variant: Variant, goal: Goal) -> str:
-    """By a rule that depends on nothing but the variant and the goal's own values."""
-    api, overload = variant.api, variant.form.overload
-    values = {name: it for name, it in goal.values if name in api.parameters}
-    for name, dtype in scalars(variant).items() if goal.kind == "scalars" else ():
-        values |= {name: Scalar(dtype.name, special_values(dtype)[values[name]])} if name in values else {}
-    with suppress(*CANNOT_BE_BUILT):
-        for it in constraints(_simplest(variant, values)) if values else ():
-            if it.rule.severity == "error" and it.subject.partition(".")[0] not in api.operands and not it.holds:
-                formulas = [it.subject, *(each for clause in it.rule.all_clauses for each in clause.formulas)]
-                named = {name for each in formulas for name in arguments_in(api.name, overload, each)}
-                on_state = any(names_in(each) & {"registers", "args", "mask_bits"} for each in formulas)
-                if named & values.keys() and named <= {*values, *api.slots, api.mode_parameter} and not on_state:
-                    return f"breaks {it.rule.name}"
-    return ""
 
 
 def _out_of_range(variant: Variant, name: str, value: int) -> str:

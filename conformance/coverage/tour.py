@@ -15,7 +15,7 @@ from itertools import count
 from conformance.coverage.aiming import CANNOT_BE_BUILT, FAR_STRIDE, aims_at, can_be_aimed_at, settings_rows
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, pairs, traits
 from conformance.coverage.reading import exercised, judges_a_result, met_by
-from conformance.coverage.reasons import declared_reason, reason
+from conformance.coverage.reasons import reason, within_reach
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.choices import Chooser, Simplest
 from conformance.strategies.draft import Aims, NoRoomError
@@ -94,10 +94,10 @@ class _Tour:
     def __init__(self, api: str, target: str, seed: int, missing: set[Goal], usual: set[Claim]) -> None:
         """`usual` has the undefined claims of the freely drawn cases. Another shows an aim that no source describes."""
         self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
-        self._candidates, self._missing = goals(api, target), missing
+        self._candidates, self._missing = within_reach(api, target), missing
         self._spec, self._usual = get_api(api), usual
         own = (it for it, own in self._candidates.items() if it in missing and can_be_aimed_at(it, own[0]))
-        self._open = dict.fromkeys(sorted((it for it in own if not declared_reason(api, target, it)), key=_turn))
+        self._open = dict.fromkeys(sorted(own, key=_turn))
         self._of_variant: dict[Variant, set[Goal]] = defaultdict(set)
         for goal in self._open:
             for variant in self._candidates[goal]:

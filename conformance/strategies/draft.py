@@ -119,6 +119,7 @@ class Draft:
         self.choose, self.api, self.target, self.form = kernel.choose, variant.api, variant.target, variant.form
         self.names = self.api.arguments(self.form.overload)
         self.values = {name: _as_declared(self.api, name, it) for name, it in aims.values.items()}
+        self.values |= self.form.args
         self.operands = {name: self._operand(name) for name in self.names if name in self.api.operands}
         self.before: list[Call | Callable[[], Call]] = []  # the setters of all that the call relies on
         self.after: list[Call] = []  # and those that undo them

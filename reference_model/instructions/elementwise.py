@@ -14,7 +14,7 @@ from reference_model.instructions.lanes import decode_lanes, lanes_of, strides_o
 from reference_model.machine.memory import BLOCK_BYTES, Addresses
 from reference_model.numerics import elementwise
 from reference_model.record import Scalar
-from specs import UsageError, get_dtype
+from specs import get_dtype
 from specs.schema import DType
 
 _SCRATCH_REPEATS = 32  # AddDeqRelu works on as many repeats at a time as fit its 8 KiB of scratch
@@ -96,8 +96,6 @@ def _cast_dequant(call: BoundCall, plan: Plan) -> None:
     src, dst = call.dtype("U"), call.dtype()
     if dst.is_float:
         return _elementwise(call, plan)
-    if call.number("isVecDeq"):
-        raise UsageError(f"{call.origin}: a table of scales (isVecDeq) is not modelled; one scale is")
     half = BLOCK_BYTES // 2
     start = half * call.number("halfBlock")
 

@@ -85,10 +85,6 @@ apis:
       bits: [dst, src, maskWords, repeatTime, UnaryRepeatParams, isSetMask, isVecDeq, halfBlock]
     effects: [{overloads: [count], mask: full, counter_mode: ended}]
     rules: [deq-scale-set]
-    out_of_reach:
-      needs a table of scales, which is not modelled:
-        - isVecDeq and type != 'int32_t -> half'
-        - isVecDeq and target.name == '310p'
+    unmodelled_calls: {a table of scales (isVecDeq): isVecDeq and not T.is_float}
     notes:
       - A block of int16_t gives half a block of bytes, the second half if halfBlock.
-      - A table of scales (isVecDeq with int16_t) is not modelled.

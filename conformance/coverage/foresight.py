@@ -1,0 +1,109 @@
+"""What the formulas of a spec say before a call is drawn, when only its variant and a few of its values are known."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from types import SimpleNamespace
+from typing import Any
+
+from conformance.strategies.variants import Variant
+from reference_model.execution.allowed import Allowed
+from specs import get_api
+from specs.formulas import names_in, value_of
+from specs.schema import Clause, Rule
+
+# A formula fails so on what is not known. Of an array, only the greatest number is.
+_UNKNOWN = (KeyError, AttributeError, TypeError, ArithmeticError)
+
+
+class Known:
+    """The names of the formulas, for the calls of a variant that have these values and a result to judge."""
+
+    def __init__(self, variant: Variant, values: Mapping[str, Any]) -> None:
+        self.variant, self._values = variant, values
+
+    def __getitem__(self, name: str) -> Any:
+        api, fixed = self.variant.api, _fixed(self.variant)
+        if name in self._values:
+            return self._values[name]
+        if name in fixed:
+            return fixed[name]
+        if name in api.arguments(self.variant.form.overload):
+            raise KeyError(name)
+        return value_of(api.derived[name], self) if name in api.derived else api.facts[name]
+
+    def truth(self, formula: str) -> bool | None:
+        """None where it depends on what is not known."""
+        decisive, parts = _terms(formula)
+        if parts:
+            found = [self.truth(it) for it in parts]
+            return decisive if decisive in found else None if None in found else not decisive
+        with suppress(*_UNKNOWN):
+            return bool(value_of(formula, self))
+        return None
+
+    def allowed(self, subject: str) -> Allowed:
+        """By the rules that hold for all these calls."""
+        found = Allowed()
+        for _, allowed in self._constraints(subject):
+            found &= allowed
+        return found
+
+    def broken_rule(self) -> str:
+        """One that none of these calls keeps."""
+        for subject in _clauses(*_key(self.variant)):
+            with suppress(*_UNKNOWN):
+                value = value_of(subject, self)
+                for rule, allowed in self._constraints(subject):
+                    if value not in allowed:
+                        return rule.name
+        return ""
+
+    def _constraints(self, subject: str) -> Iterator[tuple[Rule, Allowed]]:
+        types = self.variant.signature.types.values() if self.variant.signature else ()
+        for rule, clause in _clauses(*_key(self.variant)).get(subject, ()):
+            if (not rule.types or any(it in rule.types for it in types)) and self.truth(clause.when or "True"):
+                with suppress(*_UNKNOWN):
+                    yield rule, Allowed.by(clause, self)
+
+
+def _key(variant: Variant) -> tuple[str, str, str]:
+    return variant.api.name, variant.form.overload, variant.target.name
+
+
+@cache
+def _fixed(variant: Variant) -> dict[str, Any]:
+    api, form = variant.api, variant.form
+    found = {"api": api, "target": variant.target, "overload": form.overload, "has_work": True, **form.args}
+    found |= {api.mode_parameter: variant.mode} if variant.mode else {}
+    if variant.signature:
+        found |= {"row": variant.signature, **{it: variant.slot(it) for it in api.slots}}
+        for name in (it for it in api.arguments(form.overload) if it in api.operands):
+            memory = api.operands[name].memory
+            space = getattr(form.route, name, "") or (memory[0] if len(memory) == 1 else "")
+            found[name] = SimpleNamespace(dtype=variant.dtype(name), **({"space": space} if space else {}))
+    return found
+
+
+@cache
+def _terms(formula: str) -> tuple[bool, list[str]]:
+    """Those of an `and` or an `or`, and the value with which one of them decides it."""
+    node = ast.parse(formula, mode="eval").body
+    if not isinstance(node, ast.BoolOp):
+        return False, []
+    return isinstance(node.op, ast.Or), [ast.unparse(it) for it in node.values]
+
+
+@cache
+def _clauses(api: str, overload: str, target: str) -> dict[str, list[tuple[Rule, Clause]]]:
+    """Of the error rules, by their subjects. A clause is about the overloads that have all that it names."""
+    spec, found = get_api(api), dict[str, list[tuple[Rule, Clause]]]()
+    known = spec.names(overload)
+    subjects = known - (spec.facts.keys() - spec.arguments(overload))
+    for rule in (it for it in spec.rules_on(target) if it.severity == "error"):
+        for clause in rule.all_clauses:
+            if clause.covers(overload, target) and all(names_in(it) <= known for it in clause.formulas):
+                for subject in (it for it in clause.parameters if names_in(it) <= subjects):
+                    found.setdefault(subject, []).append((rule, clause))
+    return found
