@@ -87,7 +87,7 @@ def can_be_aimed_at(goal: Goal, variant: Variant) -> bool:
     if goal.kind != "limits":
         return True
     if value == 0 and not is_stride(name):
-        return variant.api.family in _WITH_EMPTY_CALLS
+        return variant.api.family in _WITH_EMPTY_CALLS or not variant.api.accuracy  # a setter has no size
     return abs(value) <= GM_BYTES and (not is_library(variant.api) or name in _free_numbers(variant))
 
 

@@ -26,6 +26,7 @@ from conformance.strategies.families import build, new_case
 from conformance.strategies.kernel import GM_BYTES
 from conformance.strategies.variants import Variant, variants
 from reference_model import RuleError
+from reference_model.errors import BrokenRule
 from reference_model.execution.binding import BoundCall
 from reference_model.instructions import plan
 from reference_model.numerics import formats
@@ -62,7 +63,7 @@ def _foreseen(variant: Variant, goal: Goal) -> str:
     """By a rule, by `unmodelled_calls` or by `out_of_reach`, from the variant and the goal's own values."""
     api, values = variant.api, dict(goal.values)
     if api.out_of_reach:
-        known = Known(variant, traits(variant) | values)
+        known = Known(variant, traits(variant) | values | {"case_gm_bytes": GM_BYTES})
         for why, formulas in api.out_of_reach.items():
             if any(map(known.truth, formulas)):
                 return why
@@ -93,7 +94,7 @@ def _by_its_size(variant: Variant, goal: Goal) -> str:
 
 
 def _past_the_core(variant: Variant, name: str, value: int) -> str:
-    largest = max(it.size for it in variant.target.memories.values())
+    largest = max(variant.target.memories[it].size for it in variant.target.positions.values())
     return "fits no memory of the core" * (variant.api.parameters[name].unit == "bytes" and value > largest)
 
 
@@ -172,7 +173,8 @@ def _overflow(variant: Variant, name: str, value: int) -> str:
     }
     if name == COUNTER:  # with strides of 0, any number of repeats fits
         return ""
-    with suppress(*CANNOT_BE_BUILT):
+    on_vector = variant.api.pipe == "V"
+    try:
         if is_stride(name):
             least |= least_that_count(variant, name)
         base = {it[0]: it[3] for it in reaches(_simplest(variant, least))} if is_stride(name) else {}
@@ -181,4 +183,6 @@ def _overflow(variant: Variant, name: str, value: int) -> str:
                 return f"takes more than the {GM_BYTES >> 20} MiB of GM that a case may have"
             if space in variant.target.memories and reach - base.get(operand, 0) > variant.target.memories[space].size:
                 return f"does not fit {space}"
+    except CANNOT_BE_BUILT as error:  # an instruction that lists its elements first checks that they fit
+        return "does not fit UB" * (isinstance(error, BrokenRule) and error.rule == "memory-capacity" and on_vector)
     return ""

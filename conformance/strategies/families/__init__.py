@@ -36,6 +36,7 @@ from conformance.strategies.families import (
     softmaxes,
     sorts,
     spills,
+    sync,
     transposes,
     vector_state,
 )
@@ -45,7 +46,7 @@ from conformance.strategies.variants import Variant
 _FAMILIES = (
     *(elementwise, selection, reductions, gathers, transposes, progressions, copies, high_level, vector_state),
     *(queues, between_cores, cube_loads, cube_copies, cube_compute, cube_output, matmul, atomics, scalars, spills),
-    *(maths, quantisation),
+    *(sync, maths, quantisation),
     *(softmaxes, norms, shapes, axis_reductions, filters, sorts),
 )
 

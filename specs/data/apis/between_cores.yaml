@@ -10,6 +10,8 @@ families:
       flagId: {type: uint16_t}
     forms: {plain: {overload: plain}}
     rules: [cross-flag-count, cross-flag-mode]
+    out_of_reach:
+      &mixed needs a kernel with both kinds of core, which an export cannot hold: [modeId > 0]
     notes:
       - Mode 0 joins all cores of one kind, mode 1 a block's vector cores, and mode 2 a block's cube and vector cores.
       - Only the low 4 bits of flagId count. The kernel's type must be a mixed one, which the model does not check.
@@ -32,6 +34,10 @@ families:
       isAIVOnly: {type: bool, default: true, compile_time: true}
     overloads: {plain: [gmWorkspace, ubWorkspace, blockIdx, eventID, isAIVOnly]}
     forms: {plain: {overload: plain}}
+    out_of_reach:
+      &too-many needs more cores than the target has: ["blockIdx >= target.cores['vector']"]
+      *mixed : &is-mixed [target.has_split_cores and not isAIVOnly]
+      its slots take more GM than a case may have: [32 * (eventID + 1) >= case_gm_bytes]
     notes: [gmWorkspace must start as zeros. The model neither reads nor writes it.]
 
   in-turn:
@@ -48,6 +54,7 @@ families:
     overloads: {plain: [barrier, index]}
     forms: {plain: {overload: plain}}
     rules: [group-members]
+    out_of_reach: {*too-many : ["index >= target.cores['vector']"]}
 
   uncached:
     executor: cores
@@ -69,6 +76,7 @@ apis:
       hardware: [isAIVOnly]
       software: [gmWorkspace, ubWorkspace, usedCores, isAIVOnly]
     forms: {hardware: {overload: hardware, targets: [a2]}, software: {overload: software}}
+    out_of_reach: {*too-many : ["usedCores > target.cores['vector']"], *mixed : *is-mixed}
     notes:
       - The software form needs gmWorkspace to start as zeros. The model neither reads nor writes it.
       - The hardware form takes cross-core flag 14, or 11 to 13 with isAIVOnly false. The model does not report a
@@ -112,6 +120,7 @@ apis:
       directed: [dst, entireType, dcciDst]
     forms: {plain: {overload: plain}, directed: {overload: directed, targets: [a2]}}
     rules: [api-on-target, cache-line-shared, cache-not-flushed, cache-stale, cache-stale-store]
+    out_of_reach: {the page says that the target does not support it: [dcciDst == 'CACHELINE_ATOMIC']}
     notes: ["A GetValue that follows it may poll for another core's SetValue, and learns what that core knew."]
   IBSet:
     family: mailbox
@@ -183,6 +192,7 @@ apis:
     overloads: {plain: [name, groupWorkspace, arriveSize, waitSize, pipeMode]}
     forms: {plain: {overload: plain}}
     rules: [api-on-target, group-space]
+    out_of_reach: {*too-many : ["arriveSize > target.cores['vector']", "waitSize > target.cores['vector']"]}
     notes: [groupWorkspace must start as zeros. The model neither reads nor writes it.]
   Arrive:
     family: group

@@ -15,6 +15,11 @@ families:
     overloads: {plain: [eventID, event]}
     forms: {fixed-id: {overload: plain}, allocated-id: {overload: plain}}
     rules: [event-id-range, flag-set-twice, unpaired-flag, deadlock, pipe-race, flag-path]
+    out_of_reach: &no-path
+      no core of the target has a path for this event:
+        - target.has_split_cores and event in ('M_V', 'V_M', 'MTE1_V', 'V_MTE1', 'FIX_S')
+        - not target.has_split_cores and 'FIX' in event
+        - event == 'M_S'
     notes: [It changes no register and does not flush the scalar cache.]
   event-id:
     member_of: TPipe
@@ -26,6 +31,7 @@ families:
     overloads: {plain: [result, event]}
     forms: {plain: {overload: plain}}
     rules: [event-ids-exhausted]
+    out_of_reach: *no-path
 
 apis:
   SetFlag:
@@ -49,6 +55,7 @@ apis:
     overloads: {plain: [pipe]}
     forms: {plain: {overload: plain}}
     rules: [barrier-pipe, pipe-race]
+    out_of_reach: {the target has no such pipe: [pipe == 'PIPE_FIX' and not target.has_split_cores]}
     notes: [It changes no register and does not flush the scalar cache.]
   AllocEventID:
     family: event-id
