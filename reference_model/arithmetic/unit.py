@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import product
+from math import copysign, prod
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reference_model.arithmetic.values import Ends, Values, joined, where
+from reference_model.arithmetic.values import Ends, Values, joined, placed, where
 from reference_model.expectations.ledger import ANY_NAN, BOUNDED, Ledger, Marks, as_marks
 from reference_model.numerics import formats
 from reference_model.numerics.alu import Alu, Saturation
@@ -41,7 +42,7 @@ class Unit:
     def call(self, api: str, *given: Values | float, dst: DType | None = None, mode: str = NEAREST_EVEN) -> Values:
         """An elementwise API. A plain number, and by default the result, has the type of the first operand."""
         dtype = next(it.dtype for it in given if isinstance(it, Values))
-        operands = [it if isinstance(it, Values) else constant(it, dtype) for it in given]
+        operands = [it if isinstance(it, Values) else _literal(it, copysign(1, it), dtype) for it in given]
         if api in COMPOSITIONS:
             return COMPOSITIONS[api](self, *operands)
         meaning = on_operands(MEANINGS[api], [it.dtype for it in operands])
@@ -60,14 +61,16 @@ class Unit:
         if len(shape) != 1:
             operands = tuple((it if it.data.size == 1 else it.spread(shape)).reshape(-1) for it in operands)
         alu = Alu(self.target, self.saturation, operands[0].dtype, dst, accuracy, mode, atomic=self.atomic)
-        result = self._evaluated(meaning, alu, [it.wide for it in operands])
-        if bounded := [it.is_bounded for it in operands if it.ends]:
-            lanes = np.broadcast_to(reduce(np.logical_or, bounded), result.data.shape)
-            if lanes.any():
-                parts = [it if it.data.size == 1 and not it.ends else it.spread(lanes.shape)[lanes] for it in operands]
-                corners = _corners(parts[:1]) * 2 if same else _corners(parts)
-                outcomes = self._evaluated(meaning, replace(alu, at_ends=True), corners)
-                result = self.widened(result, lanes, outcomes.reshape(-1, int(lanes.sum())))
+        bounded = [it.is_bounded for it in operands if it.ends]
+        if bounded and np.count_nonzero(lanes := reduce(np.logical_or, bounded)):
+            # The model's values and all their corners go through the meaning at once, a row for each.
+            size = shape[0] if len(shape) == 1 else prod(shape)
+            rows, wide = _with_corners(operands[:1] if same else operands, size)
+            at_ends = np.zeros((rows, size), np.bool_)
+            at_ends[1:], alu.at_ends = lanes, at_ends.ravel()
+            result = self._hull(self._evaluated(meaning, alu, wide * 2 if same else wide).reshape(rows, size))
+        else:
+            result = self._evaluated(meaning, alu, [it.wide for it in operands])
         result = self.following(result, *operands)
         return result if len(shape) == 1 else result.reshape(*shape)
 
@@ -92,10 +95,10 @@ class Unit:
         data, ledger = formats.narrow(wide, dtype), self.ledger
         if ledger is None or notes is None:
             return Values(dtype, data)
-        marks = np.full(data.shape, ledger.marks(*(basis for basis, lanes in notes.bases if lanes is None)))
+        marks = np.empty(data.shape, (everywhere := ledger.marks(*notes.everywhere)).dtype)
+        marks[...] = everywhere
         for basis, lanes in notes.bases:
-            if lanes is not None:
-                marks = marks | lanes * ledger.marks(basis)
+            marks = marks | lanes * ledger.marks(basis)
         if dtype.is_float and np.count_nonzero(nan := np.isnan(wide)):
             marks = marks | nan * ledger.inexact(ANY_NAN, dtype)
         made = Values(dtype, data, None, marks)
@@ -103,35 +106,32 @@ class Unit:
 
     def bounded(self, values: Values, lanes: Mask, low: ArrayLike, high: ArrayLike) -> Values:
         """The same, with these wide ends in these lanes."""
-        if self.ledger is None or not lanes.any():
+        if self.ledger is None or not np.count_nonzero(lanes):
             return values
-        new = [formats.narrow(np.broadcast_to(it, lanes.shape), values.dtype) for it in (low, high)]
+        new = [formats.narrow(np.array(it, ndmin=1, copy=None), values.dtype) for it in (low, high)]
         old = values.ends or (values.data, values.data)
         return self._with_ends(values, (np.where(lanes, new[0], old[0]), np.where(lanes, new[1], old[1])))
 
     def _with_ends(self, values: Values, ends: Ends) -> Values:
         assert self.ledger is not None
-        values = replace(values, ends=ends)
+        values = Values(values.dtype, values.data, values.written, values.marks, ends)
         return _marked(values, values.is_bounded * self.ledger.inexact(BOUNDED, values.dtype))
 
     def widened(self, values: Values, lanes: Mask, outcomes: Values) -> Values:
         """Takes in what a device may hold instead: `outcomes` has a row of them for all the lanes that are true."""
+        hull = self._hull(joined(np.vstack, [values[lanes], outcomes]))
+        return where(lanes, placed(hull, lanes, hull), values)
+
+    def _hull(self, rows: Values) -> Values:
+        """The first row, with ends that take in all the others."""
         assert self.ledger is not None
-        dtype, every = values.dtype, joined(np.vstack, [values[lanes], outcomes])
-        ends = []
-        for end, pick in enumerate((np.argmin, np.argmax)):
-            candidates = every.ends[end] if every.ends else every.data
-            ends.append((values.ends[end] if values.ends else values.data).copy())
-            ends[end][lanes] = np.take_along_axis(candidates, pick(formats.ordinals(candidates, dtype), 0)[None], 0)[0]
-        nan, inherited = formats.is_nan(every.data, dtype), self.inherited(every)
-        found = (nan.any(axis=0) & ~nan.all(axis=0)) * self.ledger.marks("follows-inexact")  # no interval holds both
-        found = found if inherited is None else found | np.bitwise_or.reduce(inherited)
-        marks, written = np.zeros(lanes.shape, found.dtype), values.written
-        marks[lanes] = found
-        if every.written is not None:
-            written = values.is_written.copy()
-            written[lanes] = every.written.all(axis=0)
-        return self._with_ends(_marked(replace(values, written=written), marks), (ends[0], ends[1]))
+        dtype, marks = rows.dtype, self.inherited(rows)
+        marks = None if marks is None or rows.marks is None else rows.marks[0] | np.bitwise_or.reduce(marks)
+        written = None if rows.written is None else np.asarray(rows.written.all(axis=0))
+        first = Values(dtype, rows.data[0].copy(), written, marks)
+        if np.count_nonzero(nan := formats.is_nan(rows.data, dtype)):  # no interval holds both NaN and a number
+            first = self.noted(first, "follows-inexact", np.logical_or.reduce(nan != nan[0]))
+        return self._with_ends(first, formats.hull(*rows.ends or (rows.data, rows.data), dtype))
 
     def inherited(self, operand: Values) -> Marks | None:
         """The marks that a result takes over from an operand."""
@@ -155,9 +155,9 @@ class Unit:
 
     def noted(self, values: Values, basis: str, lanes: Mask | None = None) -> Values:
         """The same, resting on one more basis."""
-        if self.ledger is None or (lanes is not None and not lanes.any()):
+        if self.ledger is None or (lanes is not None and not np.count_nonzero(lanes)):
             return values
-        return _marked(values, self.ledger.marks(basis) * (True if lanes is None else lanes))
+        return _marked(values, self.ledger.marks(basis) if lanes is None else self.ledger.marks(basis) * lanes)
 
     def exactly(self, values: Values) -> Values:
         """For what steers a call, such as an offset or a word of settings: nothing is claimed after a bounded one."""
@@ -192,6 +192,12 @@ def constant(number: ArrayLike, dtype: DType) -> Values:
     return Values(dtype, formats.narrow(wide, dtype))
 
 
+@lru_cache(maxsize=1024, typed=True)
+def _literal(number: float, sign: float, dtype: DType) -> Values:
+    """The sign keeps the two zeros apart."""
+    return constant(number, dtype)
+
+
 def unwritten(dtype: DType) -> Values:
     """One element that holds nothing. Memory gives it the bytes of fresh memory."""
     data = formats.unpack(np.full(dtype.size_of(1), formats.POISON, np.uint8), dtype)[:1]
@@ -205,18 +211,23 @@ def _absorbed(*operands: Values) -> list[Values]:
 
 
 def _marked(values: Values, more: Marks) -> Values:
-    marks = np.broadcast_to(more, values.data.shape) if values.marks is None else values.marks | more
+    marks = (np.zeros(values.data.shape, np.uint8) if values.marks is None else values.marks) | more
     return Values(values.dtype, values.data, values.written, marks, values.ends)
 
 
-def _corners(operands: Sequence[Values]) -> list[Array]:
-    """Each operand at every combination of the ends, one combination after the other. Zero is an end of each side."""
-    choices = []
+def _with_corners(operands: Sequence[Values], size: int) -> tuple[int, list[Array]]:
+    """The number of rows, and each operand's rows end to end: its data, then every combination of the ends.
+
+    Zero is an end of each side. A single exact element stays single.
+    """
+    data, choices = [], []
     for operand in operands:
-        low, high = operand.low, operand.high
-        ends = [low, high] if operand.ends else [low]
-        if operand.ends and (crosses := np.signbit(low) & ~np.signbit(high)).any():
-            ends += [np.where(crosses, zero, low) for zero in ((-0.0, 0.0) if operand.dtype.is_float else (0,))]
+        operand = operand.spread((size,)) if operand.ends else operand
+        data.append(operand.wide)
+        ends = [operand.low, operand.high] if operand.ends else data[-1:]
+        if operand.ends and np.count_nonzero(crosses := np.signbit(ends[0]) > np.signbit(ends[1])):
+            ends += [np.where(crosses, zero, ends[0]) for zero in ((-0.0, 0.0) if operand.dtype.is_float else (0,))]
         choices.append(ends)
-    columns = zip(operands, zip(*product(*choices), strict=True), strict=True)
-    return [np.concatenate(column) if it.ends or it.data.size > 1 else column[0] for it, column in columns]
+    rows = [data, *product(*choices)]
+    columns = zip(operands, zip(*rows, strict=True), strict=True)
+    return len(rows), [np.concatenate(column) if it.ends or it.data.size > 1 else column[0] for it, column in columns]

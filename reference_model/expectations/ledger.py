@@ -45,14 +45,18 @@ class Ledger:
     def __init__(self, target: str = "") -> None:
         self._target = target
         self._bits: dict[str | DType, int] = {}
-        self._types = 0
+        self._types = self._bases = 0
+        self._marks: dict[tuple[str, ...], Marks] = {}
         self._claims: dict[tuple[int, str], Claim] = {}
 
     def _bit(self, key: str | DType) -> int:
         return self._bits.setdefault(key, _FLAGS + 1 << len(self._bits))
 
     def marks(self, *bases: str) -> Marks:
-        return as_marks(sum({self._bit(it) for it in bases}))
+        if (found := self._marks.get(bases)) is None:
+            found = self._marks[bases] = as_marks(bits := sum({self._bit(it) for it in bases}))
+            self._bases |= bits
+        return found
 
     def inexact(self, flag: int, dtype: DType) -> Marks:
         """A bound or an open payload means something only in its own type."""
@@ -64,12 +68,11 @@ class Ledger:
 
     def passed_on(self, marks: Marks, dtype: DType) -> Marks:
         """The bases that a result takes over from an operand that is read as `dtype`."""
-        inexact = marks & as_marks(_FLAGS | self._types)
-        if not np.count_nonzero(inexact):
+        if not self._types:
             return marks
-        misread = inexact & as_marks(self._foreign(dtype)) != 0
+        bases, misread = marks & as_marks(self._bases), marks & as_marks(self._foreign(dtype))
         return np.asarray(
-            marks ^ inexact | misread * self.marks("follows-inexact") if misread.any() else marks ^ inexact
+            bases | (misread != 0) * self.marks("follows-inexact") if np.count_nonzero(misread) else bases
         )
 
     def expected(self, dtype: DType, values: Array, marks: Marks, ends: tuple[Array, Array] | None) -> Expected:

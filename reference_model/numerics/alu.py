@@ -6,6 +6,7 @@ and then to the type, equals the one rounded once, because 53 >= 2 * 24 + 2.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -13,13 +14,15 @@ from reference_model.alternatives import any_switched, followed_profile, instead
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array, Mask, float_limits, integer_limits
 from reference_model.numerics.notes import Notes
-from reference_model.numerics.rounding import NEAREST_EVEN, round_float
+from reference_model.numerics.rounding import NEAREST_EVEN, round_float, round_unbounded
 from specs.catalog import get_basis
 from specs.schema import DType, Target
 
 _OTHER_ROUNDINGS = {"away": "CAST_ROUND", "toward-zero": "CAST_TRUNC"}
 # For each alternative: its bound in ulp, and how far below the correctly rounded result the model then lands.
 _OTHER_ERRORS = {"correct": (0, 0), "one-ulp": (1, 1), "loose": (16, 5), "refined": (2, 0)}
+_SUBNORMAL, _NOT_FINITE, _MINUS_ZERO = 1, 2, 3
+_BELOW_AND_ABOVE = np.array([-1, 1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +49,7 @@ class Alu:
     round_mode: str = NEAREST_EVEN
     notes: Notes | None = None
     atomic: bool = False  # the vector unit's guesses and documents do not speak for the atomic unit
-    at_ends: bool = False  # the operands are ends of ranges, so the results must enclose those of all between
+    at_ends: Mask | bool = False  # these lanes are ends of ranges, so their results must enclose those of all between
 
     @property
     def saturates_floats(self) -> bool:
@@ -58,16 +61,20 @@ class Alu:
 
     def operand(self, x: Array, dtype: DType) -> Array:
         """A float operand as the unit reads it."""
-        if self.notes is not None:
-            if _all_normal(x, dtype):
-                return x
-            self.note_subnormal(x, dtype)
-            self.note_special(lambda: ~np.isfinite(x) | (x.view(np.int64) == np.iinfo(np.int64).min))
-        if not any_switched():
+        if self.notes is None and not any_switched():
             return x
-        if instead("older-special-values") == "clamped-first" and not self.target.has_boundary_tables:
-            x = self.saturate(x, dtype)
-        return flushed(x, dtype) if instead("subnormals-kept") in ("operands", "both") else x
+        kinds = _kinds(x, dtype)
+        present = kinds.tobytes()
+        if _NOT_FINITE in present or _MINUS_ZERO in present:
+            self.note_special(lambda: kinds >= _NOT_FINITE)
+            if not self.target.has_boundary_tables and instead("older-special-values") == "clamped-first":
+                x = self.saturate(x, dtype)
+        return self._with_subnormals(x, kinds == _SUBNORMAL, "operands") if _SUBNORMAL in present else x
+
+    def _with_subnormals(self, x: Array, lanes: Mask, part: str) -> Array:
+        """What is left of the "operands" or "results" in these lanes."""
+        self.note("subnormals-kept", lambda: lanes)
+        return np.where(lanes, np.copysign(0.0, x), x) if instead("subnormals-kept") in (part, "both") else x
 
     def note(self, basis: str, lanes: Callable[[], Mask] | None = None) -> None:
         if self.notes is not None:
@@ -75,8 +82,8 @@ class Alu:
 
     def jumps(self, lanes: Callable[[], Mask] | None = None) -> None:
         """Says that the meaning is not monotone up to these lanes, so that the ends of a range tell nothing."""
-        if self.at_ends:
-            self.note("follows-inexact", lanes)
+        if not isinstance(at_ends := self.at_ends, bool):
+            self.note("follows-inexact", lambda: at_ends & lanes() if lanes else at_ends)
 
     def note_special(self, lanes: Callable[[], Mask]) -> None:
         self.note("special-values" if self.target.has_boundary_tables else "older-special-values", lanes)
@@ -85,26 +92,27 @@ class Alu:
         self.note("subnormals-kept", lambda: formats.is_subnormal(x, dtype))
 
     def add(self, a: Array, b: Array, dtype: DType | None = None) -> Array:
-        total = a + b
-        if any_switched() and total.dtype.kind == "f" and self.truncates:
-            lost = np.where(np.abs(a) > np.abs(b), b - (total - a), a - (total - b))
-            total = np.where(lost * total < 0, np.nextafter(total, 0), total)
-        # The float64 sum may itself have dropped a far smaller operand.
-        return self._fit(total, dtype or self.dst, lambda: (total - a != b) | (total - b != a))
+        total, dtype = a + b, dtype or self.dst
+        if total.dtype.kind != "f" or (self.notes is None and not any_switched()):
+            return self._fit(total, dtype)
+        # The float64 sum may itself have dropped a far smaller operand. Knuth's two-sum gives what it has lost.
+        of_b = total - a
+        lost = (a - (total - of_b)) + (b - of_b)
+        if self.truncates and np.count_nonzero(is_over := lost * total < 0):
+            total = np.where(is_over, np.nextafter(total, 0), total)
+        return self._fit(total, dtype, lost)
 
     def mul(self, a: Array, b: Array, dtype: DType | None = None) -> Array:
-        return self._fit(a * b, dtype or self.dst, lambda: False)
+        return self._fit(a * b, dtype or self.dst)
 
-    def _fit(self, exact: Array, dtype: DType, dropped: Callable[[], Mask | bool]) -> Array:
+    def _fit(self, exact: Array, dtype: DType, lost: Array | None = None) -> Array:
         if not dtype.is_float:
             return self._fit_integer(exact, dtype)
-        rounded = round_float(exact, dtype)
-        if self.notes is None and not any_switched():
-            return self.saturate(rounded, dtype)
-        overflow = float_limits(dtype).overflow
-        if mode := _OTHER_ROUNDINGS.get(instead(self._rounding_basis)):
-            rounded = np.where(np.abs(exact) < overflow, round_float(exact, dtype, mode), rounded)
-        self.note(self._rounding_basis, lambda: ((rounded != exact) | dropped()) & (np.abs(exact) < overflow))
+        mode = _OTHER_ROUNDINGS.get(instead(self._rounding_basis))
+        rounded = round_float(round_unbounded(exact, dtype, mode) if mode else exact, dtype)
+        if self.notes is not None:
+            inexact = rounded != exact if lost is None else np.logical_or(rounded != exact, lost)
+            self.notes.add(self._rounding_basis, inexact & (np.abs(exact) < float_limits(dtype).overflow))
         return self.finish(rounded, dtype)
 
     def _fit_integer(self, exact: Array, dtype: DType) -> Array:
@@ -128,24 +136,22 @@ class Alu:
         dtype = dtype or self.dst
         if not dtype.is_float:
             return x
-        if self.notes is not None:
-            if _all_normal(x, dtype):
-                return x
-            self.note_subnormal(x, dtype)
-            self._note_non_finite(~np.isfinite(x), dtype)
-        return self.saturate(self.kept(x, dtype), dtype)
-
-    def kept(self, x: Array, dtype: DType) -> Array:
-        """What is left of a result that may be subnormal."""
-        return flushed(x, dtype) if instead("subnormals-kept") in ("results", "both") else x
+        if self.notes is None and not any_switched():
+            return self.saturate(x, dtype)
+        kinds = _kinds(x, dtype)
+        present = kinds.tobytes()
+        if _SUBNORMAL in present:
+            x = self._with_subnormals(x, kinds == _SUBNORMAL, "results")
+        if _NOT_FINITE in present:
+            self._note_non_finite(kinds == _NOT_FINITE, dtype)
+            return self.saturate(x, dtype)
+        return x
 
     @property
     def truncates(self) -> bool:
         return instead(self._rounding_basis) == "toward-zero"
 
     def _note_non_finite(self, lanes: Mask, dtype: DType) -> None:
-        if not lanes.any():
-            return
         self.note_special(lambda: lanes)
         if dtype.bits > 16:
             if not self.target.has_boundary_tables:
@@ -181,23 +187,23 @@ class Alu:
         ulps, off_by = _OTHER_ERRORS.get(other, (ulps, 0))
         if self.notes is not None:
             self.notes.add(self.accuracy, lanes)
-            ends = self.neighbours(rounded, ulps, self.dst)
-            for end in ends:
-                self.note_subnormal(np.where(lanes, end, 0.0), self.dst)
-            self.notes.bound(lanes, *(self.kept(it, self.dst) for it in ends))
+            ends = self._neighbours(rounded, ulps)
+            if _SUBNORMAL in (kinds := _kinds(ends, self.dst)).tobytes():
+                is_subnormal = kinds == _SUBNORMAL
+                self.notes.add("subnormals-kept", lanes & (is_subnormal[0] | is_subnormal[1]))
+                ends = flushed(ends, self.dst) if instead("subnormals-kept") in ("results", "both") else ends
+            self.notes.bound(lanes, *ends)
         if off_by and not followed_profile():  # a golden keeps the correctly rounded result
-            rounded = np.where(lanes, self.neighbours(rounded, off_by, self.dst)[0], rounded)
+            rounded = np.where(lanes, self._neighbours(rounded, off_by)[0], rounded)
         return self.finish(rounded)
 
-    def neighbours(self, x: Array, ulps: int, dtype: DType) -> tuple[Array, Array]:
-        """The values `ulps` steps below and above x, without crossing zero."""
-        place = formats.to_bits(formats.narrow(np.abs(x), dtype), dtype).astype(np.int64)
-        smaller, larger = (
-            self.saturate(formats.widen(formats.from_bits(bits, dtype), dtype), dtype)
-            for bits in (np.maximum(place - ulps, 0), np.minimum(place + ulps, formats.infinity_bits(dtype)))
-        )
-        negative = np.signbit(x)
-        return np.where(negative, -larger, smaller), np.where(negative, -smaller, larger)
+    def _neighbours(self, x: Array, ulps: int) -> Array:
+        """Two rows: the values `ulps` steps below and above x, without crossing zero. NaN has none."""
+        dtype = self.dst
+        place = formats.to_bits(np.abs(x).astype(formats.numpy_type(dtype)), dtype)
+        places = place + np.multiply.outer(_BELOW_AND_ABOVE, np.where(np.signbit(x), -ulps, ulps))
+        bits = np.minimum(np.maximum(places, 0), formats.infinity_bits(dtype))
+        return np.asarray(np.copysign(self.saturate(formats.from_bits(bits, dtype).astype(np.float64), dtype), x))
 
     def pick(self, a: Array, b: Array, *, larger: bool) -> Array:
         """The maximum or minimum. NaN wins, and -0 is less than +0."""
@@ -211,11 +217,18 @@ class Alu:
         return self.finish(np.where(first, a, b))
 
 
-def _all_normal(x: Array, dtype: DType) -> bool:
-    """A quick way past the notes on zeros, subnormals, infinities and NaN."""
-    sizes = np.abs(x).ravel()
-    least = float_limits(dtype).smallest_normal
-    return not sizes.size or bool(sizes[sizes.argmin()] >= least and sizes[sizes.argmax()] < np.inf)
+@cache
+def _kind_by_top_bits(dtype: DType) -> Array:
+    """By the sign and the exponent of a float64, which holds every subnormal number of the type as a normal one."""
+    exponents = np.arange(2048)
+    kinds = _SUBNORMAL * (exponents < np.frexp(float_limits(dtype).smallest_normal)[1] + 1022)
+    kinds[-1] = _NOT_FINITE
+    return np.array([0, *kinds[1:], _MINUS_ZERO, *kinds[1:]], np.uint8)
+
+
+def _kinds(x: Array, dtype: DType) -> Array:
+    """Most data is ordinary. One search of these bytes shows that, where a mask for each kind would take many steps."""
+    return np.asarray(_kind_by_top_bits(dtype).take(x.view(np.int64) >> 52))
 
 
 def flushed(x: Array, dtype: DType) -> Array:

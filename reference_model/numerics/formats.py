@@ -137,6 +137,20 @@ def ordinals(values: Array, dtype: DType) -> NDArray[np.uint64]:
     return np.where(bits & sign, bits ^ np.uint64((1 << dtype.bits) - 1), bits ^ sign)
 
 
+def hull(lows: Array, highs: Array, dtype: DType) -> tuple[Array, Array]:
+    """The least row of `lows` and the greatest of `highs`, column by column, in the order of `ordinals`."""
+    if not dtype.is_float:
+        return np.minimum.reduce(lows), np.maximum.reduce(highs)
+
+    def in_order(bits: Array) -> Array:  # it is its own inverse
+        return np.asarray(bits ^ (bits >> dtype.bits - 1 & (1 << dtype.bits - 1) - 1))
+
+    low = in_order(lows.view(signed := f"i{dtype.bits // 8}"))
+    high = low if highs is lows else in_order(highs.view(signed))
+    ends = in_order(np.array([np.minimum.reduce(low), np.maximum.reduce(high)])).view(lows.dtype)
+    return ends[0], ends[1]
+
+
 def require_ieee_host() -> None:
     """A library built with -ffast-math can make the whole process flush subnormals, and spoil goldens."""
     least = np.array([1], np.uint32).view(np.float32)

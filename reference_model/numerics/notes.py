@@ -7,13 +7,16 @@ import numpy as np
 from reference_model.numerics.formats import Array, Mask
 
 
-@dataclass
+@dataclass(slots=True)
 class Notes:
-    bases: list[tuple[str, Mask | None]] = field(default_factory=list)  # None: every lane
+    everywhere: tuple[str, ...] = ()  # the bases of every lane
+    bases: list[tuple[str, Mask]] = field(default_factory=list)
     bounds: tuple[Mask, Array, Array] | None = None  # the lanes, and their wide ends
 
     def add(self, basis: str, lanes: Mask | None = None) -> None:
-        if lanes is None or np.count_nonzero(lanes):
+        if lanes is None:
+            self.everywhere += (basis,)
+        elif np.count_nonzero(lanes):
             self.bases.append((basis, lanes))
 
     def bound(self, lanes: Mask, low: Array, high: Array) -> None:

@@ -22,8 +22,9 @@ def _by_lane(alu: Alu) -> Alu:
 def _fold(alu: Alu, inner: Alu, groups: int) -> None:
     """What any lane of a group rests on, its result does."""
     if alu.notes is not None and inner.notes is not None:
+        alu.notes.everywhere += inner.notes.everywhere
         for basis, lanes in inner.notes.bases:
-            alu.notes.add(basis, None if lanes is None else any_in_row(lanes.reshape(groups, -1)))
+            alu.notes.add(basis, any_in_row(lanes.reshape(groups, -1)))
 
 
 def _either_zero(alu: Alu, result: Array, lanes: Mask) -> None:

@@ -45,14 +45,19 @@ def spacing(x: Array, dtype: DType) -> Array:
     return gap
 
 
+def round_unbounded(x: Array, dtype: DType, mode: str) -> Array:
+    """x rounded to the type's precision. What is too large for the type stays too large."""
+    gap = spacing(x, dtype)
+    return np.asarray(round_integral(x / gap, mode) * gap)
+
+
 def round_float(x: Array, dtype: DType, mode: str = NEAREST_EVEN) -> Array:
     """x rounded once to the type, still as float64. Overflow follows IEEE 754."""
     if _TO_INTEGRAL[mode] is np.rint and dtype.name != "bfloat16_t":
         # NumPy rounds straight from float64. ml_dtypes goes through float32, which rounds twice.
         return x.astype(numpy_type(dtype)).astype(np.float64)
     largest = float_limits(dtype).largest
-    gap = spacing(x, dtype)
-    rounded = round_integral(x / gap, mode) * gap
+    rounded = round_unbounded(x, dtype, mode)
     above = np.inf if mode not in ("CAST_FLOOR", "CAST_TRUNC", "CAST_ODD") else largest
     below = -np.inf if mode not in ("CAST_CEIL", "CAST_TRUNC", "CAST_ODD") else -largest
     bounded = np.where(rounded > largest, above, np.where(rounded < -largest, below, rounded))

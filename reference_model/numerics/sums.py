@@ -48,7 +48,8 @@ def never_rounds(terms: Array, dtype: DType) -> Mask:
 
 def may_be_subnormal(terms: Array, dtype: DType) -> Mask:
     """Whether some term or partial sum may be: none is, if all terms are multiples of the smallest normal number."""
-    lanes: Mask = (np.fmod(terms, float_limits(dtype).smallest_normal) != 0).any(axis=0)
+    steps = terms / float_limits(dtype).smallest_normal
+    lanes: Mask = (np.rint(steps) != steps).any(axis=0)
     return lanes
 
 
