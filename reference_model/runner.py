@@ -1,5 +1,6 @@
 """Runs a case on the model."""
 
+import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -147,6 +148,11 @@ def _go_on(core: Core, left: dict[Core, deque[tuple[int, Call]]]) -> Blocked | N
     return None
 
 
+def _dismantle(device: Device, steps: list[Step]) -> None:
+    steps.clear()
+    device.close()
+
+
 class _Checked:
     """A case whose calls broke no rule, as steps that can run on any data."""
 
@@ -156,6 +162,7 @@ class _Checked:
         target = get_target(case.target)
         self.device = Device(target, self._steps.append, expectations=expectations, auto_sync=auto_sync)
         self.device.is_quiet = quiet
+        weakref.finalize(self, _dismantle, self.device, self._steps)
         _issue_calls(self.device, case)
 
     def fits(self, case: Case) -> bool:

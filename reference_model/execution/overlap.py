@@ -106,8 +106,9 @@ def _within_a_repeat(dst: Operand, source: Operand) -> str:
     writes, reads, own, theirs = dst.repeat_of_bytes(), source.repeat_of_bytes(), dst.footprint, source.footprint
     assert own.strides is not None
     assert theirs.strides is not None
-    shared = np.isin(reads << 32 | source.region.addresses(), writes << 32 | dst.region.addresses())
-    for repeat in np.unique(reads[shared]).tolist():
+    of_dst, of_source = np.sort(writes << 32 | dst.region.addresses()), reads << 32 | source.region.addresses()
+    shared = of_dst.take(of_dst.searchsorted(of_source), mode="clip") == of_source
+    for repeat in np.flatnonzero(np.bincount(reads[shared])).tolist():
         written, read = dst.repeat(repeat), source.repeat(repeat)
         if own.dtype.bits < theirs.dtype.bits:
             apart = theirs.place.address - own.place.address

@@ -76,6 +76,13 @@ class Device:
         self.is_mixed |= kind != self.cores[0].kind
         return self.cores[-1]
 
+    def close(self) -> None:
+        """Parts the cores from their device. In a cycle, their memories would wait for the garbage collector."""
+        self.cores.clear()
+        self.by_kind.clear()
+        for memory in self.local_memories:
+            memory.recycle()
+
     @property
     def blocks(self) -> int:
         """A block has one cube core, and an equal share of the vector cores. Without cube cores it has one of those."""
@@ -247,7 +254,7 @@ class Core:
             device, spare = self.device, self.device.spare_memories[space]
             if not spare:
                 size = REGISTER_BYTES if space == REGISTER_SPACE else device.target.memories[space].size
-                spare.append(Memory(space, space, size, marked=device.ledger is not None))
+                spare.append(Memory.of_core(space, size, marked=device.ledger is not None))
                 device.local_memories += spare
             self.memories[space] = spare.pop()
         return self.memories[space]

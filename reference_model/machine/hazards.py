@@ -16,6 +16,7 @@ Clock = tuple[int, ...]  # for each pipe, how many of its instructions are known
 Knowledge = dict[int, Clock]  # of other cores, by index
 AccessKind = Literal["read", "write", "atomic"]
 
+_MOST_UNLISTED_BYTES = 1 << 15
 _RETIRED = -1  # stands for the cores of all blocks that have made way for later ones
 
 
@@ -40,7 +41,24 @@ class _Accesses:
     """One pipe's accesses of one kind. A pipe finishes a prefix, so the newest on a byte stands for all."""
 
     newest: int = 0
-    ranges: IntervalMap[Instruction] = field(default_factory=IntervalMap)
+    _ranges: IntervalMap[Instruction] = field(default_factory=IntervalMap)
+    _unlisted: list[tuple[Region, Instruction]] = field(default_factory=list)
+    _unlisted_bytes: int = 0
+
+    def add(self, region: Region, instruction: Instruction) -> None:
+        """A strided access has many ranges, and in a short kernel nothing may ever ask for them."""
+        self.newest = instruction.number
+        self._unlisted.append((region, instruction))
+        self._unlisted_bytes += region.size + 1024  # so that short regions do not pile up either
+        if self._unlisted_bytes > _MOST_UNLISTED_BYTES:
+            self.ranges()
+
+    def ranges(self) -> IntervalMap[Instruction]:
+        for region, instruction in self._unlisted:
+            for start, stop in region.spans():
+                self._ranges.assign(start, stop, instruction)
+        self._unlisted, self._unlisted_bytes = [], 0
+        return self._ranges
 
 
 class History:
@@ -55,10 +73,10 @@ class History:
             finished = after[pipe] if other_core == core else heard[other_core][pipe] if other_core in heard else 0
             if kind == other_kind != "write" or seen.newest <= finished:
                 continue
-            if not [it for it in seen.ranges.items_in(region.start, region.stop) if it.number > finished]:
+            if not [it for it in seen.ranges().items_in(region.start, region.stop) if it.number > finished]:
                 continue
             for span in region.spans():
-                for start, stop, earlier in seen.ranges.overlapping(*span):
+                for start, stop, earlier in seen.ranges().overlapping(*span):
                     if other_core == _RETIRED:
                         finished = heard[earlier.core][pipe] if earlier.core in heard else 0
                     if earlier.number > finished:
@@ -70,9 +88,7 @@ class History:
         if (seen := by_pipe.get(key)) is None:
             seen = by_pipe[key] = _Accesses()
             self._of_core[instruction.core].append((region.memory, instruction.pipe, kind))
-        seen.newest = instruction.number
-        for start, stop in region.spans():
-            seen.ranges.assign(start, stop, instruction)
+        seen.add(region, instruction)
 
     def retire(self, core: int) -> None:
         """Merges an ended core's accesses to GM with those of the others, so that checks do not grow with blocks."""
@@ -80,9 +96,9 @@ class History:
             seen = self._accesses[memory].pop((core, pipe, kind))
             if memory.space == "GM":
                 merged = self._accesses[memory].setdefault((_RETIRED, pipe, kind), _Accesses(newest=1))
-                for start, stop, instruction in seen.ranges.overlapping(0, memory.size):
-                    merged.ranges.assign(start, stop, instruction)
+                for start, stop, instruction in seen.ranges().overlapping(0, memory.size):
+                    merged.ranges().assign(start, stop, instruction)
 
     def size(self) -> int:
         """Ranges remembered."""
-        return sum(len(seen.ranges) for by_pipe in self._accesses.values() for seen in by_pipe.values())
+        return sum(len(seen.ranges()) for by_pipe in self._accesses.values() for seen in by_pipe.values())

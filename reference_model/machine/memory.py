@@ -1,5 +1,7 @@
 """Byte-addressed memory. Beside each byte lie whether it was ever written, and its expectation."""
 
+from collections import defaultdict, deque
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +15,9 @@ from specs.schema import DType
 BLOCK_BYTES = 32
 
 Addresses = NDArray[np.intp]
+
+# By space, size and whether they are marked. Filling a new memory takes longer than most cases do.
+_RECYCLED: dict[tuple[str, int, bool], deque["Memory"]] = defaultdict(lambda: deque(maxlen=4))
 
 
 def whole_blocks(size: int) -> int:
@@ -33,6 +38,21 @@ class Memory:
         self.bounds: Bytes | None = None  # two rows, low and high; made when first needed
         self.atomic_logs: dict[tuple[str, str], AtomicLog] = {}  # by operation and type
         self._used = slice(size, 0)
+
+    @staticmethod
+    def of_core(space: str, size: int, *, marked: bool) -> "Memory":
+        try:
+            return _RECYCLED[space, size, marked].pop()
+        except IndexError:
+            return Memory(space, space, size, marked=marked)
+
+    def recycle(self) -> None:
+        """Leaves a core's memory to a later device. This one may no longer use it."""
+        self.reset()
+        self._used = slice(self.size, 0)
+        if self.marks is not None and self.marks.dtype != np.uint8:
+            self.marks = np.zeros(self.size, np.uint8)
+        _RECYCLED[self.space, self.size, self.marks is not None].append(self)
 
     def use(self, start: int, stop: int) -> None:
         if start < self._used.start or stop > self._used.stop:
@@ -91,7 +111,7 @@ class Region:
         if not self.may_overlap(other):
             return False
         contiguous = isinstance(self.index, slice) and isinstance(other.index, slice)
-        return contiguous or bool(np.isin(self.addresses(), other.addresses()).any())
+        return contiguous or bool(np.isin(self.addresses(), other.addresses(), kind="table").any())
 
     def spans(self) -> list[tuple[int, int]]:
         """The same bytes as sorted, disjoint (start, stop) pairs."""
