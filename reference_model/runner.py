@@ -158,6 +158,7 @@ class _Checked:
 
     def __init__(self, case: Case, *, expectations: bool, auto_sync: bool = True, quiet: bool = False) -> None:
         self._case = case
+        self._loaded: Case | None = case  # whose data lies in GM, as the checks change none of it
         self._steps: list[Step] = []
         target = get_target(case.target)
         self.device = Device(target, self._steps.append, expectations=expectations, auto_sync=auto_sync)
@@ -197,8 +198,9 @@ class _Checked:
         device.caches.drop_all()
         for core in device.cores:
             core.readings.clear()
-        for buffer in case.buffers:
+        for buffer in () if case is self._loaded else case.buffers:
             _load(device.buffers[buffer.name], buffer)
+        self._loaded = None
         for step in self._steps:
             step()
         for it in case.buffers if is_last else ():

@@ -90,7 +90,7 @@ class BoundCall:
         self._named: dict[str, Any] = {}
 
     def again(self, core: Core, record: Call, where: str) -> "BoundCall":
-        """A later call that differs in no more than the names of its tensors, and in where they lie in GM."""
+        """A later call that differs in no more than the names of its tensors, or a copy that lies elsewhere."""
         call = object.__new__(BoundCall)
         call.__dict__ = self.__dict__.copy()
         call.record = record if record.api == self.record.api else replace(record, api=self.record.api)
@@ -210,7 +210,7 @@ class BoundCall:
         return value if "[" in declared.type or not (declared.limits or value in self.numbers) else self.number(name)
 
 
-def _place(core: Core, origin: Origin, name: str, tensor: Value) -> Place:
+def place_of(core: Core, origin: Origin, name: str, tensor: Value) -> Place:
     if not isinstance(tensor, Tensor):
         raise UsageError(f"{origin}: {name} must be a tensor, not {tensor!r}")
     device, start = core.device, 0
@@ -246,7 +246,7 @@ def by_route(api: str, overload: str) -> dict[tuple[str, str], Api]:
 def bind(core: Core, call: Call, where: str, registers: Registers) -> BoundCall:
     origin, api = Origin(call, where), get_api(call.api)
     args = _arguments(origin, call)
-    places = {name: _place(core, origin, name, args[name]) for name in api.operands if name in args}
+    places = {name: place_of(core, origin, name, args[name]) for name in api.operands if name in args}
     if (kin := by_route(api.name, call.overload)) and (other := kin.get((places["src"].space, places["dst"].space))):
         call = replace(call, api=other.name)
     lent_from = core.framework.cursors["UB"] if core.framework else None

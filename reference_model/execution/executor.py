@@ -14,7 +14,7 @@ from reference_model.arithmetic.values import Values
 from reference_model.errors import BrokenRule, Finding, Origin, RuleError
 from reference_model.execution import traits
 from reference_model.execution.binding import BoundCall, bind
-from reference_model.execution.decoded import Decoded, PipeWork, PlacedSteered, WatchedRegisters, keep, kept, key_of
+from reference_model.execution.decoded import Decoded, PipeWork, PlacedSteered, WatchedRegisters, keep, recalled
 from reference_model.execution.effects import plan_with_effects
 from reference_model.execution.footprints import Footprint
 from reference_model.execution.plan import Action, Instruction, MachineCall, Plan, Report, Steered, Work
@@ -50,9 +50,8 @@ class Executor:
 
     def execute(self, core: Core, record: Call, where: str) -> int | None:
         try:
-            registers, (key, in_gm) = core.registers, key_of(core, record)
-            decoded = kept(core, key)
-            if decoded and (steps := decoded.steps_for(registers, in_gm)) is not None:
+            registers = core.registers
+            if decoded := recalled(core, record, where):
                 call = decoded.call.again(core, record, where)
                 if decoded.reports:
                     report_all(core, call, decoded.reports)
@@ -60,14 +59,14 @@ class Executor:
                 call = bind(core, record, where, cast(Registers, watched := WatchedRegisters(registers)))
                 if core.device.is_mixed and _is_for_the_other_kind(call):
                     return None
-                self._decode(core, decoded := Decoded(call, in_gm))
-                decoded.registers_read, steps = dict(watched.read), decoded.steps
-                keep(core, key, decoded, for_any_core=call.api.name in self.machine_calls and not call.places)
+                self._decode(core, decoded := Decoded(call))
+                decoded.registers_read = dict(watched.read)
+                keep(core, record, decoded)
             for name in registers.unknown:
                 if name in decoded.registers_read:
                     core.rely_on(name, call.origin)
             machine_call = self.machine_calls.get(call.api.name)
-            return machine_call(core, call) if machine_call else _run(core, call, decoded.plan, steps)
+            return machine_call(core, call) if machine_call else _run(core, call, decoded.plan, decoded.steps)
         except BrokenRule as broken:
             raise RuleError(Finding(get_rule(broken.rule), broken.detail, Origin(record, where))) from None
 

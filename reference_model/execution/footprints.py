@@ -65,8 +65,8 @@ class Footprint:
 
         return Footprint(self.place, self.dtype, stop - first, self.first, self.reach, offsets)
 
-    def region(self, core: Core) -> Region:
-        place, offsets = self.place, self.offsets()
+    def region(self, core: Core, moved_to: Place | None = None) -> Region:
+        place, offsets = moved_to or self.place, self.offsets()
         memory = core.device.buffers[place.memory] if place.space == "GM" else core.memory(place.space)
         if isinstance(offsets, slice):
             return Region(memory, slice(place.address + offsets.start, place.address + offsets.stop))

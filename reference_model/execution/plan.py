@@ -56,7 +56,7 @@ class Plan:
     answer: int | Footprint | None = None  # what the call returns, or the register that holds it
     bases: tuple[str, ...] = ()  # what all its works rest on
     lanes_in_doubt: bool = False  # a device may write other lanes than the model does
-    holds_along_gm: bool = False  # its works are the same wherever its one tensor in GM starts, as far as they fit
+    holds_anywhere: bool = False  # its works are the same wherever its tensors start, as long as they fit
     ends_with_flags: bool = True  # false on a path of the vendor's source that skips the flags of the spec's effect
 
     def add(self, step: Work | Steered | Action) -> None:

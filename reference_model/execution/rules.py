@@ -72,6 +72,13 @@ def _sources(api: str, overload: str, target: str) -> list[tuple[Rule, _Source]]
     return found
 
 
+@cache
+def names_an_address(api: str, target: str) -> bool:
+    """Whether a rule asks more of where an operand starts than that it is aligned and inside its memory."""
+    clauses = (it for rule in rules_of(api, target).values() for it in rule.all_clauses)
+    return any(".address" in text for it in clauses for text in (*it.parameters, *it.formulas))
+
+
 def _source(clause: Clause, subject: str) -> _Source:
     fixed = Allowed.by(clause, {}) if clause.formulas in ([], [clause.when]) else None
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -52,14 +51,6 @@ class PlacedWork:
                 detail = f"dst starts at byte {to.start}, within an atomic {mode.dtype.name}"
                 raise BrokenRule("operand-alignment", detail)
         return [(it, "atomic" if kind == "write" and it.memory.space == "GM" else kind) for it, kind in self.accesses]
-
-    def along_gm(self, distance: int) -> "PlacedWork":
-        def moved(it: Any) -> Any:
-            is_in_gm = isinstance(it, Operand) and it.region.memory.space == "GM"
-            return Operand(it.footprint, it.region.moved(distance)) if is_in_gm else it
-
-        reads, writes, unclaimed = ([moved(it) for it in some] for some in (self.reads, self.writes, self.unclaimed))
-        return PlacedWork(self.work, reads, writes, self.spoils, unclaimed, self.bases)
 
     def perform(
         self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None],

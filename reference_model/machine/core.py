@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal
 
 from reference_model.arithmetic.values import Values
@@ -128,6 +128,11 @@ class Core:
         self.decoded: dict[Hashable, Any] = {}  # the executor's, for the calls that a kernel repeats
         self.pipes = Pipes(index, device.history, device.diagnostics, device.perform, auto_sync=device.auto_sync)
         self.pipes.records_orders = device.records_orders
+
+    @cached_property
+    def sort(self) -> Hashable:
+        """Cores of one sort decode a call alike. It is asked for once all the cores are there."""
+        return self.device.target.name, self.kind, self.device.is_mixed
 
     def report(self, rule: str, detail: str, origin: Origin) -> None:
         self.device.diagnostics.report(get_rule(rule), detail, origin)

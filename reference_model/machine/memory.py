@@ -99,11 +99,6 @@ class Region:
             return Region(self.memory, slice(self.start + first, min(self.start + stop, self.stop)))
         return Region(self.memory, self.index[first:stop])
 
-    def moved(self, distance: int) -> "Region":
-        if isinstance(self.index, slice):
-            return Region(self.memory, slice(self.start + distance, self.stop + distance))
-        return Region(self.memory, self.index + distance)
-
     def may_overlap(self, other: "Region") -> bool:
         return self.memory is other.memory and self.start < other.stop and other.start < self.stop
 

@@ -9,7 +9,7 @@ from reference_model.machine.memory import BLOCK_BYTES
 
 def copy_bursts(call: BoundCall, plan: Plan) -> None:
     copy_between(call, plan, call.places["dst"], call.places["src"])
-    plan.holds_along_gm = True
+    plan.holds_anywhere = True
 
 
 def copy_between(call: BoundCall, plan: Plan, dst: Place, src: Place) -> None:

@@ -13,7 +13,7 @@ from reference_model.record import Scalar
 def _copy_padded(call: BoundCall, plan: Plan) -> None:
     if not plan.is_empty(call, "blockCount", "blockLen"):
         (_copy_in if "isPad" in call.args else _copy_out)(call, plan)
-        plan.holds_along_gm = True
+        plan.holds_anywhere = True
 
 
 def _copy_out(call: BoundCall, plan: Plan) -> None:
