@@ -1,5 +1,6 @@
 """Compiles preprocessed text once. The same text and compiler find the program again."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import NoReturn
@@ -12,6 +13,8 @@ from reference_model.native.toolchain import OWN_FOLDER, Toolchain, digest, fini
 _RUNTIME = OWN_FOLDER / "runtime.cpp"
 # Those of namespace ascheck, whose names start in lower case. Both halves of a mixed kernel use the same ones.
 _SHARED_VARIABLES = "{ _ZN7ascheck[0-9][a-jl-z]*E; _ZN7ascheck[0-9][0-9][a-jl-z]*E; };"
+# The vendor's compiler lets a constexpr function set a value later, which g++ allows from C++20 on.
+_LEFT_UNSET = re.compile(r"(?:initialized by mem-initializer|uninitialized variable '\w+') in 'constexpr'")
 
 
 @cache
@@ -58,6 +61,8 @@ def refuse(tools: Toolchain, text: str, absent: str) -> NoReturn:
 
 
 def _run_together(tools: Toolchain, jobs: list[list[str]]) -> None:
-    for ended in [finish(it) for it in [tools.start(job) for job in jobs]]:
+    endings = [finish(it) for it in [tools.start(job) for job in jobs]]
+    for job, first in zip(jobs, endings, strict=True):
+        ended = finish(tools.start([*job, "-std=gnu++20"])) if _LEFT_UNSET.search(first.complaint) else first
         if ended.complaint:
             raise explain(ended.complaint, text=(tools.work / "kernel.ii").read_text("utf-8", "replace"))

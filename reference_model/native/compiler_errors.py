@@ -4,7 +4,7 @@ import errno
 import os
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from reference_model.errors import Finding, Origin, RuleError
 from reference_model.native.toolchain import GENERATED, OWN_FOLDER
@@ -98,11 +98,16 @@ def _verdict(name: str, output: str, text: str, *, is_qualified: bool) -> str:
         return "is not modelled"
     if f"'AscendC::{name}'" in output:
         return f"is not declared here; write AscendC::{name}"
-    if re.search(rf"\busing\s+{name}\s*=|\btypedef\b[^;]*\b{name}\s*;|[\w>]\s+{name}\s*[=;]", text):
+    if name in _declared(text):
         return ""
     if _INTRINSIC.fullmatch(name) and re.search(rf"\b{name}\s*\(|__{name[2:]}", text):
         return "is not declared; if it is built into the vendor's compiler, it is not modelled"
     return "is not declared; if it is part of Ascend C, it is not modelled" * name[0].isupper()
+
+
+@lru_cache(maxsize=1)
+def _declared(text: str) -> set[str]:
+    return {*re.findall(r"(?<=[\w>])\s+(\w+)\s*[=;]", text), *re.findall(r"\btypedef\b[^;]*\b(\w+)\s*;", text)}
 
 
 def _needed_flags(output: str) -> list[str]:

@@ -11,10 +11,11 @@ from reference_model.native.building import build, refuse
 from reference_model.native.source import UNDECLARED, Cores, Source, read_kernels, read_program
 from reference_model.native.tiling import Tiling
 from reference_model.native.toolchain import Toolchain, toolchain
+from specs import UsageError
 from specs.schema import Target
 
 _VECTOR, _CUBE = (0, 1), (1, 0)
-_ASKS_FOR_ITS_CORE = re.compile(rb"__DAV_(?:C220_)?(?:VEC|CUBE)__|constexpr\s*\(+\s*g_coreType")
+_ASKS_FOR_ITS_CORE = re.compile(rb"__DAV_(?:C220_)?(?:VEC|CUBE)__|(?:constexpr\s*\(+|[<,]|[^=!]=)\s*g_coreType")
 
 
 @dataclass(frozen=True)
@@ -78,13 +79,22 @@ def compile_kernel(
         in_halves = all(kind) and _may_ask_for_its_core(read(kind), request.target)
         kind = _VECTOR if in_halves else kind
         around = operators.surroundings(tools, read(kind), defines, key, tiling or Tiling())
-        source, cube_half = read(kind), ""
+        source = read(kind)
         if in_halves or around.prelude or around.struct:
             source = read(kind, around.prelude, around.struct, is_half=in_halves)
-        if in_halves:
-            cube_half = _whole(tools, read(_CUBE, around.prelude, around.struct, is_half=True)).with_main(cores, key)
-        text = _whole(tools, source).with_main(cores, key)
-        program = build(tools, text, layouts=tiling is not None, counting=request.counting, cube_half=cube_half)
+        halves = [read(_CUBE, around.prelude, around.struct, is_half=True)] if in_halves else []
+        halves = [_whole(tools, it) for it in (*halves, source)]
+
+        def built(*, with_host_code: bool) -> Path:
+            *cube, text = (it.with_main(cores, key, with_host_code=with_host_code) for it in halves)
+            return build(tools, text, layouts=tiling is not None, counting=request.counting, cube_half="".join(cube))
+
+        try:
+            program = built(with_host_code=True)
+        except UsageError:
+            if not source.host_code():
+                raise
+            program = built(with_host_code=False)
 
     def other_keys(key: int) -> list[str]:
         macros = _core_macros(kind, request.target) | defines

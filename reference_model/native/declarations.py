@@ -19,6 +19,13 @@ _OTHER_CONSTRUCTORS = {
         "uint64_t) : DataCopyEnhancedParams(mode, scale, value, store, relu) {}"
     )
 }
+# The vendor's other choices. Shared headers name them in branches that few kernels take.
+_NOT_MODELLED = {
+    "FmatrixMode": ("FMATRIX_RIGHT",),
+    "TPosition": ("SPM", "SHM", "C2PIPE2LOCAL", "MAX"),
+    "DataFormat": ("NCDHW", "NDC1HWC0", "FRACTAL_Z_3D"),
+    "BlockMode": ("BLOCK_MODE_SMALL_CHANNEL", "BLOCK_MODE_DEPTHWISE"),
+}
 # Template arguments that are references to structs: the declaration, and the value of the parameter.
 _LOAD_CONFIG = "const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG"
 _BY_REFERENCE = {
@@ -103,12 +110,16 @@ def _enums() -> Iterator[str]:
         if name in ("FixpipeConfig", "CubeFormat"):  # a struct with two constants, and an enum of Matmul's headers
             continue
         full = name if name in _GLOBAL_ENUMS else f"AscendC::{name}"
-        declaration = f"{_GLOBAL_ENUMS.get(name, 'enum class')} {name} {{ {', '.join(choices)} }};"
+        others = [it for it in _NOT_MODELLED.get(name, ()) if it not in choices]
+        declaration = f"{_GLOBAL_ENUMS.get(name, 'enum class')} {name} {{ {', '.join([*choices, *others])} }};"
+        refusals = "".join(
+            f'if (value == {full}::{it}) Refuse("", "{name}::{it} is not modelled", Here("", 0)); ' for it in others
+        )
         yield declaration if name in _GLOBAL_ENUMS else f"namespace AscendC {{ {declaration} }}"
         texts = ", ".join(f'"{it}"' for it in choices)
         yield (
             f"namespace ascheck {{ inline const char* Name({full} value) {{ static const char* names[] = {{{texts}}}; "
-            f'return unsigned(value) < {len(choices)} ? names[int(value)] : "?"; }} }}'
+            f'{refusals}return unsigned(value) < {len(choices)} ? names[int(value)] : "?"; }} }}'
         )
     waits = " || ".join(f"event == AscendC::HardEvent::{it}" for it in enums()["HardEvent"] if it.endswith("_S"))
     yield f"namespace ascheck {{ constexpr bool IsWaitedForByScalar(AscendC::HardEvent event) {{ return {waits}; }} }}"
@@ -223,16 +234,21 @@ def _addressable(api: Api) -> Iterator[str]:
 
     A call prefers the first of this pair, as the more special, and so keeps its line.
     """
-    *tensors, _ = api.overloads.get("count", ("",))
-    if api.executor != "vector" or not tensors or set(tensors) - set(api.operands) or len(api.slots) > 1:
+    arguments = api.overloads.get("framework-space" if api.header else "count", ("",))
+    *tensors, count = (it for it in arguments if it != "isReuseSource")
+    if count != "count" or not tensors or set(tensors) - set(api.operands) or len(api.slots) > 1:
         return
-    parameters = ", ".join([*(f"const L<T>& {it}" for it in tensors), "const int32_t& count"])
-    call = f"{api.name}({', '.join(f'(const ascheck::Tensor<T>&){it}' for it in tensors)}, count"
+    if api.executor != "vector" and not api.header:
+        return
+    reuse, given = (", bool reuse = false", "<T, reuse>") if "isReuseSource" in arguments else ("", "")
+    counted = "uint32_t count" if api.header else "const int32_t& count"
+    parameters = ", ".join([*(f"const L<T>& {it}" for it in tensors), counted])
+    call = f"{api.name}{given}({', '.join(f'(const ascheck::Tensor<T>&){it}' for it in tensors)}, count"
     for name in (api.name, *api.aliases):
         yield (
-            f"template <typename T> void {name}({parameters.replace('L<', 'LocalTensor<')}, "
+            f"template <typename T{reuse}> void {name}({parameters.replace('L<', 'LocalTensor<')}, "
             f"ascheck::Where at = ascheck::Here()) {{ {call}, at); }}\n"
-            "template <typename T, template <typename> class L = LocalTensor, "
+            f"template <typename T{reuse}, template <typename> class L = LocalTensor, "
             f"typename = std::enable_if_t<std::is_same_v<L<T>, LocalTensor<T>>>> void {name}({parameters}) "
             f'{{ {call}, ascheck::Here("a call through a pointer", 0)); }}'
         )

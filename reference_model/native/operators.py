@@ -54,15 +54,18 @@ def surroundings(
     own = {it[1]: it.start() for it in structs}
     host = ""
     files: list[Path] = []
-    if tiling.header or (not source.registered_struct and "::ascheck::Tiling<" in source.code):
-        for header in [Path(tiling.header)] if tiling.header else _host_headers(source.path):
+    lacking = {it for it in re.findall(r"\b[A-Z]\w*TilingData\w*", source.code) if it not in own}
+    lacking -= set(re.findall(r"\b(?:using|typename|class)\s+(\w+)", source.code) if lacking else ())
+    operator = _operator(source.path.stem)
+    if tiling.header or lacking or (not source.registered_struct and "::ascheck::Tiling<" in source.code):
+        for header in [Path(tiling.header)] if tiling.header else _host_headers(source, lacking):
             read = preprocess(tools, at_its_lines(header), header.parent, defining(defines), None)
             host += code_of(read.text)
             files += [header, *(it for it in read.headers if it.is_absolute())]
     if tiling.header and not _DEFINITION.search(host):
         raise UsageError(f"{tiling.header} has no BEGIN_TILING_DATA_DEF")
     named = {it for it, at in own.items() if it.lower().endswith(("tiling", "tilingdata")) and not source.is_ours(at)}
-    struct = tiling.struct or source.registered_struct or _default_struct(host, key)
+    struct = tiling.struct or source.registered_struct or _default_struct(host, operator, key)
     return Surroundings(struct or (named.pop() if len(named) == 1 else None), _structs(host, own), files)
 
 
@@ -79,16 +82,32 @@ def other_keys(
     return [] if re.search(r"\belse\b(?!\s*if)", text[tests[0].start() :].partition("\n}")[0]) else asked
 
 
-def _host_headers(kernel: Path) -> list[Path]:
+def _operator(name: str) -> str:
+    """The same for an operator's type, a variant of it for one key, and its kernel's file."""
+    return re.sub(r"_\d+$|_", "", name).lower()
+
+
+def _host_headers(source: Source, lacking: Collection[str]) -> list[Path]:
     """Those that may define a tiling struct. The preprocessor then tells what they do define."""
-    folder = kernel.resolve().parent
-    host = folder.parent / "op_host"
-    files = sorted(
-        it for place in (folder, host, *host.glob("arch[23]2")) for it in place.glob("*") if it.suffix in _HEADERS
-    )
-    files = [it for it in files if it.is_file() and "BEGIN_TILING_DATA_DEF" in read_text(it)]
-    # A project with several operators names each one's header after it.
-    return [it for it in files if it.stem in (f"{kernel.stem}_tiling", f"{kernel.stem}_tiling_data")] or files
+    kernel = source.path.resolve()
+    # A kernel may be built on another operator's, and on its structs.
+    borrowed = (it for file in source.files for it in file.resolve().parents if it.name == "op_kernel")
+    texts: dict[Path, str] = {}
+    found: list[Path] = []
+    for folder in dict.fromkeys([kernel.parent, *borrowed]):
+        host = folder.parent / "op_host"
+        places = (folder, host, *host.glob("arch[23]2"), *host.glob("op_tiling"))
+        files = sorted(it for place in places for it in place.glob("*") if it.suffix in _HEADERS and it.is_file())
+        texts |= {it: text for it in files if "BEGIN_TILING_DATA_DEF" in (text := read_text(it))}
+        found = found or list(texts)
+    # A project with several operators names each one's header after it, or registers a struct for it.
+    own = [it for it in found if it.stem in (f"{kernel.stem}_tiling", f"{kernel.stem}_tiling_data")] or [
+        it
+        for it, text in texts.items()
+        if any(_operator(name) == _operator(kernel.stem) for name, _ in _REGISTERED.findall(text))
+    ]
+    named = [it for it, text in texts.items() if any(name in lacking for name, _ in _DEFINITION.findall(text))]
+    return list(dict.fromkeys([*named, *(own or found)]))
 
 
 def _structs(host: str, own: Collection[str]) -> str:
@@ -113,9 +132,10 @@ def _structs(host: str, own: Collection[str]) -> str:
     return "\n".join(lines)
 
 
-def _default_struct(host: str, key: int | None) -> str | None:
+def _default_struct(host: str, kernel: str, key: int | None) -> str | None:
     """The one registered for this key, or else for the operator."""
     pairs, defined = _REGISTERED.findall(host), [name for name, _ in _DEFINITION.findall(host)]
+    pairs = [it for it in pairs if _operator(it[0]) == kernel] or pairs
     for_key = {struct for operator, struct in pairs if operator.endswith(f"_{key}")}
     general = {struct for operator, struct in pairs if not re.search(r"_\d+$", operator) and operator != f"{struct}Op"}
     found = for_key or general or set(defined)

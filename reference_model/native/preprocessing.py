@@ -13,15 +13,20 @@ from reference_model.native.toolchain import SEARCH_PATHS, Toolchain, finish
 from reference_model.text import decoded
 from specs import UsageError
 
-_MARKER = re.compile(r'\n# \d+ "(.*)"( 1)?')
+_MARKER = re.compile(r'\n# \d+ "(.*)"( 1(?: 3)?)?')  # 1 where a file is entered, and 3 if it is the system's
 _NOT_CODE = re.compile(r"""^#.*|\bR"([^(\s"]*)\((?s:.*?)\)\1"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.MULTILINE)
 _NO_SUCH_HEADER = re.compile(r"^.*fatal error: (.+): No such file or directory$", re.MULTILINE)
-# The vendor's headers that are too many to list. All that the model has of them is in kernel_operator.h.
-_OF_THE_VENDOR = re.compile(
-    r"(basic_api|adv_api|inner_interface|dav_[cm]\d+|impl/(basic_api|adv_api|dav_\w+)|utils/(std|debug|base))/[\w/]+\.h"
-    r"|lib/(activation|filter|index|math|normalization|pad|quantization|reduce|select|sort|transpose)/\w+\.h"
-    r"|(impl/|interface/|utils/)?kernel_(operator_\w+|struct_\w+|utils_\w+|event|reg|macros|scalar|tpipe_impl)\.h"
-)
+# The vendor's headers that are too many to list, or that a project may have itself, by the one of ours that stands in.
+_OF_THE_VENDOR = {
+    "kernel_operator.h": (
+        r"(basic_api|adv_api|inner_interface|dav_[cm]\d+|impl/(basic_api|adv_api|dav_\w+))/[\w/]+\.h"
+        r"|utils/(std|debug|base)/\w+\.h|tiling/template_argument\.h"
+        r"|lib/(activation|filter|index|math|normalization|pad|quantization|reduce|select|sort|transpose|utils)/\w+\.h"
+        r"|(impl/|interface/|utils/)?kernel_(operator_\w+|struct_\w+|utils_\w+|event|reg|macros|scalar|tpipe_impl)\.h"
+    ),
+    "acl/acl.h": r"acl/acl_(base|base_rt|rt)\.h",
+    "ascheck/operator_base.h": r"(op_common/)?op_kernel/(math|platform)_util\.h",
+}
 _MOST_ABSENT = 32
 _IN_UTF8 = "ascheck-utf8"
 # Deep, so that an include which starts with ../ stays within the work folder.
@@ -49,6 +54,10 @@ class Preprocessed:
     def headers(self) -> list[Path]:
         names = dict.fromkeys(name for name, is_entered in _MARKER.findall(self.text) if is_entered)
         return [Path(_unescaped(it)) for it in names]
+
+    @cached_property
+    def system_headers(self) -> set[str]:
+        return {_unescaped(name) for name, flags in _MARKER.findall(self.text) if "3" in flags}
 
 
 def code_of(text: str) -> str:
@@ -133,11 +142,11 @@ def _past_absent_headers(tools: Toolchain, flags: Sequence[str], variables: Mapp
         missing = _NO_SUCH_HEADER.search(ended.complaint)
         if not missing or not (path := Path(os.path.normpath(folder / missing[1]))).is_relative_to(top):
             break
-        is_vendors = bool(_OF_THE_VENDOR.fullmatch(missing[1]))
-        absent += f"{missing[0]}\n" * (not is_vendors)
+        ours = next((name for name, it in _OF_THE_VENDOR.items() if re.fullmatch(it, missing[1])), None)
+        absent += f"{missing[0]}\n" * (not ours)
         for place in (folder, path.parent):
             place.mkdir(parents=True, exist_ok=True)
-        path.write_text('#include "kernel_operator.h"\n' * is_vendors)
+        path.write_text(f'#include "{ours}"\n' if ours else "")
     return Preprocessed(ended.output, ended.complaint, absent)
 
 

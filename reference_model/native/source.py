@@ -4,12 +4,13 @@ import ctypes
 import re
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from reference_model.native import extras, library
+from reference_model.native import extras, launchers, library, specialisations
 from reference_model.native.compiler_errors import explain
 from reference_model.native.preprocessing import Preprocessed, at_its_lines, code_of, defining, preprocess
+from reference_model.native.scopes import Edit, blank, qualifier
 from reference_model.native.toolchain import GENERATED, OWN_FOLDER, Toolchain
 from specs import UsageError
 
@@ -50,7 +51,9 @@ def read_kernels(
         f'#include "kernel_operator.h"\n#include "acl/acl.h"\n#line 1 "--tiling-header"\n{prelude}\n'
         f'#define main ascheck_unused_main\n{at_its_lines(path)}#line 1 "--entry"\n{entry}\n'
     )
-    return Source(path, preprocess(tools, unit, path.parent, defining({**defines, **_MARK_FACTS}), includes))
+    read = preprocess(tools, unit, path.parent, defining({**defines, **_MARK_FACTS}), includes)
+    absent = (it for it in read.absent.splitlines(keepends=True) if not launchers.LACKS_HOST_HEADER.search(it))
+    return Source(path, replace(read, absent="".join(absent)))
 
 
 class Source:
@@ -63,7 +66,7 @@ class Source:
         self._ours, self._places = preprocessed.text[:start], [(at - start, it) for at, it in preprocessed.places]
         self._text, _, entry = preprocessed.text[start:].partition(_ENTRY_MARKER)
         self._entry = " ".join(it for it in entry.splitlines() if not it.startswith("#")).strip()
-        marked = code_of(self._text)
+        self._preprocessed, marked = preprocessed, code_of(self._text)
         self._facts = list(_FACT.finditer(marked))
         self.code = _FACT.sub(lambda it: " " * len(it[0]), marked)
         self.kernels = self._find_kernels()
@@ -83,6 +86,13 @@ class Source:
     def is_ours(self, at: int) -> bool:
         """Whether this place of `code` lies in one of our headers."""
         return self._file_at(at).startswith((str(OWN_FOLDER), GENERATED))
+
+    def _is_users(self, at: int) -> bool:
+        return not self.is_ours(at) and self._file_at(at) not in self._preprocessed.system_headers
+
+    def host_code(self) -> list[tuple[int, int]]:
+        marks = [it.start() for it in self._facts if it[1] in ("device", "global")]
+        return launchers.host_code(self.code, marks, self._is_users)
 
     def _file_at(self, at: int) -> str:
         return self._places[bisect(self._places, (at, "")) - 1][1]
@@ -106,10 +116,12 @@ class Source:
         needs = (it[2].partition(",") for it in self._facts if it[1] == "needs")
         return next(((int(cubes), int(vectors)) for cubes, _, vectors in needs), UNDECLARED)
 
-    def as_program(self) -> str:
+    def as_program(self, without: Sequence[tuple[int, int]] = ()) -> str:
         self._require_whole()
         pieces, done = [self._ours], 0
-        for start, end, text in sorted(self._edits(), key=lambda it: it[:2]):
+        edits = [it for it in self._edits() if not any(start <= it[0] < end for start, end in without)]
+        edits += [(start, end, blank(self._text[start:end])) for start, end in without]
+        for start, end, text in sorted(edits, key=lambda it: it[:2]):
             pieces += self._text[done:start], text
             done = end
         words = {*re.findall(r"\w+", self.code), *(f"ascheck_{it[1]}" for it in self._facts)}
@@ -117,13 +129,15 @@ class Source:
         program = "".join([*pieces, self._text[done:]]).replace(library.PLACE, declared, 1)
         return program.replace(extras.PLACE, extras.declarations_for(self.code, words), 1)
 
-    def with_main(self, cores: Cores, key: int | None) -> str:
+    def with_main(self, cores: Cores, key: int | None, *, with_host_code: bool = True) -> str:
         """A tiling key can give the entry its template arguments."""
-        program, entry = self.as_program(), self.entry()
+        program, entry = self.as_program(() if with_host_code else self.host_code()), self.entry()
         kernel = self.kernels.get(_bare(entry), Kernel())
         if kernel.parameters and "<" not in entry:
             entry += f"<{', '.join(_template_arguments(entry, kernel.parameters, key))}>"
         entry = self._renamed(entry)
+        if kernel.named_at and "::" not in entry.partition("<")[0]:
+            entry = qualifier(self.code, kernel.named_at[0]) + entry
         run = f"ascheck::RunEntry({entry}, [](auto... all) {{ ({entry})(all...); }}, {cores[0]}, {cores[1]})"
         return f"{program}\n{_ENTRY_MARKER}int main() {{ {run}; }}\n"
 
@@ -157,12 +171,11 @@ class Source:
                     kernel.cores[decimal(first)] = cores
         return kernels
 
-    def _edits(self) -> Iterator[tuple[int, int, str]]:
-        """Each is a stretch of the text, and what takes its place."""
+    def _edits(self) -> Iterator[Edit]:
+        yield from specialisations.edits(self.code, self._is_users)
         named_at = {at: name for name, it in self.kernels.items() for at in it.named_at}
         for fact in self._facts:
-            lines = self._text[fact.start() : fact.end()].split("\n")
-            yield *fact.span(), "\n".join(it if it.startswith("#") else " " for it in lines)
+            yield *fact.span(), blank(self._text[fact.start() : fact.end()])
             if fact[1] == "calls":
                 callee = self.code[fact.end() : self.code.find("(", fact.end())]
                 named_at[fact.end() + callee.find(_bare(callee))] = _bare(callee)

@@ -28,7 +28,7 @@ LACKING = """#include "hccl/absent.h"
 using Own = Missing<half>;
 __global__ __aicore__ void k(GM_ADDR x) {
     Own own; own.Go();
-    LocalTensor<half> t; t.Print(); vcmpvs_lt(x);
+    LocalTensor<half> t; t.Print(); vreducev2(x);
     AscendC::GetProgramCounter();
     Add(t, t);
     A1(); A2(); A3(); A4(); A5();
@@ -41,7 +41,7 @@ def test_one_message_has_all_that_a_kernel_lacks():
     lines = str(refusal.value).splitlines()[1:]
     named = [(it.split(":")[1], it.split()[2]) for it in lines]
     assert named[:5] == [
-        ("3", "hccl/absent.h"), ("5", "Missing"), ("8", "Print"), ("8", "vcmpvs_lt"), ("9", "GetProgramCounter"),
+        ("3", "hccl/absent.h"), ("5", "Missing"), ("8", "Print"), ("8", "vreducev2"), ("9", "GetProgramCounter"),
     ]  # fmt: skip
     assert [it for _, it in named[5:10]] == ["A1", "A2", "A3", "A4", "A5"]
     assert (len(lines), "call to 'Add(" in lines[-1]) == (11, True)

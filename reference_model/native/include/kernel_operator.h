@@ -9,7 +9,7 @@
 #define ASCHECK_FACT(...)
 #endif
 
-#define __aicore__
+#define __aicore__ ASCHECK_FACT(ascheck_device)
 #define __global__ ASCHECK_FACT(ascheck_global)
 #define __gm__
 #define __ubuf__ ASCHECK_FACT(ascheck_pointers)
@@ -33,7 +33,15 @@
 #define ASSERT(...)  // nothing, as on a device
 #define ascendc_assert(holds, ...) \
     ((holds) ? void() : (std::fprintf(stderr, "%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #holds), std::abort()))
+#ifndef NDEBUG
+#undef assert  // the vendor's takes a message too
+#define assert(...) ascendc_assert(__VA_ARGS__)
+#endif
+// Only the vendor's CPU mode does anything for these.
 #define ASCENDC_ASSERT(...)
+#define ASCENDC_DEBUG_ASSERT(...)
+#define KERNEL_LOG(...)
+#define PRELOAD(lines) {}  // of code, so it concerns time alone
 #define __bf16 bfloat16_t
 
 enum class pad_t { PAD_NONE };

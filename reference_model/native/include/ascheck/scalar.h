@@ -4,9 +4,11 @@
 
 #include "ascheck/tensors.h"
 
-// The compiler has these built in. A kernel's own, of one type, are more special and so win.
-template <typename A, typename B> constexpr std::common_type_t<A, B> min(A a, B b) { return b < a ? b : a; }
-template <typename A, typename B> constexpr std::common_type_t<A, B> max(A a, B b) { return a < b ? b : a; }
+// The compiler has these built in. The empty pack makes them lose to any template of a kernel's own.
+template <typename A, typename B, typename... None>
+constexpr std::enable_if_t<!sizeof...(None), std::common_type_t<A, B>> min(A a, B b, None...) { return b < a ? b : a; }
+template <typename A, typename B, typename... None>
+constexpr std::enable_if_t<!sizeof...(None), std::common_type_t<A, B>> max(A a, B b, None...) { return a < b ? b : a; }
 
 #define likely(condition) (condition)
 #define unlikely(condition) (condition)

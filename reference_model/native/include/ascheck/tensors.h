@@ -9,6 +9,7 @@ using QuePosition = TPosition;
 using TTagType = int32_t;
 enum class Hardware { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF };
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT };
+enum class CacheRwMode { READ = 1, WRITE, RW };
 constexpr int K_MAX_DIM = ascheck::kMostDimensions, K_MAX_SHAPE_DIM = K_MAX_DIM;
 
 struct ShapeInfo {
@@ -98,6 +99,10 @@ public:
         explicit operator Number() const { return static_cast<Number>(tensor.GetValue(index, at)); }
         void operator=(PrimType value) const { tensor.SetValue(index, value, at); }
         void operator=(const Cell& other) const { *this = static_cast<PrimType>(other); }
+#define ASCHECK_UPDATE(op) \
+        template <typename Other> void operator op##=(Other other) const { *this = PrimType(PrimType(*this) op other); }
+        ASCHECK_UPDATE(+) ASCHECK_UPDATE(-) ASCHECK_UPDATE(*) ASCHECK_UPDATE(/) ASCHECK_UPDATE(|) ASCHECK_UPDATE(&)
+#undef ASCHECK_UPDATE
     };
     Cell operator()(uint64_t index, Where at = Here()) const { return {*this, index, at}; }
 

@@ -1,6 +1,6 @@
 // What pointers into the core's own memories need, and the intrinsics that are more than one call.
 
-// For ascheck_pointers, ascheck_intrinsics:
+// For ascheck_pointers, ascheck_intrinsics, DataCopyGM2UBImpl, DataCopyUB2GMImpl, DataCopyPadGm2UBImpl, DataCopyPadUB2GMImpl:
 namespace ascheck {
 static const uint64_t kOpensUb = ubStart = kUbWindow;
 
@@ -9,6 +9,9 @@ template <typename T> auto OnChip(T* pointer, AscendC::TPosition position = Asce
     AscendC::LocalTensor<std::conditional_t<std::is_void_v<T>, uint8_t, std::remove_cv_t<T>>> tensor;
     return tensor.window = {Name(position), 0, nullptr, static_cast<uint32_t>(uintptr_t(pointer))}, tensor;
 }
+// For an intrinsic whose name gives the width of its elements, whatever its pointers' type.
+template <typename T, typename Bits>
+using Sized = std::conditional_t<!std::is_void_v<T> && sizeof(std::conditional_t<std::is_void_v<T>, char, T>) == sizeof(Bits), T, Bits>;
 }
 // For get_imm:
 inline uint64_t get_imm(uint64_t address) { return ascheck::ubStart + address; }
@@ -38,3 +41,15 @@ inline void ffts_cross_core_sync(pipe_t pipe, uint64_t word, ascheck::Where at =
     ascheck::Call call("CrossCoreSetFlag", "plain", at);
     call.Number("flagId", word >> 8 & 15).Number("modeId", word >> 4 & 3).Text("pipe", ascheck::Name(pipe)).Send();
 }
+// For PAD_NONE:
+constexpr pad_t PAD_NONE = pad_t::PAD_NONE;
+// For addr_cal_mode_t, load_cbuf_to_ca, load_cbuf_to_cb, load_cbuf_to_ca_transpose, load_cbuf_to_cb_transpose:
+enum addr_cal_mode_t { inc, dec };
+// For dsb:
+enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
+inline void dsb(mem_dsb_t memory, ascheck::Where at = ascheck::Here()) {
+    ascheck::Call("DataSyncBarrier", "plain", at).Text("memory", ascheck::Name(AscendC::MemDsbT(memory))).Ask();
+}
+// For sbitset0, sbitset1:
+constexpr uint64_t sbitset0(uint64_t word, int64_t bit) { return word & ~(uint64_t{1} << bit); }
+constexpr uint64_t sbitset1(uint64_t word, int64_t bit) { return word | uint64_t{1} << bit; }

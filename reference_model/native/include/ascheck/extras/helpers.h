@@ -8,13 +8,53 @@ template <typename T> constexpr T Align(T size, T step) { return step ? (size + 
 namespace AscendC {
 template <typename T> constexpr T AlignDown(T size, T step) { return step ? size / step * step : 0; }
 }
+// For Ceil:
+namespace AscendC {
+template <typename T, std::enable_if_t<std::is_integral_v<T>, int> = 0> constexpr T Ceil(T size, T step) { return (size + step - 1) / step; }
+}
+// For CeilAlign:
+namespace AscendC {
+template <typename T> constexpr T CeilAlign(T size, T step) { return (size + step - 1) / step * step; }
+constexpr uint16_t CeilAlign(uint16_t size, uint16_t step) { return AlignUp(size, step); }
+}
+// For CeilDiv:
+// The vendor's has 16 bits too, so a larger size is cut.
+namespace AscendC {
+constexpr uint16_t CeilDiv(uint16_t size, uint16_t step) { return DivCeil(size, step); }
+}
+// For IsSameTypeV:
+namespace AscendC {
+template <typename A, typename B> constexpr bool IsSameTypeV = std::is_same_v<A, B>;
+}
+// For TrueType, FalseType:
+namespace AscendC {
+using TrueType = std::true_type;
+using FalseType = std::false_type;
+}
+// For GetShapeSize:
+namespace AscendC {
+inline uint64_t GetShapeSize(const ShapeInfo& info) {
+    uint64_t size = 1;
+    for (int at = 0; at < info.shapeDim; ++at) size *= info.shape[at];
+    return size;
+}
+}
+// For TQueSync:
+namespace AscendC {
+template <pipe_t from, pipe_t to> struct TQueSync {
+    void SetFlag(TEventID id, ascheck::Where at = ascheck::Here()) { set_flag(from, to, id, at); }
+    void WaitFlag(TEventID id, ascheck::Where at = ascheck::Here()) { wait_flag(from, to, id, at); }
+};
+}
+// For SetSysWorkSpacePtr:
+inline void SetSysWorkSpacePtr(uint8_t* workspace) { AscendC::SetSysWorkspace(workspace); }
 // For ConstCeil:
 namespace AscendC {
 constexpr uint32_t ConstCeil(uint32_t size, uint32_t step) { return DivCeil(size, step); }
 }
 // For GetScalarBitcodeValue:
 namespace AscendC {
-template <typename From, typename To> To GetScalarBitcodeValue(From value) {
+template <typename From, typename To = uint64_t> To GetScalarBitcodeValue(From value) {
     To bits{};
     return std::memcpy(&bits, &value, min(sizeof bits, sizeof value)), bits;
 }
@@ -52,12 +92,14 @@ template <EngineType engine, auto function, typename... Arguments> void Async(Ar
     if (ascheck::ThisCore().isCube == (engine == EngineType::AIC)) function(arguments...);
 }
 }
-// For Trap:
+// For Trap, trap:
 namespace AscendC {
 [[noreturn]] inline void Trap(ascheck::Where at = ascheck::Here()) {
     std::fprintf(stderr, "%s:%d: Trap was called\n", at.file, at.line), std::abort();
 }
 }
+// For trap:
+[[noreturn]] inline void trap(ascheck::Where at = ascheck::Here()) { AscendC::Trap(at); }
 // For DumpAccChkPoint:
 namespace AscendC {
 template <typename Tensor> void DumpAccChkPoint(const Tensor& tensor, uint32_t desc, uint32_t offset, uint32_t count,

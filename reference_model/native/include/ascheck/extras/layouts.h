@@ -1,8 +1,11 @@
 // Shapes, strides and coordinates. They are C++ alone, and issue no call.
 
-// For MakeShape, MakeStride, MakeCoord, MakeLayout, Crd2Idx, is_layout:
-namespace AscendC {
-namespace Std {
+// For Std, MakeShape, MakeStride, MakeCoord, MakeLayout, Crd2Idx, is_layout:
+namespace AscendC::Std {
+using std::declval, std::forward, std::move, std::integral_constant, std::bool_constant, std::is_base_of, std::is_base_of_v;
+using std::is_convertible, std::is_convertible_v, std::is_floating_point_v, std::is_const, std::is_pointer, std::is_void;
+using std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t, std::remove_pointer, std::remove_pointer_t;
+using std::remove_reference, std::remove_reference_t, std::index_sequence, std::make_index_sequence;
 template <size_t Value> using Int = std::integral_constant<size_t, Value>;
 template <typename... T> struct tuple {};
 template <typename First, typename... Rest> struct tuple<First, Rest...> {
@@ -16,8 +19,13 @@ template <size_t Index, typename... T> constexpr auto get(const tuple<T...>& all
     else return get<Index - 1>(all.rest);
 }
 template <typename... T> constexpr tuple<T...> make_tuple(const T&... all) { return {all...}; }
-}  // namespace Std
-
+template <typename T> struct tuple_size;
+template <typename... T> struct tuple_size<tuple<T...>> : Int<sizeof...(T)> {};
+template <typename T> constexpr size_t tuple_size_v = tuple_size<T>::value;
+template <size_t Index, typename T> struct tuple_element { using type = decltype(get<Index>(declval<T>())); };
+}  // namespace AscendC::Std
+// For MakeShape, MakeStride, MakeCoord, MakeLayout, Crd2Idx, is_layout:
+namespace AscendC {
 template <typename... T> using Shape = Std::tuple<T...>;
 template <typename... T> using Stride = Std::tuple<T...>;
 template <typename... T> using Coord = Std::tuple<T...>;

@@ -1,13 +1,9 @@
 // The small helpers that the vendor's operator libraries take from the toolkit.
 #pragma once
 #include "ascheck/host/logging.h"
+#include "ascheck/operator_base.h"
 
 namespace Ops::Base {
-template <typename T> T FloorDiv(T x, T y) { return y ? x / y : x; }
-template <typename T> T CeilDiv(T x, T y) { return y ? x / y + (x % y != 0 && (x < 0) == (y < 0)) : x; }
-template <typename T> T FloorAlign(T x, T unit) { return unit ? x / unit * unit : 0; }
-template <typename T> T CeilAlign(T x, T unit) { return CeilDiv(x, unit) * unit; }
-
 template <typename Context> uint32_t GetUbBlockSize(Context*) { return 32; }
 template <typename Context> uint32_t GetAivCoreNum(Context*) { return ascheck::chip::kVectorCores; }
 template <typename Context> uint32_t GetAicCoreNum(Context*) { return ascheck::chip::kCubeCores; }

@@ -9,12 +9,13 @@ using Matmul = MatmulImpl<AType, BType, CType, BiasType, Config, Callbacks, Poli
 }
 
 namespace ascheck::matmul {
-template <typename Matmul> void InitEach(int place, Matmul& object) { object.placeInRegistration = place, object.Init(nullptr); }
-template <typename Matmul, typename... Rest>
-void InitEach(int place, Matmul& object, const TCubeTiling* tiling, Rest&&... rest) {
-    static_assert(sizeof...(rest) <= 6, "REGIST_MATMUL_OBJ takes at most 4 objects");
-    object.placeInRegistration = place, object.Init(tiling);
-    if constexpr (sizeof...(rest) > 0) InitEach(place + 1, rest...);
+// Each object may be followed by its tiling.
+template <int Place> void InitEach() { static_assert(Place <= 4, "REGIST_MATMUL_OBJ takes at most 4 objects"); }
+template <int Place, typename Matmul, typename Next = std::nullptr_t, typename... Rest>
+void InitEach(Matmul& object, Next&& next = nullptr, Rest&&... rest) {
+    object.placeInRegistration = Place;
+    if constexpr (std::is_base_of_v<Object, std::decay_t<Next>>) object.Init(nullptr), InitEach<Place + 1>(next, rest...);
+    else object.Init(next), InitEach<Place + 1>(rest...);
 }
 
 // Whether this is the cube core of a mixed kernel, which from here on only serves the vector cores.
@@ -26,11 +27,11 @@ inline bool StartsServing(Where at = Here()) {
 
 // A kernel that does not name its cores gets those that its Matmul needs, as from the vendor's compiler.
 #ifdef ASCENDC_CUBE_ONLY
-#define REGIST_MATMUL_OBJ(pipe, workspace, ...) ASCHECK_FACT(ascheck_needs 1, 0)::ascheck::matmul::InitEach(0, __VA_ARGS__)
+#define REGIST_MATMUL_OBJ(pipe, workspace, ...) ASCHECK_FACT(ascheck_needs 1, 0)::ascheck::matmul::InitEach<0>(__VA_ARGS__)
 #else
 #define REGIST_MATMUL_OBJ(pipe, workspace, ...) \
     ASCHECK_FACT(ascheck_needs 1, 2)            \
-    ::ascheck::matmul::InitEach(0, __VA_ARGS__); \
+    ::ascheck::matmul::InitEach<0>(__VA_ARGS__); \
     if (::ascheck::matmul::StartsServing()) return
 #endif
 #define REGIST_MATMUL_OBJ_STATIC REGIST_MATMUL_OBJ
