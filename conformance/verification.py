@@ -10,10 +10,11 @@ from golden import Golden, GoldenFile
 from golden.describe import accepted_text, claim_text, mismatches
 from golden.verdicts.reruns import expected_on, in_batches, stored_profile
 from reference_model import Case, Expected, RuleError
+from reference_model.checked_case import Outcome
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Mask
 from reference_model.profiles import Profile
-from reference_model.runner import Outcome, run_cases
+from reference_model.runner import run_cases
 from specs import UsageError
 from specs.release import VERSION
 

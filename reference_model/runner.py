@@ -1,58 +1,36 @@
 """Runs a case on the model."""
 
-import weakref
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 
-import numpy as np
-
-from reference_model import instructions
-from reference_model.arithmetic.values import Values
-from reference_model.errors import Finding, RuleError
-from reference_model.execution.stacking import Stack, stack_of
-from reference_model.expectations.claims import Expected, in_one
+from reference_model.arithmetic.pooling import Pool
+from reference_model.checked_case import CheckedCase, Outcome, issue_calls, structure_of
+from reference_model.errors import RuleError
+from reference_model.expectations.claims import Expected
 from reference_model.expectations.ledger import Ledger
-from reference_model.machine.core import Core, Device
-from reference_model.machine.memory import Memory, Region
+from reference_model.machine.core import Device
 from reference_model.machine.pipes import Step
-from reference_model.machine.signals import Blocked, deadlock
-from reference_model.numerics.formats import Bytes
-from reference_model.record import Buffer, Call, Case
-from specs import UsageError, get_dtype, get_target
-from specs.schema import DType
+from reference_model.record import Call, Case
+from specs import get_api, get_target
 
-_STRETCH_BYTES = 1 << 22
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """Each output buffer by name. `expected` is empty unless expectations were asked for."""
-
-    outputs: dict[str, Bytes]
-    expected: dict[str, Expected]
-    warnings: list[Finding]
+_MOST_POOLED = 32
 
 
 def run_case(case: Case, *, expectations: bool = False, auto_sync: bool = True) -> Outcome:
     """Runs one case, or raises RuleError."""
-    return _Checked(case, expectations=expectations, auto_sync=auto_sync).run(case, is_last=True)
+    return CheckedCase(case, expectations=expectations, auto_sync=auto_sync).run(case, is_last=True)
 
 
 def readings_of(case: Case) -> list[tuple[Call, Expected]]:
     """What scalar code reads in a case, each with the call that reads it. Nothing is printed."""
-    checked = _Checked(case, expectations=True, quiet=True)
+    checked = CheckedCase(case, expectations=True, quiet=True)
     checked.run(case)
-    ledger, cores = checked.device.ledger, checked.device.cores
-    assert ledger is not None
-    return [(origin.call, _expected(ledger, it)) for core in cores for origin, it in core.readings if origin.call]
+    return checked.readings()
 
 
 def quiet_expectations(case: Case) -> dict[str, Expected]:
-    return _Checked(case, expectations=True, quiet=True).run(case).expected
+    return CheckedCase(case, expectations=True, quiet=True).run(case).expected
 
 
 def run_cases(cases: Iterable[Case]) -> Iterator[tuple[Case, Outcome | RuleError]]:
@@ -62,27 +40,49 @@ def run_cases(cases: Iterable[Case]) -> Iterator[tuple[Case, Outcome | RuleError
 
 def expectations_of(cases: Iterable[Case]) -> Iterator[tuple[Case, dict[str, Expected] | RuleError]]:
     """What `run_cases` expects. It looks ahead, so that neighbours which allow it can run at once."""
-    for _, neighbours in groupby(cases, _structure):
+    for target, alike in groupby(cases, lambda it: _goes_by_lane(it) and it.target):
+        for case, it in _pooled(alike, target) if target else _stacked(alike):
+            yield case, it.expected if isinstance(it, Outcome) else it
+
+
+def _goes_by_lane(case: Case) -> bool:
+    return bool(case.api) and get_api(case.api).executor == "function"
+
+
+def _pooled(cases: Iterator[Case], target: str) -> Iterator[tuple[Case, Outcome | RuleError]]:
+    while some := list(islice(cases, _MOST_POOLED)):
+        pool, ledger = Pool(), Ledger(get_target(target).name)
+        checked, rehearsed = None, list[CheckedCase | None]()
+        for case in some:
+            try:
+                if checked is None or not checked.fits(case):
+                    checked = CheckedCase(case, expectations=True, shared=(ledger, pool))
+                checked.perform(case)
+            except RuleError:  # it is raised again below
+                checked = None
+            rehearsed.append(checked)
+        pool.end_rehearsal()
+        for case, checked in zip(some, rehearsed, strict=True):
+            yield from _one_by_one([case], checked)
+
+
+def _stacked(cases: Iterable[Case]) -> Iterator[tuple[Case, dict[str, Expected] | Outcome | RuleError]]:
+    for _, neighbours in groupby(cases, structure_of):
         alike, checked, stack = list(neighbours), None, None
         with suppress(RuleError):  # it is raised again for each case
-            stack = len(alike) > 1 and (checked := _Checked(alike[0], expectations=True)).stack()
+            stack = len(alike) > 1 and (checked := CheckedCase(alike[0], expectations=True)).stack()
         if checked and stack and stack.most > 1:
             for some in (alike[at : at + stack.most] for at in range(0, len(alike), stack.most)):
                 yield from zip(some, checked.run_stacked(stack, some), strict=True)
         else:
-            for case, it in _one_by_one(alike, checked):
-                yield case, it if isinstance(it, RuleError) else it.expected
+            yield from _one_by_one(alike, checked)
 
 
-def _structure(case: Case) -> object:
-    return case.target, case.cores, [(it.name, it.role, it.dtype, it.size) for it in case.buffers]
-
-
-def _one_by_one(cases: Iterable[Case], checked: "_Checked | None") -> Iterator[tuple[Case, Outcome | RuleError]]:
+def _one_by_one(cases: Iterable[Case], checked: CheckedCase | None) -> Iterator[tuple[Case, Outcome | RuleError]]:
     for case in cases:
         try:
             if checked is None or not checked.fits(case):
-                checked = _Checked(case, expectations=True)
+                checked = CheckedCase(case, expectations=True)
             yield case, checked.run(case)
         except RuleError as error:
             yield case, error
@@ -90,7 +90,7 @@ def _one_by_one(cases: Iterable[Case], checked: "_Checked | None") -> Iterator[t
 
 def on_other_data(case: Case) -> Callable[[Case], Outcome]:
     """Runs cases that differ from this one in their data alone, without checking their calls again."""
-    checked = _Checked(case, expectations=False)
+    checked = CheckedCase(case, expectations=False)
     return lambda other: checked.run(other) if checked.fits(other) else run_case(other)
 
 
@@ -100,7 +100,7 @@ def broken_rules(case: Case, *, auto_sync: bool = True) -> set[str]:
     device = Device(get_target(case.target), steps.append, survey=True, auto_sync=auto_sync)
     broken = set()
     try:
-        _issue_calls(device, case)
+        issue_calls(device, case)
         device.diagnostics.stop_after_errors()
         # A few rules are about data, such as the scales in a table.
         for step in steps:
@@ -108,124 +108,3 @@ def broken_rules(case: Case, *, auto_sync: bool = True) -> set[str]:
     except RuleError as error:
         broken.add(error.rule)
     return broken | {it.rule.name for it in device.diagnostics.findings if it.rule.severity == "error"}
-
-
-def _data(buffer: Buffer) -> bytes:
-    if len(buffer.data) != buffer.size:
-        raise UsageError(f"buffer {buffer.name} has {len(buffer.data)} bytes of data, not {buffer.size}")
-    return buffer.data
-
-
-def _load(memory: Memory, buffer: Buffer) -> None:
-    memory.reset(None if buffer.role == "out" else _data(buffer))
-
-
-def _issue_calls(device: Device, case: Case) -> None:
-    for buffer in case.buffers:
-        _load(device.add_buffer(buffer.name, buffer.size), buffer)
-    cores = [device.add_core(program.kind) for program in case.cores]
-    for core in cores:  # an exported case always has a TPipe, whether or not its calls name one
-        for register in core.spec.initialised:
-            del core.registers.unknown[register]
-    left = {core: deque(enumerate(program.calls)) for core, program in zip(cores, case.cores, strict=True)}
-    while left:
-        blocked = [it for core in list(left) if (it := _go_on(core, left))]
-        if blocked and not any(it.may_go_on() for it in blocked):
-            raise deadlock(blocked)
-
-
-def _go_on(core: Core, left: dict[Core, deque[tuple[int, Call]]]) -> Blocked | None:
-    """Runs a core until it ends or must wait for another."""
-    calls = left[core]
-    while calls:
-        try:
-            instructions.execute(core, calls[0][1], f"core {core.index}, call {calls[0][0]}")
-        except Blocked as blocked:
-            return blocked
-        calls.popleft()
-    instructions.finish(core)
-    del left[core]
-    return None
-
-
-def _dismantle(device: Device, steps: list[Step]) -> None:
-    steps.clear()
-    device.close()
-
-
-class _Checked:
-    """A case whose calls broke no rule, as steps that can run on any data."""
-
-    def __init__(self, case: Case, *, expectations: bool, auto_sync: bool = True, quiet: bool = False) -> None:
-        self._case = case
-        self._loaded: Case | None = case  # whose data lies in GM, as the checks change none of it
-        self._steps: list[Step] = []
-        target = get_target(case.target)
-        self.device = Device(target, self._steps.append, expectations=expectations, auto_sync=auto_sync)
-        self.device.is_quiet = quiet
-        weakref.finalize(self, _dismantle, self.device, self._steps)
-        _issue_calls(self.device, case)
-
-    def fits(self, case: Case) -> bool:
-        return not self.device.reads_data_early and _structure(case) == _structure(self._case)
-
-    def stack(self) -> Stack | None:
-        if self.device.reads_data_early or self._diverges:
-            return None
-        return stack_of(self._steps, self.device.buffers.values())
-
-    def run_stacked(self, stack: Stack, cases: Sequence[Case]) -> list[dict[str, Expected]]:
-        buffers, ledger = self.device.buffers, self.device.ledger
-        assert ledger is not None
-        columns = [it for it in zip(*(case.buffers for case in cases), strict=True) if it[0].role != "out"]
-        memories = stack.run(len(cases), {buffers[it[0].name]: b"".join(map(_data, it)) for it in columns})
-        expected: list[dict[str, Expected]] = [{} for _ in cases]
-        for buffer in (it for it in self._case.buffers if it.role != "in"):
-            memory = memories[buffers[buffer.name]]
-            held = Region(memory, slice(0, memory.size)).load(get_dtype(buffer.dtype)).reshape(len(cases), -1)
-            for at, its in enumerate(expected):
-                its[buffer.name] = _expected(ledger, held[at])
-        return expected
-
-    @cached_property
-    def _diverges(self) -> bool:
-        return any(call.unsure for program in self._case.cores for call in program.calls)
-
-    def run(self, case: Case, *, is_last: bool = False) -> Outcome:
-        device = self.device
-        for memory in device.local_memories:
-            memory.reset()
-        device.caches.drop_all()
-        for core in device.cores:
-            core.readings.clear()
-        for buffer in () if case is self._loaded else case.buffers:
-            _load(device.buffers[buffer.name], buffer)
-        self._loaded = None
-        for step in self._steps:
-            step()
-        for it in case.buffers if is_last else ():
-            if it.role == "in":
-                device.buffers[it.name].release()
-        judged = [(device.buffers[it.name], get_dtype(it.dtype)) for it in case.buffers if it.role != "in"]
-        outputs = {memory.name: memory.data.copy() for memory, _ in judged}
-        expected = {}
-        if ledger := device.ledger:
-            expected = {it.name: _expected_in(ledger, it, dtype, diverges=self._diverges) for it, dtype in judged}
-        return Outcome(outputs, expected, device.diagnostics.findings)
-
-
-def _expected_in(ledger: Ledger, memory: Memory, dtype: DType, *, diverges: bool) -> Expected:
-    """A stretch at a time, since the working arrays are many times the size of what they describe."""
-    whole = Region(memory, slice(0, memory.size))
-    stretches = (whole.part(at, at + _STRETCH_BYTES) for at in range(0, memory.size or 1, _STRETCH_BYTES))
-    parts = (_expected(ledger, it.load(dtype), diverges=diverges) for it in stretches)
-    return next(parts) if memory.size <= _STRETCH_BYTES else in_one(parts, dtype, dtype.elements_in(memory.size))
-
-
-def _expected(ledger: Ledger, held: Values, *, diverges: bool = False) -> Expected:
-    marks = np.zeros(held.data.shape, np.uint8) if held.marks is None else held.marks
-    if diverges:  # the calls that a device makes instead may write what these leave alone
-        marks = np.where(marks == 0, ledger.marks("follows-inexact"), marks)
-    if held.written is not None:
-        marks = np.where(held.written, marks, ledger.marks("uninitialised"))
-    return ledger.expected(held.dtype, held.data, marks, held.ends)

@@ -237,19 +237,19 @@ class _Tour:
     def _run(self, template: Template, recipe: str = "", *, every_call: bool = False) -> Run | None:
         try:
             case = template.with_data(recipe or self._telling_recipe(template), self._dice.getrandbits(64))
-            outcome = run_case(case, expectations=True)
-        except (RuleError, *CANNOT_BE_BUILT):
+            ((_, expected),) = expectations_of([case])
+        except CANNOT_BE_BUILT:
             return None
-        if not judges_a_result(golden := Golden("", case, outcome.expected)):
+        if isinstance(expected, RuleError) or not judges_a_result(golden := Golden("", case, expected)):
             return None
-        kinds = [{claim.kind for claim in it.claims if claim.bases} for it in outcome.expected.values()]
+        kinds = [{claim.kind for claim in it.claims if claim.bases} for it in expected.values()]
         if (every_call and {"undefined"} in kinds) or not (recipe or _undefined(golden) <= self._usual):
             return None
         for it in exercised(golden, self._missing):
             self._missing.remove(it)
             self._open.pop(it, None)
             self._failures[_field(it)] = 0
-        return case, outcome.expected
+        return case, expected
 
     def _telling_recipe(self, template: Template) -> str:
         """Where lanes are combined, a special value or a rounding could hide one that is misplaced."""

@@ -19,7 +19,7 @@ from specs import get_dtype
 from specs.catalog import shipped
 
 PROBE_PREFIX = "probe-"
-_BATCH_CASES, _BATCH_BYTES = 32, 1 << 20
+_BATCH_CASES, _BATCH_BYTES = 32, 1 << 22
 
 Alternatives = Mapping[str, str]  # by assumption; one that is absent holds as stated
 

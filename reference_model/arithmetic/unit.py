@@ -9,6 +9,7 @@ from math import copysign, prod
 import numpy as np
 from numpy.typing import ArrayLike
 
+from reference_model.arithmetic.pooling import Pool
 from reference_model.arithmetic.values import Ends, Values, joined, placed, where
 from reference_model.expectations.ledger import ANY_NAN, BOUNDED, Ledger, Marks, as_marks
 from reference_model.numerics import formats
@@ -33,6 +34,7 @@ class Unit:
     saturation: Saturation = Saturation()  # noqa: RUF009 (immutable)
     ledger: Ledger | None = None
     atomic: bool = False
+    pool: Pool | None = None
 
     def __getattr__(self, api: str) -> Callable[..., Values]:
         if api not in MEANINGS and api not in COMPOSITIONS:
@@ -56,6 +58,7 @@ class Unit:
     ) -> Values:
         """Lane by lane. The meaning must be monotone in each operand on each side of zero, or else say `alu.jumps`."""
         shapes = {it.data.shape for it in operands}
+        shapes = shapes - {(1,)} or shapes
         shape = np.broadcast_shapes(*shapes) if len(shapes) > 1 else shapes.pop()
         same = len(operands) == 2 and operands[0] is operands[1]
         if len(shape) != 1:

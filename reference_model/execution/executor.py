@@ -177,7 +177,7 @@ def _run(core: Core, call: BoundCall, plan: Plan, steps: list[PipeWork | Action]
             for known in (work,) if isinstance(work, PlacedWork) else _known_so_far(core, call, work):
                 own = known.atomic_accesses(registers.atomic) if registers.atomic else known.accesses
                 accesses += _after_loads(core, origin, known.work, step.pipe, own) if known.work.loaded_by else own
-        unit = Unit(call.target, registers.saturation, core.device.ledger)
+        unit = Unit(call.target, registers.saturation, core.device.ledger, pool=core.device.pool)
         core.issue(step.pipe, origin, accesses, DataWork(core, call, step.works, unit, registers.atomic))
     for name, value in plan.sets.items():
         registers.set(name, value, origin)

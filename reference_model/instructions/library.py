@@ -2,21 +2,21 @@
 
 import inspect
 import math
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
+from reference_model.arithmetic.pooling import lane_by_lane
 from reference_model.arithmetic.rows import repeated
 from reference_model.arithmetic.sequences import as_type
-from reference_model.arithmetic.unit import COMPOSITIONS, Unit
-from reference_model.arithmetic.values import Values, distinct_lanes
+from reference_model.arithmetic.unit import COMPOSITIONS, Unit, constant
+from reference_model.arithmetic.values import Values
 from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import Footprint, grid, lent_space, span
 from reference_model.execution.plan import Instruction, Plan, Work
 from reference_model.numerics.rounding import NEAREST_EVEN
 from specs import get_api
 from specs.formulas import value_of
-
-_MANY_LANES = 2048  # fewer are not worth sorting
 
 
 def lost_space(call: BoundCall) -> list[Footprint]:
@@ -50,12 +50,19 @@ def _fitted(unit: Unit, call: BoundCall, values: Values, to: Footprint) -> Value
     return repeated(as_type(unit, values, to.dtype, str(call.api.facts.get("narrows_by", NEAREST_EVEN))), length)
 
 
-def _lane_by_lane(steps: Callable[..., Values], operands: list[Values]) -> Values:
-    """A function is up to hundreds of steps, so lanes that are alike take them once."""
-    if not (tensors := [it for it in operands if it.data.size > _MANY_LANES]):
-        return steps(*operands)
-    chosen, like = distinct_lanes(tensors)
-    return steps(*(it[chosen] if it.data.size > _MANY_LANES else it for it in operands))[like]
+def _function(unit: Unit, call: BoundCall, settings: dict[str, Any], operands: dict[str, Values]) -> Values:
+    """Of an API that goes lane by lane."""
+    tensors = {name: it for name, it in operands.items() if name in call.places}
+
+    def steps(*lanes: Values) -> Values:
+        given = operands | dict(zip(tensors, lanes, strict=True))
+        return COMPOSITIONS[call.api.name](unit, *given.values(), **settings)
+
+    if unit.pool is None:
+        return lane_by_lane(steps, list(tensors.values()))
+    scalars = [(name, call.scalar(name)) for name in operands if name not in tensors]
+    function = (call.api.name, unit.saturation, *call.types.values(), *settings.values(), *tensors, *scalars)
+    return unit.pool.result(function, steps, list(tensors.values())) or constant(0, call.places["dst"].dtype)
 
 
 @cache
@@ -81,9 +88,10 @@ def by_contract(call: BoundCall, plan: Plan) -> None:
     settings = {name: call[name] for name in _settings(api.name)}
 
     def meaning(unit: Unit, *given: Values) -> Sequence[Values]:
-        operands = (it.reshape(*shapes.get(name, (1,))) for name, it in zip(inputs, given, strict=True))
-        steps = partial(COMPOSITIONS[api.name], unit, **settings)
-        made = _lane_by_lane(steps, list(operands)) if api.executor == "function" else steps(*operands)
+        operands = {name: it.reshape(*shapes.get(name, (1,))) for name, it in zip(inputs, given, strict=True)}
+        if api.executor == "function":
+            return [_function(unit, call, settings, operands)]
+        made = COMPOSITIONS[api.name](unit, *operands.values(), **settings)
         if isinstance(made, dict):
             made = [_fitted(unit, call, made[it.place.name], it) for it in writes]
         return [it.reshape(-1) for it in ([made] if isinstance(made, Values) else made)]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from functools import cached_property, partial
 from typing import Any, Literal
 
+from reference_model.arithmetic import pooling
 from reference_model.arithmetic.values import Values
 from reference_model.errors import Diagnostics, Finding, Origin, RuleError
 from reference_model.expectations.ledger import Ledger
@@ -37,6 +38,7 @@ class Device:
         self.auto_sync = auto_sync
         self.records_orders = records_orders  # whether each core keeps `Pipes.added_orders`
         self.ledger = Ledger(target.name) if expectations else None
+        self.pool: pooling.Pool | None = None
         self.history = History()
         self.signals = Signals()
         self.caches = ScalarCaches(Diagnostics(survey=survey))

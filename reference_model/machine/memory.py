@@ -1,6 +1,6 @@
 """Byte-addressed memory. Beside each byte lie whether it was ever written, and its expectation."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,8 @@ BLOCK_BYTES = 32
 Addresses = NDArray[np.intp]
 
 # By space, size and whether they are marked. Filling a new memory takes longer than most cases do.
-_RECYCLED: dict[tuple[str, int, bool], deque["Memory"]] = defaultdict(lambda: deque(maxlen=4))
+_RECYCLED: dict[tuple[str, int, bool], list["Memory"]] = defaultdict(list)
+_RECYCLED_BYTES = 1 << 22  # of each of those kinds
 
 
 def whole_blocks(size: int) -> int:
@@ -48,11 +49,12 @@ class Memory:
 
     def recycle(self) -> None:
         """Leaves a core's memory to a later device. This one may no longer use it."""
-        self.reset()
-        self._used = slice(self.size, 0)
-        if self.marks is not None and self.marks.dtype != np.uint8:
-            self.marks = np.zeros(self.size, np.uint8)
-        _RECYCLED[self.space, self.size, self.marks is not None].append(self)
+        if len(alike := _RECYCLED[self.space, self.size, self.marks is not None]) * self.size < _RECYCLED_BYTES:
+            self.reset()
+            self._used = slice(self.size, 0)
+            if self.marks is not None and self.marks.dtype != np.uint8:
+                self.marks = np.zeros(self.size, np.uint8)
+            alike.append(self)
 
     def use(self, start: int, stop: int) -> None:
         if start < self._used.start or stop > self._used.stop:
