@@ -28,7 +28,8 @@ CONTEXT = {"api": "api", "target": "target", "row": "signature", "registers": "r
 CONTEXT |= {it: it for it in ("overload", "args", "core_kind", "sets_mask", "mask_bits", "lane_count")}
 # What a formula about the goals of `coverage` may name, beside the parameters.
 GOAL_NAMES = {"target", "type", "form", "calls", "bits", "lanes", "start", "end", "memory", "element", "recipe"}
-GOAL_NAMES |= {"saturation", "atomic", "call", "setting", "through", "inherits", "assumption", "after", "case_gm_bytes"}
+GOAL_NAMES |= {"saturation", "atomic", "call", "setting", "through", "inherits", "assumption"}
+GOAL_NAMES |= {"after", "answer", "offsets", "case_gm_bytes"}
 
 
 class Names(Protocol):

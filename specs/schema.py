@@ -230,6 +230,7 @@ class Operand(Record, frozen=True, kw_only=True):
     becomes: str = ""  # the operand that the call makes it another name of
     spelled: str = ""  # its element type in C++, where that is none of ours, such as bool
     lost_if: Formula = ""  # the call then uses it as temporary space
+    points_into: str = ""  # of a table of offsets: the operand that they count from
     may_be: Formula = ""  # of a result: the sources that may start where it does, such as "[src]"
 
 
@@ -246,6 +247,7 @@ class Parameter(Record, frozen=True, kw_only=True, dict=True):
     ignored_on: tuple[str, ...] = ()  # targets whose source acts as if it had its default
     filled_if: str = ""  # of an array that gets the call's answer, in 16 bits for each: the flag that asks for it
     counts: str = ""  # the tensor whose size it is, in the form of a call that has no count
+    points_into: str = ""  # of an address, or of an array of them: its memory
     kept_bits: dict[str, int] = {}  # by target, where the source drops the higher ones
 
     @property

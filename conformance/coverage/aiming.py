@@ -34,7 +34,10 @@ def least_that_count(variant: Variant, stride: str) -> dict[str, int]:
     """The least sizes at which a stride moves what the call touches: a second row, repeat or block."""
     form, own = variant.form, numbers(variant)
     owner = next((name for name, it in variant.api.operands.items() if it.block_stride == stride), None)
-    found = {name: 2 for name in _ROW_COUNTS if name in own}
+    between_matrices = "Nd" in stride or "Matrix" in stride
+    found = {name: 2 for name in _ROW_COUNTS if name in own and (name == "ndNum") == between_matrices}
+    if stride.endswith(("C0Stride", "srcNStride")):  # it lies between strips, which the sketch gives
+        return {}
     if not owner:
         is_long = form.counter and not form.per_repeat
         return found | ({COUNTER: widest(variant).elements_in(REPEAT_BYTES) + 2} if is_long else {})
@@ -48,10 +51,10 @@ def _covering_array(factors: tuple[tuple[Any, ...], ...]) -> list[list[Any]]:
     return list(AllPairs([list(it) for it in factors])) if len(factors) > 1 else [[it] for it in factors[0]]
 
 
-def settings_rows(variant: Variant) -> list[dict[str, Any]]:
-    """Few calls that together have every pair of values of two settings."""
-    own = settings(variant)
-    return [dict(zip(own, it, strict=True)) for it in _covering_array(tuple(own.values()))] if own else []
+def settings_rows(variant: Variant, lead: Goal) -> list[dict[str, Any]]:
+    """Few calls that together have every pair of values of two settings, each with the lead's size of 1."""
+    own, size = settings(variant), {name: it for name, it in lead.values if name in numbers(variant)}
+    return [dict(zip(own, it, strict=True)) | size for it in _covering_array(tuple(own.values()))] if own else []
 
 
 def _setting(name: str, value: Any) -> Any:
@@ -101,6 +104,7 @@ def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) ->
             values[name] = value
         elif goal.kind == "pairs":
             values |= {key: _setting(key, it) for key, it in named.items() if key in settings(variant)}
+            values |= {key: it for key, it in named.items() if key in numbers(variant)}
         elif goal.kind == "scalars":
             dtype = scalars(variant)[name]
             values[name] = Scalar(dtype.name, special_values(dtype)[value])
@@ -124,12 +128,14 @@ def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) ->
 
 
 def _in_sequence(variant: Variant, aims: Aims, name: str, value: Any) -> Aims:
-    if name in ("cores", "placement"):
+    if name in ("cores", "placement", "after", "answer", "offsets"):
         return aims.plus(**{name: value})
     if name == "through":
         return replace(aims, through=value)
     if name == "inherits":
         return replace(aims, times=2, inherits=value)
+    if (name, value) == ("setting", "changed"):
+        return aims.plus(changed=True)
     if value == "builds up":
         adding = {"atomic": "Add", "cmatrixInitVal": False}
         aims = aims.plus(sharing="apart", **{key: it for key, it in adding.items() if key in settings(variant)})

@@ -8,7 +8,7 @@ from math import gcd
 from typing import Any, NamedTuple
 
 from conformance.coverage.foresight import Known
-from conformance.strategies.lanes import LANDMARKS
+from conformance.strategies.lanes import LANDMARKS, lane_step
 from conformance.strategies.modes import atomic_modes
 from conformance.strategies.recipes import LONE_RECIPES, RECIPES
 from conformance.strategies.template import EXACT_RECIPES
@@ -16,7 +16,7 @@ from conformance.strategies.variants import Variant, variants
 from reference_model.execution.allowed import Allowed
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.numerics import formats
-from specs import get_api
+from specs import get_api, list_apis
 from specs.catalog import shipped
 from specs.schema import DType, Parameter
 
@@ -26,6 +26,8 @@ PROGRAMS = ("program", "cores")  # the executors of calls that act on the machin
 COUNTER = "lanes"  # the number of a call in counter mode, wherever it is given
 _STRIDE = re.compile("Stride$|Gap$|RepeatSize$|^srcDValue$|^vROffset$")
 _SIZES = ("count", "mask", "repeatTime", "repeatTimes", "blockCount", "blockLen")
+# Sizes of which 1 may take a path of its own, as a matrix of one row does.
+_UNIT_SIZES = {*_SIZES, "m", "n", "k", "mSize", "nSize", "cSize", "ndNum", "nValue", "hRepeat", "vRepeat"} - {"mask"}
 _GIVEN_BY_FORM = ("isSetMask",)
 _WIDEST_NUMBER = 32  # bits; a wider one is a pattern or an address
 
@@ -92,7 +94,7 @@ def numbers(variant: Variant) -> dict[str, Allowed]:
     for name, it in _parameters(variant).items():
         is_narrow = it.limits and it.limits[1].bit_length() <= _WIDEST_NUMBER
         is_number = is_narrow or (it.limits and not it.length and (it.unit or name == "mask"))
-        if is_number and not (it.filled_if or _is_switch(it) or name in unused):
+        if is_number and not (it.filled_if or it.points_into or _is_switch(it) or name in unused):
             found[name] = _allowed(variant, name)
     if any(it.name == "empty-call" for it in variant.api.rules_on(variant.target.name)):  # which promises nothing
         found |= {name: it & Allowed(1) for name, it in found.items() if name in _SIZES}
@@ -100,8 +102,9 @@ def numbers(variant: Variant) -> dict[str, Allowed]:
     if "blocks-coincide" in forbidden and (name := variant.api.operands["dst"].block_stride) in found:
         found[name] &= Allowed(1)
     if form.lanes == "continuous" and "mask" in found:
-        found["mask"] &= Allowed(high=2 * 64)  # the register has two words
-    return found | ({COUNTER: Allowed(1, variant.target.memories["UB"].size)} if form.counter else {})
+        found["mask"] &= Allowed(high=2 * 64, multiple=lane_step(variant))  # the register has two words
+    counts = Allowed(1, variant.target.memories["UB"].size, lane_step(variant))
+    return found | ({COUNTER: counts} if form.counter else {})
 
 
 def _element(variant: Variant) -> DType:
@@ -146,6 +149,16 @@ def settings(variant: Variant) -> dict[str, tuple[Any, ...]]:
 
 
 @cache
+def unit_sizes(variant: Variant) -> list[str]:
+    return [name for name, it in numbers(variant).items() if name in _UNIT_SIZES and 1 in it]
+
+
+def unit_pairs(name: str, values: dict[str, Any]) -> Iterator[Goal]:
+    """A size of 1 beside the form, and so each optional operand, and beside each flag and enum."""
+    return (Goal("pairs", (it, (name, 1))) for it in values.items() if it[0] not in ("type", "saturation"))
+
+
+@cache
 def special_values(dtype: DType) -> dict[str, int]:
     """Their bits, by name."""
     sign = 1 << dtype.bits - 1
@@ -175,36 +188,60 @@ def recipes(variant: Variant) -> tuple[str, ...]:
 
 @cache
 def spaces(variant: Variant) -> dict[str, str]:
-    """The memory of each operand that lies within the core."""
+    """The memory of each operand that lies within the core, and of each address that is given as a number."""
     api, form = variant.api, variant.form
     names = [it for it in api.arguments(form.overload) if it in api.operands] if form.overload in api.overloads else []
     found = {name: getattr(form.route, name, "") or api.operands[name].memory[0] for name in names}
+    found |= {name: it.points_into for name, it in _parameters(variant).items() if it.points_into}
     return {name: it for name, it in found.items() if it != "GM" and api.executor not in PROGRAMS}
 
 
+@cache
 def inheriting(variant: Variant) -> list[str]:
     """The flags with which a call uses what the call before it has left in a register."""
     api, form = variant.api, variant.form
     if form.register or form.lanes == "count" or form.overload not in api.overloads:
         return []
-    return [it for it in api.arguments(form.overload) if it.startswith("isSet") and api.parameters[it].default]
+    flags = {it: api.parameters[it] for it in api.arguments(form.overload) if it.startswith("isSet")}
+    flags = {name: it for name, it in flags.items() if False in _allowed(variant, name)}
+    return [name for name, it in flags.items() if it.default and variant.target.name not in it.ignored_on]
+
+
+@cache
+def siblings(api: str, target: str) -> list[str]:
+    """The setters of the same register, itself included."""
+    register = get_api(api).facts.get("register")
+    return [it.name for it in list_apis(target) if register and it.facts.get("register") == register]
+
+
+def after_goal(variant: Variant, sibling: str) -> Goal:
+    kind = "type" if variant.signature else "form"
+    return goal("sequences", **{kind: traits(variant)[kind]}, after=sibling)
+
+
+def late_goal(variant: Variant) -> Goal:
+    return goal("sequences", type=traits(variant)["type"], form=variant.form_name, answer="late")
 
 
 def _sequences(variant: Variant) -> Iterator[Goal]:
     api, target = variant.api, variant.target
+    yield from (after_goal(variant, it) for it in siblings(api.name, target.name))
+    yield from [late_goal(variant)] * ("finds_index" in api.facts)
+    if any(it.points_into for it in api.operands.values()):
+        yield goal("sequences", form=variant.form_name, offsets="far")
     if api.executor in PROGRAMS:
         if api.family not in ("queues", "sync"):
             yield goal("sequences", cores=target.cores["vector"])
         elif api.family == "queues" and numbers(variant):
             yield goal("sequences", placement="neighbours")
         return
-    if api.governs:
+    if api.governs and api.executor != "shape":  # which is part of a tensor, and no call
         yield goal("sequences", setting="used twice")
         yield from (goal("sequences", through=it) for it in api.governs if target.name in get_api(it).targets)
         yield from [goal("sequences", setting="changed")] * bool(_parameters(variant))
     elif "dst" in api.operands:
         yield goal("sequences", form=variant.form_name, call="made twice")
-        yield goal("sequences", calls=traits(variant)["calls"], call="changed")
+        yield from [goal("sequences", calls=traits(variant)["calls"], call="changed")] * bool(_parameters(variant))
         yield from (goal("sequences", form=variant.form_name, inherits=it) for it in inheriting(variant))
         if (
             api.operands["dst"].access == "update"
@@ -233,6 +270,8 @@ def _of_variant(variant: Variant) -> Iterator[Goal]:
     for first, second in combinations(factors, 2):
         for one, other in product(factors[first], factors[second]):
             yield from pairs({first: one, second: other})
+    for name, (factor, values) in product(unit_sizes(variant), factors.items()):
+        yield from (it for value in values for it in unit_pairs(name, {factor: value}))
     for name, dtype in scalars(variant).items():
         yield from (goal("scalars", element=dtype.name, **{name: it}) for it in special_values(dtype))
     yield from _sequences(variant)

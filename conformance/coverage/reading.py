@@ -3,25 +3,31 @@
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
-from typing import Any
+from itertools import compress, pairwise, takewhile
+from typing import Any, cast
 
+import numpy as np
 from msgspec.structs import replace
 
 from conformance.coverage import goals
 from conformance.coverage.goals import COUNTER, SATURATIONS, Goal, goal
 from conformance.strategies.draft import footprints
-from conformance.strategies.kernel import after_plan, after_setters, bound, guard_in, usable_end
+from conformance.strategies.kernel import FAR_BYTES, after_plan, after_setters, bound, guard_in, usable_end
 from conformance.strategies.variants import Variant, variants
 from golden import Golden
 from reference_model import instructions
 from reference_model.errors import BrokenRule
 from reference_model.execution.binding import BoundCall
+from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.machine.registers import Registers
+from reference_model.numerics import formats
 from reference_model.record import Call, Case, Scalar, Tensor
-from specs import get_api, get_target
+from specs import get_api, get_dtype, get_target
 
 _NEIGHBOURS = 6
+_NEAR_THE_END = 4 << 10  # bytes; an address does not say how much lies at it
+_LONG_SEARCH = 254 * REPEAT_BYTES
+_SEARCHES = {"MAX": np.argmax, "MIN": np.argmin}
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,9 @@ def met_by(case: Case, wanted: Container[Goal], first: int = 0) -> set[Goal]:
         row = goals.traits(variant)["type"]
         found |= {goal("types", type=row), goal("forms", type=row, form=case.form)}
         found.add(goal("recipes", type=row, recipe=case.recipe))
+        found.update(goals.after_goal(variant, it) for it in _siblings_before(case))
+        if goals.late_goal(variant) in wanted and _finds_late(case):
+            found.add(goals.late_goal(variant))
     return {it for it in found if it in wanted}
 
 
@@ -101,7 +110,7 @@ def _counts(call: BoundCall, name: str) -> bool:
     if not goals.is_stride(name) or call.api.governs:
         return True
     own = reaches(call)
-    for other in (call.number(name) + 1, call.number(name) - 1):
+    for other in (call.number(name) + 16, call.number(name) - 1):
         with suppress(BrokenRule):
             return reaches(with_values(call, **{name: other})) != own
     return False
@@ -140,17 +149,20 @@ def _of_call(seen: _Seen, wanted: Container[Goal]) -> Iterator[Goal]:
         if value in goals.tails(variant, name):
             yield goals.tail_goal(variant, name, value)
     for name, space in goals.spaces(variant).items():
-        if (place := call.places.get(name)) is None:  # this call does not use it
-            continue
-        if place.space == space and place.address == 0:
-            yield goal("ends", start=name, memory=space)
-        if place.space == space and place.address + place.size > usable_end(call.api, call.target, space) - guard_in(
-            space
-        ):
-            yield goal("ends", end=name, memory=space)
-    yield from goals.pairs(
-        {"type": own["type"], "form": own["form"]} | {it: _setting(call, it) for it in goals.settings(variant)}
-    )
+        end = usable_end(call.api, call.target, space)
+        if place := call.places.get(name):
+            sides = place.address == 0, place.address + place.size > end - guard_in(space)
+            sides = sides if place.space == space else (False, False)
+        else:  # an address, or an operand that this call does not use
+            addresses = np.ravel(cast(Any, call.args.get(name, ())))
+            sides = 0 in addresses, max(addresses, default=0) >= end - _NEAR_THE_END
+        yield from (goal("ends", **{side: name}, memory=space) for side in compress(("start", "end"), sides))
+    if any(call.places[it.points_into].size > FAR_BYTES for it in call.api.operands.values() if it.points_into):
+        yield goal("sequences", form=own["form"], offsets="far")
+    factors = {"type": own["type"], "form": own["form"]} | {it: _setting(call, it) for it in goals.settings(variant)}
+    yield from goals.pairs(factors)
+    for name in (it for it in goals.unit_sizes(variant) if call.args[it] == 1):
+        yield from goals.unit_pairs(name, factors)
     for name, dtype in goals.scalars(variant).items():
         if isinstance(scalar := call.args[name], Scalar):
             named = (label for label, bits in goals.special_values(dtype).items() if bits == scalar.bits)
@@ -176,6 +188,31 @@ def _of_calls(seen: list[_Seen]) -> Iterator[Goal]:
             adds = other.registers.atomic or other.args.get("cmatrixInitVal") is False
             if adds or other.api.operands["dst"].access == "update":
                 yield goal("sequences", calls=own["calls"], call="builds up")
+
+
+def _siblings_before(case: Case) -> Iterator[str]:
+    """The setters that the one under test follows directly, before a call that uses it."""
+    if siblings := goals.siblings(case.api, case.target):
+        calls, users = [it for it in case.cores[0].calls if not it.staging], get_api(case.api).governs or ("DataCopy",)
+        for earlier, own, user in zip(calls, calls[1:], calls[2:], strict=False):
+            if own.api == case.api and earlier.api in siblings and earlier != own and user.api in users:
+                yield earlier.api
+
+
+def _finds_late(case: Case) -> bool:
+    """The extreme of a long source lies in its last sixteenth, and a call gives its index. Data to come is trusted."""
+    buffers, staged = {it.name: it for it in case.buffers}, list[Any]()
+    for it in case.cores[0].calls:
+        args: Any = it.args
+        search = _SEARCHES.get(str(get_api(it.api).facts.get("reduceType")))
+        staged += [args] * (it.api == "DataCopy" and args["src"].base in buffers)
+        if search and args.get("calIndex", True) and (src := args["src"]).size >= _LONG_SEARCH:
+            copy = next(it for it in reversed(staged) if 0 <= src.offset - it["dst"].offset < it["dst"].size)
+            data = buffers[copy["src"].base].data[src.offset - copy["dst"].offset :][: src.size]
+            values = np.frombuffer(data, formats.numpy_type(get_dtype(src.dtype)))
+            if not data or search(values) >= values.size * 15 // 16:
+                return True
+    return False
 
 
 def _of_placement(calls: Sequence[Call]) -> Iterator[Goal]:

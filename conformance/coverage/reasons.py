@@ -90,7 +90,7 @@ def _by_its_size(variant: Variant, goal: Goal) -> str:
         return ""
     if variant.api.executor in PROGRAMS:
         return _past_the_core(variant, *goal.values[-1])
-    return _out_of_range(_like(variant), *goal.values[-1])
+    return _out_of_range(variant if variant.api.out_of_reach else _like(variant), *goal.values[-1])
 
 
 def _past_the_core(variant: Variant, name: str, value: int) -> str:
@@ -110,6 +110,11 @@ def _out_of_range(variant: Variant, name: str, value: int) -> str:
         return _at_zero(variant, name)
     firsts = (find(variant, name) for find in (_first_overflow, _first_crowding))
     return next((why for first, why in firsts if why and value >= first), "")
+
+
+def _edges(variant: Variant, name: str) -> list[int]:
+    above_zero = (it for it in numbers(variant)[name].edges() if it > 0)
+    return [it for it in above_zero if not _foreseen(variant, Goal("limits", ((name, it),)))]
 
 
 def _smallest(variant: Variant, name: str, value: int) -> Aims:
@@ -136,7 +141,7 @@ def _at_zero(variant: Variant, name: str) -> str:
 def _first_crowding(variant: Variant, name: str) -> tuple[int, str]:
     """Above the greatest edge that fits, the first at which the operands of the smallest call fill their memory."""
     found = 0, ""
-    for edge in reversed([it for it in numbers(variant)[name].edges() if 0 < it <= GM_BYTES]):
+    for edge in reversed([it for it in _edges(variant, name) if it <= GM_BYTES]):
         try:
             new_case(Simplest(), variant).draft(variant, _smallest(variant, name, edge)).settle()
         except MemoryFullError as error:
@@ -160,7 +165,7 @@ def _like(variant: Variant) -> Variant:
 
 @cache
 def _first_overflow(variant: Variant, name: str) -> tuple[int, str]:
-    edges = [it for it in numbers(variant)[name].edges() if it > 0]
+    edges = _edges(variant, name)
     at = bisect_left(edges, True, key=lambda it: bool(_overflow(variant, name, it)))
     return (edges[at], _overflow(variant, name, edges[at])) if at < len(edges) else (0, "")
 
@@ -173,7 +178,6 @@ def _overflow(variant: Variant, name: str, value: int) -> str:
     }
     if name == COUNTER:  # with strides of 0, any number of repeats fits
         return ""
-    on_vector = variant.api.pipe == "V"
     try:
         if is_stride(name):
             least |= least_that_count(variant, name)
@@ -183,6 +187,8 @@ def _overflow(variant: Variant, name: str, value: int) -> str:
                 return f"takes more than the {GM_BYTES >> 20} MiB of GM that a case may have"
             if space in variant.target.memories and reach - base.get(operand, 0) > variant.target.memories[space].size:
                 return f"does not fit {space}"
-    except CANNOT_BE_BUILT as error:  # an instruction that lists its elements first checks that they fit
-        return "does not fit UB" * (isinstance(error, BrokenRule) and error.rule == "memory-capacity" and on_vector)
+    except BrokenRule as broken:  # an instruction that lists its elements first checks that they lie in the memory
+        return "does not fit UB" * (variant.api.pipe == "V" and broken.rule in ("memory-capacity", "tensor-extent"))
+    except CANNOT_BE_BUILT:
+        pass
     return ""

@@ -125,9 +125,9 @@ class _Tour:
             row = traits(it)["type"]
             return self._uses[it], self._uses[it.form_name] + self._uses[row], self._dice.getrandbits(16)
 
-        def size(it: Variant) -> tuple[bool, int]:
-            widths = (max(it.lane_type(name).bits, 8) for name in it.api.operands)
-            return it.form.lanes != "continuous" or it.form.register, sum(widths)
+        def size(it: Variant) -> tuple[bool, int, list[int]]:
+            widths = [it.lane_type(name).bits for name in it.api.operands]
+            return it.form.lanes != "continuous" or it.form.register, sum(widths), widths
 
         is_last = self._tries[goal] == _SMALLEST and goal.kind == "limits"
         found = min(self._candidates[goal], key=size if is_last else turn)
@@ -149,7 +149,7 @@ class _Tour:
         """Other goals that the same call is likely to meet."""
         if lead.kind == "pairs":
             own = {name: traits(variant)[name] for name in ("type", "form")}
-            rows = ([it for it in pairs(own | row) if it in wanted] for row in settings_rows(variant))
+            rows = ([it for it in pairs(own | row) if it in wanted] for row in settings_rows(variant, lead))
             best = max((it for it in rows if lead in it), key=len, default=[])
             return [it for it in best if not self._tries[it] and it in self._open]
         if lead.kind != "limits" or not (_value(lead) or is_stride(lead.values[-1][0])):

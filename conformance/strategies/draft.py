@@ -8,7 +8,7 @@ from math import lcm
 from operator import and_
 from typing import Any, TypeVar, cast
 
-from conformance.strategies.kernel import POSITIONS, Data, Kernel, after_setters, bound, with_guards
+from conformance.strategies.kernel import POSITIONS, Data, Kernel, Side, after_setters, bound, with_guards
 from conformance.strategies.recipes import draw_scalar
 from conformance.strategies.variants import Variant
 from golden.export import cpu_mode
@@ -61,6 +61,10 @@ class Aims:
     builds_up: bool = False  # but for dst, which those calls share
     inherits: str = ""  # a flag that the later calls clear, so that they use what the first left in a register
     through: str = ""  # the API that shows a setter
+
+    def side_of(self, name: str) -> Side:
+        """Of a tensor that a family stages itself. It makes way for an operand that must lie at the start."""
+        return "start" if name == self.first else "end" if name == self.last or self.first else ""
 
     def plus(self, **values: Any) -> "Aims":
         return replace(self, values={**values, **self.values})
@@ -141,6 +145,11 @@ class Draft:
     def set(self, **values: Any) -> None:
         """An aim wins."""
         self.values |= {name: it for name, it in values.items() if name not in self.aims.values}
+
+    def insist(self, **values: Any) -> None:
+        """These count as aims from now on, so nothing changes them."""
+        self.set(**values)
+        self.aims = self.aims.plus(**values)
 
     def pick(self, name: str, drawn: Value) -> Value:
         """What the call then has, so that other values can follow from it."""

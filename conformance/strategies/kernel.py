@@ -30,6 +30,7 @@ from specs.schema import Api, DType, Target
 
 GUARD_BYTES = BLOCK_BYTES
 GM_BYTES = 1 << 22  # the most that one case takes
+FAR_BYTES = 1 << 17  # an address above this passes 16 and 17 bits
 BYTE, INT32, HALF, FLOAT = map(get_dtype, ("int8_t", "int32_t", "half", "float"))
 POSITIONS = {"UB": "VECIN", "L1": "A1", "L0A": "A2", "L0B": "B2", "L0C": "CO1", "BT": "C2", "FB": "C2PIPE2GM"}
 # The vendor's checks of Mmad want these of L0C and BT, whatever the type.
@@ -123,6 +124,7 @@ class Kernel:
         self.sources: dict[str, Source] = {}
         self.registers = Registers()
         self.cursors: dict[str, int] = {}  # by memory, the first byte that nothing has taken
+        self._at_end: dict[str, int] = {}  # by memory, the bytes that are taken from its end
         self._judged: list[tuple[str, Tensor]] = []
         self._busy: Collection[str] = ()
         self._event_id = choose.below(4)
@@ -173,10 +175,11 @@ class Kernel:
         """The bytes that the operands of one call may take, with room left to stage them."""
         if space == "GM":
             return GM_BYTES
+        kept = self._at_end.get(space, 0)
         if space == "UB":
-            return self.target.scratch_start - self.cursors.get(space, 0 if self.kind == "vector" else 1 << 16)
+            return self.target.scratch_start - self.cursors.get(space, 0 if self.kind == "vector" else 1 << 16) - kept
         # What is staged by way of L1 needs room there. On the older targets that holds for reading L1 as well.
-        kept = 4 * FRACTAL_BYTES if space == "L1" and not self.target.has_split_cores else 0
+        kept += 4 * FRACTAL_BYTES if space == "L1" and not self.target.has_split_cores else 0
         return self.target.memories[space].size - self.cursors.get(space, 0) - kept
 
     @contextmanager
@@ -185,6 +188,18 @@ class Kernel:
         held = dict(self.cursors)
         yield
         self.cursors = held
+
+    @contextmanager
+    def at(self, side: Side, space: str, size: int) -> Iterator[None]:
+        """The next `size` bytes that are taken of a memory lie as near to that side of it as they can."""
+        held = self.cursors.get(space, 0)
+        if side == "end":
+            self._at_end[space] = self._at_end.get(space, 0) + round_up(size, guard_in(space))
+        if side:
+            self.cursors[space] = held if side == "start" else self.target.memories[space].size - self._at_end[space]
+        yield
+        if side == "end":
+            self.cursors[space] = held
 
     def room(self, position: str, dtype: DType, size: int) -> Tensor:
         """Space that nothing has written."""
@@ -250,7 +265,7 @@ class Kernel:
             with self._borrowing():
                 self._make_way(self.target.positions[tensor.base])
                 self._deliver(name, tensor)
-        self._judged, self.cursors = [], {}
+        self._judged, self.cursors, self._at_end = [], {}, {}
 
     def _make_way(self, space: str) -> None:
         """Reading one of the cube's memories takes room in the others, where only what is judged is still needed."""

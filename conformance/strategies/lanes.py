@@ -18,6 +18,7 @@ from specs.schema import DType
 # Counts at which code changes its path, or which people choose.
 LANDMARKS = (*sorted({(1 << power) + step for power in range(4, 13) for step in (-1, 0, 1)}), 1, 100, 1000, 2000, 8192)
 _FAR_STRIDES = (15, 16, 31, 32, 64, 127, 128, 255, 256, 257, 4095, 65535)
+_LONG_REPEAT = 4095  # lanes, where each repeat has the count
 _WORD = (1 << 64) - 1
 
 
@@ -56,7 +57,9 @@ def draw_lanes(draft: Draft, most_repeats: int = 255, least_mask: int = 1) -> No
         edge = _near_multiple(choose, width // BLOCKS_PER_REPEAT, BLOCKS_PER_REPEAT - 1)
         ranges = {(least_mask, width): 6, (width, width): 3, (edge, edge): 3, (width + 1, 255): int(beyond)}
         lanes = round_up(max(choose.between(*choose.weighted(ranges)), least_mask), step)
-    if counts_all:
+    if form.per_repeat and draft.aims.values.get("lanes", 0) > _LONG_REPEAT:
+        draft.insist(repeatTime=1)
+    elif counts_all:
         draft.set(repeatTime=choose.pick((1, 1, 1, 2, 255)) if form.counter else 1)  # counter mode ignores all but 0
     elif "repeatTime" in draft.names:
         draft.draw(
@@ -131,7 +134,7 @@ def _draw_strides(draft: Draft, dtype: DType) -> None:
     strided = [name for name in draft.operands if declared[name].repeat_stride in draft.names]
     style = choose.weighted({"packed": 6 * (not draft.form.per_repeat), "near": 9, "far": 1}) if strided else ""
     # Strides that shrank to make room for a long count would go over the same lanes again and again.
-    is_long = draft.form.counter and not draft.form.per_repeat and draft.aims_at("lanes")
+    is_long = draft.form.counter and draft.aims.values.get("lanes", 0) > _LONG_REPEAT * draft.form.per_repeat
     style = "packed" if is_long else style
     far = choose.pick(strided) if style == "far" else ""
     for name in strided:
@@ -160,7 +163,11 @@ def _draw_strides(draft: Draft, dtype: DType) -> None:
 
 def _keep_repeats_apart(draft: Draft, name: str) -> None:
     operand, values = draft.api.operands[name], draft.values
-    if values[operand.repeat_stride] < _span(draft, name, block := values[operand.block_stride]):
+    if draft.aims.values.get("repeatTime") == 1:
+        return
+    if draft.aims_at(operand.repeat_stride) and 0 < (step := values[operand.repeat_stride]) < BLOCKS_PER_REPEAT:
+        draft.set(**{operand.block_stride: step * max(values.get("repeatTime", 0), 2)})  # the repeats interleave
+    elif values[operand.repeat_stride] < _span(draft, name, block := values[operand.block_stride]):
         draft.set(**{operand.block_stride: min(block, 3), operand.repeat_stride: _span(draft, name, min(block, 3))})
 
 
@@ -201,7 +208,7 @@ def draw_sharing(draft: Draft) -> None:
     is_aimed = any(it in draft.aims.values for pair in strides.values() for it in pair)
     style = draft.aims.values.get("sharing", "apart" if is_aimed else choose.weighted(weights))
     if style == "tightest":
-        style = "in place" if weights["in place"] else "apart"
+        style = next((it for it in ("in place", "narrowing") if weights[it]), "apart")
         draft.operands[sources[-1]].home = sources[0] * (len(sources) == 2 and not is_aimed)
         sources = sources[:1]
     source = choose.pick(sources) if style in ("in place", "trailing", "narrowing") else sources[-1]

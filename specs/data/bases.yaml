@@ -325,7 +325,7 @@ bases:
     source: 掩码/接口内设置Mask.md says that repeatTime is ignored there, and Add.md that 0 makes a call do nothing.
     alternatives:
       nothing: the call does nothing
-    probed_by: [Adds, Abs]
+    probed_by: [Adds]
   scalar-code-monotone:
     evidence: assumed
     of_kernels: true

@@ -40,6 +40,7 @@ from conformance.strategies.families import (
     transposes,
     vector_state,
 )
+from conformance.strategies.siblings import after_sibling
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant
 
@@ -66,11 +67,13 @@ def new_case(choose: Chooser, variant: Variant) -> CaseBuilder:
 
 def add_call(case: CaseBuilder, aims: Aims) -> None:
     """One call under test, or the scene that shows it, with its results copied out."""
-    case.through = aims.through
+    case.through, first = aims.through, len(case.calls)
     if scene := _SCENES.get(case.variant.api.name):
         scene(case, aims)
     else:
         case.write(case.draft(case.variant, aims))
+    if sibling := aims.values.get("after"):
+        case.calls[first:] = after_sibling(case.choose, case.calls[first:], case.variant, sibling)
     case.deliver()
 
 

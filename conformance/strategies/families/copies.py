@@ -6,7 +6,7 @@ from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.draft import Aims, Draft
 from conformance.strategies.kernel import call
 from conformance.strategies.recipes import draw_scalar
-from reference_model.cube.layouts import SIDE, round_up
+from reference_model.cube.layouts import SIDE
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
 
@@ -78,6 +78,8 @@ def _padded(draft: Draft) -> None:
     if draft.api.parameters["paddingValue"].type == "T":  # no page allows a 64-bit value but 0
         value = draw_scalar(choose, dtype, ("bits", "bits", "boundary")) if element < 8 else Scalar(dtype.name, 0)
         draft.set(paddingValue=value)
+    if draft.aims_at("paddingValue"):
+        draft.set(isPad=True, leftPadding=choose.between(1, per_block))
 
 
 def _pad_value(case: CaseBuilder, aims: Aims) -> None:
@@ -96,21 +98,24 @@ def _fill_gm(draft: Draft) -> None:
 
 
 def _to_strips(draft: Draft) -> None:
-    choose, block = draft.choose, draft.variant.slot().elements_in(BLOCK_BYTES)
-    rows = draft.pick("nValue", choose.pick((1, 2, 7, 16, 33, 255, 260)))
-    strips = choose.between(1 + draft.aims_at("dstNzC0Stride"), 4)
-    columns = draft.pick("dValue", min(block * strips, draft.values.get("srcDValue", block * strips)))
-    pitch = draft.pick("srcDValue", columns + choose.below(9) * (rows <= 255))
-    strip = draft.pick("dstNzC0Stride", (rows - 1) * draft.pick("dstNzNStride", 1) + 1 + choose.below(4))
-    several = draft.pick("ndNum", 1) > 1
-    draft.set(srcNdMatrixStride=several * rows * pitch, dstNzMatrixStride=several * strip * round_up(columns, block))
+    choose, block, aimed = draft.choose, draft.variant.slot().elements_in(BLOCK_BYTES), draft.aims.values
+    rows = 2 if draft.aims_at("dValue") else choose.pick((1, 2, 7, 16, 33) if aimed else (1, 2, 7, 16, 33, 255, 260))
+    rows = draft.pick("nValue", min(rows, aimed.get("dstNzC0Stride", rows)))
+    strips = 2 if draft.aims_at("dstNzC0Stride") else 1 if rows > 260 else choose.between(1, 4)
+    columns = draft.pick("dValue", block * strips)
+    draft.set(srcDValue=columns + choose.below(9) * (rows <= 255), dstNzC0Stride=rows + choose.below(4))
+    draft.set(ndNum=1, dstNzNStride=1, srcNdMatrixStride=0, dstNzMatrixStride=0)
 
 
 def _to_rows(draft: Draft) -> None:
-    choose = draft.choose
-    count = draft.pick("ndNum", choose.between(1, 3))
-    rows = draft.pick("nValue", choose.between(1, 40) if count == 1 else 1 << choose.below(5))
-    columns = draft.pick("dValue", SIDE * choose.between(1 + draft.aims_at("srcNStride"), 4))
+    choose, aimed = draft.choose, draft.aims.values
+    draft.recipes = ("dyadic",) * draft.aims.builds_up  # sums of random bits overflow
+    count = draft.pick("ndNum", 1 if draft.aims_at("dstDStride") else choose.between(1, 3))
+    rows = choose.between(1, 40) if count == 1 else 1 << choose.below(5)
+    rows = draft.pick("nValue", 1 if draft.aims_at("dstNdMatrixStride") else rows)
+    most = min(aimed.get(it, 4 * SIDE) // SIDE for it in ("dstDStride", "dstNdMatrixStride"))
+    strips = min(choose.between(1 + draft.aims_at("srcNStride"), 4), most)
+    columns = draft.pick("dValue", SIDE * max(strips, 1))
     pitch, strip = (
         draft.pick("dstDStride", columns + choose.below(20)),
         draft.pick("srcNStride", rows + choose.below(4)),

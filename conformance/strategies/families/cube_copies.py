@@ -5,7 +5,6 @@ from conformance.strategies.draft import Aims, Draft
 from conformance.strategies.families.copies import draw_bursts
 from conformance.strategies.kernel import BYTE, call
 from conformance.strategies.modes import combine
-from conformance.strategies.template import finite
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from specs import get_api
 
@@ -46,17 +45,20 @@ def _broadcast(draft: Draft) -> None:
 
 
 def _watched_copy(case: CaseBuilder, aims: Aims) -> None:
-    """A vector copy whose source lies beside the watched range, or under a watch for other kinds of access."""
-    choose, blocks, name = case.choose, case.choose.between(1, 8), case.variant.api.name
-    src = case.guarded("src", "VECIN", BYTE, size := blocks * BLOCK_BYTES, finite(BYTE), None)
-    dst, first = case.guarded("dst", "VECCALC", BYTE, size, None, BYTE), src.offset // BLOCK_BYTES
-    start, end, reads = choose.pick(
-        [(first - 1, first + blocks - 1, False), (first + blocks - 1, first + blocks, True), (0, first - 1, True)]
-    )
-    others = dict.fromkeys(("isVectorWrite", "isMteRead", "isMteWrite", "isScalarRead", "isScalarWrite"), True)
-    number = choose.below(4)
-    watch = call(name, enableBit=number, startAddr=start, endAddr=end, isVectorRead=reads, isEnable=True, **others)
-    case.add(watch, call("DataCopy", "count", dst=dst, src=src, count=size), call(name, enableBit=number))
+    """A vector copy whose source borders on the watched range, or lies in it where no such read is watched."""
+    choose, api, aimed = case.choose, case.variant.api, aims.values
+    flags = {name: aimed.get(name, not choose.one_in(4)) for name, it in api.parameters.items() if it.type == "bool"}
+    blocks, last = choose.between(1, 8), case.target.scratch_start // BLOCK_BYTES - 32
+    start = aimed.get("startAddr", max(aimed.get("endAddr", choose.below(last)) - choose.between(1, 40), 0))
+    end = aimed.get("endAddr", min(start + choose.between(1, 40), 0xFFFF))
+    beside = [it for it in (start + 1 - blocks, end + 1) if 0 <= it < last] or [last]
+    first = choose.pick(beside) if flags["isVectorRead"] and flags["isEnable"] else min(start + 1, last)
+    size, case.cursors["UB"] = blocks * BLOCK_BYTES, first * BLOCK_BYTES
+    src = case.filled("src", "VECIN", BYTE, size)
+    case.cursors["UB"] = 0 if start > 32 else max(end + 1, first + blocks) * BLOCK_BYTES
+    dst, number = case.guarded("dst", "VECCALC", BYTE, size, None, BYTE), aimed.get("enableBit", choose.below(4))
+    watch = call(api.name, enableBit=number, startAddr=start, endAddr=end, **flags)
+    case.add(watch, call("DataCopy", "count", dst=dst, src=src, count=size), call(api.name, enableBit=number))
 
 
 SKETCHES = {"DataCopyL1": _copy_l1, "DataCopyNd2Nz": _nd_to_nz, "BroadCastVecToMM": _broadcast}

@@ -4,22 +4,29 @@ import numpy as np
 
 from conformance.strategies.draft import Draft
 from conformance.strategies.families.elementwise import draw_saturation
+from conformance.strategies.kernel import FAR_BYTES
 from conformance.strategies.lanes import draw_lanes
 from conformance.strategies.recipes import random_words
-from conformance.strategies.template import Source
+from conformance.strategies.template import PERIOD_LANES, Source, fixed
 from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.machine.memory import BLOCK_BYTES
 
-_FAR_BYTES = 140 << 10
 
+def _offsets(draft: Draft, choices: int, unit: int) -> Source:
+    """Half of them lead into the last sixteenth of the table. They are structure, as a rule may depend on them."""
+    key = draft.choose.below(1 << 32)
 
-def _offsets(choices: int, unit: int) -> Source:
-    return lambda recipe, seed, size: (random_words(seed, size // 4, 1) % choices * unit).astype(np.uint32).tobytes()
+    def source(recipe: str, seed: int, size: int) -> bytes:
+        words = random_words(key, min(size // 4, PERIOD_LANES), 1)[:, 0]
+        entries = choices - 1 - words % np.where(words >> 40 & 1, choices, choices // 16 + 1)
+        return np.resize(entries * unit, size // 4).astype(np.uint32).tobytes()
+
+    return source
 
 
 def _table_length(draft: Draft, usual: int, unit: int) -> int:
-    """Now and then the offsets pass 16 and 17 bits."""
-    return _FAR_BYTES // unit if draft.choose.one_in(5) else draft.choose.between(1, usual)
+    is_far = draft.aims_at("offsets") or (not draft.aims.values and draft.choose.one_in(16))
+    return FAR_BYTES * 9 // 8 // unit if is_far else draft.choose.between(1, usual)
 
 
 def _gather(draft: Draft) -> None:
@@ -27,14 +34,15 @@ def _gather(draft: Draft) -> None:
     draw_lanes(draft, 100)
     draft.set(srcBaseAddr=src.dtype.size_of(choose.pick((0, 0, 1, 37))))
     length = _table_length(draft, 600, src.dtype.size_of(1))
-    draft.operands["srcOffset"].data = _offsets(length, src.dtype.size_of(1))
+    draft.operands["srcOffset"].data = _offsets(draft, length, src.dtype.size_of(1))
     src.least = draft.values["srcBaseAddr"] + src.dtype.size_of(length)
 
 
 def _gather_blocks(draft: Draft) -> None:
     draw_lanes(draft)
     blocks = _table_length(draft, 60, BLOCK_BYTES)
-    draft.operands["src"].least, draft.operands["srcOffset"].data = blocks * BLOCK_BYTES, _offsets(blocks, BLOCK_BYTES)
+    draft.operands["src"].least = blocks * BLOCK_BYTES
+    draft.operands["srcOffset"].data = _offsets(draft, blocks, BLOCK_BYTES)
 
 
 def _gather_by_mask(draft: Draft) -> None:
@@ -47,6 +55,8 @@ def _gather_by_mask(draft: Draft) -> None:
     values = draft.values
     if "src1Pattern" not in draft.operands:
         draft.set(src1Pattern=choose.between(1, 7))
+    elif 0 < values["mask"] < 8:  # so that it keeps something
+        draft.operands["src1Pattern"].data = fixed(bytes([choose.below(128) * 2 + 1]))
     dst.least = dst.dtype.size_of((values["mask"] if values["reduceMode"] else width) * values["repeatTimes"])
     if (values["reduceMode"], values["src0BlockStride"], values["src0RepeatStride"]) == (False, 1, 8):
         dst.home = "src0" * choose.one_in(2)
@@ -56,9 +66,11 @@ def _interpolate(draft: Draft) -> None:
     choose, blocks, stride = draft.choose, _table_length(draft, 60, BLOCK_BYTES), draft.choose.between(1, 3)
     draw_saturation(draft, "FLOAT")
     draw_lanes(draft)
+    stride = stride if draft.values.get("vROffset", 4096) >= 128 * stride else 1
     draft.set(hRepeat=choose.pick((1, 2, 2, 4, 4, 7, 31)), vRepeat=choose.between(1, 5), dstBlkStride=stride)
     draft.set(vROffset=128 * draft.values["dstBlkStride"] + 16 * choose.below(3))
-    draft.operands["src"].least, draft.operands["srcOffset"].data = blocks * BLOCK_BYTES, _offsets(blocks, BLOCK_BYTES)
+    draft.operands["src"].least = blocks * BLOCK_BYTES
+    draft.operands["srcOffset"].data = _offsets(draft, blocks, BLOCK_BYTES)
     draft.recipes = ("everyday", "whole", "round", "boundary")
 
 

@@ -1,24 +1,60 @@
 """Reductions of each pair, block or repeat, and of a whole call."""
 
+from functools import partial
+
+import numpy as np
+
 from conformance.strategies.builder import CaseBuilder
-from conformance.strategies.draft import Aims, Draft
+from conformance.strategies.draft import Aims, Draft, footprints
 from conformance.strategies.families.elementwise import draw_saturation
 from conformance.strategies.families.scalars import keep_answers
 from conformance.strategies.kernel import call
 from conformance.strategies.lanes import draw_lanes
+from conformance.strategies.template import finite
 from conformance.strategies.variants import variants
+from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.numerics import formats
 
 _RECIPES = ("everyday", "whole", "ties", "boundary", "round", "subnormal", "whole", "overflow")
+_FAR_OUT = 60000
+
+
+def _with_late_extreme(draft: Draft, recipe: str, seed: int, size: int) -> bytes:
+    """Finite numbers, and one far beyond them in one of the last lanes that the call reads."""
+    dtype = draft.variant.source
+    values = np.frombuffer(finite(dtype)(recipe, seed, size), formats.numpy_type(dtype)).copy()
+    for read in [it for it, _ in footprints(draft.plan) if it.place.name == "src"][-1:]:
+        last = np.arange(read.reach)[read.offsets()][:: dtype.size_of(1)][-1 - (seed >> 8) % 8 :]
+        values[last[0] // dtype.size_of(1)] = _FAR_OUT if draft.api.facts["reduceType"] == "MAX" else -_FAR_OUT
+    return values.tobytes()
+
+
+def _search_far(draft: Draft) -> None:
+    """A 16-bit index comes near its limit, and one of 32 bits passes 15."""
+    width = draft.variant.source.elements_in(REPEAT_BYTES)
+    repeats = draft.choose.between(500, 511) + 64 * (width == 64) if "sharedTmpBuffer" in draft.operands else 255
+    sizes = (
+        {"count": repeats * width - draft.choose.below(width)} if "count" in draft.names else {"repeatTime": repeats}
+    )
+    draft.insist(**sizes, calIndex=True, srcRepStride=8)
 
 
 def _reduction(draft: Draft) -> None:
     draft.recipes = _RECIPES
+    if draft.aims_at("answer"):
+        _search_far(draft)
+    is_long = draft.values.get("count", 0) >= 4096 or draft.values.get("repeatTime", 0) >= 64
+    if draft.aims_at("answer") or ("finds_index" in draft.api.facts and is_long):
+        draft.operands["src"].data = partial(_with_late_extreme, draft)
+        draft.set(calIndex=not draft.choose.one_in(4))
     draw_saturation(draft, "FLOAT")
     if space := draft.operands.get("sharedTmpBuffer"):
         space.least = space.granule = BLOCK_BYTES
     draw_lanes(draft, 260 if space else 255)
     draft.draw("dstRepStride", {(1, 1): 1, (2, 3): 1})
+    if draft.aims_at("order") and draft.values["order"] not in draft.allowed("order"):
+        draft.set(reduceType="SUM")  # which ignores it
 
 
 def _last_extreme(case: CaseBuilder, aims: Aims) -> None:

@@ -45,7 +45,8 @@ def _functions(case: CaseBuilder, aims: Aims) -> None:
     fixed |= {"roundMode": variant.mode} if variant.mode else {}
     fixed |= {"countValue": case.choose.below(2)} if "countValue" in api.parameters else {}
     declared = api.parameters["valueIn"].type
-    calls = [call(api.name, valueIn=_argument(case, declared), result=it, **fixed) for it in names]
+    values = [aims.values.get("valueIn") or _argument(case, declared), *(_argument(case, declared) for _ in names[1:])]
+    calls = [call(api.name, valueIn=value, result=it, **fixed) for it, value in zip(names, values, strict=True)]
     keep_answers(case, variant.slot(api.returns) if api.slots else get_dtype(api.returns), calls, names)
 
 

@@ -1,5 +1,7 @@
 """Comparisons and Select. A comparison into the register shows through GetCmpMask."""
 
+from dataclasses import replace
+
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.draft import Aims, Draft
 from conformance.strategies.families.elementwise import draw_saturation
@@ -13,7 +15,9 @@ from reference_model.machine.memory import BLOCK_BYTES
 
 def _compare(draft: Draft) -> None:
     draw_saturation(draft, "FLOAT")
-    draw_lanes(draft)
+    draw_lanes(draft, least_mask=8)
+    if draft.form.lanes == "bits":  # the register claims only the bytes whose lanes are all enabled
+        draft.set(lanes=draft.values["lanes"] | 0xFF << 8 * draft.choose.below(8))
     draft.keeps_defaults = True  # the strides of dst have no effect
 
 
@@ -25,28 +29,32 @@ def _select(draft: Draft) -> None:
 def _through_register(case: CaseBuilder, aims: Aims) -> None:
     own, target = case.variant, case.target.name
     reads = "dst" in own.api.operands
-    case.write(case.draft(case.choose.pick(variants("CompareToRegister", target)) if reads else own, aims))
+    compare = case.choose.pick(variants("CompareToRegister", target)) if reads else own
+    case.write(case.draft(compare, Aims() if reads else aims))
     case.deliver()
-    case.write(case.draft(own if reads else variants("GetCmpMask", target)[0], aims))
+    case.write(case.draft(own if reads else variants("GetCmpMask", target)[0], aims if reads else Aims()))
 
 
 def _by_register(draft: Draft) -> None:
     """The register gets random bits, the address of such bits, or a scalar many times over."""
     kernel, dtype, data = draft.kernel, draft.variant.slot(), None
-    draft.set(selMode=draft.choose.pick(("VSEL_CMPMASK_SPR", "VSEL_TENSOR_TENSOR_MODE")))
-    draft.aims = draft.aims.plus(selMode=draft.values["selMode"])  # though the vendor's CPU mode lacks the second
+    draft.insist(selMode=draft.choose.pick(("VSEL_CMPMASK_SPR", "VSEL_TENSOR_TENSOR_MODE")))  # the CPU mode lacks one
     draw_lanes(draft, 60)
     if "selMask" in draft.operands:
         data = fixed(draw_scalar(draft.choose, dtype).bits.to_bytes(dtype.size_of(1), "little") * dtype.elements_in(32))
     elif draft.values["selMode"] == "VSEL_TENSOR_TENSOR_MODE":
-        data = fixed(kernel.filled("selMask", "VECIN", BYTE, 16 * 64).offset.to_bytes(4, "little") * 8)
-    held = kernel.filled("held", "VECIN", draft.values.get("held_as", dtype), BLOCK_BYTES, data)
+        with kernel.at("end", "UB", size := 16 * max(draft.values["repeatTime"], 2)):  # where it needs every bit
+            data = fixed(kernel.filled("selMask", "VECIN", BYTE, size).offset.to_bytes(4, "little") * 8)
+    with kernel.at(draft.values.get("held_at", draft.aims.side_of("held")), "UB", BLOCK_BYTES):
+        held = kernel.filled("held", "VECIN", draft.values.get("held_as", dtype), BLOCK_BYTES, data)
     kernel.add()
     kernel.set(call("SetCmpMask", src=held))
 
 
 def _set_register(case: CaseBuilder, aims: Aims) -> None:
-    case.write(case.draft(case.governed(lambda it: True), aims.plus(held_as=case.variant.slot())))
+    side = aims.side_of("src")
+    aims = replace(aims, first="", last="").plus(held_as=case.variant.slot(), held_at=side)
+    case.write(case.draft(case.governed(lambda it: not side or "selMask" in it.api.operands), aims))
 
 
 SKETCHES = {

@@ -1,30 +1,28 @@
-"""A tensor that goes to the SPM buffer, and a part of it that comes back."""
+"""Copies to and from the SPM buffer, which is judged as any other result in GM."""
+
+from typing import Literal
 
 from conformance.strategies.builder import CaseBuilder
-from conformance.strategies.draft import Aims, NoRoomError
-from conformance.strategies.kernel import GM_BYTES, call
-from reference_model.machine.memory import BLOCK_BYTES
+from conformance.strategies.draft import Aims, Draft
+from conformance.strategies.kernel import GUARD_BYTES, call
+from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 
 
-def _there_and_back(case: CaseBuilder, aims: Aims) -> None:
-    choose, dtype = case.choose, case.variant.slot()
-    per_block, blocks = dtype.elements_in(BLOCK_BYTES), choose.between(1, 20)
-    first, back = choose.below(3), choose.between(1, blocks)
-    if "count" in aims.values:
-        blocks = back = max(aims.values["count"] // per_block, 1)
-    if "offset" in aims.values:
-        first, back = aims.values["offset"] // per_block, blocks
-    if blocks > 2048 or first * BLOCK_BYTES > GM_BYTES:
-        raise NoRoomError(f"{case.variant}: UB or GM is full")
-    case.cursors["UB"] = choose.below(1000) * BLOCK_BYTES
-    workspace = case.in_gm("parked", dtype, size := (first + blocks + 1) * BLOCK_BYTES, role="inout")
-    src = case.filled("src", "VECIN", dtype, blocks * BLOCK_BYTES)
-    dst = case.guarded("dst", "VECCALC", dtype, back * BLOCK_BYTES, None, dtype)
-    case.set(call("InitSpmBuffer", "count", workspace=workspace, bufferSize=size))
-    case.add(call("WriteSpmBuffer", "count", src=src, count=blocks * per_block, offset=first * per_block))
-    case.add(
-        call("ReadSpmBuffer", "count", dst=dst, count=back * per_block, offset=(first + blocks - back) * per_block)
-    )
+def _spill(draft: Draft) -> None:
+    """The copy ends where the buffer does, or within its last block."""
+    choose, dtype = draft.choose, draft.variant.slot()
+    per_block, room = dtype.elements_in(BLOCK_BYTES), draft.values.get("bufferSize")
+    count = draft.pick("count", min(choose.between(1, 20), (room or 1 << 10) // BLOCK_BYTES) * per_block)
+    offset = draft.pick("offset", dtype.elements_in(room) - count if room else choose.below(3) * per_block)
+    room = room or dtype.size_of(offset + count)
+    role: Literal["in", "inout"] = "inout" if "src" in draft.operands else "in"
+    workspace = draft.kernel.in_gm("parked", dtype, whole_blocks(room) + GUARD_BYTES, role=role)
+    draft.before.append(call("InitSpmBuffer", "count", workspace=workspace, bufferSize=room))
 
 
-SCENES = dict.fromkeys(("InitSpmBuffer", "WriteSpmBuffer", "ReadSpmBuffer"), _there_and_back)
+def _set_buffer(case: CaseBuilder, aims: Aims) -> None:
+    case.write(case.draft(case.governed(lambda it: it.signature == case.variant.signature), aims))
+
+
+SKETCHES = dict.fromkeys(("WriteSpmBuffer", "ReadSpmBuffer"), _spill)
+SCENES = {"InitSpmBuffer": _set_buffer}

@@ -1,7 +1,9 @@
 """The setters of the vector unit. Each shows its effect through a call that it governs."""
 
+from collections.abc import Iterator
+
 from conformance.strategies.builder import CaseBuilder, shown_by
-from conformance.strategies.draft import Aims, NoRoomError
+from conformance.strategies.draft import Aims
 from conformance.strategies.families.elementwise import saturation_switch
 from conformance.strategies.families.scalars import keep_answers
 from conformance.strategies.kernel import call
@@ -11,14 +13,20 @@ from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.record import Call
 from specs import get_dtype
 
+_LONG_MASK = 1 << 13  # more lanes than this go to a fill, which has one operand
+
 
 def _mask(case: CaseBuilder, aims: Aims) -> None:
+    """After another setter, the mask leaves the high word empty, and the type has lanes there."""
     form, by_words = case.variant.form_name.removesuffix("-words"), case.variant.form.overload == "words"
-    if (length := aims.values.get("len")) is not None:
-        if not 0 <= length <= (1 << 16 if case.variant.form_name == "counter" else 128):
-            raise NoRoomError(f"{case.variant}: no call takes {length} lanes")
-        aims = aims.plus(lanes=length)
-    case.write(case.draft(case.governed(lambda it: it.form_name == form), aims.plus(by_words=by_words)))
+    if not (length := aims.values.get("len", case.choose.between(1, 64) * ("after" in aims.values))):
+        governed = case.governed(lambda it: it.form_name == form)
+    else:
+        operands, aims = 1 if length > _LONG_MASK else 3, aims.plus(lanes=length)
+        governed = case.governed(
+            lambda it: it.form_name == form and widest(it).bits == 16 and len(it.api.operands) <= operands
+        )
+    case.write(case.draft(governed, aims.plus(by_words=by_words)))
 
 
 def _reads_mask(variant: Variant) -> bool:
@@ -39,12 +47,21 @@ def _normal_mode(case: CaseBuilder, aims: Aims) -> None:
     case.write(draft)
 
 
+def _states(case: CaseBuilder, aims: Aims, first: bool) -> Iterator[bool]:
+    """Where the setting must change, the other one follows."""
+    yield first
+    if "changed" in aims.values:
+        case.deliver()
+        yield not first
+
+
 def _saturation(case: CaseBuilder, aims: Aims) -> None:
     switch = case.variant.form_name
-    on = aims.values.get("enableSat", case.choose.one_in(4) == (switch == "CAST"))
-    draft = case.draft(case.governed(lambda it: saturation_switch(it) == switch), aims.plus(saturation=(switch, on)))
-    draft.before.insert(0, call("SetSaturationFlag", enableSat=not on, mode=switch))
-    case.write(draft)
+    for on in _states(case, aims, aims.values.get("enableSat", case.choose.one_in(4) == (switch == "CAST"))):
+        governed = case.governed(lambda it: saturation_switch(it) == switch)
+        draft = case.draft(governed, aims.plus(saturation=(switch, on)))
+        draft.before.insert(0, call("SetSaturationFlag", enableSat=not on, mode=switch))
+        case.write(draft)
 
 
 def _ctrl(value: int) -> Call:
@@ -52,11 +69,12 @@ def _ctrl(value: int) -> Call:
 
 
 def _set_ctrl(case: CaseBuilder, aims: Aims) -> None:
-    on, governed = not case.choose.one_in(4), case.governed(lambda it: saturation_switch(it) == "FLOAT")
-    draft = case.draft(governed, aims.plus(saturation=("FLOAT", not on)))
-    draft.before.append(_ctrl(int(not on)))
-    draft.after.append(_ctrl(1))
-    case.write(draft)
+    for wraps in _states(case, aims, bool(aims.values.get("value", case.choose.one_in(4)))):
+        governed = case.governed(lambda it: saturation_switch(it) == "FLOAT")
+        draft = case.draft(governed, aims.plus(saturation=("FLOAT", wraps)))
+        draft.before.append(_ctrl(int(wraps)))
+        draft.after.append(_ctrl(1))
+        case.write(draft)
 
 
 def _get_flag(case: CaseBuilder, aims: Aims) -> None:

@@ -13,24 +13,26 @@ families:
 apis:
   SetAtomicAdd:
     family: atomic
-    facts: {operation: Add}
+    facts: {operation: Add, register: atomic}
     summary: Later copies to GM add to what is there.
     page: 原子操作/SetAtomicAdd.md
     types: {910a: [float], 310p: [half, float, int16_t], a2: [half, bfloat16_t, float, int8_t, int16_t, int32_t]}
+    out_of_reach: {repeats the same call: [after == 'SetAtomicAdd' and target.name == '910a']}
   SetAtomicMax:
     family: atomic
-    facts: {operation: Max}
+    facts: {operation: Max, register: atomic}
     summary: Later copies to GM keep the larger value.
     page: 原子操作/SetAtomicMax(ISASI).md
   SetAtomicMin:
     family: atomic
-    facts: {operation: Min}
+    facts: {operation: Min, register: atomic}
     summary: Later copies to GM keep the smaller value.
     page: 原子操作/SetAtomicMin(ISASI).md
   SetAtomicNone:
     family: launch
     aliases: [DisableDmaAtomic]
-    facts: {operation: ""}
+    facts: {operation: "", register: atomic}
+    out_of_reach: {repeats the same call: [after == 'SetAtomicNone']}
     summary: Later copies to GM overwrite again.
     page: 原子操作/DisableDmaAtomic.md
   SetAtomicType:
@@ -43,7 +45,9 @@ apis:
     parameters: {T: {type: typename, compile_time: true}}
     overloads: {plain: [T]}
     forms: {plain: {overload: plain}}
+    facts: {register: atomic}
     rules: [api-on-target, type-supported]
+    out_of_reach: {"with no mode on, it starts one whose operation is unknown": [after == 'SetAtomicNone']}
     notes:
       - The same bits hold the type and turn the mode on. So with no mode on, it starts one whose operation is unknown.
         The model adds, and warns at the next copy to GM.

@@ -41,6 +41,7 @@ apis:
       out-count: {overload: count, route: &out {src: L1, dst: GM, pipe: MTE3}, targets: [a2]}
       out-params: {overload: params, route: *out, targets: [a2]}
     rules: [copy-rounds-down, empty-call, uninitialised-to-gm]
+    out_of_reach: {"is less than a block, which leaves no result to judge": [T.size_of(count) < 32]}
     cpu_checks: [{parameters: [count], multiple: widest.elements_in(32), source: kernel_operator_data_copy_intf_impl.h}]
 
   DataCopyNd2Nz:

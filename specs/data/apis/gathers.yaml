@@ -38,7 +38,7 @@ apis:
     operands:
       dst: {access: write, repeat_stride: dstRepStride}
       src: {access: read}
-      srcOffset: {access: read, type: uint32_t}
+      srcOffset: {access: read, type: uint32_t, points_into: src}
     parameters:
       srcBaseAddr: {type: uint32_t, unit: bytes}
       dstRepStride: {type: uint16_t, unit: blocks, kept_bits: {310p: 8}}
@@ -52,12 +52,16 @@ apis:
       bits: {overload: bits, lanes: bits}
     effects: [{overloads: [count], counter_mode: unsupported}]
     rules: [gather-offset, gather-outside, disjoint-operands, field-truncated]
+    out_of_reach:
+      the page asks for a whole number of elements: [srcBaseAddr % T.size_of(1)]
+      the source passes it on in 8 bits, as field-truncated says:
+        [dstRepStride > 255 and target.name == '310p', count >= 256 * T.elements_in(256)]
   Gatherb:
     family: to-blocks
     summary: Block i of dst = the block at byte srcOffset[i] of src
     page: Memory矢量计算/离散与聚合/Gatherb(ISASI).md
     types: {a2: [uint16_t, uint32_t]}
-    operands: {srcOffset: {access: read, type: uint32_t}}
+    operands: {srcOffset: {access: read, type: uint32_t, points_into: src}}
     parameters:
       dstBlkStride: {type: uint8_t, unit: blocks, default: 1}
       dstRepStride: {type: uint8_t, unit: blocks, default: 8}
@@ -75,6 +79,7 @@ apis:
     overloads: {fixed: [dst, src0, src1Pattern, reduceMode, mask, GatherMaskParams, rsvdCnt]}
     forms: {fixed: {overload: fixed}}
     rules: [gather-pattern]
+    out_of_reach: {a fixed pattern has no stride: [src1RepeatStride >= 0]}
   GatherMaskByTensor:
     family: gather-mask
     written_as: GatherMask
@@ -98,7 +103,7 @@ apis:
     operands:
       dst: {access: write, block_stride: dstBlkStride}
       src: {access: read}
-      srcOffset: {access: read, type: uint32_t}
+      srcOffset: {access: read, type: uint32_t, points_into: src}
       weights: {access: read}
       sharedTmpBuffer: {access: scratch, type: uint8_t}
     parameters:

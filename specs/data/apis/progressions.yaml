@@ -25,6 +25,12 @@ apis:
       - {overloads: [mask], within: repeat, mask: unknown, counter_mode: unsupported, ends_with: [V_V]}
       - {counter_mode: unsupported, ends_with: [V_V]}
     rules: [index-sequence]
+    out_of_reach:
+      &abnormal nothing is claimed of numbers that are not normal: ["firstValue in ('subnormal', 'inf', '-inf', 'NaN')"]
+      the source goes wrong for it, and nothing is claimed: [mask < T.elements_in(32), mask > T.elements_in(256)]
+      float does not hold it, and nothing is claimed: [T.name == 'int32_t' and firstValue == 'greatest']
+      the source takes it as 1: [repeatTime == 0]
+      &rounds half does not hold so many whole numbers in a row: &long [T.name == 'half' and count > 4096]
     notes:
       - Scalar code stores the first block, or with a mask of bits the first repeat. An S_V flag follows, and vector
         steps add the rest. No barrier follows the partial last repeat of a count.
@@ -55,6 +61,9 @@ apis:
       sizes: void GetArangeMaxMinTmpSize(uint32_t& most_space, uint32_t& least_space)
       old-sizes: void Get{}MaxMinTmpSize(uint32_t& most_space, uint32_t& least_space)
     rules: [index-sequence]
+    out_of_reach:
+      *abnormal : ["firstValue in ('subnormal', 'inf', '-inf', 'NaN')", "diffValue in ('subnormal', 'inf', '-inf', 'NaN')"]
+      *rounds : *long
     notes:
       - Scalar code stores the first block. An S_V flag follows, and vector steps add the rest. For one block CANN 8.1
         sets no flag at all; the model follows 9.1, and the cases suit both.

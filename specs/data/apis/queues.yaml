@@ -64,6 +64,7 @@ apis:
     overloads: {plain: [name, position, depth]}
     forms: {ordinary: {overload: plain}, in-place: {overload: plain}, prefetch: {overload: plain}}
     rules: [queue-position, queue-full, queue-form, pipe-race]
+    out_of_reach: &depths {"counts tensors, of which a TPipe has at most 64": [not 0 <= depth <= 64]}
     notes: ["The page does not list VECCALC. Such a queue synchronises as TQueBind<VECIN, VECOUT> does."]
   TQueBind:
     family: framework
@@ -72,6 +73,7 @@ apis:
     page: 资源管理/Pipe和Que框架/TQueBind/TQueBind简介.md
     overloads: {plain: [name, srcPosition, dstPosition, depth]}
     forms: {copy: {overload: plain}, compute: {overload: plain}}
+    out_of_reach: *depths
     rules: [queue-position, pipe-race]
   TBuf:
     family: framework
@@ -106,6 +108,7 @@ apis:
     forms: {queue: {overload: queue}, buffer: {overload: buffer}, pooled: {overload: queue}}
     rules: [buffer-size-range, block-limit, memory-capacity, tensor-extent, pool-initialised, pool-capacity,
             pool-memory, pool-slots, pool-in-place, event-ids-exhausted]
+    out_of_reach: {breaks block-limit: [num > 64]}
   InitBufPool:
     family: framework
     summary: Gives a pool its memory, padded to 32 bytes, or the start and whole length of another pool.
@@ -180,6 +183,9 @@ apis:
       offset: {type: uint32_t, unit: bytes}
     overloads: {whole: [que, result], part: [que, result, len, offset]}
     forms: {whole: {overload: whole}, part: {overload: part}}
+    out_of_reach:
+      the page asks for whole blocks: [offset % 32]
+      leaves no result to judge: [len == 0, "offset == target.memories['L1'].size"]
     rules: [tensor-extent]
   InitStartBufHandle:
     family: queue-call

@@ -181,12 +181,12 @@ apis:
       - With a mask and more repeats than a repeat has lanes, the last step is a vector one, and no flag follows it.
   ReduceMax:
     family: extreme-of-all
-    facts: {<<: *max, picks_among_all_lanes: true}
+    facts: {<<: *max, picks_among_all_lanes: true, finds_index: true}
     summary: dst[0] = the largest enabled element
     page: Memory矢量计算/归约计算/ReduceMax.md
   ReduceMin:
     family: extreme-of-all
-    facts: {<<: *min, picks_among_all_lanes: true}
+    facts: {<<: *min, picks_among_all_lanes: true, finds_index: true}
     summary: dst[0] = the smallest enabled element
     page: Memory矢量计算/归约计算/ReduceMin.md
   GetReduceRepeatSumSpr:
@@ -218,5 +218,6 @@ apis:
       result: {type: name, default: ""}
     overloads: {plain: [maxMinValue, maxMinIndex, T, result]}
     forms: {plain: {overload: plain}}
+    facts: {finds_index: true}
     rules: [api-on-target, type-supported, extreme-held]
     notes: ["The bits of the index are an unsigned integer. After ReduceMax or ReduceMin it is undefined."]

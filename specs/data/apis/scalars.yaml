@@ -10,6 +10,7 @@ families:
       index: {type: uint32_t, unit: elements}
     forms: {plain: {overload: plain}}
     rules: [memory-capacity, tensor-extent]
+    out_of_reach: {takes more GM than a case may have: [T.size_of(index + 1) > case_gm_bytes]}
 
   scalar-function:
     executor: scalar

@@ -42,6 +42,9 @@ apis:
     rules: [compare-mode, compare-rounds-down]
     cpu_checks: &whole-repeats
       - {parameters: [count], multiple: widest.elements_in(256), source: impl/basic_api/kernel_operator_vec_cmpsel_intf_impl.h}
+    out_of_reach: &no-effect
+      is less than a repeat, which leaves no result to judge: [U.size_of(count) < 256]
+      has no effect, as the bits lie end to end: [dstBlkStride >= 0, dstRepStride >= 0]
     notes: &compare-notes
       - The mask has no effect and is not stored, and the bits of the repeats lie end to end whatever the strides of dst.
       - NE is false when an operand is NaN, unlike IEEE 754.
@@ -67,6 +70,7 @@ apis:
     effects: [{mask: unchanged}]
     rules: [compare-mode, compare-rounds-down]
     cpu_checks: *whole-repeats
+    out_of_reach: *no-effect
     notes: *compare-notes
   CompareToRegister:
     family: masked-binary
@@ -81,6 +85,9 @@ apis:
       register-mask: [src0, src1, cmpMode, mask, BinaryRepeatParams, isSetMask]
       register-bits: [src0, src1, cmpMode, maskWords, BinaryRepeatParams, isSetMask]
     forms: {mask: {overload: register-mask, lanes: continuous}, bits: {overload: register-bits, lanes: bits}}
+    out_of_reach:
+      fills no byte of the register, which leaves no result to judge: [mask < 8]
+      the call has one repeat and no dst: [dstBlkStride >= 0, dstRepStride >= 0, src0RepStride >= 0, src1RepStride >= 0]
     notes: [A byte of the register that has a disabled lane, or no lane, is undefined.]
   GetCmpMask:
     family: vector-unit
@@ -171,4 +178,5 @@ apis:
     overloads: {held-scalar: [dst, selMask, src0, repeatTime, BinaryRepeatParams]}
     forms: {register-mask: {overload: held-scalar, lanes: continuous, register: true},
             register-bits: {overload: held-scalar, lanes: bits, register: true}}
+    out_of_reach: {the call has no src1: [src1BlkStride >= 0, src1RepStride >= 0]}
     notes: ["The vendor fills the register with the scalar. If its elements differ, no page says which is taken."]

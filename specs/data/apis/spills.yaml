@@ -18,6 +18,9 @@ families:
       dstStride: {type: uint16_t, unit: blocks, default: 0}
     structs: {DataCopyParams: [blockCount, blockLen, srcStride, dstStride]}
     rules: [operand-alignment, tensor-extent, field-range, spm-set]
+    out_of_reach:
+      is less than a block, which leaves no result to judge: [T.size_of(count) < 32]
+      takes more GM than a case may have: [T.size_of(offset) >= case_gm_bytes]
     notes: ["The page has the offset in bytes, and the source counts elements. A count is rounded down to whole blocks."]
 
 apis:
@@ -30,6 +33,9 @@ apis:
     parameters: {bufferSize: {type: int32_t, unit: bytes}}
     overloads: {count: [workspace, bufferSize]}
     governs: [WriteSpmBuffer, ReadSpmBuffer]
+    out_of_reach:
+      is less than a block, which leaves no result to judge: [bufferSize < 32]
+      takes more GM than a case may have: [bufferSize > case_gm_bytes]
     notes: ["The form with no workspace, which takes L1 on 910a and 310p, is not modelled."]
   WriteSpmBuffer:
     family: spill-copy

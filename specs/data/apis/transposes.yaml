@@ -57,6 +57,10 @@ apis:
       work_space: needs_space * (cSize + 2 if to_nhwc else 2 * cSize + 1) * (1024 if T.bits == 8 else 512)
       channel_repeats: cSize if needs_space and to_nhwc else 0
     rules: [transpose-shape, transpose-space, transpose-type, field-truncated]
+    out_of_reach:
+      breaks transpose-shape beside any other side:
+        - hSize * T.elements_in(32) // gcd(hSize, T.elements_in(32)) > 4095
+        - wSize * T.elements_in(32) // gcd(wSize, T.elements_in(32)) > 4095
   TransDataTo5HD:
     family: vector-unit
     exempt_from: {operand-position: []}
@@ -70,8 +74,8 @@ apis:
       "310p, a2": [float, int32_t, uint32_t]
     parameters:
       T: {type: typename, compile_time: true}
-      dstList: {type: "uint64_t[16]", unit: UB addresses}
-      srcList: {type: "uint64_t[16]", unit: UB addresses}
+      dstList: {type: "uint64_t[16]", unit: UB addresses, points_into: UB}
+      srcList: {type: "uint64_t[16]", unit: UB addresses, points_into: UB}
       dstHighHalf: {type: bool, default: false}
       srcHighHalf: {type: bool, default: false}
       repeatTimes: {type: uint8_t, unit: repeats, default: 1}
@@ -80,6 +84,7 @@ apis:
     structs: {TransDataTo5HDParams: [dstHighHalf, srcHighHalf, repeatTimes, dstRepStride, srcRepStride]}
     overloads: {addresses: [dstList, srcList, TransDataTo5HDParams, T]}
     forms: {addresses: {overload: addresses}}
+    out_of_reach: {leaves no result to judge: [repeatTimes == 0]}
     notes:
       - If a repeat reads what an earlier one wrote, nothing is claimed of the result.
       - A lone repeat starts one stride in. Several start at the addresses given.

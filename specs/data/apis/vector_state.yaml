@@ -27,17 +27,24 @@ apis:
       len: [len, T, maskMode]
       words: [maskHigh, maskLow, T, maskMode]
     forms:
-      register-mask: {overload: len}
-      register-bits: {overload: words}
-      counter: {overload: len, targets: [310p, a2]}
-      counter-words: {overload: words, targets: [310p, a2]}
+      register-mask: {overload: len, args: &normal {maskMode: NORMAL}}
+      register-bits: {overload: words, args: *normal}
+      counter: {overload: len, targets: [310p, a2], args: &counter {maskMode: COUNTER}}
+      counter-words: {overload: words, targets: [310p, a2], args: *counter}
+    facts: {register: mask}
     rules: [count-range, register-not-set]
+    out_of_reach:
+      leaves no result to judge: [len == 0]
+      the register has 128 bits: [maskMode == 'NORMAL' and len > 128]
+      so many lanes do not fit UB without a stride of 0: [2 * len > target.scratch_start]
     notes:
       - The high word comes first here, but last in an API's own mask array.
   ResetMask:
     family: mask-mode
     summary: Sets every bit of the mask register.
     page: Memory矢量计算/掩码操作/ResetMask.md
+    facts: {register: mask}
+    out_of_reach: {repeats the same call: [after == 'ResetMask']}
     notes: [The page leaves out 910a. The page of SetVectorMask requires the call there and the source has it.]
   SetMaskCount:
     family: mask-mode
@@ -74,9 +81,9 @@ apis:
       enableSat: {type: bool}
     overloads: {plain: [enableSat, mode]}
     forms:
-      FLOAT: {overload: plain}
-      INT: {overload: plain}
-      CAST: {overload: plain}
+      FLOAT: {overload: plain, args: {mode: FLOAT}}
+      INT: {overload: plain, args: {mode: INT}}
+      CAST: {overload: plain, args: {mode: CAST}}
     governs: [Add, Sub, Mul, Muls, FusedMulAdd, Cast]
     notes: [The page omits INT. The a2 source accepts it.]
   GetSaturationFlag:

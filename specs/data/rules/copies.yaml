@@ -108,7 +108,7 @@ rules:
     kind: range
     parameters: [leftPadding, rightPadding]
     max: T.elements_in(32)
-    when: blockCount and blockLen
+    when: has_work
     targets: [a2]
     statement: leftPadding and rightPadding count elements, and each takes at most 32 bytes.
     evidence: documented
@@ -117,7 +117,7 @@ rules:
     kind: choice
     parameters: [paddingValue]
     choices: [0]
-    when: isPad and T.bits == 64 and blockCount and blockLen
+    when: isPad and T.bits == 64 and has_work
     targets: [a2]
     statement: A 64-bit type is padded with 0 only.
     evidence: documented

@@ -40,7 +40,8 @@ rules:
     kind: capacity
     clauses:
       - {parameters: [vROffset], multiple: 16, max: 4080}
-      - {parameters: [hRepeat], max: "min(31, 255 // max(vRepeat, 1))"}
+      - {parameters: [hRepeat], max: 31}
+      - {parameters: [hRepeat], max: "255 // max(vRepeat, 1)"}
       - {parameters: [weights.size], min: "2 * round_up(weight_count, 8)", max: 4095}
       - {parameters: [sharedTmpBuffer.size], min: work_space}
     statement: >-

@@ -93,8 +93,8 @@ def draw_program(case: CaseBuilder, aims: Aims) -> Template:
     dtype = variant.slot() if variant.signature else None
     if dtype and dtype.bits == 4:
         return _packed_trait(case)
-    if "index" in aims.values:
-        return far_element(case, aims.values["index"])
+    if "index" in aims.values or "value" in aims.values:
+        return far_element(case, aims.values.get("index", 1), aims.values.get("value"))
     if not aims.values.keys().isdisjoint(AIMED):
         return draw_neighbours(case, aims.values)
     given = {it.name: aims.values[it.name] for it in fields(Needs) if it.name in aims.values}

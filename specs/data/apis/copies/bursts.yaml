@@ -49,6 +49,7 @@ apis:
             count-range, burst-count-range, burst-field-range, burst-nonzero, copy-overlap, copy-rounds-down,
             empty-call, uninitialised-to-gm, slice-dimensions, slice-bounds, slice-bursts, slice-ub-alignment,
             slice-shape-known, slice-gm-gap]
+    out_of_reach: {"is less than a block, which leaves no result to judge": [T.size_of(count) < 32]}
     notes:
       - srcStride and dstStride (now also srcGap and dstGap) are gaps, from the end of a burst to the next.
       - A SliceInfo is {startIndex, endIndex, stride, burstLen, shapeValue}, and entry 0 is the innermost

@@ -41,6 +41,9 @@ apis:
         ndNum > 1 or srcNdMatrixStride or dstNzMatrixStride
       a copy to UB as Nz with gaps between the rows: dstNzNStride > 1 or (nValue > 255 and srcDValue != dValue)
       a copy to UB as Nz whose rows are not whole blocks: T.size_of(dValue) % 32
+    out_of_reach:
+      counts only with several matrices or with gaps between the rows, which are not modelled:
+        [srcNdMatrixStride == 0, dstNzMatrixStride == 0, dstNzNStride == 1]
     notes: [This is the vendor's software. It is modelled where that agrees with the page.]
   DataCopyNz2Nd:
     family: fractal-copy
@@ -66,4 +69,6 @@ apis:
       - {parameters: ["256 * srcNdMatrixStride % widest.size_of(nValue)"], max: 0, when: ndNum > 1,
          source: DataCopyUB2GMNZ2NDImpl in dav_c220/kernel_operator_data_copy_impl.h}
     rules: [operand-position, nz2nd-whole-strips]
+    out_of_reach:
+      is less than a row, so it writes the same bytes twice: [dstDStride < 16, dstNdMatrixStride < 16]
     notes: [The page asks for strides of at least 1 between matrices. The source takes 0.]

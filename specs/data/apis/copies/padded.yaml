@@ -16,6 +16,7 @@ families:
     forms:
       pad-in: {overload: pad-in, route: {src: GM, dst: UB, pipe: MTE2}}
       pad-out: {overload: pad-out, route: {src: UB, dst: GM, pipe: MTE3}}
+    derived: {has_work: blockCount and blockLen}
     rules: [pad-length, pad-size, pad-wide-value, uninitialised-to-gm]
     cpu_checks: [{parameters: [dst.size, src.size], multiple: 32, source: impl/basic_api/utils/kernel_check_data_copy_overflow.h}]
     notes:
@@ -54,6 +55,9 @@ apis:
     overloads:
       pad-in: [dst, src, DataCopyExtParams, DataCopyPadExtParams]
       pad-out: [dst, src, DataCopyExtParams]
+    out_of_reach:
+      is reserved, and the page gives it no value but 0: [rsv > 0]
+      breaks pad-wide-value wherever it is used: [T.bits == 64 and paddingValue != '0']
   DataCopyPadShort:
     family: padded
     written_as: DataCopyPad

@@ -1,0 +1,30 @@
+"""Puts another setter of the same register before the one under test, which must undo all that it did."""
+
+from collections.abc import Sequence
+
+from conformance.strategies.choices import Chooser
+from conformance.strategies.kernel import call
+from conformance.strategies.variants import Variant, variants
+from reference_model.record import Call
+from specs import get_api
+
+_WORD = (1 << 64) - 1
+# Each sets all the bits that it may.
+_FULLEST = (
+    call("SetVectorMask", "words", maskHigh=_WORD, maskLow=_WORD, T="half"),
+    call("SetLoadDataRepeat", repeatStride=0xFFFF, repeatTime=0xFF, repeatMode=1),
+    call("SetLoadDataBoundary", boundaryValue=(1 << 19) - 32),
+)
+
+
+def _unlike(choose: Chooser, own: Call, sibling: str, target: str) -> Call:
+    if "T" in get_api(sibling).slots:
+        types = [it.slot().name for it in variants(sibling, target)]
+        return call(sibling, T=choose.pick([it for it in types if it != own.args.get("T")] or types))
+    return next((it for it in _FULLEST if it.api == sibling), call(sibling))
+
+
+def after_sibling(choose: Chooser, calls: Sequence[Call], variant: Variant, sibling: str) -> list[Call]:
+    """The calls, with the sibling before the first call of the API."""
+    at = next(at for at, it in enumerate(calls) if it.api == variant.api.name)
+    return [*calls[:at], _unlike(choose, calls[at], sibling, variant.target.name), *calls[at:]]
