@@ -27,7 +27,7 @@ from golden.verdicts.reruns import in_batches, remade
 from reference_model import RuleError
 from reference_model.alternatives import followed_profile
 from reference_model.profiles import Profile
-from reference_model.runner import expectations_of, run_case
+from reference_model.runner import among_many_cases, expectations_of, run_case
 from specs import UsageError
 
 if TYPE_CHECKING:
@@ -98,9 +98,8 @@ def save_run(run: "NativeRun", path: str | PathLike[str]) -> str:
 def golden_of(run: "NativeRun", name: str) -> Golden:
     if run.case is None or run.outputs is None:
         raise UsageError("this run was not recorded; pass record=True to run_kernel")
-    gc.collect()  # a machine lies in cycles, and may hold most of the process's memory
+    gc.collect()  # the kernel's machine lies in cycles, and may hold most of the process's memory
     outcome = run_case(run.case, expectations=True)
-    gc.collect()
     # Past its limit the model does not follow pointers, so replaying the calls would miss their writes.
     unseen = [
         name
@@ -115,6 +114,7 @@ def golden_of(run: "NativeRun", name: str) -> Golden:
     return Golden(name, run.case, outcome.expected)
 
 
+@among_many_cases()
 def _packed(make: Task[Iterable[Golden]], profile: Profile | None) -> tuple[Batch, Counter[str]]:
     """A profile changes no case, only what is expected of it, so that one run of a device can be judged either way."""
     counts = Counter[str]()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model import instructions
 from reference_model.arithmetic.pooling import Pool
@@ -16,12 +17,13 @@ from reference_model.execution.stacking import Stack, stack_of
 from reference_model.expectations.claims import Expected, in_one
 from reference_model.expectations.ledger import Ledger
 from reference_model.machine.core import Core, Device
+from reference_model.machine.hazards import NoHistory
 from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Step
 from reference_model.machine.signals import Blocked, deadlock
 from reference_model.numerics.formats import Bytes
 from reference_model.record import Buffer, Call, Case
-from specs import UsageError, get_dtype, get_target
+from specs import UsageError, get_api, get_dtype, get_target
 from specs.schema import DType
 
 _STRETCH_BYTES = 1 << 22
@@ -48,6 +50,19 @@ def _data(buffer: Buffer) -> bytes:
 
 def _load(memory: Memory, buffer: Buffer) -> None:
     memory.reset(None if buffer.role == "out" else _data(buffer))
+
+
+def _runs_as_written(case: Case) -> bool:
+    """Whether it has one vector core, on which only the flags of its staging order the calls."""
+    tested = {case.api, *(it.api for core in case.cores for it in core.calls if not it.staging)}
+    is_alone = [it.kind for it in case.cores] == ["vector"]
+    return is_alone and all(it and get_api(it).executor not in ("program", "cores") for it in tested)
+
+
+def _without_flags(case: Case) -> Case:
+    (core,) = case.cores
+    calls = tuple(it for it in core.calls if get_api(it.api).family != "sync")
+    return replace(case, cores=(replace(core, calls=calls),))
 
 
 def issue_calls(device: Device, case: Case) -> None:
@@ -88,7 +103,7 @@ class CheckedCase:
 
     def __init__(
         self, case: Case, *, expectations: bool, auto_sync: bool = True, quiet: bool = False,
-        shared: tuple[Ledger, Pool] | None = None,
+        shared: tuple[Ledger, Pool] | None = None, has_no_race: bool = False,
     ) -> None:  # fmt: skip
         self._case = case
         self._loaded: Case | None = case  # whose data lies in GM, as the checks change none of it
@@ -99,6 +114,8 @@ class CheckedCase:
         if shared:
             self.device.ledger, self.device.pool = shared
         weakref.finalize(self, _dismantle, self.device, self._steps)
+        if has_no_race and _runs_as_written(case):
+            self.device.history, case = NoHistory(), _without_flags(case)
         issue_calls(self.device, case)
 
     def fits(self, case: Case) -> bool:

@@ -28,6 +28,7 @@ from reference_model import Expected
 from reference_model.numerics import formats
 from reference_model.numerics.formats import POISON, Array, Bytes, Mask
 from reference_model.profiles import DEVICE, Profile
+from reference_model.runner import among_many_cases
 from specs import UsageError
 
 Remaking = Callable[[], list[Golden]]
@@ -47,6 +48,7 @@ def _here(tasks: Iterable[Remaking]) -> Iterator[list[Golden]]:
     return (task() for task in tasks)
 
 
+@among_many_cases()
 def judge(
     file: GoldenFile,
     results: Results,

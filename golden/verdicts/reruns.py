@@ -74,7 +74,7 @@ def in_batches(goldens: Iterable[Golden]) -> Iterator[list[Golden]]:
 def remade(goldens: Sequence[Golden], profile: Profile | None) -> list[Golden]:
     """As `expected_on` has them. A case that breaks a rule stays as it is; the rule may be newer than its file."""
     with following(profile):
-        outcomes = [it for _, it in expectations_of(it.case for it in goldens)]
+        outcomes = [it for _, it in expectations_of((it.case for it in goldens), have_no_race=True)]
     found = list(goldens)
     for at, (golden, outcome) in enumerate(zip(goldens, outcomes, strict=True)):
         with suppress(RuleError):

@@ -102,3 +102,10 @@ class History:
     def size(self) -> int:
         """Ranges remembered."""
         return sum(len(seen.ranges()) for by_pipe in self._accesses.values() for seen in by_pipe.values())
+
+
+class NoHistory(History):
+    """For calls that are known to have no race."""
+
+    def record(self, instruction: Instruction, region: Region, kind: AccessKind) -> None:
+        pass

@@ -39,6 +39,12 @@ def test_cases_that_run_at_once_expect_what_they_do_alone(api, target):
         assert expected == alone(case)
 
 
+@pytest.mark.parametrize("api", ["Add", "Tanh", "ReduceSum", "DataCopyPad", "GetValue", "LayerNorm", "TQue", "Mmad"])
+def test_a_case_that_is_known_to_have_no_race_expects_the_same(api):
+    for case, expected in expectations_of(seeded_cases(api, "a2", 3, range(8)), have_no_race=True):
+        assert expected == alone(case)
+
+
 def test_only_work_that_goes_by_lane_runs_at_once(stacked):
     list(expectations_of(seeded_cases("ReduceSum", "a2", 0, range(16))))
     assert not stacked
