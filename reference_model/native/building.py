@@ -13,8 +13,9 @@ from reference_model.native.toolchain import OWN_FOLDER, Toolchain, digest, fini
 _RUNTIME = OWN_FOLDER / "runtime.cpp"
 # Those of namespace ascheck, whose names start in lower case. Both halves of a mixed kernel use the same ones.
 _SHARED_VARIABLES = "{ _ZN7ascheck[0-9][a-jl-z]*E; _ZN7ascheck[0-9][0-9][a-jl-z]*E; };"
-# The vendor's compiler lets a constexpr function set a value later, which g++ allows from C++20 on.
-_LEFT_UNSET = re.compile(r"(?:initialized by mem-initializer|uninitialized variable '\w+') in 'constexpr'")
+# The vendor's compiler has two things of C++20: a constexpr function may set a value late, and `Add<half>(x, ...)` is
+# looked for in the namespace of x.
+_NEEDS_CXX20 = re.compile(r"(?:mem-initializer|uninitialized variable '\w+') in 'constexpr'|did you mean 'AscendC::")
 
 
 @cache
@@ -60,9 +61,18 @@ def refuse(tools: Toolchain, text: str, absent: str) -> NoReturn:
     raise explain(absent + finish(tools.start(["-fsyntax-only", "kernel.ii"])).complaint, text=text)
 
 
+def _flag_for(complaint: str) -> str | None:
+    """What makes g++ take a source that the vendor's compiler takes."""
+    if _NEEDS_CXX20.search(complaint):
+        return "-std=gnu++20"
+    # A member may have the name of something outside its class. The flag would also hide other errors.
+    errors = re.findall(r"error: .*", complaint)
+    return "-fpermissive" if errors and all("changes meaning" in it for it in errors) else None
+
+
 def _run_together(tools: Toolchain, jobs: list[list[str]]) -> None:
     endings = [finish(it) for it in [tools.start(job) for job in jobs]]
     for job, first in zip(jobs, endings, strict=True):
-        ended = finish(tools.start([*job, "-std=gnu++20"])) if _LEFT_UNSET.search(first.complaint) else first
+        ended = finish(tools.start([*job, flag])) if (flag := _flag_for(first.complaint)) else first
         if ended.complaint:
             raise explain(ended.complaint, text=(tools.work / "kernel.ii").read_text("utf-8", "replace"))

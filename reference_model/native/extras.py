@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from reference_model.native import intrinsics
+from reference_model.native.scopes import head_of, is_in_a_namespace
 from reference_model.native.toolchain import OWN_FOLDER
 
 PLACE = "namespace ascheck_extras {}"  # in kernel_operator.h
@@ -12,6 +13,8 @@ _FOLDER = OWN_FOLDER / "include" / "ascheck" / "extras"
 # These files join text that is already preprocessed, so they have no directive. Each such line starts a part.
 _PART = re.compile(r"^// For (.+):\n", re.MULTILINE)
 _BEFORE_A_DECLARED_NAME = r"(?<![\w.])(?!return\b|else\b|case\b|do\b)(?:\w+|>)\s+"
+# Kernels have a template of this name for two values of one type, and count on the vendor's for the rest.
+_BESIDE_TEMPLATES = ("CeilDiv",)
 _CONSTANTS: dict[str, dict[str, object]] = {
     "uint8_t": {
         "B8_BYTE_SIZE": 1, "B16_BYTE_SIZE": 2, "B32_BYTE_SIZE": 4, "B64_BYTE_SIZE": 8, "B16_DATA_NUM_PER_BLOCK": 16,
@@ -62,7 +65,7 @@ def _intrinsics() -> dict[str, str]:
 
 
 def declarations_for(code: str, words: Collection[str]) -> str:
-    """`words` are those of the code. A name that the source declares itself stays its own."""
+    """`words` are those of the code. A name that the source declares in a namespace stays its own."""
 
     def is_wanted(name: str) -> bool:
         if name not in words:
@@ -72,7 +75,11 @@ def declarations_for(code: str, words: Collection[str]) -> str:
         )
         if name in _intrinsics() and not re.search(rf"\b{name}\s*\(", code):
             return False
-        return not re.search(declares, code) or bool(re.search(rf"\bAscendC\s*::\s*{name}\b", code))
+        own = (it.start() for it in re.finditer(declares, code))
+        own = (at for at in own if name not in _BESIDE_TEMPLATES or "template" not in head_of(code, at))
+        return not any(is_in_a_namespace(code, at) for at in own) or bool(
+            re.search(rf"\bAscendC\s*::\s*{name}\b", code)
+        )
 
     spelled = [text for name, text in _intrinsics().items() if is_wanted(name)]
     words = {*words, *["ascheck_intrinsics"] * bool(spelled)}

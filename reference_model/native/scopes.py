@@ -41,6 +41,11 @@ def head_of(code: str, brace: int) -> str:
     return code[max(code.rfind(it, 0, brace) for it in ";{}") + 1 : brace]
 
 
+def is_in_a_namespace(code: str, at: int) -> bool:
+    """Directly, and so not in a class or a function."""
+    return all(_OPENS_NAMESPACE.fullmatch(head_of(code, it)) for it in open_braces(code, at)[-1:])
+
+
 def qualifier(code: str, at: int) -> str:
     """The namespaces around this place, as they stand before a name."""
     names = (re.search(r"\bnamespace\s+([\w:]+)", head_of(code, it)) for it in open_braces(code, at))

@@ -51,6 +51,19 @@ def test_the_dialect_of_the_vendors_compiler():
     assert y[:, :9].tolist() == [[it, 1, 2, 1, 3, 4, -7, 9, 22] for it in (105, 95)]
 
 
+@pytest.mark.parametrize(
+    "inside", ["AscendC::LocalTensor<int> t; if (!y) Abs<int>(t, t, 8);", "struct Own { Size was; int Size; };"]
+)
+def test_what_only_gxx_refuses_hides_no_other_error(inside):
+    source = '#include "kernel_operator.h"\nusing Size = int;\n__global__ void k(int* y) {{ {} y[0] = {}; }}'
+    Path("k.cpp").write_text(source.format(inside, 3))
+    run_kernel("k.cpp", y := np.zeros(1, np.int32))
+    assert y[0] == 3
+    Path("k.cpp").write_text(source.format(inside, "y"))
+    with pytest.raises(UsageError, match="invalid conversion"):
+        run_kernel("k.cpp", y)
+
+
 WITH_A_LAUNCHER = """#include <torch/all.h>
 #include "torch_npu/csrc/core/npu/NPUStream.h"
 namespace py = pybind11;
@@ -93,7 +106,9 @@ def test_tiling_structs_come_from_each_operator_that_a_kernel_is_built_on():
     assert y[0] == 24
 
 
-ON_VECTORS = """__global__ __aicore__ void k(__gm__ int16_t* x, __gm__ int16_t* y, int which) {
+ON_VECTORS = """template <typename T> T CeilDiv(T, T) { return -1; }
+struct Own { int CeilAlign(int, int) { return -1; } };
+__global__ __aicore__ void k(__gm__ int16_t* x, __gm__ int16_t* y, int which) {
     InitSocState(); g_tilingKey = which;
     assert(!TILING_KEY_IS(1), "key %d", which);
     int16_t *a = (int16_t*)get_imm(0), *b = a + 128, *c = b + 128;
@@ -104,9 +119,12 @@ ON_VECTORS = """__global__ __aicore__ void k(__gm__ int16_t* x, __gm__ int16_t* 
     TQueSync<PIPE_V, PIPE_MTE3> sync; sync.SetFlag(0); sync.WaitFlag(0);
     copy_ubuf_to_gm_align_b8((void*)y, (void*)c, 0, 8, 12, which == 2, 0, 0, 4 + 2 * (which == 3));
     DataCopyPadUB2GMImpl(y + 64, b, DataCopyExtParams(2, 16, 0, 0, 0)); dsb(DSB_ALL);
-    LocalTensor<int> t(TPosition::VECCALC, 2048, 8); t(0) = CeilAlign(9, 8); t(0) += CeilDiv(65536 + 9, 8);
+    LocalTensor<int> t(TPosition::VECCALC, 2048, 8); t(0) = CeilAlign(9, 8); t(0) += CeilDiv(65536 + 9, 8L);
     static_assert(Ceil(int64_t{1} << 40, int64_t{2}) == int64_t{1} << 39);
-    y[96] = t(0), y[97] = GetScalarBitcodeValue(half(1));
+    y[96] = t(0), y[97] = GetScalarBitcodeValue(half(1)) + clz(sbitset1(0, 60));
+    int16_t *rows[16], *columns[16];
+    for (int at = 0; at < 16; ++at) rows[at] = a + 16 * (at % 8), columns[at] = a + 2048 + 16 * at;
+    TransDataTo5HDImpl(columns, rows, {}); y[98] = columns[3][5];
     if (which == 4) SetFmatrix(1, 1, (uint8_t*)x, FmatrixMode::FMATRIX_RIGHT);
     if (which == 5) LoadData(t, t, LoadData2DParamsV2());
     if (which == 6) SetFixPipeConfig<int, true>(t);
@@ -118,7 +136,7 @@ def test_the_intrinsics_of_a_vector_core():
     padded = np.pad(x.reshape(8, 4)[:, :3], [(0, 0), (2, 11)], constant_values=77)
     assert y[:64].reshape(8, 8).tolist() == np.pad((padded[:, :6] + 1) // 2, [(0, 0), (0, 2)]).tolist()
     assert y[64:72].tobytes() == np.packbits(padded < 10, bitorder="little").tobytes()
-    assert (y[72:80].tolist(), y[96:98].tolist()) == ([-1] * 8, [16 + 2, 0x3C00])
+    assert (y[72:80].tolist(), y[96:99].tolist()) == ([-1] * 8, [16 + 2, 0x3C00 + 3, padded[5, 3]])
     with pytest.raises(KernelFailure, match="Aborted"):
         run(ON_VECTORS, x, y, 1)
     with pytest.raises(RuleError, match="DataCopyPad"):
@@ -147,6 +165,27 @@ def test_a_product_in_intrinsics():
     a, b = (np.random.default_rng(it).integers(-4, 5, (it, 48 - it)).astype(np.float16) for it in (16, 32))
     run(ON_THE_CUBE, a, b, c := np.zeros((16, 24), np.float32), Output(copied := np.zeros((16, 16), np.float16)))
     assert (c.tolist(), copied.tolist()) == (np.pad((a @ b).clip(0), [(0, 0), (0, 8)]).tolist(), (a @ b).tolist())
+
+
+SCALED = """__global__ __cube__ void k(__gm__ int8_t* x, __gm__ uint64_t* scales, __gm__ half* y) {
+    int8_t *held = (int8_t*)get_imm(0), *a = held, *b = held; int* sums = (int*)held; uint8_t none[4] = {};
+    LocalTensor<uint64_t> table(TPosition::C2PIPE2GM, 0, 16); LoadData3DParamsV2Pro window;
+    InitSocState(); set_nd_para(1); set_quant_pre(scales[1]); SetFixPipeConfig<uint64_t, false>(table);
+    copy_gm_to_cbuf(held, x, 0, 1, 16, 0, 0, PAD_NONE); copy_gm_to_cbuf(held + 512, scales, 0, 1, 4, 0, 0, PAD_NONE);
+    pipe_barrier(PIPE_ALL); copy_cbuf_to_fbuf((void*)table.GetPhyAddr(), held + 512, 1, 1, 0, 0);
+    window.channelSize = 32, window.extConfig = 16 << 16 | 32; Load3DSetFMatrixCal(1, 16, none);
+    LoadData(LocalTensor<int8_t>(TPosition::A2, 0, 512), LocalTensor<int8_t>(TPosition::A1, 0, 512), window);
+    load_cbuf_to_cb(b, held, 0, 1, 1, 0, 0, false, inc); pipe_barrier(PIPE_ALL);
+    mad(sums, a, b, 16, 32, 16, 0, false, false, true); pipe_barrier(PIPE_ALL);
+    copy_matrix_cc_to_gm(y, sums, 0, 16, 16, 16, 16, 0, QuantMode_t::DEQF16, 0, false, true);
+    copy_matrix_cc_to_gm(y + 256, sums, 0, 16, 16, 16, 16, 0, QuantMode_t::VDEQF16, 0, false, true);
+}"""
+
+
+def test_scales_reach_the_product_through_intrinsics():
+    x, scales = np.random.default_rng(0).integers(-2, 3, (16, 32), np.int8), np.float32([1, 2, 0.5, 4] * 4)
+    run(SCALED, x, scales.view(np.uint32).astype(np.uint64), Output(y := np.zeros((2, 16, 16), np.float16)))
+    assert y.tolist() == [(it * (x.astype(int) @ x.T)).tolist() for it in (2, scales)]
 
 
 TWO_OBJECTS = """#include "lib/matmul_intf.h"

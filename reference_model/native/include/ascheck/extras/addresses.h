@@ -53,3 +53,5 @@ inline void dsb(mem_dsb_t memory, ascheck::Where at = ascheck::Here()) {
 // For sbitset0, sbitset1:
 constexpr uint64_t sbitset0(uint64_t word, int64_t bit) { return word & ~(uint64_t{1} << bit); }
 constexpr uint64_t sbitset1(uint64_t word, int64_t bit) { return word | uint64_t{1} << bit; }
+// For clz:
+inline int64_t clz(uint64_t word, ascheck::Where at = ascheck::Here()) { return AscendC::ScalarCountLeadingZero(word, at); }
