@@ -39,7 +39,7 @@ class Names(Protocol):
 @cache
 def names_in(formula: str) -> frozenset[str]:
     nodes = ast.walk(ast.parse(formula, mode="eval"))
-    return frozenset(it.id for it in nodes if isinstance(it, ast.Name)) - FUNCTIONS.keys()
+    return frozenset(it.id for it in nodes if isinstance(it, ast.Name) and it.id not in FUNCTIONS)
 
 
 class _LookUp(ast.NodeTransformer):

@@ -229,6 +229,8 @@ class _Loader:
         formulas = [it for some in entry.out_of_reach.values() for it in some]
         self._require(key, "name", self._names_in(key, *formulas), [*known, *GOAL_NAMES])
         self._require(key, "parameter", (name for it in entry.forms.values() for name in it.args), entry.parameters)
+        self._require(key, "parameter", (name for it in entry.no_goals.values() for name in it), entry.parameters)
+        self._require(key, "name", (name for it in entry.axes.values() for name in it), known)
         self._require(key, "alias", [entry.in_cann_8], entry.aliases)
         for fields in entry.structs.values():
             self._require(key, "parameter", fields, [*entry.parameters, *entry.members, *entry.operands])

@@ -383,6 +383,10 @@ class Entry(Record, frozen=True, kw_only=True):
     # The goals of `coverage` that no case can meet, by the reason. A formula names a goal's values, and what
     # the types, the form and the target fix. What a rule or `unmodelled_calls` refuses needs no entry.
     out_of_reach: dict[str, tuple[Formula, ...]] = {}
+    no_goals: dict[str, tuple[str, ...]] = {}  # the arguments that are no choice of their own, by the reason
+    # The sizes that a kernel's author chooses, by the axis that they measure. Each has goals, also if it is a field of
+    # a tiling or a derived number. The host works out the other fields of a tiling, so they have none.
+    axes: dict[str, tuple[str, ...]] = {}
 
 
 class Group(Record, frozen=True, kw_only=True):
@@ -454,6 +458,8 @@ class Api(Record, frozen=True, kw_only=True, dict=True):
     host: dict[str, str]
     size_notes: dict[str, Formula]
     out_of_reach: dict[str, tuple[Formula, ...]]
+    no_goals: dict[str, tuple[str, ...]]
+    axes: dict[str, tuple[str, ...]]
 
     @property
     def spellings(self) -> tuple[str, ...]:
@@ -464,6 +470,10 @@ class Api(Record, frozen=True, kw_only=True, dict=True):
     def mode_parameter(self) -> str:
         """The parameter whose choices depend on the row of types, if there is one."""
         return next((it for it in MODE_PARAMETERS if it in self.parameters), "")
+
+    @cached_property
+    def axis_of(self) -> dict[str, str]:
+        return {name: axis for axis, names in self.axes.items() for name in names}
 
     def arguments(self, overload: str) -> tuple[str, ...]:
         """An overload's arguments, with each struct spread into its fields."""

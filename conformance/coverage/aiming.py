@@ -1,17 +1,15 @@
 """Turns goals into the aims of one call."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from random import Random
 from typing import Any
 
 from allpairspy import AllPairs  # type: ignore[import-untyped]
 
 from conformance.coverage.goals import COUNTER, Goal, goals, is_stride, numbers, scalars, settings, special_values
-from conformance.strategies.choices import Simplest
 from conformance.strategies.draft import Aims
-from conformance.strategies.families import new_case
 from conformance.strategies.kernel import GM_BYTES
 from conformance.strategies.lanes import widest
 from conformance.strategies.variants import Variant
@@ -24,8 +22,14 @@ from specs.schema import Api
 # A family may fail in any of these ways on values that no legal call has.
 CANNOT_BE_BUILT = (ValueError, ArithmeticError, LookupError, AttributeError, TypeError, BrokenRule)
 _ROW_COUNTS = ("repeatTime", "repeatTimes", "blockCount", "ndNum", "nValue", "vRepeat")
-_WITH_EMPTY_CALLS = ("elementwise", "copies", "reductions")  # elsewhere the oracles do not know what a size of 0 does
+_WITH_EMPTY_CALLS = (
+    "elementwise",
+    "copies",
+    "reductions",
+    "sorts",
+)  # elsewhere the oracles do not know what a size of 0 does
 FAR_STRIDE = 512  # a greater one takes a call of its own, with few lanes
+_PACKED_ELEMENTS = 1024  # of a call of the library that aims at several sizes
 _LONG_COUNT = 1280  # more than a period of the data
 _TIMES = {"made twice": 2, "used twice": 2, "builds up": 3}
 
@@ -73,25 +77,30 @@ def aimed_goals(api: str, target: str) -> tuple[Goal, ...]:
 
 def is_library(api: Api) -> bool:
     """Each of its calls is a long sequence of basic ones."""
-    return api.accuracy == "library-sequence" or api.executor in ("matmul", "library")
-
-
-@cache
-def _free_numbers(variant: Variant) -> set[str]:
-    with suppress(*CANNOT_BE_BUILT):
-        draft = new_case(Simplest(), variant).draft(variant, Aims())
-        return {*draft.elastic, *draft.picked}
-    return set()
+    return api.accuracy == "library-sequence" or api.executor in ("matmul", "library", "function") or bool(api.axes)
 
 
 def can_be_aimed_at(goal: Goal, variant: Variant) -> bool:
-    """The fields of a tiling follow from a few sizes. No rule would refuse one that was set against the others."""
-    name, value = goal.values[-1]
+    """No size can pass the GM of a case, though other numbers can."""
+    api, (name, value) = variant.api, goal.values[-1]
     if goal.kind != "limits":
         return True
     if value == 0 and not is_stride(name):
-        return variant.api.family in _WITH_EMPTY_CALLS or not variant.api.accuracy  # a setter has no size
-    return abs(value) <= GM_BYTES and (not is_library(variant.api) or name in _free_numbers(variant))
+        return api.family in _WITH_EMPTY_CALLS or is_library(api) or not api.accuracy  # a setter has no size
+    is_size = name in (*api.axis_of, "count") or not (is_library(api) or api.executor == "scalar")
+    return abs(value) <= GM_BYTES or not is_size
+
+
+def along_with(api: Api, lead: Goal, others: list[Goal], dice: Random) -> list[Goal]:
+    """A call of the library costs much, so it takes one goal of each kind along, and one size for each axis."""
+    found, room = dict[str, Goal](), _PACKED_ELEMENTS
+    for it in (lead, *dice.sample(others, len(others))):
+        name, value = it.values[0 if it.kind == "ends" else -1]
+        is_size = it.kind == "limits" and (name in api.axis_of or name == "count")
+        fits = 0 < value <= max(room, 2) if is_size else it.kind in ("limits", "ends") or name == "saturation"
+        if (key := api.axis_of.get(name, name)) not in found and (it is lead or fits):
+            found[key], room = it, room // max(value, 1) if is_size else room
+    return list(found.values())[1:]
 
 
 def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) -> Aims:
@@ -111,8 +120,8 @@ def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) ->
         elif goal.kind == "ends":
             aims = replace(aims, first=named.get("start", aims.first), last=named.get("end", aims.last))
             values["sharing"] = "apart"
-        elif goal.kind == "recipes" and "count" in numbers(variant):
-            values["count"] = _LONG_COUNT
+        elif goal.kind == "recipes":
+            aims, values = replace(aims, recipe=value), {"count": _LONG_COUNT} if "count" in numbers(variant) else {}
         elif goal.kind == "sequences":
             aims = _in_sequence(variant, aims, name, value)
     strides = [it for it in values if is_stride(it)]

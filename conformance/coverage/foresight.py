@@ -10,11 +10,12 @@ from typing import Any
 from conformance.strategies.variants import Variant
 from reference_model.execution.allowed import Allowed
 from specs import get_api
-from specs.formulas import names_in, value_of
+from specs.formulas import GOAL_NAMES, names_in, value_of
 from specs.schema import Clause, Rule
 
 # A formula fails so on what is not known. Of an array, only the greatest number is.
 _UNKNOWN = (KeyError, AttributeError, TypeError, ArithmeticError)
+_STAND_INS: dict[object, Variant] = {}
 
 
 class Known:
@@ -39,9 +40,10 @@ class Known:
         if parts:
             found = [self.truth(it) for it in parts]
             return decisive if decisive in found else None if None in found else not decisive
-        with suppress(*_UNKNOWN):
+        try:
             return bool(value_of(formula, self))
-        return None
+        except _UNKNOWN:
+            return None
 
     def allowed(self, subject: str) -> Allowed:
         """By the rules that hold for all these calls."""
@@ -52,7 +54,7 @@ class Known:
 
     def broken_rule(self) -> str:
         """One that none of these calls keeps."""
-        for subject in _clauses(*_key(self.variant)):
+        for subject in _subjects(*_key(self.variant), frozenset(self._values)):
             with suppress(*_UNKNOWN):
                 value = value_of(subject, self)
                 for rule, allowed in self._constraints(subject):
@@ -61,11 +63,55 @@ class Known:
         return ""
 
     def _constraints(self, subject: str) -> Iterator[tuple[Rule, Allowed]]:
-        types = self.variant.signature.types.values() if self.variant.signature else ()
         for rule, clause in _clauses(*_key(self.variant)).get(subject, ()):
-            if (not rule.types or any(it in rule.types for it in types)) and self.truth(clause.when or "True"):
+            if (not rule.types or _types(self.variant) & {*rule.types}) and self.truth(clause.when or "True"):
                 with suppress(*_UNKNOWN):
                     yield rule, Allowed.by(clause, self)
+
+
+@cache
+def bearing_on(api: str, formulas: tuple[str, ...], names: frozenset[str]) -> list[str]:
+    """Those that these names can decide: each needs one of them, or no more than a variant."""
+    spec = get_api(api)
+    varying = spec.parameters.keys() - {*spec.slots} | GOAL_NAMES - {"target", "type", "form", "calls"}
+    return [it for it in formulas if _needs(api, it) & names or not _needs(api, it) & varying]
+
+
+@cache
+def stand_in(variant: Variant, names: frozenset[str]) -> Variant:
+    """The first variant that differs in nothing that the formulas about these names ask for."""
+    api, key = variant.api, _key(variant)
+    rules = [it for subject in _subjects(*key, names) for it in _clauses(*key)[subject]]
+    declared = (*api.unmodelled_calls.values(), *(it for some in api.out_of_reach.values() for it in some))
+    formulas = [*bearing_on(api.name, declared, names), *_subjects(*key, names)]
+    formulas += [it for _, clause in rules for it in clause.formulas]
+    needed, types = {name for it in formulas for name in _needs(api.name, it)}, _types(variant)
+    fixed = _fixed(variant) | {"type": (variant.signature, variant.mode), "form": variant.form_name}
+    values = [repr(fixed[it]) for it in sorted(needed & fixed.keys() - {"api", "target"})]
+    typed = (bool(types & {*rule.types}) for rule, _ in rules)
+    return _STAND_INS.setdefault((*key, variant.form.route, names, *values, *typed), variant)
+
+
+@cache
+def _needs(api: str, formula: str) -> frozenset[str]:
+    """Its names, and those of the derived numbers among them."""
+    derived, found = get_api(api).derived, names_in(formula)
+    while more := {name for it in found & derived.keys() for name in names_in(derived[it])} - found:
+        found |= more
+    return found
+
+
+@cache
+def _subjects(api: str, overload: str, target: str, names: frozenset[str]) -> list[str]:
+    return [
+        subject
+        for subject, own in _clauses(api, overload, target).items()
+        if any(_needs(api, it) & names for _, clause in own for it in (subject, *clause.formulas))
+    ]
+
+
+def _types(variant: Variant) -> set[str]:
+    return {*variant.signature.types.values()} if variant.signature else set()
 
 
 def _key(variant: Variant) -> tuple[str, str, str]:

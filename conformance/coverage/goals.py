@@ -24,7 +24,7 @@ KINDS = ("types", "forms", "limits", "ends", "pairs", "scalars", "sequences", "r
 SATURATIONS = ("as at the start", "FLOAT on", "INT on", "CAST off")
 PROGRAMS = ("program", "cores")  # the executors of calls that act on the machine, and have no footprints
 COUNTER = "lanes"  # the number of a call in counter mode, wherever it is given
-_STRIDE = re.compile("Stride$|Gap$|RepeatSize$|^srcDValue$|^vROffset$")
+_STRIDE = re.compile("Stride$|Gap$|RepeatSize$|^srcDValue$|^vROffset$|^org[MNK]")
 _SIZES = ("count", "mask", "repeatTime", "repeatTimes", "blockCount", "blockLen")
 # Sizes of which 1 may take a path of its own, as a matrix of one row does.
 _UNIT_SIZES = {*_SIZES, "m", "n", "k", "mSize", "nSize", "cSize", "ndNum", "nValue", "hRepeat", "vRepeat"} - {"mask"}
@@ -64,8 +64,9 @@ def traits(variant: Variant) -> dict[str, str]:
 def _parameters(variant: Variant) -> dict[str, Parameter]:
     api = variant.api
     names = api.arguments(variant.form.overload) if variant.form.overload in api.overloads else ()
-    tiled = (field for it in api.tilings for field in api.structs[it])  # the host works these out
-    fixed = (*api.slots, api.mode_parameter, *_GIVEN_BY_FORM, *variant.form.args, *tiled)
+    tiled = (field for it in api.tilings for field in api.structs[it] if field not in api.axis_of)
+    idle = (name for it in api.no_goals.values() for name in it)
+    fixed = (*api.slots, api.mode_parameter, *_GIVEN_BY_FORM, *variant.form.args, *tiled, *idle)
     return {it: own for it in names if (own := api.parameters.get(it)) and it not in fixed and not own.is_result}
 
 
@@ -73,6 +74,13 @@ def _allowed(variant: Variant, name: str) -> Allowed:
     """By the field's type, and by the rules that hold for every call of the variant."""
     declared = variant.api.parameters[name]
     own = Allowed(choices=declared.choices) if declared.choices else Allowed(*declared.limits or ())
+    return own & Known(variant, {}).allowed(name)
+
+
+def _allowed_size(variant: Variant, name: str) -> Allowed:
+    """Of a derived size. One that is an element of an array has the limits of that array."""
+    array = variant.api.derived[name].partition("[")[0]
+    own = _allowed(variant, array) if array in variant.api.parameters else Allowed(1, (1 << _WIDEST_NUMBER) - 1)
     return own & Known(variant, {}).allowed(name)
 
 
@@ -84,7 +92,7 @@ def _is_switch(declared: Parameter) -> bool:
 def numbers(variant: Variant) -> dict[str, Allowed]:
     """The integer fields of a call. Where the form has its lanes elsewhere, their arguments are placeholders.
 
-    An array counts as its greatest number.
+    An array counts as its greatest number, unless the spec names its elements as axes.
     A counter is taken up to the bytes of UB. Beyond that, it could only go over the same lanes again.
     """
     form, found = variant.form, {}
@@ -96,6 +104,7 @@ def numbers(variant: Variant) -> dict[str, Allowed]:
         is_number = is_narrow or (it.limits and not it.length and (it.unit or name == "mask"))
         if is_number and not (it.filled_if or it.points_into or _is_switch(it) or name in unused):
             found[name] = _allowed(variant, name)
+    found |= {it: _allowed_size(variant, it) for it in variant.api.axis_of if it not in variant.api.parameters}
     if any(it.name == "empty-call" for it in variant.api.rules_on(variant.target.name)):  # which promises nothing
         found |= {name: it & Allowed(1) for name, it in found.items() if name in _SIZES}
     forbidden = {it.forbids for it in variant.api.rules_on(variant.target.name)}

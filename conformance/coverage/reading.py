@@ -127,6 +127,8 @@ def _setting(call: BoundCall, name: str) -> Any:
 
 
 def _number(call: BoundCall, name: str) -> Any:
+    if name != COUNTER and name not in call.args:
+        return call[name]
     value = call.mask_bits or call.args.get("mask") if name == COUNTER else call.args[name]
     return max(value, default=0) if isinstance(value, tuple) else value
 

@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, least_that_count
-from conformance.coverage.foresight import Known
+from conformance.coverage.foresight import Known, bearing_on, stand_in
 from conformance.coverage.goals import (
     COUNTER,
     PROGRAMS,
@@ -61,11 +61,21 @@ def within_reach(api: str, target: str) -> dict[Goal, list[Variant]]:
 
 def _foreseen(variant: Variant, goal: Goal) -> str:
     """By a rule, by `unmodelled_calls` or by `out_of_reach`, from the variant and the goal's own values."""
+    return _foreseen_of(variant if goal.kind == "scalars" else stand_in(variant, _names(goal)), goal)
+
+
+@lru_cache(maxsize=256)
+def _names(goal: Goal) -> frozenset[str]:
+    return frozenset(name for name, _ in goal.values)
+
+
+@lru_cache(maxsize=256)
+def _foreseen_of(variant: Variant, goal: Goal) -> str:
     api, values = variant.api, dict(goal.values)
     if api.out_of_reach:
         known = Known(variant, traits(variant) | values | {"case_gm_bytes": GM_BYTES})
         for why, formulas in api.out_of_reach.items():
-            if any(map(known.truth, formulas)):
+            if any(map(known.truth, bearing_on(api.name, formulas, _names(goal)))):
                 return why
     arguments = [(name, it) for name, it in goal.values if name in api.parameters]
     if goal.kind == "scalars":
@@ -76,11 +86,10 @@ def _foreseen(variant: Variant, goal: Goal) -> str:
     return _refusal(variant, *arguments) if arguments else ""
 
 
-@cache
 def _refusal(variant: Variant, *arguments: tuple[str, object]) -> str:
-    known = Known(variant, dict(arguments))
+    known, names = Known(variant, dict(arguments)), frozenset(dict(arguments))
     for what, formula in variant.api.unmodelled_calls.items():
-        if known.truth(formula):
+        if bearing_on(variant.api.name, (formula,), names) and known.truth(formula):
             return f"{what} is not modelled"
     return f"breaks {rule}" if (rule := known.broken_rule()) else ""
 

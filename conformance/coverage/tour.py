@@ -12,7 +12,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
-from conformance.coverage.aiming import CANNOT_BE_BUILT, FAR_STRIDE, aims_at, can_be_aimed_at, settings_rows
+from conformance.coverage.aiming import (
+    CANNOT_BE_BUILT,
+    FAR_STRIDE,
+    aims_at,
+    along_with,
+    can_be_aimed_at,
+    is_library,
+    settings_rows,
+)
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, pairs, traits
 from conformance.coverage.reading import exercised, judges_a_result, met_by
 from conformance.coverage.reasons import reason, within_reach
@@ -73,6 +81,12 @@ def _turn(goal: Goal) -> tuple[int, bool, int]:
     return _ORDER.index(goal.kind), abs(_value(goal)) <= _PACKED_SIZE, abs(_value(goal))
 
 
+def _smallest(variant: Variant, goal: Goal) -> Template | None:
+    with suppress(*CANNOT_BE_BUILT):
+        return build(Simplest(), variant, aims_at(variant, [goal], least=True))
+    return None
+
+
 def _undefined(golden: Golden) -> set[Claim]:
     return {claim for it in golden.expected.values() for claim in it.claims if claim.kind == "undefined"}
 
@@ -115,7 +129,8 @@ class _Tour:
                 yield from self._alone(variant, self._step(variant, lead, self._missing))
             else:
                 yield from self._together(variant, lead)
-        for variant, goal in self._full:
+        axis_of = self._spec.axis_of
+        for variant, goal in {axis_of.get(_field(it[1])[1], it): it for it in self._full}.values():
             yield from self._greatest(variant, goal)
 
     def _variant(self, goal: Goal) -> Variant:
@@ -131,6 +146,8 @@ class _Tour:
 
         is_last = self._tries[goal] == _SMALLEST and goal.kind == "limits"
         found = min(self._candidates[goal], key=size if is_last else turn)
+        if is_last and self._spec.axes:  # temporary space, or a rule on sizes, may favour other types
+            found = next((it for it in sorted(self._candidates[goal], key=size) if _smallest(it, goal)), found)
         self._uses.update((found, found.form_name, traits(found)["type"]))
         return found
 
@@ -152,6 +169,9 @@ class _Tour:
             rows = ([it for it in pairs(own | row) if it in wanted] for row in settings_rows(variant, lead))
             best = max((it for it in rows if lead in it), key=len, default=[])
             return [it for it in best if not self._tries[it] and it in self._open]
+        if is_library(self._spec) and lead.kind in ("limits", "ends"):
+            untried = [it for it in self._fitting(variant, wanted) if not self._tries[it]]
+            return along_with(self._spec, lead, untried, self._dice)
         if lead.kind != "limits" or not (_value(lead) or is_stride(lead.values[-1][0])):
             return []
         by_name: dict[str, list[Goal]] = {}
@@ -223,10 +243,7 @@ class _Tour:
         """Between an edge that fits and one that does not, the call that fills the memory."""
 
         def template(value: int) -> Template | None:
-            lead = Goal(goal.kind, (*goal.values[:-1], (goal.values[-1][0], value)))
-            with suppress(*CANNOT_BE_BUILT):
-                return build(Simplest(), variant, aims_at(variant, [lead], least=True))
-            return None
+            return _smallest(variant, Goal(goal.kind, (*goal.values[:-1], (goal.values[-1][0], value))))
 
         top = 1 << (_value(goal) - 1).bit_length()
         values = range(top // 2, top, max(top // 128, 1))
@@ -271,7 +288,9 @@ class _Tour:
             self._failures[_field(goal)] += _FAILURES_IN_A_ROW if is_full else 1
             self._full += [(variant, goal)] * (is_full and not is_stride(name := _field(goal)[1]) and name != COUNTER)
             if self._failures[_field(goal)] >= _FAILURES_IN_A_ROW:
-                self._drop(lambda it: _value(it) > _value(goal) and _field(it) == _field(goal))
+                tried = set(self._candidates[goal])  # a greater value may suit other types
+                greater = {it for it in self._open if _value(it) > _value(goal) and _field(it) == _field(goal)}
+                self._drop(lambda it: it in greater and (not self._spec.axes or tried >= set(self._candidates[it])))
         elif goal.kind == "pairs" and not is_excused:
             self._give_up_lone_values(goal)
 

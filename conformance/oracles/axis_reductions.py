@@ -8,7 +8,19 @@ import gmpy2
 import numpy as np
 
 from conformance.oracles.core import Core, Step, Steps
-from conformance.oracles.elements import UNDEFINED, UNKNOWN, WIDE, Array, Number, Setting, doubt, encode, fit, number
+from conformance.oracles.elements import (
+    UNDEFINED,
+    UNKNOWN,
+    WIDE,
+    Array,
+    Number,
+    Setting,
+    doubt,
+    encode,
+    fit,
+    fit_integer,
+    number,
+)
 from conformance.oracles.memory import up
 from conformance.oracles.reductions import tree_sum
 from conformance.oracles.rough import cells, load, store
@@ -63,7 +75,8 @@ def _xor_sum(core: Core, call: Step) -> None:
     at, dtype = np.arange(call.count), call.dst.dtype
     terms = [number(it, dtype) for it in call.src0.get(at) ^ call.src1.get(at)]
     is_exact = sum(map(abs, terms)) <= 1 << 24
-    call.dst.put(0, encode(min(max(sum(terms), -32768), 32767), dtype) if is_exact else UNKNOWN)
+    total = fit_integer(sum(terms), dtype, clamp=core.setting(dtype, dtype).saturate_casts)
+    call.dst.put(0, encode(total, dtype) if is_exact else UNKNOWN)
 
 
 _REDUCTIONS: dict[str, Reduction] = {

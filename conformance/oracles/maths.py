@@ -64,8 +64,10 @@ def _power(s: Setting, x: Number, y: Number) -> Number:
         return near(_TRUE.pow, (2 + abs(y * _TRUE.log(abs(x) or 1))) * _ULP, _LEAST)(s, x, y)
     if y == -(2**31):
         return UNDEFINED
-    wrapped = fit_integer(pow(x, abs(y), 2**32), s.dst, clamp=False)
-    return wrapped if y >= 0 or abs(wrapped) == 1 else 0
+    # Past 32, an exponent decides no more than the sign of a power that saturates.
+    power = x ** min(abs(y), 32 + y % 2) if s.saturate_integers else pow(x, abs(y), 2**32)
+    fitted = fit_integer(power, s.dst, clamp=s.saturate_integers)
+    return fitted if y >= 0 or abs(fitted) == 1 else 0
 
 
 def _fmod(s: Setting, x: Number, y: Number) -> Number:

@@ -109,7 +109,8 @@ def _welford_totals(core: Core, call: Step) -> None:
     else:
         counts = rough(np.where(at < call.headCountLength, call.headCount, call.tailCount))
     means = load(call.inMean, at)
-    mean = (means * counts).sum() * share
+    is_even = "counts" not in call and not call.tailCountLength
+    mean = means.sum() * rough(call.abRec) if is_even else (means * counts).sum() * share
     variance = (load(call.inSquares, at) + (means - mean) * (means - mean) * counts).sum() * share
     for view, result in ((call.mean, mean), (call.variance, variance)):
         view.put(np.arange(8), 0)

@@ -82,7 +82,7 @@ def _is_front(call: Step) -> bool:
 
 def _along_rows(formula: Formula, core: Core, call: Step) -> None:
     rows, columns = (call.srcM, call.srcK) if call.srcM else (math.prod(call.src.shape[:-1]), call.src.shape[-1])
-    is_flat = call.get("mode") == "SOFTMAX_OUTPUT_WITHOUT_BRC"
+    is_flat = call.get("mode") == "SOFTMAX_OUTPUT_WITHOUT_BRC" and formula is _flash_v2  # the others have no such mode
 
     def index(name: str) -> Array:
         is_whole = name in ("src", "grad") or (name == "dst" and not _is_front(call))

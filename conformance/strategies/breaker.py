@@ -113,6 +113,7 @@ def _outside(legal: Legal, at: int) -> Iterator[Template]:
     """For a rule with clauses: a value just outside one of them."""
     call, api, rule = legal.calls[at], legal.variant.api, legal.rule
     known = [it for it, _ in _constraints(legal, at)]
+    unseen = {it.rule.name for it, holds in _constraints(legal, at) if not holds} - {rule.name}  # no setter keeps them
     for it in legal.dice.in_turn([it for it in known if it.rule == rule]):
         name, _, part = it.subject.partition(".")
         changes: list[tuple[str, Any]] = []
@@ -132,7 +133,7 @@ def _outside(legal: Legal, at: int) -> Iterator[Template]:
         changes += [(name, to) for name in names for to in _others(legal, at, name)]
         for name, value in changes:
             broken = (it.rule for it, holds in _constraints(legal, at, **{name: value}) if not holds)
-            if {it.name for it in broken if it.severity == "error"} == {rule.name}:
+            if {it.name for it in broken if it.severity == "error"} - unseen == {rule.name}:
                 yield legal.changed(at, **{name: value})
                 yield from _rebuilt(legal, name, value)
         if name == "lent_bytes":

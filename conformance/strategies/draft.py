@@ -187,7 +187,8 @@ class Draft:
         rooms = (size for name, size in self.rooms().items() if self.operands[name].space == space)
         taken = sum(with_guards(space, it + BLOCK_BYTES) for it in rooms)  # an operand may start within a block
         lent = (self.lent or 0) - (self.target.stack_end - self.target.scratch_start) if space == "UB" else 0
-        return self.kernel.free(space) - taken * self.aims.times - max(lent, 0)
+        free = int(self.api.facts.get("most_gm", 0) if space == "GM" else 0) or self.kernel.free(space)
+        return free - taken * self.aims.times - max(lent, 0)
 
     def settle(self) -> None:
         """Draws what is left, and changes the least that makes the call keep its rules and fit."""
@@ -284,8 +285,11 @@ class Draft:
         return value if allowed.high is None else min(value, allowed.high // allowed.multiple * allowed.multiple)
 
     def _search(self, broken: Constraint) -> None:
-        """For a rule on a formula: the nearest value of one of its arguments that keeps it."""
-        for name in arguments_in(self.api.name, self.form.overload, broken.subject):
+        """For a rule on a formula: the nearest value of one of its arguments that keeps it.
+
+        Sizes along axes follow from one another, so none can change alone.
+        """
+        for name in () if self.api.axes else arguments_in(self.api.name, self.form.overload, broken.subject):
             if name not in self.aims.values and type(old := self.values.get(name)) is int:
                 for self.values[name] in (
                     old + it * sign for it in range(1, 65) for sign in (1, -1) if old + it * sign

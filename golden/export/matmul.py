@@ -36,6 +36,8 @@ class MatmulPrinter:
         if call.api == "IterateAll" or (call.api == "Iterate" and not args["tile"]):
             output = next((it for it in (call, *self._left) if "c" in it.args), call)
             lines = [*self._object(args), *self._setters(args, _arguments(output))]
+        elif not self._current:
+            raise UsageError(f"{call.api} goes on with a product that no call has begun")
         if call.api == "Iterate":
             own = [self._tensor(args["localCmatrix"])] if "localCmatrix" in args else []
             given = [str(bool(args["enPartialSum"])).lower(), *own]

@@ -221,7 +221,10 @@ def _float_power(v: Unit, x: Values, y: Values) -> Values:
 
 
 def _whole_power(v: Unit, x: Values, y: Values) -> Values:
-    """The products wrap, so their order changes nothing. A negative exponent gives 1 / that, cut toward zero."""
+    """Whether they wrap or saturate, the order of the products changes nothing.
+
+    A negative exponent gives 1 / that, cut toward zero.
+    """
     exponent, result = np.abs(y.wide), constant(1, x.dtype).spread(x.data.shape)
     for bit in range(int(exponent.max()).bit_length()):
         result = v.select(Values(y.dtype, exponent >> bit & 1), v.Mul(result, x), result)

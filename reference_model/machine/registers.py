@@ -80,6 +80,7 @@ class Registers:
     quant_words_at: int | None = None  # in the Fixpipe buffer
     matrices: Matrices | None = None
     matmul_server: bool | None = None  # a cube core takes this vector core's messages
+    has_tile: bool | None = None  # an Iterate has left one in the L0C that Matmul objects share
     set_by: dict[str, Origin] = field(default_factory=dict)
     # By name: the call that left it unknown, or None for the kernel before. The model goes on with its old value.
     unknown: dict[str, Origin | None] = field(default_factory=dict)

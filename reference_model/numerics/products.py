@@ -16,6 +16,7 @@ from specs.schema import DType
 
 _DOUBLE_EPSILON = 2.0**-52
 _CACHED_ELEMENTS = 1 << 15
+_FEW_OUTPUTS = 512  # a step for each k would then cost more than its arithmetic
 _GROUPS = {"fused": 1, "fours": 4, "sixteens": 16, "half-sums": 1}  # products from one rounding to the next
 
 
@@ -35,12 +36,19 @@ def in_row_or_column(in_a: Mask, in_b: Mask) -> Mask:
     return np.asarray(np.logical_or.outer(in_a.any(axis=1), in_b.any(axis=0)))
 
 
-def _terms(a: Range, b: Range) -> Iterator[Range]:
-    """For each k in turn, the range of every element's term."""
+def _terms(a: Range, b: Range) -> Iterator[tuple[slice, Range]]:
+    """For some k at a time, along the first axis, the range of every element's term."""
     lefts, rights = ([it.low] if it.is_exact else it for it in (a, b))
-    for at in range(len(b.low)):
-        corners = [left[:, at, None] * right[at] for left in lefts for right in rights]
-        yield Range(reduce(np.minimum, corners), reduce(np.maximum, corners))
+    outputs = len(a.low) * b.low.shape[1]
+    depth = _CACHED_ELEMENTS // outputs if outputs < _FEW_OUTPUTS else 1
+    for some in (slice(at, at + depth) for at in range(0, len(b.low), depth)):
+        corners = [left.T[some, :, None] * right[some, None] for left in lefts for right in rights]
+        yield some, Range(reduce(np.minimum, corners), reduce(np.maximum, corners))
+
+
+def _added(total: Array, terms: Array) -> Array:
+    """One after the other, as NumPy is free in the order of a sum."""
+    return total + terms[0] if len(terms) == 1 else np.add.accumulate(np.concatenate([total[None], terms]))[-1]
 
 
 def exact_product(a: Array, b: Array) -> Array:
@@ -57,8 +65,9 @@ def note_integer_sum(a: Range, b: Range, start: Range, dtype: DType, notes: Note
         ups, downs = (magnitude + most) // 2, (magnitude - most) // 2
     else:
         least = most = ups = downs = np.zeros(start.low.shape, np.int64)
-        for low, high in _terms(a, b):
-            least, most, ups, downs = least + low, most + high, ups + high.clip(0), downs + (-low).clip(0)
+        for _, (low, high) in _terms(a, b):
+            least, most = _added(least, low), _added(most, high)
+            ups, downs = _added(ups, high.clip(0)), _added(downs, (-low).clip(0))
     lowest, highest = integer_limits(dtype)
     notes.add("integer-product")
     # With terms of one sign, saturating early and saturating late give the same.
@@ -157,12 +166,13 @@ def note_any_order(alu: Alu, a: Range, b: Range, start: Range) -> tuple[Mask, Ar
         nan, infinite = _non_finite_sums(a, b, start)
     a, b, start = (Range(*np.where(lanes, 0.0, it)) for lanes, it in zip(odd, (a, b, start), strict=True))
     least, most, magnitude = np.zeros(wild.shape), np.zeros(wild.shape), np.maximum(-start.low, start.high)
-    step = lowest_bit(start)
-    for (low, high), column_bit, row_bit in zip(_terms(a, b), lowest_bit(a).T, lowest_bit(b), strict=True):
-        least += low
-        most += high
-        magnitude += np.abs(low) if low is high else np.maximum(-low, high)
-        np.fmin(step, column_bit[:, None] * row_bit, out=step)  # a range times zero gives NaN, and is passed over
+    step, column_bits, row_bits = lowest_bit(start), lowest_bit(a).T, lowest_bit(b)
+    for some, (low, high) in _terms(a, b):
+        least = _added(least, low)
+        most = least if low is high else _added(most, high)
+        magnitude = _added(magnitude, np.abs(low) if low is high else np.maximum(-low, high))
+        # A range times zero gives NaN, and is passed over.
+        np.fmin(step, np.fmin.reduce(column_bits[some, :, None] * row_bits[some, None]), out=step)
     normal = step >= limits.smallest_normal
     exact = normal & (magnitude < step * 2.0**dtype.precision)
     spent = depth * limits.epsilon

@@ -11,8 +11,7 @@ from specs import list_apis
 from specs.catalog import get_rule, shipped
 
 TARGETS = list(shipped().targets)
-# A front end checks how its objects are used before it makes a call, so no case can break those rules.
-ERRORS = [it for it in shipped().rules.values() if it.severity == "error" and not it.checked_by.startswith("ascendc.")]
+ERRORS = [it for it in shipped().rules.values() if it.severity == "error"]
 
 
 def errors(api, target):

@@ -3,8 +3,9 @@
 import numpy as np
 
 from conformance.strategies.draft import Draft
+from conformance.strategies.families.high_level import sum_rows
 from conformance.strategies.recipes import random_words
-from conformance.strategies.rows import begin, hold
+from conformance.strategies.rows import along, begin, hold, hold_if_long
 from reference_model.cube.layouts import round_up
 from reference_model.machine.memory import BLOCK_BYTES
 
@@ -13,40 +14,43 @@ _ELEMENTS = 256  # about
 
 
 def _shape(draft: Draft) -> tuple[int, int]:
-    choose = draft.choose
-    length = choose.between(*choose.weighted(_LENGTHS))
-    draft.recipes = ("everyday", "ties", "whole", "everyday", "subnormal")
-    return choose.between(1, max(_ELEMENTS // round_up(length, 16), 3)), length
+    choose, rows = draft.choose, along(draft, "rows")
+    length = choose.between(*choose.weighted({(1, 8): 1} if rows > 16 else _LENGTHS))
+    if draft.values.get("srcInnerPad") is False:
+        length = round_up(length, draft.variant.slot().elements_in(BLOCK_BYTES))
+    length, draft.recipes = along(draft, "columns", length), ("everyday", "ties", "whole", "everyday", "subnormal")
+    return rows or choose.between(1, max(_ELEMENTS // round_up(length, 16), 3)), length
 
 
 def _sum(draft: Draft) -> None:
     begin(draft)
-    rows, length = _shape(draft)
-    draft.set(outter=rows, n=length, inner=round_up(length, draft.variant.slot().elements_in(BLOCK_BYTES)))
+    sum_rows(draft, *_shape(draft))
 
 
-def _by_pattern(draft: Draft) -> None:
+def _by_pattern(draft: Draft) -> int:
+    """Gives the number of terms that each result has."""
     begin(draft, "isReuseSource")
-    draft.set(srcShape=_shape(draft), srcInnerPad=True)
+    patterns = ("RA", "AR") if along(draft, "rows") else ("AR", "RA")  # the first has the fewer results
+    draft.set(srcShape=(shape := _shape(draft)), srcInnerPad=True, pattern=draft.choose.pick(patterns))
+    return shape[draft.values["pattern"] == "AR"]
 
 
 def _extreme(draft: Draft) -> None:
     _by_pattern(draft)
     draft.recipes = ("everyday", "whole", "boundary", "subnormal")
+    hold_if_long(draft, "src", -6, 6)
 
 
 def _product(draft: Draft) -> None:
     """Factors near 1, so that a long product stays finite."""
-    _by_pattern(draft)
-    hold(draft, "src", *draft.choose.pick(((0.6, 1.5), (-1.5, -0.6))))
+    reach, sign = min(0.45, 100 / _by_pattern(draft)), draft.choose.pick((1, -1))
+    hold(draft, "src", sign - reach, sign + reach)
     draft.recipes = ("everyday",)
 
 
 def _truth(draft: Draft, usual: int) -> None:
     """About half of the results meet the other number."""
-    _by_pattern(draft)
-    draft.set(pattern=draft.choose.pick(("AR", "RA")))
-    terms, dtype = draft.values["srcShape"][draft.values["pattern"] == "AR"], draft.variant.slot()
+    terms, dtype = _by_pattern(draft), draft.variant.slot()
 
     def source(recipe: str, seed: int, size: int) -> bytes:
         is_other = random_words(seed, dtype.elements_in(size), 1)[:, 0] % (terms * 3 // 2 + 1) == 0

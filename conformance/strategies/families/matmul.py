@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.draft import Aims, Draft, UnreachableError
 from conformance.strategies.families.cube_output import scale_word, scale_words
-from conformance.strategies.kernel import staging
+from conformance.strategies.kernel import guard_in, staging
+from conformance.strategies.rows import along
 from conformance.strategies.template import finite
 from conformance.strategies.variants import variants
 from reference_model.cube.layouts import SIDE, c0, round_up
@@ -15,6 +16,22 @@ from specs.schema import DType
 
 # The first two never round in a float sum, so they are exact and show any term that is lost or misplaced.
 _RECIPES = ("whole", "dyadic", "everyday")
+_FORMATS = {
+    "aFormat": {"ND": 5, "NZ": 2, "VECTOR": 1},
+    "bFormat": {"ND": 2, "NZ": 1},
+    "cFormat": {"ND": 4, "NZ": 2, "ND_ALIGN": 1},
+}
+_SIDES = {"orgM": "M", "orgN": "N", "orgKa": "K", "orgKb": "K", "orgKc": "N"}  # of the whole matrices
+# A side is a pitch where the rows lie along it. It then counts if there is a second row, along the other axis.
+_PITCHES = {
+    "orgM": ("K", {"isTransposeA": True}),
+    "orgKa": ("M", {"isTransposeA": False}),
+    "orgN": ("K", {"isTransposeB": False}),
+    "orgKb": ("N", {"isTransposeB": True}),
+    "orgKc": ("M", {}),
+}
+_SIZES = ("singleM", "singleN", "singleK", *_SIDES)
+_SHORT, _LONG_TILE = 64, 256
 
 
 def _sum_type(source: DType) -> DType:
@@ -22,38 +39,66 @@ def _sum_type(source: DType) -> DType:
 
 
 def _draw_formats(draft: Draft) -> None:
-    choose, source = draft.choose, draft.variant.slot("U")
-    draft.set(aFormat=choose.weighted({"ND": 5, "NZ": 2, "VECTOR": 1}), bFormat=choose.weighted({"ND": 2, "NZ": 1}))
-    draft.set(cFormat=choose.weighted({"ND": 4, "NZ": 2, "ND_ALIGN": 1}))
-    a, b = choose.one_in(3) and source.bits > 4 and draft.values["aFormat"] != "VECTOR", choose.one_in(3)
-    draft.set(isTransposeA=a, aIsTrans=a, isTransposeB=b, bIsTrans=b)
+    """A size that is aimed at rules out the formats that would pad it."""
+    choose, source, aims = draft.choose, draft.variant.slot("U"), draft.aims.values
+    is_exact = draft.aims_at(*_SIZES) or draft.aims.recipe == "overflow"
+    wanted: dict[str, Value] = dict.fromkeys(_FORMATS if is_exact else (), "ND")
+    wanted |= {"cFormat": "NZ"} if aims.get("isEnableChannelSplit") else {}
+    wanted |= {"isTransposeB": True} if source.bits == 4 and aims.get("singleN", 0) % 2 else {}
+    wanted |= (
+        {"isTransposeA": False, "isTransposeB": True} if (depth := aims.get("baseK", 0)) % SIDE or depth > 1024 else {}
+    )
+    wanted |= {flag: it for name, (_, flags) in _PITCHES.items() if aims.get(name) for flag, it in flags.items()}
+    draft.set(**{it: choose.weighted(weights) for it, weights in _FORMATS.items()} | wanted)
+    if draft.values["aFormat"] == "VECTOR" and aims.get("isTransposeA"):
+        draft.values["aFormat"] = "ND"
+    for name, may in (("a", source.bits > 4 and draft.values["aFormat"] != "VECTOR"), ("b", True)):
+        drawn = may and aims.get(f"{name}IsTrans", True) and choose.one_in(3)
+        draft.set(**{f"{name}IsTrans": draft.values.setdefault(f"isTranspose{name.upper()}", drawn)})
     can_split = draft.values["cFormat"] == "NZ" and draft.variant.slot().name == "float"
     draft.set(isEnableChannelSplit=can_split and choose.one_in(2))
 
 
 def _draw_shape(draft: Draft) -> None:
-    """Up to three tiles each way, with tails, as a share of a larger matrix."""
-    choose, source, given = draft.choose, draft.variant.slot("U"), draft.values
+    """Up to three tiles each way, with tails. Beside a long side the others are short."""
+    choose, source, given, aims = draft.choose, draft.variant.slot("U"), draft.values, draft.aims.values
     fractal, even = max(SIDE, c0(source)), 1 + (source.bits == 4)
     a, b, c = (given[f"{it}Format"] == "NZ" for it in "abc")
     tall = fractal if given["isTransposeA"] else SIDE
     wide = max(SIDE if given["isTransposeB"] else fractal, c0(draft.variant.slot()) * (given["cFormat"] != "ND"))
-    draft.set(baseM=tall, baseN=wide, baseK=fractal)
-    steps = {"M": tall if a or c else 1, "N": wide if b or c else even, "K": fractal if a or b else even}
-    long = choose.pick("MN")
-    for axis, step in steps.items():
-        base = given[f"base{axis}"]
-        most = base + 8 if given.get("one_tile") or axis not in (long, "K") or base > 2 * SIDE else 2 * base + 8
-        most = base if given.get("one_tile") and axis != "K" else most
-        if draft.pick(f"single{axis}", round_up(choose.between(most // 3, most), step)) % step:
-            raise UnreachableError(f"{draft.variant}: these formats take single{axis} in steps of {step}")
+    steps = {"M": tall if a or c else 1, "N": wide if b or c else 1 if given["isTransposeB"] else even}
+    steps["K"], long = fractal if a or b else even, choose.pick("MN")
+    is_long = any(along(draft, it) > _SHORT for it in steps)
+    for axis, least in {"M": tall, "N": wide, "K": fractal}.items():
+        base = draft.pick(f"base{axis}", _LONG_TILE if aims.get(f"single{axis}", 0) > 1024 and axis != "K" else least)
+        if base % (c0(source) if axis == "K" else least):
+            raise UnreachableError(f"{draft.variant}: these formats take base{axis} in whole fractals")
+        most = base + 8 if axis not in (long, "K") or base > 2 * SIDE else 2 * base + 8
+        most = base if axis != "K" and (given.get("one_tile") or draft.aims.recipe) else most
+        drawn = most if f"base{axis}" in aims else choose.between(*(1, 3) if is_long else (most // 3, most))
+        drawn = 1 if axis == "K" and draft.aims.recipe == "overflow" else drawn  # more terms could all overflow
+        drawn = max([drawn, *(2 for name, (other, _) in _PITCHES.items() if other == axis and name in aims)])
+        drawn = min([drawn, *(aims[name] for name, own in _SIDES.items() if own == axis and aims.get(name))])
+        if draft.pick(f"single{axis}", round_up(drawn, steps[axis])) % steps[axis]:
+            raise UnreachableError(f"{draft.variant}: these formats take single{axis} in steps of {steps[axis]}")
     if given["aFormat"] == "VECTOR":
         draft.set(singleM=1)
-    for name, axis in (("orgM", "M"), ("orgN", "N"), ("orgKa", "K"), ("orgKb", "K")):
+    _draw_whole(draft, steps | {"N": max(steps["N"], even)})
+
+
+def _draw_whole(draft: Draft, steps: dict[str, int]) -> None:
+    """The matrices that the share is a part of, and the tiles of them that L1 holds."""
+    choose, given, aims = draft.choose, draft.values, draft.aims.values
+    for name, axis in _SIDES.items():
         draft.set(**{name: round_up(given[f"single{axis}"] + choose.one_in(2) * choose.between(1, 5), steps[axis])})
-    draft.set(orgKc=0 if c or not choose.one_in(4) else given["singleN"] + choose.below(9))
-    step_m, step_n = choose.between(1, 2), choose.between(1, 2)
-    draft.set(stepM=step_m, depthA1=step_m, stepN=step_n, depthB1=step_n, iterateOrder=choose.below(2))
+    if given["cFormat"] == "NZ" or not choose.one_in(4):
+        draft.set(orgKc=given["singleN"] * (aims.get("orgN", 0) > 1 << 16))  # or else c would be as wide
+    if max(given[it] for it in _SIDES) >> 16:
+        draft.set(intrinsicsCheck=True)
+    for step, depth in (("stepM", "depthA1"), ("stepN", "depthB1")):  # L1 holds one step of tiles, or two
+        tiles = aims.get(depth) or aims.get(step) or choose.between(1, 2)
+        draft.set(**{step: tiles // (1 + (tiles % 2 == 0 and choose.one_in(3))), depth: tiles})
+    draft.set(iterateOrder=choose.below(2))
 
 
 def _iterate_all(draft: Draft) -> None:
@@ -66,6 +111,10 @@ def _iterate_all(draft: Draft) -> None:
     draft.set(isBias=int("bias" in draft.names), enAtomic=choose.one_in(3) * choose.between(1, 3))
     for name, operand in draft.operands.items():
         operand.data = scale_words(sums, result) if name == "quantTensor" else finite(operand.dtype)
+    # Numbers near the limit of the result, times ordinary ones, leave some results that do not overflow.
+    source = draft.variant.slot("U")
+    draft.operands["a"].data, factor = finite(source, result if source.is_float else None), finite(source)
+    draft.operands["b"].data = lambda recipe, *rest: factor("everyday" if recipe == "overflow" else recipe, *rest)
     if draft.bound()["is_scaled"] and "quantTensor" not in draft.names:
         draft.set(hasQuantScalar=True, quantScalar=scale_word(sums, result, choose.below(1 << 32)))
     if given.get("packs"):
@@ -83,8 +132,9 @@ def _by_tiles(case: CaseBuilder, aims: Aims) -> None:
     """The product that IterateAll would make, tile by tile."""
     choose, form = case.choose, case.variant.form_name.split("-")
     is_own, has_bias, by_column = (it in form for it in ("own", "bias", "columns"))
-    adds_again = case.variant.api.name == "Iterate" and not has_bias and choose.one_in(2)
-    packs = not is_own and choose.one_in(2)
+    may_add = case.variant.api.name == "Iterate" and not has_bias
+    adds_again = aims.values.get("enPartialSum", may_add and choose.one_in(2))
+    packs = not is_own and aims.values.get("enSequentialWrite", choose.one_in(2))
     aims = aims.plus(one_tile=adds_again or is_own, packs=packs)
     aims = aims.plus(cFormat="NZ", isEnableChannelSplit=False, enAtomic=0) if is_own else aims
     wanted = case.variant.signature, "bias" if has_bias else "columns" if by_column else "plain"
@@ -92,6 +142,8 @@ def _by_tiles(case: CaseBuilder, aims: Aims) -> None:
     c = case.write(draft := case.draft(like, aims))["c"]
     whole, given, dtype = case.calls.pop(), draft.values, get_dtype(c.dtype)
     room = dtype.size_of(given["baseM"] * given["baseN"])
+    if aims.first or aims.last:
+        case.cursors["L0C"] = case.target.memories["L0C"].size - round_up(room, guard_in("L0C")) if aims.last else 0
     own = {"localCmatrix": case.room("CO1", dtype, room)} if is_own else {}
     overload = "-".join(["own"] * is_own + ["bias"] * has_bias) or "plain"
     for tile in range(draft.bound()["tiles"]):

@@ -51,6 +51,7 @@ def iterate(call: BoundCall, plan: Plan) -> None:
         post_message(plan)
     if not own:
         plan.order("FIX", "M")
+        plan.sets["has_tile"] = True
     plan.order("M", "M")
     plan.add(
         Work(sums.made, sums.reads, [to], [fractals], in_place=True, bases=(_BASIS,), loaded_by=_loading_pipes(call))

@@ -41,6 +41,8 @@ families:
       sizes: void Get{}MaxMinTmpSize(const ge::Shape& srcShape, ge::DataType T, ReducePattern pattern, bool srcInnerPad, bool isReuseSource, uint32_t& most_space, uint32_t& least_space)
     after_cann_8: [{}]
     rules: [pattern-shape]
+    axes: {rows: [first], columns: [last]}
+    no_goals: {its elements have their own: [srcShape]}
     cpu_checks:
       - {parameters: [srcInnerPad], choices: [true], source: reduce_check.h in impl/adv_api}
       - {parameters: [src.size], multiple: 32, source: reduce_check.h in impl/adv_api}
@@ -108,6 +110,8 @@ apis:
     host:
       sizes: void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool isReuseSource, uint32_t& most_space, uint32_t& least_space)
     rules: [mean-shape]
+    axes: {rows: [outter], columns: [n, inner]}
+    no_goals: {the call ignores it: [reduceDim]}
     cpu_checks: [{parameters: [dst.size, src.size], multiple: 32, source: sum_check_common.h in impl/adv_api}]
     notes: ["For rows longer than a repeat the source omits ResetMask, and leaves the count of its last step in the mask."]
   ReduceSumByPattern:

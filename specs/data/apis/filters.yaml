@@ -9,6 +9,7 @@ families:
       firstAxis: {type: uint32_t, unit: rows, default: 0}
       srcLastAxis: &length {type: uint32_t, unit: elements, default: 0}
       maskLastAxis: *length
+    axes: {rows: [firstAxis], columns: [srcLastAxis, maskLastAxis]}
     unmodelled_on: [310p]
 
 apis:
@@ -92,6 +93,8 @@ apis:
       least: uint32_t Get{}MinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool isReuseSource) -> least_space
     unmodelled_calls: {isInitBitMode with a mask of bits: isInitBitMode and per_byte == 8}
     rules: [drop-out-shape, keep-probability]
+    out_of_reach:
+      a row of that length has no spare bytes, so src is as long, and exceeds UB: [maskLastAxis % 2 and maskLastAxis > 65000]
     notes:
       - The source multiplies by 1 / keepProb, rounded to float and then to the type of src.
       - A byte of the mask is a factor, so a dropped negative number gives -0, and a dropped infinity gives NaN.

@@ -104,6 +104,7 @@ apis:
       n: {type: uint32_t, unit: elements}
     structs:
       MeanParams: [outter, inner, n]
+    axes: {rows: [outter], columns: [n, inner]}
     overloads:
       own-space: [dst, src, sharedTmpBuffer, MeanParams, accType]
       framework-space: [dst, src, MeanParams, accType]

@@ -19,6 +19,7 @@ families:
       uses_space: least_space
     rules: [api-on-target, type-supported, operand-position, operand-alignment, memory-capacity, tensor-extent,
             tmp-minimum, disjoint-operands]
+    out_of_reach: {the framework lends the end of UB: ["end and 'framework-' in form"]}
 
   # Element by element, in a space of so many repeats as `tmp_factors` says.
   by-element:

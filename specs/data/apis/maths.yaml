@@ -220,6 +220,8 @@ apis:
       base-own-space: {overload: base-own-space}
       base-framework-space: {overload: base-framework-space}
     effects: [{mask: full, counter_mode: ended, spoils: [comparison, last_sum]}]
+    out_of_reach:
+      no source describes the result: ["src0Scalar == 'NaN'", "src1Scalar in ('NaN', 'least')"]
     derived:
       srcShape: (max(count, 2),)  # to the host, the shape (1,) is a scalar
       srcShape2: srcShape if "src0" in args and "src1" in args else (1,)
@@ -282,6 +284,7 @@ apis:
     structs:
       CumSumInfo: [outter, inner]
       CumSumConfig: [isLastAxis, isReuseSource, outputLastRow, algorithm]
+    axes: {rows: [outter], columns: [inner]}
     configs: {CumSumConfig: {name: defaultCumSumConfig, values: {outputLastRow: true}}}
     overloads:
       own-space: [dst, lastRow, src, sharedTmpBuffer, CumSumInfo, CumSumConfig]

@@ -95,6 +95,27 @@ families:
       b_pitch: orgKb if isTransposeB else orgN
     rules: [matmul-core, field-range, type-supported, matmul-shape, matmul-tiling, operand-position, operand-alignment,
             memory-capacity, tensor-extent, pipe-race]
+    # The bytes of GM that the operands of a generated call may take. Each size then reaches past 16 bits.
+    facts: {most_gm: 262144}
+    axes:
+      M: [singleM, orgM, baseM]
+      N: [singleN, orgN, orgKc, baseN]
+      K: [singleK, orgKa, orgKb, baseK]
+      L1: [stepM, stepN, depthA1, depthB1]
+    no_goals: {a kernel does not give it as it only counts the calls: [tile]}
+    out_of_reach:
+      the operands take more than the 256 KiB of GM that a generated Matmul may have:
+        [2 * singleM + 64 > most_gm, 2 * singleN + 64 > most_gm, 2 * U.size_of(singleK) + 64 > most_gm,
+         U.size_of(orgN) + 64 > most_gm, U.size_of(orgKa) + 64 > most_gm, U.size_of(orgKb) + 64 > most_gm,
+         orgM + 64 > most_gm, T.size_of(orgKc) + 64 > most_gm]
+      a tile is whole fractals: [baseK % (8 if U.bits == 32 else 16), baseK < 1]
+      so large a tile exceeds L0C or L0A: [baseM > 2048, baseN > 2048, U.size_of(16 * baseK) > 65536]
+      L1 holds 1,024 tiles of one fractal, and both operands have one: [stepM > 1023, stepN > 1023, depthA1 > 1023, depthB1 > 1023]
+      the page allows only 1 and 2: ["dbL0A not in (1, 2)", "dbL0B not in (1, 2)", "dbL0C not in (1, 2)"]
+      a row of int4b_t has an even length: [U.bits == 4 and orgN % 2, U.bits == 4 and orgKb % 2]
+      only a C of floats in NZ is split: [isEnableChannelSplit and T.name != "float", isEnableChannelSplit and cFormat != "NZ"]
+      no page describes a transposed VECTOR: [aFormat == "VECTOR" and isTransposeA]
+      C is no VECTOR: [cFormat == "VECTOR"]
   matmul-product:
     family: matmul
     operands:
@@ -152,7 +173,11 @@ apis:
       own: {overload: own, types: [float, int32_t]}
       own-bias: {overload: own-bias, types: [float, int32_t]}
     rules: [matmul-tile, matmul-partial-sum]
-    unmodelled_calls: {enPartialSum with a bias: enPartialSum and has_bias}
+    no_goals:
+      only GetTensorC reads it: [cFormat, isEnableChannelSplit]
+      IterateAll has its goals, and is a loop over this call on the same object:
+        &sizes [singleM, singleN, singleK, orgM, orgN, orgKa, orgKb, orgKc, depthA1, depthB1, dbL0A, dbL0B, dbL0C]
+    unmodelled_calls: {enPartialSum with a bias: enPartialSum and "bias" in overload}
     after_cann_8: [{overloads: [own, own-bias]}]
     notes:
       - With iterateOrder 0 the tiles go down M, stepN columns of them at a time. With 1 they go along N, stepM rows at
@@ -170,7 +195,10 @@ apis:
     forms:
       plain: {overload: plain}
       columns: *columns
-    rules: [matmul-tile, matmul-quant-set, quant-scale, uninitialised-to-gm]
+    rules: [matmul-call-order, matmul-tile, matmul-quant-set, quant-scale, uninitialised-to-gm]
+    no_goals:
+      only Iterate reads it: [aFormat, bFormat, aIsTrans, bIsTrans, isTransposeA, isTransposeB, intrinsicsCheck, baseK, isBias]
+      IterateAll has its goals, and is a loop over this call on the same object: *sizes
     notes: [What a tensor in UB held beside the tile is lost.]
 
   REGIST_MATMUL_OBJ:

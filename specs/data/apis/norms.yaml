@@ -18,6 +18,7 @@ families:
       reuses_source: isReuseSource and typeSize == 4
       total: rows * columns
     rules: [norm-shape]
+    axes: {rows: [rows], columns: [columns]}
 
   # Of a shape (B, S, H), or (B, S, H, the original H).
   over-hidden:
@@ -127,6 +128,7 @@ apis:
       own-space: [dst, src, gamma, sharedTmpBuffer, epsilon, RmsNormTiling, isBasicBlock]
       framework-space: [dst, src, gamma, epsilon, RmsNormTiling, isBasicBlock]
     facts: {shortest_row: 2}
+    axes: &padded {columns: [originalHLength]}
     derived:
       reduced: columns if isBasicBlock else originalHLength
       row_floats: columns * 4 // typeSize
@@ -213,6 +215,7 @@ apis:
     constructors: {LayerNormPara: []}
     configs: {LayerNormConfig: {name: LNCFG_NORM}}
     tilings: [LayerNormSeparateTiling]
+    axes: {rows: [aLength], columns: [rLength, rLengthWithPadding]}
     overloads:
       own-space: [dst, mean, rstd, src, gamma, beta, epsilon, sharedTmpBuffer, LayerNormPara, LayerNormSeparateTiling, isReuseSource, LayerNormConfig]
       framework-space: [dst, mean, rstd, src, gamma, beta, epsilon, LayerNormPara, LayerNormSeparateTiling, isReuseSource, LayerNormConfig]
@@ -257,6 +260,7 @@ apis:
       own-space: [dst, mean, variance, src, gx, beta, gamma, sharedTmpBuffer, alpha, epsilon, DeepNormTiling, isReuseSource, isBasicBlock]
       framework-space: [dst, mean, variance, src, gx, beta, gamma, alpha, epsilon, DeepNormTiling, isReuseSource, isBasicBlock]
     facts: {shortest_row: 2, longest_row: 2040}
+    axes: *padded
     derived:
       has_blocks: not isBasicBlock or (columns % 64 == 0 and rows % 8 == 0)
       originalHLength: originSrcShape[2]
@@ -345,6 +349,7 @@ apis:
          secondTmpStartPos, thirdTmpStartPos, loopRound, inputRoundSize, inputTailSize, inputTailPos, meanVarRoundSize,
          meanVarTailSize, meanVarTailPos, bshCurLength, bsCurLength, factor, smallShape]
     tilings: [GroupNormTiling]
+    axes: {rows: [], channels: [d], columns: [hw]}
     overloads:
       own-space: [dst, mean, variance, src, gamma, beta, sharedTmpBuffer, epsilon, GroupNormTiling, isReuseSource]
       framework-space: [dst, mean, variance, src, gamma, beta, epsilon, GroupNormTiling, isReuseSource]
@@ -455,6 +460,7 @@ apis:
          loopRound, inputTailSize, inputTailPos, bsTailSize, bshCurLength, bsCurLength, gammaTempTensorPos,
          betaTempTensorPos, inputDyTmpTensorPos, resForGammaTmpTensorPos, reserved]
     tilings: [LayerNormGradBetaTiling]
+    axes: *padded
     overloads:
       own-space: [dGamma, dBeta, normalised, dy, sharedTmpBuffer, LayerNormGradBetaTiling, isReuseSource]
       framework-space: [dGamma, dBeta, normalised, dy, LayerNormGradBetaTiling, isReuseSource]
@@ -495,6 +501,8 @@ apis:
       NormalizeConfig: [reducePattern, constantA, isNoBeta, isNoGamma, isOnlyOutput]
     constructors: {NormalizePara: []}
     configs: {NormalizeConfig: {name: NLCFG_NORM}}
+    axes: {rows: [aLength, constantA], columns: [rLength, rLengthWithPadding]}
+    out_of_reach: {"it is -1, or repeats an aLength above 1": [constantA < 2]}
     overloads:
       own-space: [dst, rstd, mean, variance, src, gamma, beta, sharedTmpBuffer, epsilon, NormalizePara, isReuseSource, NormalizeConfig]
       framework-space: [dst, rstd, mean, variance, src, gamma, beta, epsilon, NormalizePara, isReuseSource, NormalizeConfig]
@@ -530,6 +538,8 @@ apis:
       WelfordUpdateConfig: [isInplace]
     constructors: {WelfordUpdateParam: []}
     configs: {WelfordUpdateConfig: {name: WFUPDATE_DEFAULT_CFG}}
+    axes: {columns: [abLength, abComputeLength]}
+    no_goals: {is always 1: [rnLength]}
     overloads:
       own-space: [mean, squares, inMean, inSquares, src, sharedTmpBuffer, WelfordUpdateParam, isReuseSource, WelfordUpdateConfig]
       framework-space: [mean, squares, inMean, inSquares, src, WelfordUpdateParam, isReuseSource, WelfordUpdateConfig]
@@ -579,4 +589,13 @@ apis:
       abLength: srcShape[0]
       least_space: "1024"
       most_space: 4 * (128 + 2 * max(abLength, 64))
+    unmodelled_calls:
+      "an rnLength of 2^31 or more, which the vendor's source takes as negative,": rnLength >> 31
+    axes: {columns: [abLength, tailCountLength]}
+    no_goals:
+      in Welford's method it follows from rnLength: [headCount, tailCount]
+      is the rest of abLength: [headCountLength]
+    out_of_reach:
+      only the forms without counts read it: ["rnLength >= 0 and counts", "tailCountLength >= 0 and counts"]
+      there has been a step: [rnLength == 0]
     host: {sizes: *sizes}

@@ -54,6 +54,17 @@ apis:
       an AscendQuantConfig whose counts are not those of the call: >-
         calcCount not in (0, count) or ("scale" in args and scaleCount not in (0, scaleLength))
     rules: [count-range, quant-channels]
+    axes: {columns: [count, calcCount, scaleLength, offsetLength, scaleCount, offsetCount], space: [workLocalSize]}
+    out_of_reach:
+      the page asks for scales in multiples of 32:
+        [scaleLength % 32 and scale, offsetLength % 32, scaleCount % 32, offsetCount % 32, count % 32 and scale,
+         calcCount % 32 and scale]
+      it is 0 in a form without that tensor:
+        - scaleCount and "scales" not in form and "offsets" not in form
+        - offsetCount and "offsets" not in form
+        - workLocalSize and "framework" in form
+      a tensor of scales is not empty: [offsetLength == 0]
+      it is 0, or the size of the temporary space: [0 < workLocalSize < least_space]
     notes:
       - Float scales and offsets are converted to half where they lie, so a second call cannot use the same tensors.
       - dst may start where src does.
@@ -123,6 +134,8 @@ apis:
     unmodelled_calls:
       an AscendDequant whose count ends within a row: '"count" in args and n and count % n'
     rules: [dequant-shape]
+    axes: {rows: [m], columns: [n, calCount, count]}
+    out_of_reach: {it is whole rows of whole blocks: [count % 8, count == 0]}
     notes:
       - In the types, the first is that of deqScale. Of a uint64_t, the low 32 bits are taken as a float.
       - Each row of dst starts on a 32-byte boundary. In the default mode, one long row is folded into rows of calCount.
@@ -193,5 +206,16 @@ apis:
         given_height and given_width and (given_height, given_width) != scaleShape and (reads_shape or given_height > 1 < given_width)
       a transposed AscendAntiQuant of so many channels that the vendor's repeat count wraps: >-
         isTranspose and scales > (2040 if T.name == "half" else 255)
+      an AscendAntiQuant of several rows of over 4,080 channels, whose stride wraps in the vendor's source,: >-
+        not isTranspose and k > 1 and scales > 4080
     rules: [anti-quant-shape]
+    axes: {k: [k], channels: [scaleHeight, scaleWidth]}
+    no_goals: {repeats the shape of the scales: [offsetHeight, offsetWidth]}
+    out_of_reach:
+      only the forms with a tensor of scales read it:
+        [k >= 0 and "scalar" in form, scaleHeight >= 0 and "scalar" in form, scaleWidth >= 0 and "scalar" in form]
+      a row of src is whole blocks: [scaleWidth > 1 and scaleWidth % U.elements_in(32)]
+      transposed channels of half come in eights: [scaleHeight > 1 and scaleHeight % 8 and T.name == "half"]
+      so many transposed channels are not modelled: [scaleHeight > (2040 if T.name == "half" else 255)]
+      it counts rows of whole blocks, and so many exceed UB: [k % U.elements_in(32) and k > 2040]
     notes: ["It takes all of src. Half is worked out in half, and bfloat16_t in float."]

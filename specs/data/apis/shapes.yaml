@@ -23,6 +23,7 @@ families:
       tmpBuffer1RowNum: 16 * tmpBuffer1BlockNum
       tmpBuffer2Offset: tmpBuffer1RowNum * block
       widthTiling: tmpBuffer1RowNum
+    axes: {rows: [srcHeight], columns: [srcWidth]}
 
 apis:
   Broadcast:
@@ -46,6 +47,8 @@ apis:
       own-space: [dst, src, dstShape, srcShape, sharedTmpBuffer, dim, axis, isReuseSource]
       framework-space: [dst, src, dstShape, srcShape, dim, axis, isReuseSource]
     derived:
+      rows: dstShape[0] if dim == 2 else 1
+      columns: dstShape[-1]
       axis: srcShape[-1] == 1
       is_plain: prod(srcShape) == prod(dstShape) or prod(srcShape) == 1  # a copy or a fill, whatever the axis
       as_halves: 2 * (round_up(prod(srcShape), 16) + round_up(prod(dstShape), 16)) * (typeSize == 1)
@@ -59,6 +62,8 @@ apis:
     size_notes: {"The vendor's max is below its min, and the kernel needs min.": most_space < least_space}
     unmodelled_on: [310p]
     rules: [broadcast-shape]
+    axes: {rows: [rows], columns: [columns]}
+    no_goals: {its elements have their own: [dstShape], has those of dstShape or 1: [srcShape]}
     cpu_checks:
       - {parameters: [widest.name], choices: [half, float, int8_t, uint8_t], source: broadcast_check_common.h in impl/adv_api}
       - {parameters: ["widest.size_of(srcShape[-1])"], multiple: 32, when: dim == 2 and axis == 0, source: broadcast_check_common.h in impl/adv_api}
@@ -116,7 +121,14 @@ apis:
       sizes: void GetPadMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, uint32_t& most_space, uint32_t& least_space)
       tiling: void PadTilingFunc(const ge::Shape& srcShape, const ge::Shape& oriSrcShape, uint32_t space, uint32_t typeSize, tiling::PadTiling& made)
     unmodelled_on: [310p]
+    unmodelled_calls:
+      a Pad of several rows of over 255 whole blocks, whose stride wraps in the vendor's source,: >-
+        not widens and srcHeight > 1 and srcWidth > 255 * block
     rules: [pad-shape, pad-tiling, tiling-space, needs-normal-mode]
+    axes: {columns: [srcWidth, leftPad, rightPad]}
+    out_of_reach:
+      the padding is less than a block: [leftPad >= block, rightPad >= block]
+      src is whole blocks, so it has one for each column, and they exceed UB: [srcWidth % 2 and srcWidth > 3072]
     notes: ["In a row of whole blocks, rightPad elements from srcOriWidth on get the value, and any after them are copied."]
 
   UnPad:
@@ -144,6 +156,7 @@ apis:
       tiling: void UnPadTilingFunc(const ge::Shape& srcShape, uint32_t space, uint32_t typeSize, tiling::UnPadTiling& made)
     unmodelled_on: [310p]
     rules: [unpad-shape]
+    no_goals: {the call ignores it: [leftPad]}
     exempt_from: {tmp-minimum: []}
     notes: ["leftPad has no effect."]
 
@@ -184,6 +197,10 @@ apis:
       length: round_up(srcShape[2], 16)
       width: srcShape[3]
       wide: round_up(width, 16)
+      batch_count: 1 if scene == 7 else batches
+      head_count: 1 if scene == 7 else heads
+      rows: srcShape[-2]
+      columns: srcShape[-1]
       joined: round_up(heads * width, 16)
       elements: prod(srcShape) if scene == 7 else batches * heads * length * wide
       pass_rows: space // typeSize // 256 * 16
@@ -239,6 +256,8 @@ apis:
     unmodelled_calls: {splitting or joining heads whose width is no multiple of 16: 2 < scene < 7 and width % 16}
     unmodelled_on: [310p]
     rules: [transpose-scene, tiling-space]
+    axes: {batches: [batch_count], heads: [head_count], rows: [rows], columns: [columns]}
+    out_of_reach: {the tiling has it in whole fractals: [rows % 16, columns % 16]}
     notes:
       - Its older name is ConfusionTranspose. The host functions take the number of the transposeType as `scene`.
       - The sequence and the width of a head are padded to multiples of 16, and the padding moves with the rest.

@@ -26,6 +26,8 @@ families:
       real_columns: oriSrcK if has_shape else columns
     unmodelled_calls: {the NZ format: isDataFormatNZ}
     rules: [softmax-shape]
+    axes: &axes {rows: [srcM, oriSrcM], columns: [srcK, oriSrcK]}
+    out_of_reach: &in_blocks {a row is whole blocks: [srcK % (32 // typeSize)]}
 
   # With a tiling, and the host functions that make it.
   tiled-softmax:
@@ -99,6 +101,8 @@ families:
       mode: {type: SoftmaxMode, choices: [SOFTMAX_NORMAL, SOFTMAX_OUTPUT_WITHOUT_BRC], default: SOFTMAX_NORMAL, compile_time: true}
     structs: {SoftmaxConfig: [isCheckTiling, constantM, constantK, mode]}
     configs: {SoftmaxConfig: {name: SOFTMAX_DEFAULT_CFG}}
+    axes: {rows: [srcM, oriSrcM, constantM], columns: [srcK, oriSrcK, constantK]}
+    out_of_reach: {only the other forms read it: ["constantM and 'tile-max' in form", "constantK and 'tile-max' in form"]}
     derived:
       has_constants: bool(constantM and constantK)
       constant_blocks: constantK % 64 == 0 and constantK < 2048 and constantM % 8 == 0
@@ -312,6 +316,7 @@ apis:
         void SoftMaxFlashV3TilingFunc(const ge::Shape& srcShape, uint32_t typeSize, uint32_t sumTypeSize, uint32_t space,
         tiling::SoftMaxTiling& made, bool isUpdate, bool isBasicBlock = false)
     rules: [flash-v3-shape, flash-v3-reuse]
+    no_goals: {repeats srcM or srcK: [oriSrcM, oriSrcK], the call ignores it: [constantM, constantK]}
   SoftmaxGrad:
     family: softmax-grad
     summary: dst = (grad - the sum of grad * src) * src along each row; with isFront, that sum alone
@@ -357,6 +362,8 @@ apis:
     forms: {plain: {overload: plain}}
     effects: [{mask: full, counter_mode: ended, starts_with: [V_S]}]
     derived: {rows: srcM, columns: srcK, typeSize: T.size_of(1)}
+    axes: *axes
+    out_of_reach: *in_blocks
     unmodelled_calls: {the NZ format: isDataFormatNZ}
     rules: [api-on-target, type-supported, operand-position, operand-alignment, memory-capacity, tensor-extent, softmax-shape]
     notes: ["In the types, the second is that of the maxima. With stepSizeMode 0 each row has a block of them, and else one."]

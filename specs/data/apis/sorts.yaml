@@ -27,7 +27,14 @@ families:
       elementLengths: {type: "uint16_t[4]", unit: pairs, range: [0, 4095], default: [0, 0, 0, 0]}
       validBit: {type: uint16_t, default: 0}
     structs: {MrgSortSrcList: [src1, src2, src3, src4]}
-    derived: {lengths: "elementLengths[:validBit.bit_count()]"}
+    derived:
+      lengths: elementLengths[:validBit.bit_count()]
+      length1: elementLengths[0]
+      length2: elementLengths[1]
+      length3: elementLengths[2] if validBit & 4 else -1
+      length4: elementLengths[3] if validBit & 8 else -1
+    axes: {first: [length1], second: [length2], third: [length3], fourth: [length4]}
+    no_goals: {its elements have their own: [elementLengths]}
     unmodelled_calls:
       a merge that stops at the end of a list, and has an empty one: ifExhaustedSuspension and 0 in lengths
     rules: [merge-lists, merge-repeats, merge-sorted, disjoint-operands]
@@ -152,6 +159,7 @@ apis:
       size: uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC& platform, uint32_t elemCount, uint32_t typeSize) -> least_space
     exempt_from: {tensor-extent: []}
     rules: [concat-source]
+    out_of_reach: {the call does not touch it: ["start != 'src'", "end != 'src'"]}
 
   Extract:
     family: library-sorts
@@ -305,6 +313,7 @@ apis:
         bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& platform, int32_t inner, int32_t outter, int32_t k,
         uint32_t typeSize, bool isInitIndex, TopKMode topkMode, bool isLargest, tiling::TopkTiling& topKTiling) -> True
     rules: [topk-shape, topk-tiling, tiling-space]
+    axes: {rows: [outter], columns: [inner, n, k]}
     notes:
       - All `inner` elements of a row take part, so the padding after the first n must lose to them.
       - In the normal mode each row of a result fills whole blocks, whose rest is undefined. The small mode packs the rows.

@@ -4,7 +4,8 @@ rules:
     clauses:
       - {parameters: [firstAxis], min: 1}
       - {parameters: [srcLastAxis], min: 1, multiple: 32 // typeSize}
-      - {parameters: [maskLastAxis], min: srcLastAxis, multiple: "max(32 // maskTypeSize, 16)"}
+      - {parameters: [maskLastAxis], min: 1, multiple: "max(32 // maskTypeSize, 16)"}
+      - {parameters: [maskLastAxis], min: srcLastAxis}
       - {parameters: [src.size], max: firstAxis * srcLastAxis * typeSize, hint: the source goes through all of src; use SetSize}
     statement: >-
       The rows of src and of the mask are whole 32-byte blocks. Those of the mask are a multiple of 16 elements, and no

@@ -21,8 +21,8 @@ rules:
     kind: multiple
     clauses:
       - {parameters: [inner], multiple: T.elements_in(32)}
-      - {parameters: [n], min: 1, max: inner}
-      - {parameters: [outter], min: 1}
+      - {parameters: [n, inner, outter], min: 1}
+      - {parameters: [n], max: inner}
     multiple: 32
     statement: A row of Mean or Sum is whole 32-byte blocks, n lies between 1 and inner, and there is a row.
     evidence: documented

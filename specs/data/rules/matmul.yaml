@@ -12,7 +12,8 @@ rules:
     source: Matmul使用说明.md; REGIST_MATMUL_OBJ.md
   matmul-call-order:
     kind: state
-    checked_by: ascendc.matmul
+    checked_by: ascendc.matmul  # but for this clause, which a record of calls can break too
+    clauses: [{parameters: [registers.has_tile], when: tile >= 0, hint: no Iterate has left a tile in L0C}]
     statement: >-
       A Matmul has its tiling, A and B before it computes. GetTensorC follows an Iterate, with no other object's product
       between them. Iterate<false> needs SetWorkspace, and WaitIterateAll an IterateAll<false> with waitIterateAll.

@@ -4,11 +4,11 @@ rules:
     clauses:
       - {parameters: [rows], min: 1, hint: the shape is that of the tiling or of the Para}
       - {parameters: [columns], min: 1, multiple: 32 // typeSize, hint: that is the padded length of a row}
-      - {parameters: [originalHLength], min: 1, max: columns}
+      - {parameters: [originalHLength, rLength, hw, d], min: 1}
+      - {parameters: [originalHLength, rLength], max: columns}
       - {parameters: [originalHLength], min: shortest_row, hint: the source leaves the sum of one element unwritten}
-      - {parameters: [hLength], max: longest_row}
-      - {parameters: [rLength], min: 1, max: columns}
-      - {parameters: [hw], min: 1, max: hwAlignSize}
+      - {parameters: [hLength, originalHLength], max: longest_row}
+      - {parameters: [hw], max: hwAlignSize}
       - {parameters: [c], choices: "[g * d]"}
       - {parameters: [dhwAlignSize], choices: "[d * hwAlignSize]"}
       - {parameters: [dataFormat], choices: [ND]}
@@ -72,7 +72,8 @@ rules:
     kind: multiple
     clauses:
       - {parameters: [abLength], min: 1, multiple: 32 // typeSize}
-      - {parameters: [abComputeLength], min: 1, max: abLength}
+      - {parameters: [abComputeLength], min: 1}
+      - {parameters: [abComputeLength], max: abLength}
       - {parameters: [rnLength], choices: [1], when: abComputeLength}
       - {parameters: [headCountLength + tailCountLength], choices: "[abLength]"}
       - {parameters: [tailCountLength], max: 0, when: not tailCount}

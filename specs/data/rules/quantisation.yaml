@@ -15,8 +15,8 @@ rules:
     kind: multiple
     clauses:
       - {parameters: [n], min: 8, multiple: 8}
-      - {parameters: [calCount], min: 1, max: n}
-      - {parameters: [m], min: 1}
+      - {parameters: [calCount, m], min: 1}
+      - {parameters: [calCount], max: n}
     statement: A row of src is whole 32-byte blocks, calCount lies between 1 and n, and there is a row.
     evidence: documented
     source: 量化操作/AscendDequant.md

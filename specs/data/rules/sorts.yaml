@@ -49,9 +49,11 @@ rules:
   topk-shape:
     kind: range
     clauses:
-      - {parameters: [inner], min: 32, max: 32 if small else 4096, multiple: 32}
-      - {parameters: [n], min: 1, max: inner}
-      - {parameters: [k], min: 1, max: n}
+      - {parameters: [inner], min: 32, max: 4096, multiple: 32}
+      - {parameters: [inner], max: 32, when: small}
+      - {parameters: [n, k], min: 1, max: 4096}
+      - {parameters: [n], max: inner}
+      - {parameters: [k], max: n}
       - {parameters: [outter], min: 1}
       - {parameters: [outter], max: 255, when: small, hint: each row is a repeat of one Sort32}
       - {parameters: [isHasfinish], choices: [false], when: small}
