@@ -87,7 +87,7 @@ def can_be_aimed_at(goal: Goal, variant: Variant) -> bool:
         return True
     if value == 0 and not is_stride(name):
         return api.family in _WITH_EMPTY_CALLS or is_library(api) or not api.accuracy  # a setter has no size
-    is_size = name in (*api.axis_of, "count") or not (is_library(api) or api.executor == "scalar")
+    is_size = name in (*api.axis_of, "count") or not (is_library(api) or api.executor == "scalar" or api.governs)
     return abs(value) <= GM_BYTES or not is_size
 
 

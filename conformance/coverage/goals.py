@@ -93,12 +93,15 @@ def numbers(variant: Variant) -> dict[str, Allowed]:
     """The integer fields of a call. Where the form has its lanes elsewhere, their arguments are placeholders.
 
     An array counts as its greatest number, unless the spec names its elements as axes.
+    A field that a rule makes equal to another is no number of its own.
     A counter is taken up to the bytes of UB. Beyond that, it could only go over the same lanes again.
     """
     form, found = variant.form, {}
     unused = ("mask", "count") * (form.register or form.counter) + ("repeatTime",) * (
         form.counter and not form.per_repeat
     )
+    clauses = (it for rule in variant.api.rules for it in rule.all_clauses)
+    unused += tuple(name for it in clauses if isinstance(it.min, str) and it.min == it.max for name in it.parameters)
     for name, it in _parameters(variant).items():
         is_narrow = it.limits and it.limits[1].bit_length() <= _WIDEST_NUMBER
         is_number = is_narrow or (it.limits and not it.length and (it.unit or name == "mask"))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from conformance.strategies.choices import Chooser
+from conformance.strategies.choices import Chooser, Recorded, Scripted
 from conformance.strategies.draft import Aims, Draft, UnreachableError
 from conformance.strategies.kernel import (
     GUARD_BYTES,
@@ -173,6 +173,22 @@ class CaseBuilder(Kernel):
         judged = own.written_as or (held if judges_sources and not own.is_spoiled else None)
         judged = draft.variant.lane_type(results[0]) if results else judged
         return self.guarded(name, _position(draft, name), held, size, data, judged, side)
+
+
+def each_time(scene: Callable[[CaseBuilder, Aims], object]) -> Callable[[CaseBuilder, Aims], object]:
+    """For a scene that stages the result itself. To make its call again, it is drawn again with the same choices."""
+
+    def repeated(case: CaseBuilder, aims: Aims) -> None:
+        choose, once = case.choose, Aims(**vars(aims) | {"times": 1})
+        case.choose = first = Recorded(choose)
+        scene(case, once)
+        for _ in range(aims.times - 1):
+            case.deliver()
+            case.choose = Scripted(first.made)
+            scene(case, once)
+        case.choose = choose
+
+    return repeated
 
 
 def shown_by(shows: Callable[[Variant], object], **values: object) -> Callable[[CaseBuilder, Aims], object]:

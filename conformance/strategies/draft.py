@@ -151,6 +151,11 @@ class Draft:
         self.set(**values)
         self.aims = self.aims.plus(**values)
 
+    def staged(self, name: str, position: str, dtype: DType, size: int, data: Data) -> Tensor:
+        """Data that the family puts into a memory itself, at the side where the aims want it."""
+        with self.kernel.at(self.aims.side_of(name), self.target.positions[position], size):
+            return self.kernel.filled(name, position, dtype, size, data)
+
     def pick(self, name: str, drawn: Value) -> Value:
         """What the call then has, so that other values can follow from it."""
         self.set(**{name: drawn})

@@ -45,6 +45,7 @@ class Converted(NamedTuple):
 
     result: DType
     scale: float = 1
+    raises_flags: bool = False  # the unit flags of L0C
 
 
 Data = Fill | Source | Converted | None
@@ -291,6 +292,7 @@ class Kernel:
         dtype, split = get_dtype(to.dtype), self.target.has_split_cores
         rows = dtype.elements_in(to.size or 0) // SIDE
         bias: dict[str, Value] = {}
+        flags: dict[str, Value] = {"unitFlag": 3} if converted and converted.raises_flags else {}
         if dtype.is_float:
             source, k = FLOAT if split else HALF, SIDE
             # A half times this has more bits than a half holds, and 3 times it is a tie that rounds down to even.
@@ -305,7 +307,9 @@ class Kernel:
         left = finite(source, converted.result, converted.scale) if converted else finite(source)
         a = self.filled(name, "A2", source, source.size_of(rows * k), left)
         b = self.filled(f"{name}_factor", "B2", source, source.size_of(k * SIDE), right)
-        self.add(staging("Mmad", "bias" if bias else "plain", dst=to, fm=a, filter=b, m=rows, n=SIDE, k=k, **bias))
+        self.add(
+            staging("Mmad", "bias" if bias else "plain", dst=to, fm=a, filter=b, m=rows, n=SIDE, k=k, **bias | flags)
+        )
 
     def _deliver(self, name: str, tensor: Tensor) -> None:
         space, dtype, size = self.target.positions[tensor.base], get_dtype(tensor.dtype), tensor.size or 0

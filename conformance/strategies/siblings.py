@@ -13,7 +13,7 @@ _WORD = (1 << 64) - 1
 _FULLEST = (
     call("SetVectorMask", "words", maskHigh=_WORD, maskLow=_WORD, T="half"),
     call("SetLoadDataRepeat", repeatStride=0xFFFF, repeatTime=0xFF, repeatMode=1),
-    call("SetLoadDataBoundary", boundaryValue=(1 << 19) - 32),
+    call("SetLoadDataBoundary", boundaryValue=0xFFFFFFE0),
 )
 
 

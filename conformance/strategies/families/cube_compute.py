@@ -4,16 +4,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from conformance.strategies.builder import CaseBuilder
-from conformance.strategies.draft import Aims, Draft, NoRoomError
+from conformance.strategies.builder import CaseBuilder, each_time
+from conformance.strategies.draft import Aims, Draft, MemoryFullError
 from conformance.strategies.families.cube_loads import draw_geometry
-from conformance.strategies.families.cube_output import copy_to_table, through_scale_table
+from conformance.strategies.families.cube_output import copy_to_table, table_columns, through_scale_table
 from conformance.strategies.kernel import BYTE, FLOAT, HALF, INT32, call
 from conformance.strategies.recipes import finite_values, random_words
 from conformance.strategies.template import Source, finite
 from conformance.strategies.variants import variants
 from reference_model import cube
 from reference_model.cube.layouts import FRACTAL_BYTES, SIDE, c0, round_up
+from reference_model.record import Value
 from specs import get_dtype
 from specs.schema import DType
 
@@ -22,10 +23,15 @@ _RECIPES = ("whole", "dyadic", "everyday", "ties")
 
 
 def _draw_shape(draft: Draft, step: int = 1) -> tuple[int, int, int]:
-    choose, dtype = draft.choose, draft.variant.slot("U")
-    m, n = (choose.pick((SIDE, 2 * SIDE)) if choose.one_in(4) else round_up(choose.between(2, 40), step) for _ in "mn")
-    draft.set(m=m, n=n, k=round_up(choose.between(1, 3 * max(c0(dtype), SIDE)), 1 + (dtype.bits == 4)))
-    return draft.values["m"], draft.values["n"], draft.values["k"]
+    """Beside a large size, the others stay within a fractal."""
+    choose, dtype, given = draft.choose, draft.variant.slot("U"), draft.values
+    is_large = any(given.get(it, 0) > 64 for it in "mnk")
+    for name in "mn":
+        size = choose.pick((SIDE, 2 * SIDE)) if choose.one_in(4) else round_up(choose.between(2, 40), step)
+        draft.set(**{name: given.get(name, min(size, SIDE) if is_large else size)})
+    depth = choose.between(1, c0(dtype) if is_large else 3 * max(c0(dtype), SIDE))
+    draft.set(k=round_up(depth, 1 + (dtype.bits == 4)))
+    return given["m"], given["n"], given["k"]
 
 
 def _product(draft: Draft, m: int, n: int, k: int, left_k: int = 0) -> None:
@@ -42,21 +48,36 @@ def _product(draft: Draft, m: int, n: int, k: int, left_k: int = 0) -> None:
     right.position = "B1" * (right.space == "L1")
 
 
+def _with_unit_flag(draft: Draft, m: int, n: int) -> None:
+    """A unitFlag of 3 raises flags that a Fixpipe must take down, and nothing else orders the two."""
+    if draft.values.get("unitFlag") == 3:
+        kernel, dtype, size = draft.kernel, draft.variant.slot(), draft.operands["dst"].least
+        kernel.cursors.setdefault("L0C", 0)
+        is_read = draft.values.get("isBias") or not draft.values.get("cmatrixInitVal", True)
+        c = kernel.filled("dst_before", "CO1", dtype, size) if is_read else kernel.room("CO1", dtype, size)
+        dst, sizes = kernel.in_gm("dst", dtype, size + 32, role="inout"), {"nSize": n, "mSize": m, "dstStride": n}
+        draft.set(dst=c)
+        draft.after.append(call("Fixpipe", dst=dst, src=c, **sizes, srcStride=round_up(m, SIDE), unitFlag=3))
+
+
 def _mmad(draft: Draft) -> None:
-    choose, form, kernel = draft.choose, draft.variant.form_name, draft.kernel
-    m, n, k = _draw_shape(draft, SIDE if form == "unit-flag" else 1)
-    aligned = draft.variant.slot("U") == FLOAT and form not in ("one-row", "unit-flag") and choose.one_in(3)
-    draft.set(m=1 if form == "one-row" else m, kDirectionAlign=aligned)
-    _product(draft, draft.values["m"], n, k, round_up(k, SIDE) * draft.values["kDirectionAlign"])
+    choose, form, is_flagged = draft.choose, draft.variant.form_name, draft.values.get("unitFlag") == 3
+    m, n, k = _draw_shape(draft, SIDE if is_flagged else 1)
+    aligned = draft.variant.slot("U") == FLOAT and m > 1 and not is_flagged and choose.one_in(3)
+    _product(draft, m, n, k, round_up(k, SIDE) * draft.pick("kDirectionAlign", aligned))
     if form == "accumulate" and choose.one_in(2) and not draft.aims.builds_up:
         draft.set(isBias=True)
     elif form in ("accumulate", "bias"):
         draft.set(cmatrixInitVal=False)
-    elif form == "unit-flag":  # nothing else orders Mmad and Fixpipe
-        dtype, size = draft.variant.slot(), draft.operands["dst"].least
-        c, dst = kernel.room("CO1", dtype, size), kernel.in_gm("dst", dtype, size + 32, role="inout")
-        draft.set(dst=c, unitFlag=3)
-        draft.after.append(call("Fixpipe", dst=dst, src=c, nSize=n, mSize=m, srcStride=m, dstStride=n, unitFlag=3))
+    _with_unit_flag(draft, m, n)
+
+
+def _own_call(case: CaseBuilder, aims: Aims) -> None:
+    case.write(case.draft(case.variant, aims))
+
+
+def _mmad_scene(case: CaseBuilder, aims: Aims) -> None:
+    (each_time(_own_call) if case.variant.form.args.get("unitFlag") else _own_call)(case, aims)
 
 
 def _mmad_of(case: CaseBuilder, result: DType, form: str, aims: Aims, source: DType | None = None) -> Draft:
@@ -79,8 +100,9 @@ def _fixpipe_config(case: CaseBuilder, aims: Aims) -> None:
 def _table(case: CaseBuilder, aims: Aims) -> None:
     if case.variant.form.route and case.variant.form.route.dst == "FB":
         return through_scale_table(case, aims)
-    draft, source = _mmad_of(case, case.variant.slot(), "bias", aims), case.variant.slot("U")
-    draft.set(bias=copy_to_table(case, case.variant, "bias", source.size_of(draft.values["n"]), finite(source)))
+    draft = _mmad_of(case, case.variant.slot(), "bias", Aims(table_columns(case.variant, aims, "n")))
+    source = case.variant.slot("U")
+    draft.set(bias=copy_to_table(case, case.variant, aims, source.size_of(draft.values["n"]), finite(source)))
     case.write(draft)
     return None
 
@@ -94,29 +116,43 @@ def _sparse_weights(k: int, n: int, recipe: str, seed: int) -> tuple[bytes, byte
 
 
 def _mmad_with_sparse(draft: Draft) -> None:
-    choose, kernel = draft.choose, draft.kernel
-    m, n = (draft.pick(it, choose.between(1, 40)) for it in "mn")
-    k = draft.pick("k", 4 * choose.between(1, 32) if choose.one_in(4) else 64 * choose.between(1, 2))
-    size, skipped = round_up(n, SIDE) * round_up(k // 2, 32), choose.one_in(4) * FRACTAL_BYTES
-
-    if size + FRACTAL_BYTES > draft.target.memories["L0B"].size:
-        raise NoRoomError(f"{draft.variant}: L0B is full")
+    """The setting "load" has the aims of the LoadDataWithSparse that brings the filter."""
+    choose, kernel, is_large = draft.choose, draft.kernel, any(draft.values.get(it, 0) > 64 for it in "mnk")
+    m, n = (draft.pick(it, choose.between(1, SIDE if is_large else 40)) for it in "mn")
+    k = 4 * choose.between(1, 32) if choose.one_in(4) else 64 * choose.between(1, 2)
+    k = draft.pick("k", min(k, 64) if is_large else k)
+    first, last = ("dst" * (it == "filter") for it in (draft.aims.first, draft.aims.last))
+    load = draft.values.get("load", Aims(first=first, last=last))
+    size = round_up(n, SIDE) * round_up(round_up(k, 4) // 2, 32)
+    skipped = load.values.get("startIndex", int(choose.one_in(4))) * FRACTAL_BYTES
+    for space, taken in (("L0B", size), ("L1", (skipped + size) * 5 // 4)):
+        if taken > kernel.free(space):
+            raise MemoryFullError(draft.variant, space)
 
     def part(which: int, lead: int) -> Source:
-        return lambda recipe, seed, _: bytes(lead) + _sparse_weights(k, n, recipe, seed >> 8)[which]
+        return lambda recipe, seed, _: bytes(lead) + _sparse_weights(round_up(k, 4), n, recipe, seed >> 8)[which]
 
-    kernel.cursors["L0B"] = choose.one_in(4) * FRACTAL_BYTES
-    b = kernel.room("B2", BYTE, size)
-    weights = kernel.filled("weights", "B1", BYTE, skipped + size, part(0, skipped))
-    indices = kernel.filled("indices", "B1", get_dtype("uint8_t"), (skipped + size) // 4, part(1, skipped // 4))
+    with kernel.at(load.side_of("dst") or "start", "L0B", size):
+        kernel.cursors["L0B"] += FRACTAL_BYTES * (not (load.first or load.last or is_large) and choose.one_in(4))
+        b = kernel.room("B2", BYTE, size)
+    tensors: dict[str, Value] = {}
+    for which, (name, dtype, share) in enumerate((("src", BYTE, 1), ("idx", get_dtype("uint8_t"), 4))):
+        with kernel.at(load.side_of(name), "L1", length := (skipped + size) // share):
+            tensors[name] = kernel.filled(name, "B1", dtype, length, part(which, skipped // share))
     fractals = {"startIndex": skipped // FRACTAL_BYTES, "repeatTimes": size // FRACTAL_BYTES}
-    kernel.add(call("LoadDataWithSparse", dst=b, src=weights, idx=indices, **fractals))
+    kernel.add(call("LoadDataWithSparse", dst=b, **tensors, **fractals))
     _product(draft, m, n, k)
     draft.set(filter=b, cmatrixInitVal=draft.variant.form_name != "accumulate")
+    _with_unit_flag(draft, m, n)
 
 
 def _load_with_sparse(case: CaseBuilder, aims: Aims) -> None:
-    case.write(case.draft(variants("MmadWithSparse", case.target.name)[0], aims))
+    """A fractal of weights has 16 columns, and stands for 64 rows."""
+    sizes, product = {}, variants("MmadWithSparse", case.target.name)[0]
+    if fractals := aims.values.get("repeatTimes"):
+        across = next(it for it in range(1, 256) if fractals % it == 0 and fractals // it < 64)
+        sizes = {"n": SIDE * across, "k": 64 * fractals // across}
+    case.write(case.draft(product, Aims({"load": aims, **sizes})))
 
 
 def _near_one(recipe: str, seed: int, size: int) -> bytes:
@@ -148,9 +184,9 @@ def _traversal(case: CaseBuilder, aims: Aims) -> None:
 
 def _gemm(draft: Draft) -> None:
     m, n, k = _draw_shape(draft)
-    m -= draft.choose.one_in(8) * (m - 1)
+    m = draft.pick("m", 1 if draft.choose.one_in(8) else m)
     _product(draft, m, n, k)
-    draft.set(m=m, mNum=m, kNum=k, nNum=n, initValue=int(draft.variant.form_name == "accumulate"))
+    draft.set(mNum=m, kNum=k, nNum=n, initValue=int(draft.variant.form_name == "accumulate"))
 
 
 def _conv2d(draft: Draft) -> None:
@@ -169,9 +205,10 @@ def _conv2d(draft: Draft) -> None:
 
 SKETCHES = {"Mmad": _mmad, "MmadWithSparse": _mmad_with_sparse, "Gemm": _gemm, "Conv2D": _conv2d}
 SCENES = {
-    "DataCopyToTable": _table,
+    "Mmad": _mmad_scene,
+    "DataCopyToTable": each_time(_table),
     "SetFixPipeConfig": _fixpipe_config,
-    "LoadDataWithSparse": _load_with_sparse,
+    "LoadDataWithSparse": each_time(_load_with_sparse),
     **dict.fromkeys(("SetHF32Mode", "SetHF32TransMode"), _hf32),
     **dict.fromkeys(("SetMMLayoutTransform", "SetMMRowMajor", "SetMMColumnMajor"), _traversal),
 }

@@ -23,12 +23,16 @@ def _copy_l1(draft: Draft) -> None:
 
 
 def _nd_to_nz(draft: Draft) -> None:
-    choose, width = draft.choose, draft.variant.slot().size_of(1)
-    count, rows = draft.pick("ndNum", choose.between(1, 2)), draft.pick("nValue", choose.between(1, 20))
+    choose, width, aimed = draft.choose, draft.variant.slot().size_of(1), draft.aims.values
+    is_large = any(aimed.get(it, 0) > 64 for it in ("dstNzC0Stride", "dstNzNStride", "nValue", "dValue"))
+    is_tight = "dstNzMatrixStride" in aimed or aimed.get("ndNum", 0) > 64  # each matrix is then one block
+    count = draft.pick("ndNum", 1 if is_large else choose.between(1, 2))
+    rows = draft.pick("nValue", 1 if is_tight else choose.between(1, min(aimed.get("dstNzC0Stride", 20), 20)))
     least = 1 + BLOCK_BYTES // width * draft.aims_at("dstNzC0Stride")
-    columns = draft.pick("dValue", min(choose.between(least, 80 // width), draft.values.get("srcDValue", 80)))
+    most = BLOCK_BYTES // width if is_tight or (is_large and least == 1) else 64 // width if is_large else 80 // width
+    columns = draft.pick("dValue", min(choose.between(least, max(most, least)), aimed.get("srcDValue", 80)))
     pitch = draft.pick("srcDValue", columns + choose.below(9))
-    row_stride = draft.pick("dstNzNStride", choose.between(1, 1 + draft.target.has_split_cores))
+    row_stride = draft.pick("dstNzNStride", choose.between(1, 1 + (draft.target.has_split_cores and least == 1)))
     blocks = whole_blocks(columns * width) // BLOCK_BYTES
     strip = draft.pick("dstNzC0Stride", min((rows - 1) * row_stride + 1 + choose.below(4), 1 << 14))
     apart = {

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from math import isqrt
 
 import numpy as np
 from msgspec.structs import replace
 
-from conformance.strategies.builder import CaseBuilder, Sketch
+from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.draft import Aims, Draft, NoRoomError
-from conformance.strategies.kernel import BYTE, GM_BYTES, GUARD_BYTES, HALF, POSITIONS, call
+from conformance.strategies.kernel import BYTE, GM_BYTES, GUARD_BYTES, HALF, POSITIONS, call, with_guards
 from conformance.strategies.recipes import random_words
-from conformance.strategies.variants import Variant
 from reference_model import cube
 from reference_model.cube.layouts import FRACTAL_BYTES, SIDE, c0, round_up
 from reference_model.machine.memory import BLOCK_BYTES
@@ -19,6 +19,7 @@ from reference_model.record import Scalar, Value
 from specs import get_api, get_dtype
 from specs.schema import DType
 
+_SMALL_FILTERS = 256  # a flag adds this to a side of the filter
 _PIXEL_BYTES = {"RGB888_U8": 3, "XRGB8888_U8": 4, "YUV400_U8": 1}
 # BT.601 in 8 fraction bits, each way.
 _TO_RGB = (298, 0, 409, 298, -100, -208, 298, 516, 0)
@@ -27,7 +28,7 @@ _TO_YUV = (66, 129, 25, -38, -74, 112, 112, -94, -18)
 
 def _fill(draft: Draft) -> None:
     draft.draw("repeatTimes", {(1, 3): 1})
-    draft.draw("blockNum", {(1, 20 if draft.operands["dst"].space == "L1" else 3): 1})
+    draft.draw("blockNum", {(int(draft.target.has_split_cores), 20 if draft.operands["dst"].space == "L1" else 3): 1})
     draft.draw("dstGap", {(0, 2): 1})
 
 
@@ -73,33 +74,61 @@ class Geometry:
         return self.kernel[0] * self.kernel[1]
 
     def fields(self, *names: str) -> dict[str, int]:
-        pairs = {"stride": self.stride, "filter": self.kernel, "dilationFilter": self.dilation, "l1": self.image}
+        kernel = self.kernel[0] % _SMALL_FILTERS, self.kernel[1] % _SMALL_FILTERS
+        pairs = {"stride": self.stride, "filter": kernel, "dilationFilter": self.dilation, "l1": self.image}
         return {f"{name}{side}": pairs[name][at] for name in names for at, side in ((1, "W"), (0, "H"))}
 
 
-def draw_geometry(draft: Draft, least_outputs: int = 1, least_padding: int = 0, least_rows: int = 0) -> Geometry:
-    """Chooses the number of windows, and then an image that has just so many, unless the image is aimed at."""
-    choose, sides, aimed = draft.choose, list[tuple[int, ...]](), draft.aims.values
-    for side in "HW":
+def draw_geometry(draft: Draft, least_outputs: int = 1, least_padding: int = 0, **wanted: int) -> Geometry:
+    """Chooses the number of windows, and then an image that has just so many, unless the image is aimed at.
+
+    `wanted` has fields of a load, or the "outputs" or the padding "before" or "after" of a side, such as "outputsW".
+    """
+    choose, sides, aimed = draft.choose, list[tuple[int, ...]](), {**wanted, **draft.aims.values}
+    pads = draft.values["padList"] if draft.aims_at("padList") else None
+    for side, other, at in (("H", "W", 2), ("W", "H", 0)):
         kernel = aimed.get(f"filter{side}", aimed.get(f"fetchFilter{side}", 0) + choose.between(1, 3))
+        kernel += _SMALL_FILTERS * aimed.get(f"filterSize{side}", 0)
         stride, dilation = (aimed.get(f"{it}{side}", choose.between(1, 2)) for it in ("stride", "dilationFilter"))
+        dilation = aimed.get(f"dilationFilter{side}", 1 if kernel > 8 else dilation)
         kernel = max(kernel, 2) if dilation > 2 and f"filter{side}" not in aimed else kernel
         outputs, before, after = choose.between(least_outputs, 7), choose.between(least_padding, 2), choose.below(3)
+        outputs = aimed.get(f"outputs{side}", outputs)
+        stride = aimed.get(f"stride{side}", 1 if outputs > 7 else stride)
+        before, after = (
+            pads[at : at + 2] if pads else (aimed.get(f"before{side}", before), aimed.get(f"after{side}", after))
+        )
         if (corner := aimed.get(f"leftTop{side}")) is not None:
             stride, before, outputs = 1, max(before, -corner), outputs + abs(corner) + 2
-        elif side == "W":
-            outputs = max(outputs, -(-least_rows // sides[0][-1]))
         window = dilation * (kernel - 1) + 1
         padded = (outputs - 1) * stride + window + choose.below(stride)
-        if length := aimed.get(f"l1{side}"):
-            after = max(after, window - length - before)
-            padded = length + before + after
-            outputs = (padded - window) // stride + 1
-        after = min(after, max(padded - 1 - before, 0))
-        before = min(before, padded - 1)
-        sides.append((padded - before - after, kernel, stride, dilation, before, after, outputs))
+        is_narrow = max(aimed.get(f"l1{other}", 0), abs(aimed.get(f"leftTop{other}", 0))) > 1024
+        length = aimed.get(f"l1{side}") or (1 if is_narrow else max(padded - before - after, 1))
+        after = max(after, window - length - before)
+        sides.append(
+            (length, kernel, stride, dilation, before, after, (length + before + after - window) // stride + 1)
+        )
     image, kernels, strides, dilations, befores, afters, counts = zip(*sides, strict=True)
     return Geometry(image, kernels, strides, dilations, (befores[1], afters[1], befores[0], afters[0]), counts)
+
+
+def _with_rows(rows: int, *, last_alone: bool) -> dict[str, int]:
+    """At least so many windows. Where only the last ones are loaded, the others may lie in the padding."""
+    if rows <= 64:
+        return {"outputsH": 2, "outputsW": -(-rows // 2)} if rows else {}
+    across = isqrt(rows)
+    down = -(-rows // across)
+    return {"outputsH": down, "outputsW": across} | ({"beforeH": down - 3, "afterH": 0} if last_alone else {})
+
+
+def _with_taps(taps: int, *, exactly: bool = False) -> dict[str, int]:
+    """A filter of at least so many. The rows of a large one lie in the padding, but for the last few."""
+    across = next(it for it in range(isqrt(taps), 0, -1) if not (exactly and taps % it))
+    down = -(-taps // across)
+    across, down = (255, -(-taps // 255)) if across > 255 else (across, down)
+    large, own = divmod(down, _SMALL_FILTERS)
+    padding = {"beforeH": min(down - 3, 255), "afterH": 0} if taps > 256 and not exactly else {}
+    return {"filterW": across, "filterH": own, "filterSizeH": large, **padding}
 
 
 def _describe_image(draft: Draft, geometry: Geometry, channels: int) -> None:
@@ -108,6 +137,7 @@ def _describe_image(draft: Draft, geometry: Geometry, channels: int) -> None:
     usable_bits = 0 if dtype.bits == 4 else dtype.bits - (dtype == BYTE and not draft.target.has_split_cores)
     draft.set(padValue=Scalar(dtype.name, -1 - draft.choose.below(1 << usable_bits) & (1 << usable_bits) - 1))
     draft.set(padList=geometry.padding, **geometry.fields("l1", "stride", "filter", "dilationFilter"))
+    draft.set(filterSizeH=geometry.kernel[0] >= _SMALL_FILTERS, filterSizeW=geometry.kernel[1] >= _SMALL_FILTERS)
     draft.operands["src"].least = dtype.size_of(geometry.image[0] * geometry.image[1] * channels)
     draft.keeps_defaults = True
 
@@ -115,8 +145,12 @@ def _describe_image(draft: Draft, geometry: Geometry, channels: int) -> None:
 def _load_by_fractals(draft: Draft) -> None:
     choose, aimed = draft.choose, draft.aims.values
     down = draft.pick("repeatMode", int(choose.one_in(2) or aimed.get("repeatTime", 0) > 4))
-    geometry = draw_geometry(draft, 2, least_rows=2 * SIDE * aimed.get("repeatTime", 0) * down)
-    planes = max(choose.between(1, 2), aimed.get("c1Index", 0) + 1, aimed.get("repeatTime", 0) * (not down))
+    geometry = draw_geometry(draft, 2, **_with_rows(2 * SIDE * aimed.get("repeatTime", 0) * down, last_alone=False))
+    planes = max(
+        choose.between(1, 1 + (max(geometry.image) < 1024)),
+        aimed.get("c1Index", 0) + 1,
+        aimed.get("repeatTime", 0) * (not down),
+    )
     row, tap = choose.below(1 + geometry.rows // 4), choose.below(planes * geometry.taps)
     (out_h, out_w), (plane, tap) = divmod(row, geometry.outputs[1]), divmod(tap, geometry.taps)
     rest = -(-(geometry.rows - row) // SIDE) if down else (planes - plane) * geometry.taps - tap
@@ -130,106 +164,144 @@ def _load_by_fractals(draft: Draft) -> None:
     )  # fmt: skip
 
 
+def _wanted_geometry(draft: Draft, width: int, channels: int) -> tuple[dict[str, int], int]:
+    """What the aims at a 3Dv2 load ask of its image, and the channels that it then has."""
+    aimed = draft.aims.values
+    rows, columns = (aimed.get(f"{it}StartPt", 0) + aimed.get(f"{it}Extension", 0) for it in "mk")
+    if draft.aims_at("repeatStride", "repeatTime"):
+        steps = aimed.get("repeatStride", 1) * (aimed.get("repeatTime", 2) - 1) + 1
+        rows, columns = (0, steps * width) if draft.values["repeatMode"] else (steps * SIDE, 0)
+    is_odd_down, is_odd_across = aimed.get("mExtension", 0) % SIDE, aimed.get("kExtension", 0) % width
+    if is_odd_down:  # such an extent must end at the edge
+        wanted = {"outputsH": 1, "outputsW": rows, "beforeH": 0, "afterH": 0, "beforeW": 0, "afterW": 0}
+    else:
+        wanted = _with_rows(rows + SIDE * ("mStartPt" in aimed), last_alone="mExtension" not in aimed and rows > 1024)
+    least = 4 if draft.variant.slot().bits > 4 else 8
+    if is_odd_across:
+        return wanted | _with_taps(max(columns // least, 1), exactly=True), least
+    if (channels := aimed.get("channelSize", channels)) > 256:
+        wanted = dict.fromkeys(("l1H", "l1W", "filterH", "filterW", "strideH", "strideW"), 1) | wanted
+        wanted |= dict.fromkeys(("beforeH", "afterH", "beforeW", "afterW"), 2)
+    elif columns:
+        channels = aimed.get("channelSize", width)
+        wanted |= _with_taps(-(-(columns + 2 * max(width, SIDE) * ("kStartPt" in aimed)) // channels))
+    for side in (it for it in "HW" if aimed.get(f"filterSize{it}") and f"filter{it}" not in aimed):
+        wanted[f"filter{side}"] = draft.choose.below(2)
+        wanted |= {"beforeH": 0, "afterH": 250} if side == "H" else {}  # kStartPt reaches only its first rows
+    is_long = max(aimed.get("l1H", 0), aimed.get("l1W", 0)) > 1024
+    return wanted, aimed.get("channelSize", least if is_long else channels)
+
+
 def _load_by_extent(draft: Draft) -> None:
     """With the setting "for_setter", it takes whole fractals from the start of a larger image, which is padded."""
     choose, dtype, for_setter = draft.choose, draft.variant.slot(), draft.values.get("for_setter", False)
     width, to_b, checked = c0(dtype), draft.operands["dst"].space == "L0B", "extConfig" not in draft.names
-    turned = not to_b and dtype.bits >= 16 and choose.one_in(3)
+    turned, aimed = draft.pick("enTranspose", not to_b and dtype.bits >= 16 and choose.one_in(3)), draft.aims.values
     # No source says what a 32-bit transpose does with the rest of a square, nor a repeat with that of a fractal.
     whole = (dtype.bits == 32 and (turned or to_b)) or for_setter
-    aimed = draft.aims.values
-    rows, columns = (aimed.get(f"{it}StartPt", 0) + aimed.get(f"{it}Extension", 0) for it in "mk")
-    rows += (
-        SIDE * (aimed.get("repeatStride", 2) * aimed.get("repeatTime", 3)) * draft.aims_at("repeatStride", "repeatTime")
-    )
-    geometry = draw_geometry(draft, 6 if for_setter else 4 if whole else 1, for_setter, rows + SIDE * bool(rows))
     # The vendor's own checks ask more of the overload with fields than of the packed one.
     planes = 1 if checked and not draft.target.has_split_cores else 2
     channels = (planes if whole else choose.between(1, planes)) * width
     if not whole and choose.one_in(5):
         channels = choose.pick([it for it in (4, 8, 16, 32) if it < width and (it > 4 or dtype.bits > 4)])
-    channels = aimed.get("channelSize", round_up(-(-columns // geometry.taps) + SIDE, width) if columns else channels)
+    wanted, channels = _wanted_geometry(draft, width, channels)
+    is_padded = for_setter or draft.aims_at("padValue", "isSetPadding")
+    geometry = draw_geometry(draft, 6 if for_setter else 4 if whole else 1, is_padded, **wanted)
 
-    def extent(axis: str, length: int, unit: int, start_unit: int) -> tuple[int, int]:
+    def extent(axis: str, length: int, unit: int, start_unit: int, most: int) -> tuple[int, int]:
         """A start and an extent that are whole units, or that end at the edge."""
-        last = max((length - aimed.get(f"{axis}Extension", unit)) // start_unit, 0)
-        # Of a large image it takes the far end, where the sizes count.
-        start = (last if aimed and last > 64 else choose.below(last + 1)) * start_unit * (not for_setter)
-        start = aimed.get(f"{axis}StartPt", start)
+        last = max((min(length, most) - aimed.get(f"{axis}Extension", unit)) // start_unit, 0)
+        # Of a large image it takes the far end, where the sizes count. Padding shows best at the start.
+        start = last if aimed and last > 64 else 0 if is_padded else choose.below(last + 1)
+        start = aimed.get(f"{axis}StartPt", start * start_unit * (not for_setter))
         usual = min(choose.between(1, 3) * unit, (length - start) // unit * unit if whole else length - start)
-        return start, aimed.get(f"{axis}Extension", usual)
+        return start, aimed.get(f"{axis}Extension", unit if draft.aims_at("repeatTime") else usual or length - start)
 
     row_step = SIDE if checked and dtype.bits < 32 else 1
-    m_start, tall = (0, SIDE) if for_setter else extent("m", geometry.rows, SIDE, row_step)
-    k_start, wide = extent("k", channels * geometry.taps, max(width, SIDE) if whole else width, width)
+    m_start, tall = (0, SIDE) if for_setter else extent("m", geometry.rows, SIDE, row_step, 1 << 15)
+    columns = (channels // width * width or channels) * geometry.taps  # nothing is claimed of a last, partial C0
+    k_start, wide = extent("k", columns, max(width, SIDE) if whole else width, width, 1 << 16)
     window = {"kExtension": round_up(wide, width if checked else 1), "mExtension": round_up(tall, row_step)}
     window |= {"kStartPt": k_start, "mStartPt": m_start}
     _describe_image(draft, geometry, channels)
-    draft.set(channelSize=channels, enTranspose=turned, geometry=geometry, **window)
+    draft.set(channelSize=channels, geometry=geometry, **window)
     if not checked:
         filters = geometry.fields("stride", "filter", "dilationFilter")
         draft.set(extConfig=sum(it << 16 * at for at, it in enumerate(window.values())))
         draft.set(filterConfig=sum(it << 8 * at for at, it in enumerate(filters.values())))
-        _set_feature_map(draft)
-        _set_padding(draft, BYTE if dtype.bits == 4 else dtype)
 
 
 def _load_data(draft: Draft) -> None:
-    (
-        _load_2d
-        if "startIndex" in draft.names
-        else _load_by_fractals
-        if "jumpStride" in draft.names
-        else _load_by_extent
-    )(draft)
+    if "startIndex" in draft.names:
+        return _load_2d(draft)
+    (_load_by_fractals if "jumpStride" in draft.names else _load_by_extent)(draft)
+    has_fields, dtype = "extConfig" not in draft.names, draft.variant.slot()
+    if not draft.values.get("isSetFMatrix", has_fields):
+        _set_feature_map(draft)
+    if not draft.values.get("isSetPadding", has_fields):
+        _set_padding(draft, draft.values.get("setter_type", BYTE if dtype.bits == 4 else dtype))
+    return None
 
 
 def _set_feature_map(draft: Draft) -> None:
     """What a setter replaces is given a wrong value in the load, so that using it shows."""
     fields = {name: draft.values[name] for name in ("l1H", "l1W", "padList")}
     draft.before.append(call("SetFmatrix", **fields, fmatrixMode="FMATRIX_LEFT"))
-    draft.set(isSetFMatrix=False, l1W=fields["l1W"] + 1, padList=(0, 0, 0, 0))
+    wrong = {"l1H": 0, "l1W": 0} if draft.choose.one_in(2) else {"l1W": fields["l1W"] % 0x7FFF + 1}
+    draft.values |= {**wrong, "padList": (0, 0, 0, 0)}
 
 
 def _set_padding(draft: Draft, dtype: DType) -> None:
     value = draft.values["padValue"]
     draft.before.append(call("SetLoadDataPaddingValue", padValue=Scalar(dtype.name, value.bits), T=dtype.name))
-    draft.set(isSetPadding=False, padValue=Scalar(value.dtype, value.bits ^ 1))
+    draft.values["padValue"] = Scalar(draft.variant.slot().name, value.bits ^ 1)
 
 
-def _set_repeat(draft: Draft) -> None:
-    choose, values, geometry = draft.choose, draft.values, draft.values["geometry"]
-    across = values.get("repeatMode", choose.one_in(2) and not draft.aims_at("repeatStride", "repeatTime"))
-    times = values.get("repeatTime", choose.between(2, 3))
+def _load_under(case: CaseBuilder, aims: Aims, dtype: DType, **values: object) -> Draft:
+    """A 3Dv2 load to show a setter. None takes 16-bit integers."""
+    loaded = HALF if dtype.bits == 16 and not dtype.is_float else dtype
+    load = case.governed(lambda it: it.form_name == "v2-a" and it.slot() == loaded)
+    return case.draft(load, aims.plus(setter_type=dtype, **values))
+
+
+def _feature_map(case: CaseBuilder, aims: Aims) -> None:
+    case.write(_load_under(case, aims, case.choose.pick((HALF, BYTE)), isSetFMatrix=False))
+
+
+def _padding_value(case: CaseBuilder, aims: Aims) -> None:
+    case.write(_load_under(case, aims, case.variant.slot(), isSetPadding=False, for_setter=True))
+
+
+def _repeat(case: CaseBuilder, aims: Aims) -> None:
+    """Only along the columns can a long stride stay within an image that L1 holds."""
+    choose, is_far = case.choose, aims.values.get("repeatStride", 0) > 64
+    draft = _load_under(case, aims, choose.pick((HALF, BYTE)), for_setter=True, repeatMode=is_far or choose.one_in(2))
+    values, geometry, is_aimed = draft.values, draft.values["geometry"], draft.aims_at("repeatStride", "repeatTime")
+    times = values.get("repeatTime", 2 if is_aimed else choose.between(2, 3))
     columns = values["channelSize"] * geometry.taps - values["kExtension"]
-    room = columns // c0(draft.variant.slot()) if across else (geometry.rows - SIDE) // SIDE
+    room = columns // c0(draft.variant.slot()) if values["repeatMode"] else (geometry.rows - SIDE) // SIDE
     step = values.get("repeatStride", min(choose.between(1, 2), room // max(times - 1, 1)))
-    draft.before.append(call("SetLoadDataRepeat", repeatStride=step, repeatTime=times, repeatMode=int(across)))
+    mode = int(values["repeatMode"])
+    draft.before.append(call("SetLoadDataRepeat", repeatStride=step, repeatTime=times, repeatMode=mode))
     draft.after.append(call("SetLoadDataRepeat"))
+    case.write(draft)
 
 
-def _set_boundary(draft: Draft) -> None:
-    """The image's end lies at the start of L1. Other data lies past the boundary."""
-    kernel, values, image = draft.kernel, draft.values, draft.operands["src"]
-    kernel.cursors["L1"] = 0
-    kernel.filled("src_wrapped", "A1", image.dtype, max(image.least, 1024))
-    src, columns = kernel.filled("src", "A1", image.dtype, image.least), values["channelSize"] * values["geometry"].taps
+def _boundary(case: CaseBuilder, aims: Aims) -> None:
+    """The image's end lies at the start of L1, and other data past the boundary. One beyond L1 must wrap nothing."""
+    draft = _load_under(case, aims, case.choose.pick((HALF, BYTE)), for_setter=True)
+    values, image, top = draft.values, draft.operands["src"], case.target.memories["L1"].size - (8 << 10)
+    inside = case.choose.between(1, image.least // BLOCK_BYTES * 5 // 8) * BLOCK_BYTES
+    boundary = aims.values.get("boundaryValue", round_up(max(image.least, 1024), BLOCK_BYTES) + inside)
+    start = min(max(boundary - inside, 0) // BLOCK_BYTES * BLOCK_BYTES, top - round_up(image.least, BLOCK_BYTES))
+    case.cursors["L1"] = 0
+    if start:
+        case.filled("src_wrapped", "A1", image.dtype, min(image.least, start))
+    case.cursors["L1"] = start
+    src, columns = case.filled("src", "A1", image.dtype, image.least), values["channelSize"] * values["geometry"].taps
     draft.set(src=src, mExtension=2 * SIDE, kStartPt=columns - values["kExtension"])
-    boundary = src.offset + draft.choose.between(1, image.least // BLOCK_BYTES * 5 // 8) * BLOCK_BYTES
     draft.before.append(call("SetLoadDataBoundary", boundaryValue=boundary))
     draft.after.append(call("SetLoadDataBoundary", boundaryValue=0))
-
-
-def _through_load(use_setter: Sketch, case: CaseBuilder, aims: Aims) -> None:
-    dtype = case.variant.slot() if case.variant.signature else case.choose.pick((HALF, BYTE))
-
-    def shows(load: Variant) -> bool:
-        """No 3D load takes 16-bit integers."""
-        return load.form_name == "v2-a" and load.slot() == (HALF if dtype.bits == 16 and not dtype.is_float else dtype)
-
-    draft = case.draft(case.governed(shows), aims.plus(for_setter=True))
-    draft.set(setter_type=dtype)
-    use_setter(draft)
     case.write(draft)
 
 
@@ -251,13 +323,21 @@ def _unzip(case: CaseBuilder, aims: Aims) -> None:
     """What these calls touch follows from data, so their spec cannot size them."""
     choose, route = case.choose, case.variant.form.route
     blocks = [(choose.between(1, 4) * FRACTAL_BYTES, choose.below(3)) for _ in range(choose.between(1, 2))]
-    dst = case.guarded("dst", POSITIONS[route.dst if route else "L1"], BYTE, sum(it for it, _ in blocks), None, BYTE)
-    table = replace(case.in_gm("index", BYTE, 512 + GUARD_BYTES, partial(_zipped_part, blocks, 0)), size=512)
-    case.add(call("LoadUnzipIndex", src=table, numOfIndexTabEntry=len(blocks)))
-    for size, kind in blocks:
-        src = case.in_gm("stream", BYTE, size, partial(_zipped_part, [(size, kind)], 1))
-        case.add(call("LoadDataUnzip", dst=replace(dst, size=size), src=src))
-        dst = replace(dst, offset=dst.offset + size)
+    entries = aims.values.get("numOfIndexTabEntry", len(blocks))
+    if entries > len(blocks):  # they go over the same few places, and mostly hold the kind that is not compressed
+        blocks = [(FRACTAL_BYTES, 2 if at < entries - 3 else choose.below(3)) for at in range(entries)]
+    blocks, space, side = blocks[:entries], route.dst if route else "L1", aims.side_of("dst")
+    size = sum(it for it, _ in blocks[:3])
+    with case.at(side, space, with_guards(space, size, side)):
+        dst = case.guarded("dst", POSITIONS[space], BYTE, size, None, BYTE, side)
+    table = case.in_gm(
+        "index", BYTE, (length := round_up(8 * entries, 512)) + GUARD_BYTES, partial(_zipped_part, blocks, 0)
+    )
+    case.add(call("LoadUnzipIndex", src=replace(table, size=length), numOfIndexTabEntry=entries))
+    streams = {it: case.in_gm("stream", BYTE, it[0], partial(_zipped_part, [it], 1)) for it in dict.fromkeys(blocks)}
+    for at, block in enumerate(blocks):
+        start = dst.offset + sum(it for it, _ in blocks[: at % 3])
+        case.add(call("LoadDataUnzip", dst=replace(dst, offset=start, size=block[0]), src=streams[block]))
 
 
 def _conversions(draft: Draft, dtype: DType, kind: str) -> dict[str, Value]:
@@ -316,10 +396,10 @@ SKETCHES = {
     "LoadImageToLocal": _load_image,
 }
 SCENES = {
-    "SetFmatrix": partial(_through_load, _set_feature_map),
-    "SetLoadDataPaddingValue": partial(_through_load, lambda it: _set_padding(it, it.values["setter_type"])),
-    "SetLoadDataRepeat": partial(_through_load, _set_repeat),
-    "SetLoadDataBoundary": partial(_through_load, _set_boundary),
+    "SetFmatrix": _feature_map,
+    "SetLoadDataPaddingValue": _padding_value,
+    "SetLoadDataRepeat": _repeat,
+    "SetLoadDataBoundary": _boundary,
     "SetAippFunctions": _name_image,
     **dict.fromkeys(("LoadUnzipIndex", "LoadDataUnzip"), _unzip),
 }

@@ -79,9 +79,9 @@ apis:
     forms:
       plain: {overload: plain}
       accumulate: {overload: plain}
-      one-row: {overload: plain}
+      one-row: {overload: plain, args: {m: 1}}
       bias: {overload: bias, targets: [a2]}
-      unit-flag: {overload: plain, targets: [a2]}
+      unit-flag: {overload: plain, targets: [a2], args: {unitFlag: 3}}
     rules: [int4-even-k, bias-lost]
     cpu_checks:
       - {parameters: [dst.address], multiple: 1024, source: &check impl/basic_api/kernel_operator_mm_check.h}
@@ -99,6 +99,7 @@ apis:
     overloads: {plain: [dst, fm, filter, MmadParams]}
     forms: {plain: {overload: plain}, accumulate: {overload: plain}}
     facts: {is_sparse: true}
+    out_of_reach: {the page does not allow it: [kDirectionAlign]}
     notes: [m = 1 keeps the Zz layout. isBias is ignored.]
 
   SetHF32Mode:

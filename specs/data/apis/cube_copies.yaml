@@ -71,6 +71,9 @@ apis:
     unmodelled: {a2: [UB -> L1]}
     effects: [{targets: [310p], mask: unknown, counter_mode: unsupported}]  # there it is vector code
     rules: [writes-overlap, nd2nz-whole-blocks]
+    out_of_reach:
+      breaks nd2nz-whole-blocks wherever it counts: [dstNzMatrixStride % (32 // T.size_of(1))]
+      "the source ignores it, so nothing is claimed": [dstNzNStride > 1 and not target.has_split_cores]
     notes:
       - For int4b_t the sizes and strides count bytes.
       - On 310p this is software. It needs a TPipe, reads each row in whole blocks, overwrites the last 8 KiB of
@@ -102,6 +105,13 @@ apis:
     derived:
       table_unit: target.memories[dst.space].alignment
     rules: [copy-rounds-down]
+    out_of_reach:
+      is less than a unit, which leaves no result to judge: [U.size_of(count) < table_unit]
+      "the pages disagree on the gaps, so nothing is claimed of several bursts":
+        [blockCount > 1, srcStride >= 0, dstStride >= 0]
+      does not fit the table:
+        - T.size_of(U.size_of(count) // table_unit * U.elements_in(table_unit)) > target.memories[dst.space].size
+        - T.size_of(U.elements_in(blockLen * table_unit)) > target.memories[dst.space].size
     notes:
       - blockLen counts 64 bytes of the source for the bias table, and 128 for the Fixpipe buffer.
       - The pages disagree on what a gap is, so more than one burst leaves the result open.

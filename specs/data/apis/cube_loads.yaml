@@ -50,6 +50,7 @@ apis:
       repeat_bytes: blockNum * unit_bytes if target.has_split_cores else 512
       repeat_pitch: (blockNum + dstGap) * unit_bytes if target.has_split_cores else 512
     rules: [fill-repeat-range, empty-call]
+    out_of_reach: {the target ignores it: [not target.has_split_cores and dstGap >= 0]}
     notes:
       - On a2 a repeat is blockNum units, of 32 bytes in L1 and 512 in L0. Elsewhere it is 512 bytes, and
         blockNum and dstGap are ignored.
@@ -168,6 +169,13 @@ apis:
       boundary_bytes: registers.boundary * (32 if overload == 'v1' else 1)
     rules: [register-set, window-shape, load-transpose, load-ignored-field, window-multiple, window-channels,
             boundary-range, empty-call]
+    out_of_reach:
+      "no source says what it does, so nothing is claimed":
+        - cSize
+        - T.bits == 4 and padValue != '0'
+        - T.name == 'int8_t' and not target.has_split_cores and padValue in ('least', '-1')
+      breaks window-multiple, as at least 4 columns are left: [kExtension < 4, T.bits == 4 and kExtension < 8]
+      leaves no result to judge: [channelSize == 0]
     cpu_checks:
       - &whole-fractals
         parameters: [kExtension]
@@ -206,6 +214,10 @@ apis:
     derived:
       square_fractals: T.size_of(max(T.elements_in(32), 16) ** 2) // 512
     rules: [writes-overlap, load-ignored-field]
+    out_of_reach:
+      has no effect on a square of one fractal: [square_fractals == 1 and dstFracGap >= 0]
+      does not fit L0 with its guards: [square_fractals * repeatTimes > 126]
+      does not fit L1: [square_fractals * (startIndex + 1) > 1024, square_fractals * (srcStride + 1) > 1024]
     notes: [startIndex and srcStride count squares. Piece j of repeat i goes to fractal i (1 + dstGap) + j (1 + dstFracGap).]
 
   LoadDataWithSparse:
@@ -220,6 +232,7 @@ apis:
     structs: {LoadData2DParams: *fractals}
     overloads: {plain: [dst, src, idx, LoadData2DParams]}
     forms: {plain: {overload: plain, route: *b}}
+    out_of_reach: {the page says that it is not used: [srcStride >= 0, dstGap >= 0, sid, ifTranspose, addrMode]}
     notes: [Only startIndex and repeatTimes count.]
 
   LoadUnzipIndex:
@@ -330,6 +343,7 @@ apis:
       is_planar: format == 'YUV420SP_U8'
       pixel_bytes: 4 if format == 'XRGB8888_U8' else 3 if format == 'RGB888_U8' else 1  # in src0
     rules: [type-supported, operand-position, operand-alignment, memory-capacity, image-format]
+    out_of_reach: {"no source says what it does to one channel, so nothing is claimed": [format == 'YUV400_U8' and isEnableCsc]}
 
   LoadImageToLocal:
     family: cube-data
@@ -359,6 +373,7 @@ apis:
       padding_mode: registers.image['paddingMode']  # constant, nearest, copied or mirrored
       crop_height: 1 if registers.image['isSingleLineCopy'] else vertSize
     rules: [register-set, image-crop]
+    out_of_reach: {"breaks image-crop, as 2 pixels must follow it": [horizStartPos > 4093]}
 
   SetFmatrix:
     family: load-setter
@@ -377,6 +392,7 @@ apis:
     parameters:
       boundaryValue: {type: uint32_t, unit: "bytes, or blocks for 3Dv1"}
     overloads: {plain: [boundaryValue]}
+    facts: {register: boundary}
     rules: [boundary-range]
   SetLoadDataRepeat:
     family: load-setter
@@ -389,6 +405,10 @@ apis:
       repeatMode: *bit
     structs: {LoadDataRepeatParam: [repeatStride, repeatTime, repeatMode]}
     overloads: {plain: [LoadDataRepeatParam]}
+    facts: {register: repeat}
+    out_of_reach:
+      leaves no result to judge: [repeatTime == 0]
+      does not fit L0 with its guards: [repeatTime > 126]
   SetLoadDataPaddingValue:
     family: load-setter
     exempt_from: {field-range: []}
@@ -403,3 +423,6 @@ apis:
       padValue: {type: T}
     overloads: {plain: [padValue, T]}
     rules: [type-supported]
+    out_of_reach:
+      "no source says what it does, so nothing is claimed":
+        [T.name == 'int8_t' and not target.has_split_cores and (padValue == 'least' or padValue == '-1')]

@@ -73,13 +73,17 @@ apis:
       plain: [dst, src, FixpipeParamsV220, config]
       workspace: [dst, src, cbufWorkspace, FixpipeParamsV220, config]
     forms:
-      nd: {overload: plain, route: &gm {src: L0C, dst: GM, pipe: FIX}}
-      nz: {overload: plain, route: *gm}
-      split: {overload: plain, route: *gm}
-      l1: {overload: plain, route: &l1 {src: L0C, dst: L1, pipe: FIX}}
-      nd-columns: {overload: workspace, route: *gm}
-      nz-columns: {overload: workspace, route: *gm}
-      l1-columns: {overload: workspace, route: *l1}
+      nd: &nd {overload: plain, route: &gm {src: L0C, dst: GM, pipe: FIX}, args: {config: CFG_ROW_MAJOR}}
+      nz: &nz
+        overload: plain
+        route: *gm
+        args: &one-matrix {config: CFG_NZ, isChannelSplit: false, ndNum: 1, srcNdStride: 0, dstNdStride: 0}
+      split: {overload: plain, route: *gm, args: {<<: *one-matrix, isChannelSplit: true}}
+      l1: &nz-l1 {<<: *nz, route: &l1 {src: L0C, dst: L1, pipe: FIX}}
+      nd-columns: {<<: *nd, overload: workspace}
+      nz-columns: {<<: *nz, overload: workspace}
+      l1-columns: {<<: *nz-l1, overload: workspace}
+    out_of_reach: {leaves no result to judge: [mSize == 0, ndNum == 0]}
     facts: {takes_registers: false}
     derived:
       row_major: config == 'CFG_ROW_MAJOR'
@@ -105,13 +109,14 @@ apis:
       DataCopyCO12DstParams: [nSize, mSize, dstStride, srcStride, quantPre, reluPre, channelSplit, nz2ndEn, unitFlag]
     overloads: {plain: [dst, src, DataCopyCO12DstParams]}
     forms:
-      nd: &to-gm {overload: plain, route: *gm}
-      nz: *to-gm
-      split: *to-gm
-      l1: &to-l1 {overload: plain, route: *l1}
-      nd-columns: *to-gm
-      nz-columns: *to-gm
+      nd: &rows {overload: plain, route: *gm, args: {nz2ndEn: true}}
+      nz: &strips {overload: plain, route: *gm, args: {nz2ndEn: false, channelSplit: false}}
+      split: {overload: plain, route: *gm, args: {nz2ndEn: false, channelSplit: true}}
+      l1: &to-l1 {<<: *strips, route: *l1}
+      nd-columns: *rows
+      nz-columns: *strips
       l1-columns: *to-l1
+    out_of_reach: {makes it another form: [by_column != form.endswith('-columns')]}
     facts: {takes_registers: true}
     derived: {row_major: nz2ndEn, relu: reluPre, splits: channelSplit, has_work: mSize and nSize}
     rules: [register-set]
@@ -134,7 +139,8 @@ apis:
     overloads:
       plain: [preData, isUnitFlag]
       both: [reluPre, preData, isUnitFlag]
-    forms: {clear-flags: {overload: plain}}
+    forms: {clear-flags: {overload: plain, args: {isUnitFlag: true}}}
+    out_of_reach: {this form names no table: [form == 'clear-flags' and (memory or setting or through)]}
     notes: ["To clear the flags, preData may be a result in L0C. The page lists uint64_t alone, but its sample does so."]
     rules: [type-supported, operand-position, operand-alignment]
   SetFixpipeNz2ndFlag:
@@ -146,6 +152,9 @@ apis:
       srcNdStride: {type: uint16_t, unit: fractals, range: [0, 512]}
       dstNdStride: {type: uint16_t, unit: elements}
     overloads: {plain: [ndNum, srcNdStride, dstNdStride]}
+    out_of_reach:
+      does not fit L0C without a stride of 0: [ndNum > 128, srcNdStride > 127]
+      writes the same bytes twice: [dstNdStride == 0]
   SetFixpipePreQuantFlag:
     family: fixpipe-setter
     summary: Sets the one quantisation word for a copy out of L0C.
@@ -189,7 +198,7 @@ apis:
       deqValue: {type: uint64_t, default: 0}
       sidStoreMode: {type: uint8_t, default: 0, range: [0, 2]}
       isRelu: *off
-      deqTensorAddr: {type: uint64_t, unit: bytes of UB, default: 0}
+      deqTensorAddr: {type: uint64_t, unit: bytes of UB, default: 0, points_into: UB}
     structs:
       DataCopyParams: [blockCount, blockLen, srcStride, dstStride]
       DataCopyEnhancedParams: [blockMode, deqScale, deqValue, sidStoreMode, isRelu, deqTensorAddr]
@@ -197,13 +206,15 @@ apis:
       DataCopyEnhancedParams: [[blockMode, deqScale, deqValue, sidStoreMode, isRelu]]
     overloads: {plain: [dst, src, DataCopyParams, DataCopyEnhancedParams]}
     forms:
-      none: &to-ub {overload: plain, route: {src: L0C, dst: UB, pipe: V}}
-      deq: *to-ub
-      vdeq: *to-ub
-      deq8: *to-ub
-      vdeq8: *to-ub
-      deq16: *to-ub
-      vdeq16: *to-ub
+      none: {overload: plain, route: &ub {src: L0C, dst: UB, pipe: V}, args: {deqScale: DEQ_NONE, deqTensorAddr: 0}}
+      deq: {overload: plain, route: *ub, args: {deqScale: DEQ, deqTensorAddr: 0}}
+      vdeq: {overload: plain, route: *ub, args: {deqScale: VDEQ}}
+      deq8: {overload: plain, route: *ub, args: {deqScale: DEQ8, deqTensorAddr: 0}}
+      vdeq8: {overload: plain, route: *ub, args: {deqScale: VDEQ8}}
+      deq16: {overload: plain, route: *ub, args: {deqScale: DEQ16, deqTensorAddr: 0}}
+      vdeq16: {overload: plain, route: *ub, args: {deqScale: VDEQ16}}
+    out_of_reach:
+      "the page and the source disagree on it, so nothing is claimed": [isRelu and word_kind == 'half-scale']
     unmodelled:
       910a: &older [GM -> UB, GM -> L1, UB -> GM, UB -> UB, UB -> L1, UB -> L0C, L1 -> UB]
       310p: *older

@@ -56,6 +56,7 @@ rules:
       - {parameters: [kStartPt], multiple: C0, when: has_work}
       - {parameters: [kExtension], multiple: C0, when: has_work and kStartPt + kExtension < columns}
       - {parameters: [mExtension], multiple: 16, when: has_work and T.bits < 32 and mStartPt + mExtension < rows}
+      - {parameters: [channelSize], multiple: 4 if T.bits > 4 else 8, when: has_work}
       - parameters: [spare_channels]
         choices: (0, 4, 8, 16, 32) if T.bits > 4 else (0, 8, 16, 32)
         when: has_work
