@@ -196,10 +196,14 @@ def shown_by(shows: Callable[[Variant], object], **values: object) -> Callable[[
     return lambda case, aims: case.write(case.draft(case.governed(shows), aims.plus(**values)))
 
 
-def _inheriting(record: Call, flag: str) -> Call:
+def _inheriting(record: Call, flags: str) -> Call:
     """A call that takes its mask from the register gets the manual's placeholders."""
     placeholders = {name: it for name, it in (("mask", 0), ("maskWords", (0, 0))) if name in record.args}
-    return replace(record, args={**record.args, **placeholders, flag: False}) if flag else record
+    return (
+        replace(record, args={**record.args, **placeholders, **dict.fromkeys(flags.split(), False)})
+        if flags
+        else record
+    )
 
 
 def _position(draft: Draft, name: str) -> str:

@@ -8,7 +8,7 @@ from math import lcm
 from operator import and_
 from typing import Any, TypeVar, cast
 
-from conformance.strategies.kernel import POSITIONS, Data, Kernel, Side, after_setters, bound, with_guards
+from conformance.strategies.kernel import POSITIONS, Data, Kernel, Side, after_setters, bound, guard_in, with_guards
 from conformance.strategies.recipes import draw_scalar
 from conformance.strategies.variants import Variant
 from golden.export import cpu_mode
@@ -59,7 +59,7 @@ class Aims:
     first: str = ""  # the operand that lies at the start of its memory
     times: int = 1  # how often the call is made after its setters, each time on operands of its own
     builds_up: bool = False  # but for dst, which those calls share
-    inherits: str = ""  # a flag that the later calls clear, so that they use what the first left in a register
+    inherits: str = ""  # the flags that the later calls clear, so that they use what the first left in a register
     through: str = ""  # the API that shows a setter
 
     def side_of(self, name: str) -> Side:
@@ -188,9 +188,14 @@ class Draft:
             sizes[it.home or name] = max(sizes.get(it.home or name, 0), it.lead + it.size)
         return sizes
 
+    def _taken(self, name: str, room: int) -> int:
+        """A source in one of the cube's memories has no guards. Any other operand may also start within a block."""
+        space = self.operands[name].space
+        is_bare = space not in ("UB", "GM") and self.api.operands[name].access == "read"
+        return round_up(room, guard_in(space)) if is_bare else with_guards(space, room + BLOCK_BYTES)
+
     def spare(self, space: str) -> int:
-        rooms = (size for name, size in self.rooms().items() if self.operands[name].space == space)
-        taken = sum(with_guards(space, it + BLOCK_BYTES) for it in rooms)  # an operand may start within a block
+        taken = sum(self._taken(name, it) for name, it in self.rooms().items() if self.operands[name].space == space)
         lent = (self.lent or 0) - (self.target.stack_end - self.target.scratch_start) if space == "UB" else 0
         free = int(self.api.facts.get("most_gm", 0) if space == "GM" else 0) or self.kernel.free(space)
         return free - taken * self.aims.times - max(lent, 0)

@@ -190,9 +190,11 @@ def _gemm(draft: Draft) -> None:
 
 
 def _conv2d(draft: Draft) -> None:
-    choose, source, geometry = draft.choose, draft.variant.slot("U"), draw_geometry(draft)
+    choose, source = draft.choose, draft.variant.slot("U")
+    kernel = dict(zip(("filterH", "filterW"), draft.values.get("kernelShape", ()), strict=False))
+    geometry = draw_geometry(draft, **kernel)
     while geometry.image[1] == geometry.kernel[1] and geometry.image[0] > geometry.kernel[0]:
-        geometry = draw_geometry(draft, least_outputs=7)
+        geometry = draw_geometry(draft, least_outputs=7, **kernel)
     cin, cout = c0(source) * choose.between(1, 2 if geometry.taps < 4 else 1), choose.pick((16, 32))
     _product(draft, geometry.rows, cout, cin * geometry.taps)
     draft.operands["featureMap"].least = source.size_of(cin * geometry.image[0] * geometry.image[1])

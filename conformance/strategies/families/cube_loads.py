@@ -1,5 +1,6 @@
 """The loads into L1, L0A and L0B, and the setters that govern them."""
 
+import dataclasses
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import isqrt
@@ -20,6 +21,7 @@ from specs import get_api, get_dtype
 from specs.schema import DType
 
 _SMALL_FILTERS = 256  # a flag adds this to a side of the filter
+_WIDEST_IMAGE = (1 << 15) - 256  # with its padding, it still has the last corner
 _PIXEL_BYTES = {"RGB888_U8": 3, "XRGB8888_U8": 4, "YUV400_U8": 1}
 # BT.601 in 8 fraction bits, each way.
 _TO_RGB = (298, 0, 409, 298, -100, -208, 298, 516, 0)
@@ -28,7 +30,8 @@ _TO_YUV = (66, 129, 25, -38, -74, 112, 112, -94, -18)
 
 def _fill(draft: Draft) -> None:
     draft.draw("repeatTimes", {(1, 3): 1})
-    draft.draw("blockNum", {(int(draft.target.has_split_cores), 20 if draft.operands["dst"].space == "L1" else 3): 1})
+    most = 20 if draft.operands["dst"].space == "L1" else 3
+    draft.draw("blockNum", {(1, most): 1, (0, 0): int(not draft.target.has_split_cores)})  # there it is ignored
     draft.draw("dstGap", {(0, 2): 1})
 
 
@@ -104,7 +107,11 @@ def draw_geometry(draft: Draft, least_outputs: int = 1, least_padding: int = 0, 
         padded = (outputs - 1) * stride + window + choose.below(stride)
         is_narrow = max(aimed.get(f"l1{other}", 0), abs(aimed.get(f"leftTop{other}", 0))) > 1024
         length = aimed.get(f"l1{side}") or (1 if is_narrow else max(padded - before - after, 1))
+        if corner is not None and length > _WIDEST_IMAGE:
+            length, after = _WIDEST_IMAGE + window, 255
         after = max(after, window - length - before)
+        if kernel == 1 and "kStartPt" in draft.names:  # where it cannot matter, it may be 0
+            dilation = aimed.get(f"dilationFilter{side}", dilation - 1)
         sides.append(
             (length, kernel, stride, dilation, before, after, (length + before + after - window) // stride + 1)
         )
@@ -236,6 +243,10 @@ def _load_data(draft: Draft) -> None:
         return _load_2d(draft)
     (_load_by_fractals if "jumpStride" in draft.names else _load_by_extent)(draft)
     has_fields, dtype = "extConfig" not in draft.names, draft.variant.slot()
+    cleared = [it for it in ("isSetFMatrix", "isSetPadding") if draft.values.get(it) is False]
+    if cleared and draft.target.name not in get_api("SetFmatrix").targets:  # only an earlier load can set them
+        draft.values |= dict.fromkeys(cleared, True)
+        draft.aims = dataclasses.replace(draft.aims, times=2, inherits=" ".join(cleared))
     if not draft.values.get("isSetFMatrix", has_fields):
         _set_feature_map(draft)
     if not draft.values.get("isSetPadding", has_fields):
@@ -247,7 +258,11 @@ def _set_feature_map(draft: Draft) -> None:
     """What a setter replaces is given a wrong value in the load, so that using it shows."""
     fields = {name: draft.values[name] for name in ("l1H", "l1W", "padList")}
     draft.before.append(call("SetFmatrix", **fields, fmatrixMode="FMATRIX_LEFT"))
-    wrong = {"l1H": 0, "l1W": 0} if draft.choose.one_in(2) else {"l1W": fields["l1W"] % 0x7FFF + 1}
+    wrong = (
+        {"l1H": 0, "l1W": 0}
+        if "kStartPt" in draft.names and draft.choose.one_in(2)
+        else {"l1W": fields["l1W"] % 0x7FFF + 1}
+    )
     draft.values |= {**wrong, "padList": (0, 0, 0, 0)}
 
 

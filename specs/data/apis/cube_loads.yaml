@@ -176,6 +176,8 @@ apis:
         - T.name == 'int8_t' and not target.has_split_cores and padValue in ('least', '-1')
       breaks window-multiple, as at least 4 columns are left: [kExtension < 4, T.bits == 4 and kExtension < 8]
       leaves no result to judge: [channelSize == 0]
+      the page's range starts at 1: [overload == 'v1' and (l1H == 0 or l1W == 0)]
+      the target ignores it: [target.name == '910a' and dstGap >= 0]
     cpu_checks:
       - &whole-fractals
         parameters: [kExtension]
@@ -216,7 +218,7 @@ apis:
     rules: [writes-overlap, load-ignored-field]
     out_of_reach:
       has no effect on a square of one fractal: [square_fractals == 1 and dstFracGap >= 0]
-      does not fit L0 with its guards: [square_fractals * repeatTimes > 126]
+      does not fit L0 with its guards: [square_fractals * repeatTimes > 125]
       does not fit L1: [square_fractals * (startIndex + 1) > 1024, square_fractals * (srcStride + 1) > 1024]
     notes: [startIndex and srcStride count squares. Piece j of repeat i goes to fractal i (1 + dstGap) + j (1 + dstFracGap).]
 
@@ -408,7 +410,7 @@ apis:
     facts: {register: repeat}
     out_of_reach:
       leaves no result to judge: [repeatTime == 0]
-      does not fit L0 with its guards: [repeatTime > 126]
+      does not fit L0 with its guards: [repeatTime > 125]
   SetLoadDataPaddingValue:
     family: load-setter
     exempt_from: {field-range: []}
