@@ -207,7 +207,7 @@ def _finds_late(case: Case) -> bool:
     for it in case.cores[0].calls:
         args: Any = it.args
         search = _SEARCHES.get(str(get_api(it.api).facts.get("reduceType")))
-        staged += [args] * (it.api == "DataCopy" and args["src"].base in buffers)
+        staged += [args] * (it.staging and "src" in args and args["src"].base in buffers)
         if search and args.get("calIndex", True) and (src := args["src"]).size >= _LONG_SEARCH:
             copy = next(it for it in reversed(staged) if 0 <= src.offset - it["dst"].offset < it["dst"].size)
             data = buffers[copy["src"].base].data[src.offset - copy["dst"].offset :][: src.size]
@@ -219,7 +219,9 @@ def _finds_late(case: Case) -> bool:
 
 def _of_placement(calls: Sequence[Call]) -> Iterator[Goal]:
     """Many tensors are filled before any is read back."""
-    copies = [(it.args["dst"], it.args["src"]) for it in calls if it.api == "DataCopy"]
+    copies = [
+        (it.args["dst"], it.args["src"]) for it in calls if "src" in it.args and get_api(it.api).family == "copies"
+    ]
     bases = [(to.base, origin.base) for to, origin in copies if isinstance(to, Tensor) and isinstance(origin, Tensor)]
     filled: set[str] = set()
     for to, _ in takewhile(lambda it: it[1] not in filled, bases):

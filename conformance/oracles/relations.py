@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from conformance.oracles.elementwise import FUNCTIONS
 from reference_model.record import Call, Case, Tensor, Value
 from specs import get_api, get_dtype, get_target
 from specs.schema import Api
@@ -17,12 +16,13 @@ _WORD, _MOST_BURSTS = (1 << 64) - 1, 4095
 
 
 def has_other_forms(api: Api) -> bool:
-    return api.name in (*FUNCTIONS, "Duplicate", "DataCopy") and {"count"} < set(api.overloads)
+    return (api.executor == "vector" or api.family == "copies") and {"count"} < set(api.overloads)
 
 
 def has_relations(api: str, target: str) -> bool:
-    """What AddDeqRelu leaves in its sources on a2 depends on the form."""
-    return has_other_forms(get_api(api)) and (api, target) != ("AddDeqRelu", "a2")
+    """What a call leaves in sources that it uses as scratch depends on the form."""
+    spec = get_api(api)
+    return has_other_forms(spec) and not any(it.name == "deq-relu-mask" for it in spec.rules_on(target))
 
 
 def rewrites(case: Case) -> Iterator[tuple[str, Case, Case]]:

@@ -178,7 +178,7 @@ class _Writer:
             name = f"{letter}{self._groups:04d}_{re.sub(r'[.-]', '_', case.api)}"
             self._open[key] = _Group(name, key[1], target.npu_arch)
         group, words = self._open[key], [golden.id, len(case.cores), len(case.buffers)]
-        group.meets |= any(it.api.startswith("CrossCore") or it.overload == "hardware" for it in case.cores[0].calls)
+        group.meets |= any("flagId" in it.args or it.overload == "hardware" for it in case.cores[0].calls)
         for buffer in case.buffers:
             offsets[buffer.name] = end
             words += [buffer.name, buffer.role, end, buffer.size]

@@ -33,21 +33,22 @@ class MatmulPrinter:
     def statement(self, call: Call) -> str:
         self._left.pop(0)
         args, lines = _arguments(call), []
-        if call.api == "IterateAll" or (call.api == "Iterate" and not args["tile"]):
+        computes, delivers = "a" in args, "c" in args
+        if computes and (delivers or not args["tile"]):
             output = next((it for it in (call, *self._left) if "c" in it.args), call)
             lines = [*self._object(args), *self._setters(args, _arguments(output))]
         elif not self._current:
             raise UsageError(f"{call.api} goes on with a product that no call has begun")
-        if call.api == "Iterate":
+        if not delivers:
             own = [self._tensor(args["localCmatrix"])] if "localCmatrix" in args else []
             given = [str(bool(args["enPartialSum"])).lower(), *own]
         else:
             given = [self._tensor(args["c"]), f"uint8_t({self._number(args['enAtomic'])})"]
-            given += [str(bool(args["enSequentialWrite"])).lower()] * (call.api == "GetTensorC")
+            given += [str(bool(args["enSequentialWrite"])).lower()] * (not computes)
         lines.append(f"{self._current}.{call.api}({', '.join(given)});")
         following = self._left[0] if self._left else None
         goes_on = following and (following.args.get("tile") or following.args.get("enPartialSum"))
-        if not (goes_on or (following and following.api == "GetTensorC")):
+        if not (goes_on or (following and "a" not in following.args)):
             lines.append(f"{self._current}.End();")
         return "\n    ".join(lines)
 

@@ -36,7 +36,7 @@ def print_core(program: CoreProgram, offsets: Mapping[str, int]) -> tuple[str, l
     lines = [line for call in program.calls if (line := printer.statement(call))]
     tensors = [f"LocalTensor<{printer.types.get(name, 'uint8_t')}> {it};" for name, it in printer.tensors.items()]
     # A TPipe sets flags of M_MTE1 on a cube core, so it makes way for a kernel that had none and uses them itself.
-    has_pipe = any(it.api == "TPipe" for it in program.calls)
+    has_pipe = any("opens_pipe" in get_api(it.api).facts for it in program.calls)
     clashes = not has_pipe and any(it.args.get("event") == "M_MTE1" for it in program.calls)
     return "\n".join(
         f"    {it}" for it in ["TPipe pipe;" + " pipe.Destroy();" * clashes, *tensors, *lines]
@@ -240,9 +240,9 @@ class _Printer:
 
     def _member(self, api: Api, overload: str, args: dict[str, Any]) -> str:
         """A constructor, or a call on its first argument. With no such argument it is the TPipe's."""
-        if api.name == "TPipe":
+        if "opens_pipe" in api.facts:
             return "pipe.Init();" if self._destroyed else ""
-        self._destroyed |= api.name == "Destroy"
+        self._destroyed |= "ends_pipe" in api.facts
         template = [self._value(api, it, args[it]) for it in api.template_parameters(overload) if it in args]
         name = f"{api.name}<{', '.join(template)}>" if template else api.name
         if "name" in args:

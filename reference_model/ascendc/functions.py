@@ -62,8 +62,8 @@ def _fits(api: Api, name: str, value: Any) -> bool:
 
 
 def _call(name: str, template: tuple[Any, ...], *args: Any) -> Any:
-    if name == "SetFixPipeConfig" and args and isinstance(args[0], AnyTensor) and args[0].is_empty:
-        args = args[1:]  # the page asks for an empty reluPre
+    if "skips_empty_first" in get_api(name).facts and args and isinstance(args[0], AnyTensor) and args[0].is_empty:
+        args = args[1:]
     for without_count, (api, overload) in product((False, True), overloads_named(name)):
         fixed, ordinary = _parameters(api.name, overload)
         if counts := api.counts(overload) if without_count else {}:

@@ -22,6 +22,7 @@ from specs.schema import DType
 WORTHWHILE = 1 << 20  # elements; the plain path does fewer in about the time that LLVM takes to load
 _LANES = 16
 _OPERATIONS = {"Add": "fadd", "Adds": "fadd", "Sub": "fsub", "Mul": "fmul", "Muls": "fmul", "Div": "fdiv"}
+_OPERATIONS |= {"Cast": ""}  # the conversion of the result is all of it
 _CASTS = {("float", "half"), ("float", "bfloat16_t"), ("half", "float")}
 
 
@@ -41,7 +42,7 @@ def _llvm() -> Any:
 
 
 @cache
-def _loop(operation: str | None, source: DType, result: DType, saturate: bool) -> tuple[Callable[..., None], object]:
+def _loop(operation: str, source: DType, result: DType, saturate: bool) -> tuple[Callable[..., None], object]:
     """The function, and the engine that owns its code. With no operation it is a cast."""
     import jinja2
 
@@ -62,7 +63,7 @@ def _loop(operation: str | None, source: DType, result: DType, saturate: bool) -
 
 
 def _has_loop(api: str, alu: Alu) -> bool:
-    if api == "Cast":
+    if _OPERATIONS.get(api) == "":
         return (alu.src.name, alu.dst.name) in _CASTS and alu.round_mode in ("CAST_RINT", "CAST_NONE")
     return api in _OPERATIONS and alu.src.name in ("half", "float")
 
@@ -78,6 +79,6 @@ def fill_front(api: str, alu: Alu, operands: Sequence[Array], out: Array) -> int
     first, last = (
         np.ascontiguousarray(it.repeat(_LANES) if it.size == 1 else it) for it in (operands[0], operands[-1])
     )
-    run, _ = _loop(_OPERATIONS.get(api), alu.src, alu.dst, alu.dst.bits == 16 and alu.saturates_floats)
+    run, _ = _loop(_OPERATIONS[api], alu.src, alu.dst, alu.dst.bits == 16 and alu.saturates_floats)
     run(out.ctypes.data, first.ctypes.data, last.ctypes.data, not is_scalar, out.size // _LANES)
     return out.size - out.size % _LANES

@@ -123,6 +123,7 @@ apis:
 
   SetFixPipeConfig:
     family: fixpipe-setter
+    facts: {skips_empty_first: true}  # the page asks for an empty reluPre
     summary: Says where in the Fixpipe buffer the word for each column lies. isUnitFlag clears every unit flag.
     page: 矩阵计算的搬出/寄存器配置说明/SetFixPipeConfig.md
     slots: [T]

@@ -27,6 +27,7 @@ families:
 apis:
   TPipe:
     family: framework
+    facts: {opens_pipe: true}
     summary: Owns a core's memory and event IDs. Making one calls InitSocState.
     page: 资源管理/Pipe和Que框架/TPipe/TPipe构造函数.md
     overloads: {plain: []}
@@ -35,6 +36,7 @@ apis:
     notes: ["On a cube core of a2 it takes IDs 0 to 2 of M_MTE1 and sets them, for the vendor's Matmul."]
   Destroy:
     family: framework
+    facts: {ends_pipe: true}
     summary: Ends the TPipe, after every pipe has finished. The end of a kernel does the same.
     page: 资源管理/Pipe和Que框架/TPipe/Destroy.md
     overloads: {plain: []}
@@ -45,6 +47,7 @@ apis:
         whole scalar cache.
   DestroyWithoutPipeAll:
     family: framework
+    facts: {ends_pipe: true}
     summary: Ends the TPipe as Destroy does, but waits for no pipe beyond the flags of freed blocks.
     page: 资源管理/Pipe和Que框架/TPipe/DestroyWithoutPipeAll.md
     overloads: {plain: []}
