@@ -115,8 +115,9 @@ def numbers(variant: Variant) -> dict[str, Allowed]:
         found[name] &= Allowed(1)
     if form.lanes == "continuous" and "mask" in found:
         found["mask"] &= Allowed(high=2 * 64, multiple=lane_step(variant))  # the register has two words
-    counts = Allowed(1, variant.target.memories["UB"].size, lane_step(variant))
-    return found | ({COUNTER: counts} if form.counter else {})
+    if form.counter:
+        found[COUNTER] = Allowed(1, variant.target.memories["UB"].size, lane_step(variant))
+    return found
 
 
 def _element(variant: Variant) -> DType:

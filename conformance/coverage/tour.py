@@ -134,7 +134,7 @@ class _Tour:
             yield from self._greatest(variant, goal)
 
     def _variant(self, goal: Goal) -> Variant:
-        """Types and forms take turns. The last try takes the narrowest types, and lanes that an argument gives."""
+        """Types and forms take turns. The last try takes the narrowest types that fit, and lanes that an argument gives."""
 
         def turn(it: Variant) -> tuple[int, ...]:
             row = traits(it)["type"]
@@ -145,7 +145,12 @@ class _Tour:
             return it.form.lanes != "continuous" or it.form.register, sum(widths), widths
 
         is_last = self._tries[goal] == _SMALLEST and goal.kind == "limits"
-        found = min(self._candidates[goal], key=size if is_last else turn)
+        if is_last:
+            unlike = {(it.form_name, *size(it)[2]): it for it in reversed(self._candidates[goal])}
+            ordered = sorted(reversed(unlike.values()), key=size)
+            found = next((it for it in ordered if len(ordered) == 1 or _smallest(it, goal)), ordered[0])
+        else:
+            found = min(self._candidates[goal], key=turn)
         if is_last and self._spec.axes:  # temporary space, or a rule on sizes, may favour other types
             found = next((it for it in sorted(self._candidates[goal], key=size) if _smallest(it, goal)), found)
         self._uses.update((found, found.form_name, traits(found)["type"]))
@@ -304,6 +309,12 @@ class _Tour:
 
     def _drop(self, is_dropped: Callable[[Goal], bool]) -> None:
         self._open = {it: None for it in self._open if not is_dropped(it)}
+
+
+def _smallest(variant: Variant, goal: Goal) -> Template | None:
+    with suppress(*CANNOT_BE_BUILT):
+        return build(Simplest(), variant, aims_at(variant, [goal], least=True))
+    return None
 
 
 def _takes_two_calls(goal: Goal) -> bool:

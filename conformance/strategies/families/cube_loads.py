@@ -358,6 +358,7 @@ def _unzip(case: CaseBuilder, aims: Aims) -> None:
 def _conversions(draft: Draft, dtype: DType, kind: str) -> dict[str, Value]:
     choose, planar = draft.choose, kind not in _PIXEL_BYTES
     filler = to_scalar(choose.between(-9 * (dtype.kind != "unsigned"), 100), dtype)
+    filler = draft.values.get("cPaddingValue", draft.values.get("paddingValueCh3", filler))
     config: dict[str, Value] = {"cPaddingValue": filler, "paddingValueCh3": filler}
     config |= {f"paddingValueCh{at}": to_scalar(choose.below(100), dtype) for at in range(3)}
     config |= {f"dtcMeanCh{at}": choose.below(256) for at in range(3)}

@@ -345,7 +345,12 @@ apis:
       is_planar: format == 'YUV420SP_U8'
       pixel_bytes: 4 if format == 'XRGB8888_U8' else 3 if format == 'RGB888_U8' else 1  # in src0
     rules: [type-supported, operand-position, operand-alignment, memory-capacity, image-format]
-    out_of_reach: {"no source says what it does to one channel, so nothing is claimed": [format == 'YUV400_U8' and isEnableCsc]}
+    out_of_reach:
+      "no source says what it does, so nothing is claimed":
+        - format == 'YUV400_U8' and isEnableCsc
+        - cPaddingValue in ('inf', '-inf', 'NaN') or paddingValueCh3 in ('inf', '-inf', 'NaN')
+        - paddingValueCh0 in ('inf', '-inf', 'NaN') or paddingValueCh1 in ('inf', '-inf', 'NaN')
+        - paddingValueCh2 in ('inf', '-inf', 'NaN')
 
   LoadImageToLocal:
     family: cube-data
