@@ -151,8 +151,6 @@ class _Tour:
             found = next((it for it in ordered if len(ordered) == 1 or _smallest(it, goal)), ordered[0])
         else:
             found = min(self._candidates[goal], key=turn)
-        if is_last and self._spec.axes:  # temporary space, or a rule on sizes, may favour other types
-            found = next((it for it in sorted(self._candidates[goal], key=size) if _smallest(it, goal)), found)
         self._uses.update((found, found.form_name, traits(found)["type"]))
         return found
 

@@ -41,6 +41,8 @@ def _sum_type(source: DType) -> DType:
 def _draw_formats(draft: Draft) -> None:
     """A size that is aimed at rules out the formats that would pad it."""
     choose, source, aims = draft.choose, draft.variant.slot("U"), draft.aims.values
+    if source.bits == 4 and "orgM" in aims:
+        raise UnreachableError(f"{draft.variant}: A is never transposed, so its rows do not lie along M")
     is_exact = draft.aims_at(*_SIZES) or draft.aims.recipe == "overflow"
     wanted: dict[str, Value] = dict.fromkeys(_FORMATS if is_exact else (), "ND")
     wanted |= {"cFormat": "NZ"} if aims.get("isEnableChannelSplit") else {}
@@ -91,6 +93,8 @@ def _draw_whole(draft: Draft, steps: dict[str, int]) -> None:
     choose, given, aims = draft.choose, draft.values, draft.aims.values
     for name, axis in _SIDES.items():
         draft.set(**{name: round_up(given[f"single{axis}"] + choose.one_in(2) * choose.between(1, 5), steps[axis])})
+        if 0 < given[name] < given[f"single{axis}"]:
+            raise UnreachableError(f"{draft.variant}: the share is larger than {name}")
     if given["cFormat"] == "NZ" or not choose.one_in(4):
         draft.set(orgKc=given["singleN"] * (aims.get("orgN", 0) > 1 << 16))  # or else c would be as wide
     if max(given[it] for it in _SIDES) >> 16:
