@@ -6,6 +6,7 @@ from math import pi
 import numpy as np
 
 from reference_model.arithmetic.bits import compare
+from reference_model.arithmetic.rows import running_sums
 from reference_model.arithmetic.sequences import (
     PI_PARTS,
     as_type,
@@ -19,7 +20,7 @@ from reference_model.arithmetic.sequences import (
     widened,
 )
 from reference_model.arithmetic.unit import COMPOSITIONS, Unit, constant
-from reference_model.arithmetic.values import Values, joined
+from reference_model.arithmetic.values import Values
 
 _LARGEST_HALF = 65504.0
 _LN2, _LN10, _TAN_EIGHTH = 0.6931471805599453, 2.302585092994046, 0.414213562373095
@@ -239,11 +240,8 @@ def _cumulative_sum(v: Unit, rows: Values, *, isLastAxis: bool, outputLastRow: b
     def along(values: Values) -> Values:
         return values.arranged(np.transpose) if isLastAxis else values
 
-    terms = along(in_float(v, rows))
-    sums = [terms[0]]
-    for at in range(1, len(terms.data)):
-        sums.append(v.Add(sums[-1], terms[at]))
-    result = v.noted(as_type(v, along(joined(np.stack, sums)), rows.dtype), "library-sequence")
+    sums = running_sums(v, along(in_float(v, rows)))
+    result = v.noted(as_type(v, along(sums), rows.dtype), "library-sequence")
     if isLastAxis or rows.dtype.bits == 32:  # a copy, made by adding 0
         result = v.Add(result, 0)
     return [result, v.Add(result[-1], 0)] if outputLastRow else [result]

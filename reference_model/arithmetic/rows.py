@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,11 @@ import numpy as np
 from reference_model.arithmetic import reductions
 from reference_model.arithmetic.sequences import in_float
 from reference_model.arithmetic.unit import COMPOSITIONS, Unit
-from reference_model.arithmetic.values import Values
+from reference_model.arithmetic.values import Values, joined
 
 Results = dict[str, Values]  # by operand; the call narrows each to its operand's type, and takes those that it has
 _REPEAT_LANES = 64
+_FEW_ROWS = 4
 
 
 def means_in_float(*apis: str) -> Callable[[Callable[..., Results]], Callable[..., Results]]:
@@ -37,12 +39,26 @@ def row_sums(v: Unit, x: Values, depth: int = 0) -> Values:
     return reductions.totals(v, x.reshape(-1, length), "row-sum-order", depth).reshape(*outer, 1)
 
 
+def running_sums(v: Unit, x: Values) -> Values:
+    """Of floats: each row plus all before it, which are added one by one."""
+    if len(x.data) > _FEW_ROWS and not x.ends and (sums := _all_at_once(v, x)):
+        return sums
+    return joined(np.stack, list(accumulate((x[at] for at in range(len(x.data))), v.Add)))
+
+
+def _all_at_once(v: Unit, x: Values) -> Values | None:
+    """NumPy's sums are a guess. It stands if the unit, given each of them, makes exactly the next."""
+    guess = np.add.accumulate(x.data)
+    sums = joined(np.concatenate, [x[:1], v.Add(Values(x.dtype, guess[:-1]), x[1:])])
+    if sums.ends or sums.data.tobytes() != guess.tobytes() or not np.isfinite(guess).all():
+        return None
+    written = None if sums.written is None else np.logical_and.accumulate(sums.written)
+    so_far = Values(x.dtype, guess, written, None if sums.marks is None else np.bitwise_or.accumulate(sums.marks))
+    return joined(np.concatenate, [sums[:1], v.following(sums[1:], so_far[:-1])])
+
+
 def column_sums(v: Unit, x: Values) -> Values:
-    """The rows are added one by one."""
-    total = x[0]
-    for at in range(1, len(x.data)):
-        total = v.Add(total, x[at])
-    return total
+    return running_sums(v, x)[-1]
 
 
 def row_maxima(v: Unit, x: Values) -> Values:

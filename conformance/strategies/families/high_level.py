@@ -37,7 +37,8 @@ def sum_rows(draft: Draft, rows: int, length: int) -> None:
 
 def _mean(draft: Draft) -> None:
     choose, rows = draft.choose, along(draft, "rows")
-    length = along(draft, "columns", choose.between(*choose.weighted({(1, 16): 1} if rows else _LENGTHS)))
+    is_short = rows or draft.aims.recipe == "boundary"  # with such numbers, each long sum overflows
+    length = along(draft, "columns", choose.between(*choose.weighted({(1, 16): 1} if is_short else _LENGTHS)))
     sum_rows(draft, rows or choose.between(1, max(2, min(40, 2000 // length))), length)
 
 
