@@ -10,7 +10,7 @@ from conformance.strategies.draft import Aims
 from conformance.strategies.seeded import one_of_each_variant, seeded_template
 from conformance.strategies.variants import variants
 from reference_model import run_case
-from reference_model.arithmetic import reductions
+from reference_model.arithmetic import reductions, rows
 from reference_model.expectations.claims import claimed
 from reference_model.numerics import formats
 from specs import list_apis
@@ -82,3 +82,16 @@ def test_the_vendors_other_orders_pass(order, monkeypatch):
             assert expected.accepts(formats.unpack(data, expected.dtype)).all(), repr(case)
             differing += not np.array_equal(data, golden.outputs[name])
     assert differing > 2
+
+
+@pytest.mark.parametrize("recipe", ["everyday", "boundary", "subnormal", "cancellation"])
+def test_running_sums_at_once_claim_what_they_do_one_by_one(monkeypatch, recipe):
+    def claims():
+        made = run_case(case, expectations=True).expected["dst"]
+        return made.values.tobytes(), [(it, made.where(it.kind).tobytes()) for it in made.claims]
+
+    aims = Aims({"outter": 9, "inner": 16, "isLastAxis": False})
+    case = seeded_template(variants("CumSum", "a2")[-1], aims).with_data(recipe, 0)
+    at_once = claims()
+    monkeypatch.setattr(rows, "_FEW_ROWS", 9)
+    assert claims() == at_once

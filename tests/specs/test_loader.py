@@ -31,6 +31,8 @@ DOCS = Path(__file__).parents[2] / "docs"
         ("apis/elementwise/with_scalar.yaml", "family: shift", "family: shifts", "apis.ShiftLeft: unknown family"),
         ("apis/elementwise/casts.yaml", "modes: [CAST_RINT]", "modes: [CAST_RNIT]", "apis.Cast: unknown rounding mode"),
         ("apis/elementwise/casts.yaml", "roundMode, count]", "roundmode, count]", "apis.Cast: unknown argument"),
+        ("apis/sorts.yaml", "first: [length1]", "first: [lenght1]", "apis.MrgSort: unknown name"),
+        ("apis/shapes.yaml", "ignores it: [leftPad]", "ignores it: [leftpad]", "apis.UnPad: unknown parameter"),
         ("rules/elementwise.yaml", "max: 4095", "max: many", "rules.copy-repeat-stride-range: .*many"),
         ("rules/elementwise.yaml", "[repeatTime]", "[repeatTimes2]", "rules.repeat-range: unknown parameter"),
     ],

@@ -30,7 +30,8 @@ def _sum(draft: Draft) -> None:
 def _by_pattern(draft: Draft) -> int:
     """Gives the number of terms that each result has."""
     begin(draft, "isReuseSource")
-    patterns = ("RA", "AR") if along(draft, "rows") else ("AR", "RA")  # the first has the fewer results
+    by_column = along(draft, "rows") or draft.variant.slot().bits == 8  # which then takes less room
+    patterns = ("RA", "AR") if by_column else ("AR", "RA")
     draft.set(srcShape=(shape := _shape(draft)), srcInnerPad=True, pattern=draft.choose.pick(patterns))
     return shape[draft.values["pattern"] == "AR"]
 

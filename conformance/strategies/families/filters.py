@@ -34,7 +34,7 @@ def _select(draft: Draft) -> None:
 def _drop_out(draft: Draft) -> None:
     choose = draft.choose
     begin(draft)
-    aims, aimed = draft.aims.values, along(draft, "columns")
+    aims, aimed = draft.aims.values, along(draft, "columns", int(along(draft, "rows") > 1024))
     mode = aims.get("dropOutMode") or (2 if aimed % BLOCK_BYTES else choose.between(1, 4))
     length = aimed or 16 * choose.between(1, 1 if along(draft, "rows") else 4)
     if "maskLastAxis" in aims:

@@ -71,10 +71,11 @@ def _anti_quantise(draft: Draft) -> None:
     must_transpose = k > 1024 or aims.get("scaleHeight", 0) > 1
     is_transposed = draft.pick("isTranspose", may_transpose and (must_transpose or choose.one_in(2)))
     rows, columns = (channels, k) if is_transposed else (k, channels * (channels > 1))
-    step = 8 if is_transposed and draft.variant.slot().name == "half" else 1
+    is_half = draft.variant.slot().name == "half"
+    step = 8 if is_transposed and is_half else block // gcd(block, columns)  # all of src is whole blocks
     rows = rows or round_up(choose.between(1, 9 if columns < 256 else 2 if columns < 4096 else 1), step)
     columns = columns or block * choose.between(1, 3 if rows < 32 else 1)
-    if columns % block:
+    if columns % (16 if is_half and "offset" in draft.names and not is_transposed else block) or rows * columns % block:
         raise UnreachableError(f"{draft.variant}: a row of src is whole blocks")
     src.least, reach = src.dtype.size_of(rows * columns), (1 << src.dtype.bits - 1) - 2
     for name in ("src", "scale", "offset"):

@@ -21,6 +21,7 @@ from reference_model.numerics import formats
 from reference_model.numerics.literals import to_scalar
 
 _FLAT = "SOFTMAX_OUTPUT_WITHOUT_BRC"
+_MANY_ROWS = 512  # more fit only with one element for each sum
 
 
 def _shape(draft: Draft) -> tuple[int, int]:
@@ -30,7 +31,7 @@ def _shape(draft: Draft) -> tuple[int, int]:
         if along(draft, "rows") or along(draft, "columns"):
             raise UnreachableError(f"{draft.variant}: basic blocks have shapes of their own")
         rows, columns = 8 * (1 + choose.one_in(8)), (length := 8 * per_block + 64 * choose.one_in(8))
-    spare_row = not (along(draft, "rows") or draft.values.get("isBasicBlock")) and rows > 1 and choose.one_in(6)
+    spare_row = not (along(draft, "rows") or draft.values.get("isBasicBlock")) and rows > 3 and choose.one_in(4)
     draft.set(srcM=rows, srcK=columns, oriSrcM=rows - spare_row, oriSrcK=length)
     return rows, columns
 
@@ -61,7 +62,8 @@ def _softmax(draft: Draft) -> None:
     is_sized = along(draft, "rows") or along(draft, "columns")
     wants_constants = draft.aims.values.get("constantM") or draft.aims.values.get("constantK")
     may_skip_broadcast = "isFlashOutputBrc" in api.derived and draft.variant.slot() == draft.variant.slot("U")
-    if "tileMax" in draft.names or (may_skip_broadcast and choose.one_in(3) and not wants_constants):
+    skips_broadcast = may_skip_broadcast and (rows > _MANY_ROWS or choose.one_in(3)) and not wants_constants
+    if "tileMax" in draft.names or skips_broadcast:
         draft.set(mode=_FLAT)
     elif "constantK" in draft.names and draft.values["oriSrcK"] > columns - 8 and (is_sized or choose.one_in(4)):
         draft.set(constantM=draft.values["oriSrcM"], constantK=draft.values["oriSrcK"])

@@ -214,8 +214,8 @@ apis:
     out_of_reach:
       only the forms with a tensor of scales read it:
         [k > 1 and "scalar" in form, scaleHeight >= 0 and "scalar" in form, scaleWidth >= 0 and "scalar" in form]
-      a row of src is whole blocks: [scaleWidth > 1 and scaleWidth % U.elements_in(32), isTranspose and k % 32]
+      a row is whole blocks: [scaleWidth > 1 and scaleWidth % 16, isTranspose and k % 32]
       transposed channels of half come in eights: [scaleHeight > 1 and scaleHeight % 8 and T.name == "half"]
       so many transposed channels are not modelled: [scaleHeight > (2040 if T.name == "half" else 255)]
-      it counts rows of whole blocks, and so many exceed UB: [k % U.elements_in(32) and k > 2040]
+      an odd number of rows are each whole blocks, and so many exceed UB: [k % 2 and k > 2040]
     notes: ["It takes all of src. Half is worked out in half, and bfloat16_t in float."]
