@@ -31,7 +31,8 @@ def _shape(draft: Draft) -> tuple[int, int]:
         if along(draft, "rows") or along(draft, "columns"):
             raise UnreachableError(f"{draft.variant}: basic blocks have shapes of their own")
         rows, columns = 8 * (1 + choose.one_in(8)), (length := 8 * per_block + 64 * choose.one_in(8))
-    spare_row = not (along(draft, "rows") or draft.values.get("isBasicBlock")) and rows > 3 and choose.one_in(4)
+    spare_row = columns <= 32 and not along(draft, "rows") and choose.one_in(4)  # nothing is claimed of it
+    rows = max(rows, 8 * spare_row)
     draft.set(srcM=rows, srcK=columns, oriSrcM=rows - spare_row, oriSrcK=length)
     return rows, columns
 
