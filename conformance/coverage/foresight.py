@@ -121,7 +121,8 @@ def _key(variant: Variant) -> tuple[str, str, str]:
 @cache
 def _fixed(variant: Variant) -> dict[str, Any]:
     api, form = variant.api, variant.form
-    found = {"api": api, "target": variant.target, "overload": form.overload, "has_work": True, **form.args}
+    found: dict[str, Any] = {"api": api, "target": variant.target, "overload": form.overload, "has_work": True}
+    found |= form.args
     found |= {api.mode_parameter: variant.mode} if variant.mode else {}
     if variant.signature:
         found |= {"row": variant.signature, **{it: variant.slot(it) for it in api.slots}}

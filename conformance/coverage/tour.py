@@ -81,12 +81,6 @@ def _turn(goal: Goal) -> tuple[int, bool, int]:
     return _ORDER.index(goal.kind), abs(_value(goal)) <= _PACKED_SIZE, abs(_value(goal))
 
 
-def _smallest(variant: Variant, goal: Goal) -> Template | None:
-    with suppress(*CANNOT_BE_BUILT):
-        return build(Simplest(), variant, aims_at(variant, [goal], least=True))
-    return None
-
-
 def _undefined(golden: Golden) -> set[Claim]:
     return {claim for it in golden.expected.values() for claim in it.claims if claim.kind == "undefined"}
 

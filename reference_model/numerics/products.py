@@ -48,7 +48,8 @@ def _terms(a: Range, b: Range) -> Iterator[tuple[slice, Range]]:
 
 def _added(total: Array, terms: Array) -> Array:
     """One after the other, as NumPy is free in the order of a sum."""
-    return total + terms[0] if len(terms) == 1 else np.add.accumulate(np.concatenate([total[None], terms]))[-1]
+    sums = [total + terms[0]] if len(terms) == 1 else np.add.accumulate(np.concatenate([total[None], terms]))
+    return np.asarray(sums[-1])
 
 
 def exact_product(a: Array, b: Array) -> Array:
