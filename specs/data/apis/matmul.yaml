@@ -113,7 +113,7 @@ families:
       L1 holds 1,024 tiles of one fractal, and both operands have one: [stepM > 1023, stepN > 1023, depthA1 > 1023, depthB1 > 1023]
       the page allows only 1 and 2: ["dbL0A not in (1, 2)", "dbL0B not in (1, 2)", "dbL0C not in (1, 2)"]
       a row of int4b_t has an even length: [U.bits == 4 and orgN % 2, U.bits == 4 and orgKb % 2]
-      only a C in NZ is split: [isEnableChannelSplit and cFormat != "NZ"]
+      only a C of floats in NZ is split: [isEnableChannelSplit and T.name != "float", isEnableChannelSplit and cFormat != "NZ"]
       no page describes a transposed VECTOR: [aFormat == "VECTOR" and isTransposeA]
       C is no VECTOR: [cFormat == "VECTOR"]
   matmul-product:
