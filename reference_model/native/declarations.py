@@ -106,6 +106,7 @@ def _chip(target: Target) -> str:
 
 
 def _enums() -> Iterator[str]:
+    yield "namespace ascheck { [[noreturn]] void RefuseChoice(const char* detail); }"  # host code has no bridge.h
     for name, choices in enums().items():
         if name in ("FixpipeConfig", "CubeFormat"):  # a struct with two constants, and an enum of Matmul's headers
             continue
@@ -113,7 +114,7 @@ def _enums() -> Iterator[str]:
         others = [it for it in _NOT_MODELLED.get(name, ()) if it not in choices]
         declaration = f"{_GLOBAL_ENUMS.get(name, 'enum class')} {name} {{ {', '.join([*choices, *others])} }};"
         refusals = "".join(
-            f'if (value == {full}::{it}) Refuse("", "{name}::{it} is not modelled", Here("", 0)); ' for it in others
+            f'if (value == {full}::{it}) RefuseChoice("{name}::{it} is not modelled"); ' for it in others
         )
         yield declaration if name in _GLOBAL_ENUMS else f"namespace AscendC {{ {declaration} }}"
         texts = ", ".join(f'"{it}"' for it in choices)

@@ -7,6 +7,7 @@ from functools import cache
 from reference_model.native import intrinsics
 from reference_model.native.scopes import head_of, is_in_a_namespace
 from reference_model.native.toolchain import OWN_FOLDER
+from specs.catalog import enums
 
 PLACE = "namespace ascheck_extras {}"  # in kernel_operator.h
 _FOLDER = OWN_FOLDER / "include" / "ascheck" / "extras"
@@ -54,6 +55,8 @@ def _parts() -> list[tuple[list[str], str]]:
         for kind, values in _CONSTANTS.items()
         for name, value in values.items()
     ]
+    # The vendor's enum has no scope.
+    numbers += [([it], f"constexpr auto {it} = QuantMode_t::{it};") for it in enums()["QuantMode_t"]]
     return numbers + [
         it for path in sorted(_FOLDER.glob("*.h")) for it in of(str(path), path.read_text(encoding="utf-8"))
     ]

@@ -18,6 +18,8 @@
 
 #include "ascheck/launch.h"
 
+extern "C" char __executable_start[], _end[];  // from the linker: around the program's own variables
+
 int64_t block_idx, block_num;
 
 namespace ascheck {
@@ -186,6 +188,7 @@ __attribute__((constructor(101))) void Connect() {
 void Refuse(const char* rule, const char* detail, Where at) {
     Begin(kRefusal, 4), Place(at), Chars(rule), Chars(detail), Answer(), _exit(1);
 }
+void RefuseChoice(const char* detail) { Refuse("", detail, Here("", 0)); }
 Core& ThisCore() {
     if (!running) Refuse("", "an Ascend C call was made outside a kernel", Here("", 0));
     return running->core;
@@ -219,6 +222,9 @@ Call& Call::Bits(const char* name, const char* type, uint64_t bits) {
 Call& Call::Place(const char* name, const Window& window, const char* type, bool trait) {
     const Buffer* buffer = window.position ? nullptr : BufferNear(window.pointer);
     if (!window.position && !buffer) {
+        if (window.pointer >= __executable_start && window.pointer < _end) {
+            Refuse("", "a tensor on a table that the source itself defines is not modelled; pass the table as an argument", at_);
+        }
         char text[128];
         snprintf(text, sizeof text, window.pointer ? "%s points into no live GM buffer" : "%s has been given no memory", name);
         Refuse("memory-capacity", text, at_);

@@ -127,6 +127,9 @@ __global__ __aicore__ void k(__gm__ int16_t* x, __gm__ int16_t* y, int which) {
     TransDataTo5HDImpl(columns, rows, {}); y[98] = columns[3][5];
     if (which == 4) SetFmatrix(1, 1, (uint8_t*)x, FmatrixMode::FMATRIX_RIGHT);
     if (which == 5) LoadData(t, t, LoadData2DParamsV2());
+    static const int table[8] = {1};
+    if (which == 7) { GlobalTensor<int> g; g.SetGlobalBuffer((int*)table); DataCopy(t, g, 8); }
+    ASSERT_MSG(which != 8, "which is %d", which);
     if (which == 6) SetFixPipeConfig<int, true>(t);
 }"""
 
@@ -137,11 +140,12 @@ def test_the_intrinsics_of_a_vector_core():
     assert y[:64].reshape(8, 8).tolist() == np.pad((padded[:, :6] + 1) // 2, [(0, 0), (0, 2)]).tolist()
     assert y[64:72].tobytes() == np.packbits(padded < 10, bitorder="little").tobytes()
     assert (y[72:80].tolist(), y[96:99].tolist()) == ([-1] * 8, [16 + 2, 0x3C00 + 3, padded[5, 3]])
-    with pytest.raises(KernelFailure, match="Aborted"):
-        run(ON_VECTORS, x, y, 1)
+    for which in (1, 8):
+        with pytest.raises(KernelFailure, match="Aborted"):
+            run(ON_VECTORS, x, y, which)
     with pytest.raises(RuleError, match="DataCopyPad"):
         run(ON_VECTORS, x, y[:64], 3)
-    for which, named in {2: "out of UB", 4: "FMATRIX_RIGHT", 5: "later chips, and", 6: "setRelu"}.items():
+    for which, named in {2: "out of UB", 4: "FMATRIX_RIGHT", 5: "chips, and", 6: "setRelu", 7: "defines"}.items():
         with pytest.raises(UsageError, match=f"{named} is not modelled"):
             run(ON_VECTORS, x, y, which)
 
@@ -155,7 +159,7 @@ ON_THE_CUBE = """__global__ __cube__ void k(__gm__ half* a, __gm__ half* b, __gm
     load_cbuf_to_cb(b2, b1, 0, 1, 1, 0, 0, true, inc);
     load_cbuf_to_cb_transpose(b2 + 256, b1, 1, 1, 1, 0, false, 0); pipe_barrier(PIPE_ALL);
     mad(sums, a2, b2, 16, 32, 16, 0, false, false, true); pipe_barrier(PIPE_ALL);
-    copy_matrix_cc_to_gm(c, sums, 0, 16, 16, 24, 16, 0, QuantMode_t::NoQuant, 1, false, true);
+    copy_matrix_cc_to_gm(c, sums, 0, 16, 16, 24, 16, 0, NoQuant, 1, false, true);
     copy_matrix_cc_to_cbuf(a1, sums, 0, 16, 16, 16, 16, 0, QuantMode_t::F322F16, 0, false, false);
     pipe_barrier(PIPE_ALL); copy_cbuf_to_gm(copied, a1, 0, 1, 16, 0, 0);
 }"""

@@ -33,6 +33,7 @@
 #define ASSERT(...)  // nothing, as on a device
 #define ascendc_assert(holds, ...) \
     ((holds) ? void() : (std::fprintf(stderr, "%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #holds), std::abort()))
+#define ASSERT_MSG ascendc_assert
 #ifndef NDEBUG
 #undef assert  // the vendor's takes a message too
 #define assert(...) ascendc_assert(__VA_ARGS__)
