@@ -30,6 +30,7 @@ _WITH_EMPTY_CALLS = (
 )  # elsewhere the oracles do not know what a size of 0 does
 FAR_STRIDE = 512  # a greater one takes a call of its own, with few lanes
 _PACKED_ELEMENTS = 1024  # of a call of the library that aims at several sizes
+_PACKED_ROOM = 2048
 _LONG_COUNT = 1280  # more than a period of the data
 _TIMES = {"made twice": 2, "used twice": 2, "builds up": 3}
 
@@ -101,6 +102,23 @@ def along_with(api: Api, lead: Goal, others: list[Goal], dice: Random) -> list[G
         if (key := api.axis_of.get(name, name)) not in found and (it is lead or fits):
             found[key], room = it, room // max(value, 1) if is_size else room
     return list(found.values())[1:]
+
+
+def small_enough(variant: Variant, lead: Goal, others: list[Goal], dice: Random) -> list[Goal]:
+    """Of a basic call, one limit of each other field. Sizes multiply, so only small ones go with a great one."""
+    own, value = lead.values[-1]
+    least, room = least_that_count(variant, own) if is_stride(own) else {}, _PACKED_ROOM // max(abs(value), 1)
+    by_name: dict[str, list[Goal]] = {}
+    for it in others:
+        by_name.setdefault(it.values[-1][0], []).append(it)
+    found = []
+    for name in sorted(by_name.keys() - {own}, key=lambda it: (is_stride(it), it)):
+        low = int(name.startswith("dst")) if is_stride(name) else least.get(name, 2)  # 0 would write some bytes twice
+        high = min(max(room * 8, 8), FAR_STRIDE) if is_stride(name) else min(room, 64)
+        if fitting := [it for it in by_name[name] if low <= it.values[-1][1] <= high]:
+            found.append(fitting[dice.getrandbits(16) % min(len(fitting), 4)])
+            room = room if is_stride(name) else max(room // found[-1].values[-1][1], 3)
+    return found
 
 
 def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) -> Aims:

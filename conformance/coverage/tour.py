@@ -14,12 +14,12 @@ from itertools import count
 
 from conformance.coverage.aiming import (
     CANNOT_BE_BUILT,
-    FAR_STRIDE,
     aims_at,
     along_with,
     can_be_aimed_at,
     is_library,
     settings_rows,
+    small_enough,
 )
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, pairs, traits
 from conformance.coverage.reading import exercised, judges_a_result, met_by
@@ -42,6 +42,7 @@ _PACKED, _ALONE, _SMALLEST, _GIVEN_UP = range(4)
 _ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "recipes")
 _CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 6, 24, 1 << 20
 _PACKED_SIZE = 64  # a greater one takes a call of its own
+_OUTINGS = 2  # a goal that has gone along with so many failed calls is tried on its own
 _FAILURES_IN_A_ROW = 4  # of one number's values, after which its greater ones are not tried
 
 Run = tuple[Case, dict[str, Expected]]
@@ -82,7 +83,9 @@ def _turn(goal: Goal) -> tuple[int, bool, int]:
 
 
 def _undefined(golden: Golden) -> set[Claim]:
-    return {claim for it in golden.expected.values() for claim in it.claims if claim.kind == "undefined"}
+    """But for those that follow from the data under a switch, whatever else the call has."""
+    claims = (claim for it in golden.expected.values() for claim in it.claims)
+    return {it for it in claims if it.kind == "undefined" and "unsaturated-cast" not in it.bases}
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,7 @@ class _Step:
     stage: int
     aims: Aims
     key: str  # of its dice; none for the simplest call
+    others: list[Goal]
 
     def chooser(self) -> Chooser:
         return FromBytes(self.key) if self.key else Simplest()
@@ -128,7 +132,7 @@ class _Tour:
             yield from self._greatest(variant, goal)
 
     def _variant(self, goal: Goal) -> Variant:
-        """Types and forms take turns. The last try takes the narrowest types that fit, and lanes that an argument gives."""
+        """Types and forms take turns. The last try takes the narrowest types that fit."""
 
         def turn(it: Variant) -> tuple[int, ...]:
             row = traits(it)["type"]
@@ -140,8 +144,8 @@ class _Tour:
 
         is_last = self._tries[goal] == _SMALLEST and goal.kind == "limits"
         if is_last:
-            unlike = {(it.form_name, *size(it)[2]): it for it in reversed(self._candidates[goal])}
-            ordered = sorted(reversed(unlike.values()), key=size)
+            unlike = {(it.form_name, *size(it)[2]): it for it in self._candidates[goal][::-1]}
+            ordered = sorted([*unlike.values()][::-1], key=size)
             found = next((it for it in ordered if len(ordered) == 1 or _smallest(it, goal)), ordered[0])
         else:
             found = min(self._candidates[goal], key=turn)
@@ -157,7 +161,7 @@ class _Tour:
         others = self._companions(variant, lead, wanted) if stage == _PACKED else []
         is_least = stage == _SMALLEST and lead.kind != "sequences"
         key = "" if is_least and lead.kind == "limits" else f"{self._key}/{next(self._turns)}"
-        return _Step(lead, stage, aims_at(variant, [*others, lead], least=is_least), key)
+        return _Step(lead, stage, aims_at(variant, [*others, lead], least=is_least), key, others)
 
     def _companions(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> list[Goal]:
         """Other goals that the same call is likely to meet."""
@@ -171,13 +175,8 @@ class _Tour:
             return along_with(self._spec, lead, untried, self._dice)
         if lead.kind != "limits" or not (_value(lead) or is_stride(lead.values[-1][0])):
             return []
-        by_name: dict[str, list[Goal]] = {}
-        for it in self._fitting(variant, wanted):
-            name = it.values[-1][0]
-            if it.kind == "limits" and not self._tries[it]:
-                least, most = (0, FAR_STRIDE) if is_stride(name) else (2, _PACKED_SIZE)
-                by_name.setdefault(name, []).extend([it] * (least <= _value(it) <= most))
-        return [own[self._dice.getrandbits(16) % min(len(own), 4)] for own in by_name.values() if own]
+        fitting = (it for it in self._fitting(variant, wanted) if it.kind == "limits" and not self._tries[it])
+        return small_enough(variant, lead, [it for it in fitting if self._failures[it] < _OUTINGS], self._dice)
 
     def _together(self, variant: Variant, lead: Goal | None) -> Iterator[Run]:
         """One case, whose calls each lead with a goal of their own."""
@@ -276,8 +275,9 @@ class _Tour:
         if self._tries[goal := step.lead] > step.stage:
             return
         self._tries[goal] += 1
+        self._failures.update(step.others)
         is_full = why == "full"
-        is_excused = self._tries[goal] == _ALONE and goal.kind != "limits" and reason(self._api, self._target, goal)
+        is_excused = self._tries[goal] == _ALONE and not _value(goal) and reason(self._api, self._target, goal)
         if self._tries[goal] < _GIVEN_UP and not is_excused:
             return
         self._open.pop(goal, None)

@@ -96,7 +96,7 @@ class CaseBuilder(Kernel):
             self.lend_from(self.target.stack_end - draft.lent)
         for name, it in operands.items():
             step = max(it.alignment, it.dtype.size_of(1))
-            is_free = it.space in ("UB", "GM") and name != aims.first
+            is_free = it.space in ("UB", "GM") and name not in (aims.first, aims.last)
             it.lead += step * choose.below(BLOCK_BYTES // step) if is_free else 0
         gaps = {}
         for space in sorted({it.space for it in operands.values()} - {"GM"}):

@@ -48,10 +48,13 @@ def _product(draft: Draft, m: int, n: int, k: int, left_k: int = 0) -> None:
     right.position = "B1" * (right.space == "L1")
 
 
-def _with_unit_flag(draft: Draft, m: int, n: int) -> None:
-    """A unitFlag of 3 raises flags that a Fixpipe must take down, and nothing else orders the two."""
-    if draft.values.get("unitFlag") == 3:
-        kernel, dtype, size = draft.kernel, draft.variant.slot(), draft.operands["dst"].least
+def _finish_mmad(draft: Draft, m: int, n: int) -> None:
+    """What its flags ask for: a row at the start of the bias table, or a Fixpipe that takes the unit flags down."""
+    kernel, dtype, size = draft.kernel, draft.variant.slot(), draft.operands["dst"].least
+    if draft.values.get("cmatrixSource") and draft.target.has_split_cores and "bias" not in draft.operands:
+        with kernel.at("start", "BT", 0):
+            kernel.filled("bias", "C2", dtype, dtype.size_of(n), finite(dtype))
+    if draft.values.get("unitFlag") == 3:  # nothing else orders the two
         kernel.cursors.setdefault("L0C", 0)
         is_read = draft.values.get("isBias") or not draft.values.get("cmatrixInitVal", True)
         c = kernel.filled("dst_before", "CO1", dtype, size) if is_read else kernel.room("CO1", dtype, size)
@@ -69,7 +72,7 @@ def _mmad(draft: Draft) -> None:
         draft.set(isBias=True)
     elif form in ("accumulate", "bias"):
         draft.set(cmatrixInitVal=False)
-    _with_unit_flag(draft, m, n)
+    _finish_mmad(draft, m, n)
 
 
 def _own_call(case: CaseBuilder, aims: Aims) -> None:
@@ -143,7 +146,7 @@ def _mmad_with_sparse(draft: Draft) -> None:
     kernel.add(call("LoadDataWithSparse", dst=b, **tensors, **fractals))
     _product(draft, m, n, k)
     draft.set(filter=b, cmatrixInitVal=draft.variant.form_name != "accumulate")
-    _with_unit_flag(draft, m, n)
+    _finish_mmad(draft, m, n)
 
 
 def _load_with_sparse(case: CaseBuilder, aims: Aims) -> None:

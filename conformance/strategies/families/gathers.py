@@ -67,7 +67,8 @@ def _interpolate(draft: Draft) -> None:
     draw_saturation(draft, "FLOAT")
     draw_lanes(draft)
     stride = stride if draft.values.get("vROffset", 4096) >= 128 * stride else 1
-    draft.set(hRepeat=choose.pick((1, 2, 2, 4, 4, 7, 31)), vRepeat=choose.between(1, 5), dstBlkStride=stride)
+    rows = choose.between(1, 5 if draft.values.get("dstBlkStride", 1) < 32 else 1)  # vROffset cannot pass a wider row
+    draft.set(hRepeat=choose.pick((1, 2, 2, 4, 4, 7, 31)), vRepeat=rows, dstBlkStride=stride)
     draft.set(vROffset=128 * draft.values["dstBlkStride"] + 16 * choose.below(3))
     draft.operands["src"].least = blocks * BLOCK_BYTES
     draft.operands["srcOffset"].data = _offsets(draft, blocks, BLOCK_BYTES)

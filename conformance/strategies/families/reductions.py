@@ -47,7 +47,10 @@ def _reduction(draft: Draft) -> None:
     is_long = draft.values.get("count", 0) >= 4096 or draft.values.get("repeatTime", 0) >= 64
     if draft.aims_at("answer") or ("finds_index" in draft.api.facts and is_long):
         draft.operands["src"].data = partial(_with_late_extreme, draft)
-        draft.set(calIndex=not draft.choose.one_in(4))
+        draft.set(calIndex=draft.values.get("repeatTime", 0) <= 1024 and not draft.choose.one_in(4))
+    if draft.values.get("repeatTime", 0) > 1024:  # so many fit only if they lie close, and so have few lanes
+        few = draft.choose.between(1, 8)
+        draft.insist(mask=few, lanes=few, srcRepStride=int(draft.values["repeatTime"] <= 4096))
     draw_saturation(draft, "FLOAT")
     if space := draft.operands.get("sharedTmpBuffer"):
         space.least = space.granule = BLOCK_BYTES

@@ -177,6 +177,7 @@ apis:
       breaks window-multiple, as at least 4 columns are left: [kExtension < 4, T.bits == 4 and kExtension < 8]
       leaves no result to judge: [channelSize == 0]
       the page's range starts at 1: [overload == 'v1' and (l1H == 0 or l1W == 0)]
+      the page says to leave it 0: [sid]
       the target ignores it: [target.name == '910a' and dstGap >= 0]
     cpu_checks:
       - &whole-fractals
