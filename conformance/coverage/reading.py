@@ -195,9 +195,11 @@ def _of_calls(seen: list[_Seen]) -> Iterator[Goal]:
 def _siblings_before(case: Case) -> Iterator[str]:
     """The setters that the one under test follows directly, before a call that uses it."""
     if siblings := goals.siblings(case.api, case.target):
-        calls, users = [it for it in case.cores[0].calls if not it.staging], get_api(case.api).governs or ("DataCopy",)
+        users = get_api(case.api).governs or ("DataCopy",)
+        calls = [it for it in case.cores[0].calls if not it.staging and it.api in (*siblings, *users)]
         for earlier, own, user in zip(calls, calls[1:], calls[2:], strict=False):
-            if own.api == case.api and earlier.api in siblings and earlier != own and user.api in users:
+            is_unlike = earlier.api != own.api or (earlier != own and any(earlier.args.values()))
+            if own.api == case.api and earlier.api in siblings and is_unlike and user.api in users:
                 yield earlier.api
 
 

@@ -144,8 +144,8 @@ class _Tour:
 
         is_last = self._tries[goal] == _SMALLEST and goal.kind == "limits"
         if is_last:
-            unlike = {(it.form_name, *size(it)[2]): it for it in self._candidates[goal][::-1]}
-            ordered = sorted([*unlike.values()][::-1], key=size)
+            unlike = {(it.form_name, *size(it)[2]): it for it in self._candidates[goal]}
+            ordered = sorted(unlike.values(), key=size)
             found = next((it for it in ordered if len(ordered) == 1 or _smallest(it, goal)), ordered[0])
         else:
             found = min(self._candidates[goal], key=turn)

@@ -78,7 +78,8 @@ def draw_lanes(draft: Draft, most_repeats: int = 255, least_mask: int = 1) -> No
 def _give_lanes(draft: Draft, dtype: DType) -> None:
     form, values = draft.form, draft.values
     if form.counter:
-        draft.before.append(call("SetMaskCount"))
+        # On the device it shares a register with the other modes, so either may come first.
+        draft.before.insert(len(draft.before) * draft.choose.below(2), call("SetMaskCount"))
         draft.after.append(call("SetMaskNorm"))
     if not form.register:
         draft.ties.append(lambda: draft.set(maskWords=(draft.values["lanes"] & _WORD, draft.values["lanes"] >> 64)))

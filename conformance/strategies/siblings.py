@@ -5,22 +5,25 @@ from collections.abc import Sequence
 from conformance.strategies.choices import Chooser
 from conformance.strategies.kernel import call
 from conformance.strategies.variants import Variant, variants
-from reference_model.record import Call
+from reference_model.record import Call, Scalar
 from specs import get_api
 
 _WORD = (1 << 64) - 1
 # Each sets all the bits that it may.
 _FULLEST = (
     call("SetVectorMask", "words", maskHigh=_WORD, maskLow=_WORD, T="half"),
+    call("SetDeqScale", "word", floatScale=Scalar("float", 0xFF7FFFFF), offset=-1, signMode=True),
     call("SetLoadDataRepeat", repeatStride=0xFFFF, repeatTime=0xFF, repeatMode=1),
     call("SetLoadDataBoundary", boundaryValue=0xFFFFFFE0),
 )
 
 
 def _unlike(choose: Chooser, own: Call, sibling: str, target: str) -> Call:
-    if "T" in get_api(sibling).slots:
-        types = [it.slot().name for it in variants(sibling, target)]
-        return call(sibling, T=choose.pick([it for it in types if it != own.args.get("T")] or types))
+    if "T" in (parameters := get_api(sibling).parameters) and get_api(sibling).slots:
+        types = [it.slot() for it in variants(sibling, target)]
+        dtype = choose.pick([it for it in types if it.name != own.args.get("T")] or types)
+        ones = Scalar(dtype.name, (1 << dtype.bits) - 1)
+        return call(sibling, T=dtype.name, **{name: ones for name, it in parameters.items() if it.type == "T"})
     return next((it for it in _FULLEST if it.api == sibling), call(sibling))
 
 

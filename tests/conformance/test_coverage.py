@@ -4,11 +4,13 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from conformance.cli import ascheck
 from conformance.coverage.aiming import aims_at
+from conformance.coverage.foresight import Known
 from conformance.coverage.goals import goal, goals
-from conformance.coverage.reading import exercised
+from conformance.coverage.reading import exercised, met_by
 from conformance.coverage.reasons import reason
 from conformance.coverage.tour import default_goldens
 from conformance.judges import against_oracle
@@ -16,7 +18,7 @@ from conformance.strategies.draft import Aims
 from conformance.strategies.seeded import seeded_template
 from conformance.strategies.variants import variants
 from golden import Golden
-from reference_model import run_case
+from reference_model import RuleError, run_case
 
 
 def met(api, aims, variant=None, target="a2"):
@@ -47,6 +49,15 @@ def test_a_case_that_judges_no_result_meets_no_goal():
         ("Mmad", goal("ends", end="dst", memory="L0C")),
         ("SetDeqScale", goal("sequences", setting="used twice")),
         ("InitBuffer", goal("sequences", placement="neighbours")),
+        ("InitBuffer", goal("limits", calls="", len=262144)),
+        ("TransDataTo5HD", goal("ends", end="srcList", memory="UB")),
+        ("Gatherb", goal("sequences", form="plain", offsets="far")),
+        ("SetAtomicMin", goal("sequences", type="half", after="SetAtomicMax")),
+        ("SetVectorMask", goal("sequences", form="register-mask", after="SetVectorMask")),
+        ("Mmad", goal("pairs", form="bias", m=1)),
+        ("Fixpipe", goal("pairs", form="nz", unitFlag=2)),
+        ("LoadData", goal("limits", calls="from L1 to L0A", kStartPt=32768)),
+        ("CrossCoreSetFlag", goal("pairs", form="plain", pipe="PIPE_FIX")),
     ],
     ids=str,
 )
@@ -61,6 +72,56 @@ def test_an_operand_at_the_end_holds_the_last_byte():
     case, _ = met("Add", Aims({"mask": 128, "repeatTime": 1, "sharing": "apart"}, last="dst"))
     (dst,) = [it.args["dst"] for it in case.cores[0].calls if it.api == "Add"]
     assert dst.offset + dst.size == 192 << 10
+
+
+@pytest.mark.parametrize("api", ["ReduceMax", "ReduceMin"])
+def test_a_late_answer_is_an_index_that_needs_all_16_bits(api):
+    wanted = goal("sequences", type="half", form="count", answer="late")
+    (variant,) = goals(api, "a2")[wanted]
+    case, found = met(api, aims_at(variant, [wanted]), variant)
+    (search,) = [it for it in case.cores[0].calls if it.api == api]
+    (copy,) = [it for it in case.cores[0].calls if it.api == "DataCopy" and it.args["dst"].base == "dst"]
+    at = search.args["dst"].offset - copy.args["src"].offset
+    index = int.from_bytes(run_case(case).outputs["dst"].tobytes()[at + 2 : at + 4], "little")
+    assert wanted in found
+    assert 1 << 15 < search.args["count"] - 9 < index < search.args["count"]
+
+
+def test_an_early_answer_in_a_long_source_is_not_late():
+    wanted = goal("sequences", type="half", form="count", answer="late")
+    (variant,) = goals("ReduceMax", "a2")[wanted]
+    case, _ = met("ReduceMax", aims_at(variant, [wanted]), variant)
+    case = replace(case, buffers=tuple(replace(it, data=bytes(len(it.data))) for it in case.buffers))
+    assert met_by(case, {wanted}) == set()
+
+
+@pytest.mark.parametrize(
+    ("api", "name", "value"),
+    [("SetFlag", "event", it) for it in ("MTE3_V", "S_MTE2", "MTE1_FIX", "FIX_M")]
+    + [("PipeBarrier", "pipe", it) for it in ("PIPE_MTE2", "PIPE_MTE3", "PIPE_MTE1")],
+)
+def test_a_case_races_without_the_flag_or_barrier_that_it_aims_at(api, name, value):
+    case, _ = met(api, Aims({name: value}))
+    run_case(case, auto_sync=False)
+    (core,) = case.cores
+    calls = tuple(it for it in core.calls if it.staging or it.args.get(name) != value)
+    with pytest.raises(RuleError, match="pipe-race"):
+        run_case(replace(case, cores=(replace(core, calls=calls),)), auto_sync=False)
+
+
+def test_a_formula_is_decided_by_what_is_known_or_not_at_all():
+    known = Known(variants("DataCopyNd2NzToUb", "a2")[0], {"srcNdMatrixStride": 8})
+    assert known.truth("ndNum > 1 or srcNdMatrixStride") is True
+    assert known.truth("ndNum > 1 and srcNdMatrixStride") is None
+    assert known.truth("ndNum > 1 and T.bits == 64") is False
+
+
+def test_the_goals_of_a_field_keep_the_rules_of_their_type():
+    def types(value):
+        wanted = goals("DataCopyPad", "a2").get(goal("limits", calls="from GM to UB", leftPadding=value), [])
+        return {it.slot().bits for it in wanted}
+
+    assert (types(8), types(32), types(63)) == ({8, 16, 32}, {8}, set())
 
 
 def test_only_what_no_call_can_meet_has_a_reason():

@@ -4,7 +4,7 @@ from math import prod
 
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.draft import Aims, Draft
-from conformance.strategies.kernel import call
+from conformance.strategies.kernel import FAR_BYTES, call
 from conformance.strategies.recipes import draw_scalar
 from reference_model.cube.layouts import SIDE
 from reference_model.machine.memory import BLOCK_BYTES
@@ -51,6 +51,7 @@ def _slice(draft: Draft) -> None:
     for name, operand in draft.operands.items():
         step = per_block if operand.space == "UB" else 1
         start, spare = (choose.below(2 * per_block // step) * step for _ in range(2))
+        start += dtype.elements_in(FAR_BYTES) * (draft.aims.values.get("dimValue") == 1)
         entries = [(start, bursts, blocks * per_block, gaps[operand.space], spare, blocks)]
         entries += [(choose.below(2), count, 1, choose.below(2), choose.below(2), 1) for count in counts[:2]]
         entries += [(0, count, 1, 0, 0, 1) for count in counts[2:]]
@@ -86,7 +87,9 @@ def _pad_value(case: CaseBuilder, aims: Aims) -> None:
     """Now and then the call has a value of its own, and must not use this one."""
     choose, own = case.choose, case.variant
     governed = case.governed(lambda it: it.signature == own.signature and "isPad" in it.api.arguments(it.form.overload))
-    draft = case.draft(governed, aims.plus(isPad=choose.one_in(5)))
+    draft = case.draft(
+        governed, aims.plus(isPad=not aims.values and choose.one_in(5), rightPadding=choose.between(1, 4))
+    )
     value = aims.values.get("padValue") or draw_scalar(choose, own.slot(), ("bits", "bits"))
     draft.before.append(call(own.api.name, padValue=value, T=value.dtype))
     case.write(draft)

@@ -172,8 +172,9 @@ def _hf32(case: CaseBuilder, aims: Aims) -> None:
     (name,), sets_ties = own.api.arguments(own.form.overload), "hf32TransMode" in own.api.parameters
     off, on = reversed(own.api.parameters[name].choices or (True, False))
     is_on = choose.one_in(3) if sets_ties else not choose.one_in(4)
-    draft.before += [call("SetHF32Mode", "bool", hf32Mode=True)] * sets_ties
     draft.before += [call(own.api.name, own.form.overload, **{name: it}) for it in ((off, on) if is_on else (on, off))]
+    if sets_ties:  # the two share a register, so either may come first
+        draft.before.insert(2 * choose.below(2), call("SetHF32Mode", "bool", hf32Mode=True))
     draft.after.append(call("SetHF32Mode", "bool", hf32Mode=False))
     case.write(draft)
 

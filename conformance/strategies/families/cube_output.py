@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from conformance.strategies.builder import CaseBuilder, shown_by
-from conformance.strategies.draft import Aims, Draft
+from conformance.strategies.draft import Aims, Draft, UnreachableError
 from conformance.strategies.families.cube_copies import draw_atomic
 from conformance.strategies.kernel import HALF, POSITIONS, Converted, Kernel, call
 from conformance.strategies.recipes import random_words
@@ -107,16 +107,17 @@ def _draw_layout(draft: Draft, layout: str) -> None:
         stride = draft.pick("dstStride", columns + choose.below(9))
         apart = (rows - 1) * stride + columns + choose.below(9)
         fractals = draft.pick("srcNdStride", min(fractals, 512))
-        draft.set(dstNdStride=apart if count > 1 else min(apart, 0xFFFF))
+        apart = draft.pick("dstNdStride", apart if count > 1 else min(apart, 0xFFFF))
+        overlaps = (rows > 1 and stride < columns) or (count > 1 and apart < columns)
     else:
         stride = draft.pick("dstStride", whole_blocks(dst.dtype.size_of(rows * strip)) // BLOCK_BYTES + choose.below(3))
+        overlaps = columns > strip and stride * BLOCK_BYTES < dst.dtype.size_of(rows * strip)
+    if overlaps and stride and aimed.get("dstNdStride", 1):  # of a stride of 0, the model itself says why
+        raise UnreachableError(f"{draft.variant}: it would write the same bytes twice")
     if layout == "l1" and "nz2ndEn" in draft.names and stride < 4096:  # the vendor's check takes strips of 16 columns
         dst.least = dst.dtype.size_of(rows * SIDE) + (columns // SIDE - 1) * stride * BLOCK_BYTES
-    held = (
-        (count - 1) * fractals * SIDE
-        + (strips - 1) * pitch
-        + (round_up(rows, SIDE) if is_large or pitch > 64 else pitch)
-    )
+    held = (count - 1) * fractals * SIDE + (strips - 1) * pitch + round_up(rows, SIDE)
+    held = held if is_large or pitch > 64 else max(held, count * strips * pitch)  # the gap after the last strip too
     draft.operands["src"].least = draft.variant.slot("U").size_of(held * SIDE)
 
 

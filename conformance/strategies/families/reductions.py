@@ -50,7 +50,7 @@ def _reduction(draft: Draft) -> None:
         draft.set(calIndex=draft.values.get("repeatTime", 0) <= 1024 and not draft.choose.one_in(4))
     if draft.values.get("repeatTime", 0) > 1024:  # so many fit only if they lie close, and so have few lanes
         few = draft.choose.between(1, 8)
-        draft.insist(mask=few, lanes=few, srcRepStride=int(draft.values["repeatTime"] <= 4096))
+        draft.insist(mask=few, lanes=few, srcRepStride=1)
     draw_saturation(draft, "FLOAT")
     if space := draft.operands.get("sharedTmpBuffer"):
         space.least = space.granule = BLOCK_BYTES

@@ -430,6 +430,7 @@ apis:
       T: {type: typename, compile_time: true}
       padValue: {type: T}
     overloads: {plain: [padValue, T]}
+    facts: {register: padding}
     rules: [type-supported]
     out_of_reach:
       "no source says what it does, so nothing is claimed":

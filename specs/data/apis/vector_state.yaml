@@ -70,6 +70,7 @@ apis:
     overloads: {half: [scale], word: [floatScale, offset, signMode]}
     forms: {half: {overload: half}}
     governs: [Cast, AddDeqRelu]
+    facts: {register: scale}
   SetSaturationFlag:
     family: setter
     summary: Turns saturation on or off for half results (FLOAT), integer arithmetic (INT) or casts (CAST).

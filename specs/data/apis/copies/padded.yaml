@@ -83,6 +83,7 @@ apis:
     overloads: {plain: [padValue, T]}
     forms: {plain: {overload: plain}}
     governs: [DataCopyPad]
+    facts: {register: filler}
     rules: [api-on-target]
   InitGlobalMemory:
     family: gm-fill
