@@ -97,7 +97,7 @@ def test_an_early_answer_in_a_long_source_is_not_late():
 
 @pytest.mark.parametrize(
     ("api", "name", "value"),
-    [("SetFlag", "event", it) for it in ("MTE3_V", "S_MTE2", "MTE1_FIX", "FIX_M")]
+    [("SetFlag", "event", it) for it in ("MTE3_V", "S_MTE2", "MTE3_MTE2", "V_V", "MTE1_FIX", "FIX_M", "FIX_FIX")]
     + [("PipeBarrier", "pipe", it) for it in ("PIPE_MTE2", "PIPE_MTE3", "PIPE_MTE1")],
 )
 def test_a_case_races_without_the_flag_or_barrier_that_it_aims_at(api, name, value):
