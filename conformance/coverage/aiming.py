@@ -81,6 +81,12 @@ def is_library(api: Api) -> bool:
     return api.accuracy == "library-sequence" or api.executor in ("matmul", "library", "function") or bool(api.axes)
 
 
+def likeness(variant: Variant) -> tuple[object, ...]:
+    """Variants that are alike have the same footprints. In the library, types of one size may take different paths."""
+    types = (variant.lane_type(name) for name in variant.api.operands)
+    return variant.form_name, *(it.name if variant.api.axes else it.bits for it in types)
+
+
 def can_be_aimed_at(goal: Goal, variant: Variant) -> bool:
     """No size can pass the GM of a case, though other numbers can."""
     api, (name, value) = variant.api, goal.values[-1]

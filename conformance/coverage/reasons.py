@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, least_that_count
+from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, least_that_count, likeness
 from conformance.coverage.foresight import Known, bearing_on, stand_in
 from conformance.coverage.goals import (
     COUNTER,
@@ -164,12 +164,7 @@ def _first_crowding(variant: Variant, name: str) -> tuple[int, str]:
 
 @cache
 def _like(variant: Variant) -> Variant:
-    """The first one with the same footprints: that of the same form, with types of the same sizes."""
-
-    def key(it: Variant) -> object:
-        return it.form_name, [it.lane_type(name).bits for name in it.api.operands]
-
-    return next(it for it in variants(variant.api.name, variant.target.name) if key(it) == key(variant))
+    return next(it for it in variants(variant.api.name, variant.target.name) if likeness(it) == likeness(variant))
 
 
 @cache

@@ -18,6 +18,7 @@ from conformance.coverage.aiming import (
     along_with,
     can_be_aimed_at,
     is_library,
+    likeness,
     settings_rows,
     small_enough,
 )
@@ -144,7 +145,7 @@ class _Tour:
 
         is_last = self._tries[goal] == _SMALLEST and goal.kind == "limits"
         if is_last:
-            unlike = {(it.form_name, *size(it)[2]): it for it in self._candidates[goal]}
+            unlike = {likeness(it): it for it in self._candidates[goal]}
             ordered = sorted(unlike.values(), key=size)
             found = next((it for it in ordered if len(ordered) == 1 or _smallest(it, goal)), ordered[0])
         else:
