@@ -83,8 +83,10 @@ def is_library(api: Api) -> bool:
 
 def likeness(variant: Variant) -> tuple[object, ...]:
     """Variants that are alike have the same footprints. In the library, types of one size may take different paths."""
-    types = (variant.lane_type(name) for name in variant.api.operands)
-    return variant.form_name, *(it.name if variant.api.axes else it.bits for it in types)
+    api = variant.api
+    if api.axes:
+        return variant.form_name, str(variant.signature)
+    return variant.form_name, *(variant.lane_type(it).bits for it in api.operands)
 
 
 def can_be_aimed_at(goal: Goal, variant: Variant) -> bool:
