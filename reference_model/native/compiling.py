@@ -114,7 +114,8 @@ def _whole(tools: Toolchain, source: Source) -> Source:
 def _may_ask_for_its_core(source: Source, target: Target) -> bool:
     """If not, preprocessing it for the other kind of core would tell nothing new. UTF-16 has the zeros."""
     texts = (it.read_bytes().replace(b"\0", b"") for it in source.files if it.is_file())
-    return target.has_split_cores and any(map(_ASKS_FOR_ITS_CORE.search, texts))
+    likely = (it for it in texts if b"__DAV_" in it or b"g_coreType" in it)  # far quicker than the pattern
+    return target.has_split_cores and any(map(_ASKS_FOR_ITS_CORE.search, likely))
 
 
 def _core_macros(cores: Cores, target: Target, *, is_half: bool = False) -> dict[str, object]:
