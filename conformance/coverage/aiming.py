@@ -95,7 +95,8 @@ def can_be_aimed_at(goal: Goal, variant: Variant) -> bool:
     if goal.kind != "limits":
         return True
     if value == 0 and not is_stride(name):
-        return api.family in _WITH_EMPTY_CALLS or is_library(api) or not api.accuracy  # a setter has no size
+        is_no_size = not api.accuracy or (name in api.parameters and api.parameters[name].length > 0)  # as of a setter
+        return api.family in _WITH_EMPTY_CALLS or is_library(api) or is_no_size
     is_size = name in (*api.axis_of, "count") or not (is_library(api) or api.executor == "scalar" or api.governs)
     return abs(value) <= GM_BYTES or not is_size
 
@@ -147,7 +148,8 @@ def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) ->
             aims = replace(aims, first=named.get("start", aims.first), last=named.get("end", aims.last))
             values["sharing"] = "apart"
         elif goal.kind == "recipes":
-            aims, values = replace(aims, recipe=value), {"count": _LONG_COUNT} if "count" in numbers(variant) else {}
+            is_long = "count" in numbers(variant) and not least  # a long sum of some recipes has no claim
+            aims, values = replace(aims, recipe=value), {"count": _LONG_COUNT} if is_long else {}
         elif goal.kind == "sequences":
             aims = _in_sequence(variant, aims, name, value)
     strides = [it for it in values if is_stride(it)]

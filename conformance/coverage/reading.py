@@ -81,9 +81,11 @@ def met_by(case: Case, wanted: Container[Goal], first: int = 0) -> set[Goal]:
 
 def _under_test(case: Case, calls: Sequence[Call], kind: str, own: list[Variant], first: int) -> Iterator[_Seen]:
     api, target, registers = get_api(case.api), get_target(case.target), Registers()
-    before = ""
-    for at, record in ((at, it) for at, it in enumerate(calls) if not it.staging):
-        if at >= first and record.api == api.name:
+    before, own_calls = "", [(at, it) for at, it in enumerate(calls) if not it.staging]
+    siblings = goals.siblings(api.name, target.name)
+    replaced = {at for (at, _), (_, later) in pairwise(own_calls) if later.api in siblings}  # so nothing shows them
+    for at, record in own_calls:
+        if at >= first and record.api == api.name and at not in replaced:
             call = bound(record, target, registers, kind)
             key = (record.overload, call.signature, call.args.get(api.mode_parameter))
             for it in own:

@@ -145,7 +145,7 @@ class _Tour:
 
         is_last = self._tries[goal] == _SMALLEST and goal.kind == "limits"
         if is_last:
-            unlike = {likeness(it): it for it in self._candidates[goal]}
+            unlike = {likeness(it): it for it in reversed(self._candidates[goal])}
             ordered = sorted(unlike.values(), key=size)
             found = next((it for it in ordered if len(ordered) == 1 or _smallest(it, goal)), ordered[0])
         else:

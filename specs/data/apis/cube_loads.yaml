@@ -174,7 +174,7 @@ apis:
         - cSize
         - T.bits == 4 and padValue != '0'
         - T.name == 'int8_t' and not target.has_split_cores and padValue in ('least', '-1')
-      breaks window-multiple, as at least 4 columns are left: [kExtension < 4, T.bits == 4 and kExtension < 8]
+      breaks window-multiple, as at least 4 columns are left: [0 < kExtension < 4, T.bits == 4 and 0 < kExtension < 8]
       leaves no result to judge: [channelSize == 0]
       the page's range starts at 1: [overload == 'v1' and (l1H == 0 or l1W == 0)]
       the page says to leave it 0: [sid]
