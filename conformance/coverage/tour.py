@@ -147,6 +147,8 @@ class _Tour:
         if is_last:
             unlike = {likeness(it): it for it in reversed(self._candidates[goal])}
             ordered = sorted(unlike.values(), key=size)
+            if self._spec.executor in ("vector", "reductions"):  # whose operands all grow with their types
+                del ordered[1:]
             found = next((it for it in ordered if len(ordered) == 1 or _smallest(it, goal)), ordered[0])
         else:
             found = min(self._candidates[goal], key=turn)
@@ -277,7 +279,9 @@ class _Tour:
             return
         self._tries[goal] += 1
         self._failures.update(step.others)
-        is_full = why == "full"
+        if (is_full := why == "full") and step.stage == _ALONE and _value(goal) > _PACKED_SIZE:
+            for it in (it for it in self._open if _field(it) == _field(goal) and _value(it) > _value(goal)):
+                self._tries[it] = _SMALLEST  # no other call would have room for it either
         is_excused = self._tries[goal] == _ALONE and not _value(goal) and reason(self._api, self._target, goal)
         if self._tries[goal] < _GIVEN_UP and not is_excused:
             return

@@ -60,7 +60,12 @@ def exact_product(a: Array, b: Array) -> Array:
 
 def note_integer_sum(a: Range, b: Range, start: Range, dtype: DType, notes: Notes) -> None:
     """Bounds the result, and finds where the order of the terms may decide how it saturates."""
+    notes.add("integer-product")
+    lowest, highest = integer_limits(dtype)
     if a.is_exact and b.is_exact:
+        left, right, first = (max(int(it.low.max()), -int(it.low.min())) for it in (a, b, start))
+        if start.is_exact and first + a.low.shape[-1] * left * right <= highest:  # no order can overflow
+            return
         least = most = exact_product(a.low, b.low)
         magnitude = exact_product(np.abs(a.low), np.abs(b.low))
         ups, downs = (magnitude + most) // 2, (magnitude - most) // 2
@@ -69,8 +74,6 @@ def note_integer_sum(a: Range, b: Range, start: Range, dtype: DType, notes: Note
         for _, (low, high) in _terms(a, b):
             least, most = _added(least, low), _added(most, high)
             ups, downs = _added(ups, high.clip(0)), _added(downs, (-low).clip(0))
-    lowest, highest = integer_limits(dtype)
-    notes.add("integer-product")
     # With terms of one sign, saturating early and saturating late give the same.
     notes.add("cube-overflow", ((start.high + ups > highest) | (start.low - downs < lowest)) & (ups > 0) & (downs > 0))
     low, high = clamp(start.low + least, dtype), clamp(start.high + most, dtype)

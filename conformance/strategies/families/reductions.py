@@ -54,6 +54,8 @@ def _reduction(draft: Draft) -> None:
     draw_saturation(draft, "FLOAT")
     if space := draft.operands.get("sharedTmpBuffer"):
         space.least = space.granule = BLOCK_BYTES
+        if draft.aims.recipe == "bits":  # a long sum of such numbers overflows, and has no claim
+            draft.insist(count=6, mask=6, lanes=0b111111, repeatTime=1)
     draw_lanes(draft, 260 if space else 255)
     draft.draw("dstRepStride", {(1, 1): 1, (2, 3): 1})
     if draft.aims_at("order") and draft.values["order"] not in draft.allowed("order"):

@@ -165,6 +165,9 @@ apis:
     family: to-one
     exempt_from: {result-alignment: []}
     facts: {reduceType: SUM, accumulates_on: a2}
+    out_of_reach:
+      "where half saturates, nothing is claimed of a sum that meets it":
+        ["target.saturates_half and T.bits == 16 and recipe in ('lone-inf', 'lone-minus-inf')"]
     summary: dst[0] = the sum of all enabled elements
     page: Memory矢量计算/归约计算/ReduceSum.md
     parameters: {isSetMask: {type: bool, default: true, compile_time: true, ignored_on: [910a, 310p]}}
