@@ -17,7 +17,7 @@ from reference_model.execution.stacking import Stack, stack_of
 from reference_model.expectations.claims import Expected, in_one
 from reference_model.expectations.ledger import Ledger
 from reference_model.machine.core import Core, Device
-from reference_model.machine.hazards import NoHistory
+from reference_model.machine.hazards import History, NoHistory
 from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Step
 from reference_model.machine.signals import Blocked, deadlock
@@ -114,6 +114,7 @@ class CheckedCase:
         if shared:
             self.device.ledger, self.device.pool = shared
         weakref.finalize(self, _dismantle, self.device, self._steps)
+        self.device.history = History(is_lazy=True)  # the steps keep every access in any case
         if has_no_race and _runs_as_written(case):
             self.device.history, case = NoHistory(), _without_flags(case)
         issue_calls(self.device, case)

@@ -57,11 +57,15 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION)
-def ascheck() -> None:
+@click.pass_context
+def ascheck(context: click.Context) -> None:
     """Golden data and conformance checks for Ascend C, from a reference model.
 
     Exit status: 0 all is well; 1 a mismatch, a broken rule or a finding; 2 unusable input, or a failure of the host.
     """
+    if context.invoked_subcommand not in ("run", "check"):
+        # The products of a case are small, and after each the idle threads of BLAS would spin.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def main(args: Sequence[str] | None = None) -> None:

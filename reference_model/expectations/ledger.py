@@ -29,14 +29,20 @@ def as_marks(bits: int) -> Marks:
     return marks
 
 
-def _distinct(marks: Marks) -> tuple[Marks, NDArray[np.intp]]:
-    """As np.unique with its inverse, which hashes and is several times slower."""
-    if marks.dtype == np.uint8:
-        is_there = np.bincount(marks.ravel()) > 0
-        return is_there.nonzero()[0], (is_there.cumsum() - 1).take(marks)
-    ordered = np.sort(marks, axis=None)
-    distinct = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
-    return distinct, np.searchsorted(distinct, marks)
+def _distinct(marks: Marks) -> Marks:
+    """As np.unique, which hashes and is several times slower. Most marks come in long runs."""
+    for arrange in (np.ravel, np.sort):
+        marks = arrange(marks)
+        marks = np.concatenate([marks[:1], marks[1:][marks[1:] != marks[:-1]]])
+    return marks
+
+
+def _looked_up(marks: Marks, distinct: Marks, numbers: list[int]) -> NDArray[np.uint16]:
+    if marks.itemsize > 2:
+        return np.array(numbers, np.uint16).take(distinct.searchsorted(marks))
+    table = np.empty(1 << 8 * marks.itemsize, np.uint16)
+    table[distinct] = numbers
+    return table.take(marks)
 
 
 class Ledger:
@@ -76,10 +82,10 @@ class Ledger:
         )
 
     def expected(self, dtype: DType, values: Array, marks: Marks, ends: tuple[Array, Array] | None) -> Expected:
-        distinct, places = _distinct(marks)
+        distinct = _distinct(marks)
         found = [self.claim(mark, dtype) for mark in distinct.tolist()]
         claims = tuple(sorted(set(found)))
-        index = np.array([claims.index(claim) for claim in found], np.uint16).take(places)
+        index = _looked_up(marks, distinct, [claims.index(claim) for claim in found])
         low = high = values
         if ends is not None:
             bounded = np.array([claim.kind == "bounded" for claim in claims], np.bool_)[index]

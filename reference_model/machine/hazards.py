@@ -16,7 +16,6 @@ Clock = tuple[int, ...]  # for each pipe, how many of its instructions are known
 Knowledge = dict[int, Clock]  # of other cores, by index
 AccessKind = Literal["read", "write", "atomic"]
 
-_MOST_UNLISTED_BYTES = 1 << 15
 _RETIRED = -1  # stands for the cores of all blocks that have made way for later ones
 
 
@@ -43,26 +42,24 @@ class _Accesses:
     newest: int = 0
     _ranges: IntervalMap[Instruction] = field(default_factory=IntervalMap)
     _unlisted: list[tuple[Region, Instruction]] = field(default_factory=list)
-    _unlisted_bytes: int = 0
 
     def add(self, region: Region, instruction: Instruction) -> None:
-        """A strided access has many ranges, and in a short kernel nothing may ever ask for them."""
         self.newest = instruction.number
         self._unlisted.append((region, instruction))
-        self._unlisted_bytes += region.size + 1024  # so that short regions do not pile up either
-        if self._unlisted_bytes > _MOST_UNLISTED_BYTES:
-            self.ranges()
 
     def ranges(self) -> IntervalMap[Instruction]:
         for region, instruction in self._unlisted:
             for start, stop in region.spans():
                 self._ranges.assign(start, stop, instruction)
-        self._unlisted, self._unlisted_bytes = [], 0
+        self._unlisted.clear()
         return self._ranges
 
 
 class History:
-    def __init__(self) -> None:
+    """A strided access has many ranges. One that `is_lazy` keeps the access whole, until something asks for them."""
+
+    def __init__(self, *, is_lazy: bool = False) -> None:
+        self._is_lazy = is_lazy
         self._accesses: dict[Memory, dict[tuple[int, int, AccessKind], _Accesses]] = defaultdict(dict)
         self._of_core: dict[int, list[tuple[Memory, int, AccessKind]]] = defaultdict(list)
 
@@ -89,6 +86,8 @@ class History:
             seen = by_pipe[key] = _Accesses()
             self._of_core[instruction.core].append((region.memory, instruction.pipe, kind))
         seen.add(region, instruction)
+        if not self._is_lazy:
+            seen.ranges()
 
     def retire(self, core: int) -> None:
         """Merges an ended core's accesses to GM with those of the others, so that checks do not grow with blocks."""
