@@ -137,7 +137,8 @@ class _Tour:
 
         def turn(it: Variant) -> tuple[int, ...]:
             row = traits(it)["type"]
-            return self._uses[it], self._uses[it.form_name] + self._uses[row], self._dice.getrandbits(16)
+            is_blunt = goal.kind == "limits" and it.mode in ("EQ", "NE")  # a misplaced lane would give the same bit
+            return is_blunt, self._uses[it], self._uses[it.form_name] + self._uses[row], self._dice.getrandbits(16)
 
         def size(it: Variant) -> tuple[bool, int, list[int]]:
             widths = [it.lane_type(name).bits for name in it.api.operands]

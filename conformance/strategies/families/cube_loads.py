@@ -4,6 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import isqrt
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -98,9 +99,8 @@ def draw_geometry(draft: Draft, least_outputs: int = 1, least_padding: int = 0, 
         outputs, before, after = choose.between(least_outputs, 7), choose.between(least_padding, 2), choose.below(3)
         outputs = aimed.get(f"outputs{side}", outputs)
         stride = aimed.get(f"stride{side}", 1 if outputs > 7 else stride)
-        before, after = (
-            pads[at : at + 2] if pads else (aimed.get(f"before{side}", before), aimed.get(f"after{side}", after))
-        )
+        before, after = aimed.get(f"before{side}", before), aimed.get(f"after{side}", after)
+        before, after = pads[at : at + 2] if pads else (before, after)
         if (corner := aimed.get(f"leftTop{side}")) is not None:
             stride, before, outputs = 1, max(before, -corner), outputs + abs(corner) + 2
         window = dilation * (kernel - 1) + 1
@@ -112,9 +112,8 @@ def draw_geometry(draft: Draft, least_outputs: int = 1, least_padding: int = 0, 
         after = max(after, window - length - before)
         if kernel == 1 and "kStartPt" in draft.names:  # where it cannot matter, it may be 0
             dilation = aimed.get(f"dilationFilter{side}", dilation - 1)
-        sides.append(
-            (length, kernel, stride, dilation, before, after, (length + before + after - window) // stride + 1)
-        )
+        outputs = (length + before + after - window) // stride + 1
+        sides.append((length, kernel, stride, dilation, before, after, outputs))
     image, kernels, strides, dilations, befores, afters, counts = zip(*sides, strict=True)
     return Geometry(image, kernels, strides, dilations, (befores[1], afters[1], befores[0], afters[0]), counts)
 
@@ -355,6 +354,19 @@ def _unzip(case: CaseBuilder, aims: Aims) -> None:
         case.add(call("LoadDataUnzip", dst=replace(dst, offset=start, size=block[0]), src=streams[block]))
 
 
+def _aimed(draft: Draft, prefix: str) -> list[Any]:
+    return [it for name, it in draft.aims.values.items() if name.startswith(prefix)]
+
+
+def _is_dim(draft: Draft) -> bool:
+    """Under a great weight, any but the darkest pixels would saturate."""
+    return any(abs(it) > 512 for it in _aimed(draft, "cscMatrix"))
+
+
+def _dim_pixels(recipe: str, seed: int, size: int) -> bytes:
+    return (random_words(seed, size, 1) & 3).astype(np.uint8).tobytes()
+
+
 def _conversions(draft: Draft, dtype: DType, kind: str) -> dict[str, Value]:
     choose, planar = draft.choose, kind not in _PIXEL_BYTES
     filler = to_scalar(choose.between(-9 * (dtype.kind != "unsigned"), 100), dtype)
@@ -366,22 +378,27 @@ def _conversions(draft: Draft, dtype: DType, kind: str) -> dict[str, Value]:
     if dtype.is_float:
         config |= {f"dtcMinCh{at}": to_scalar(choose.between(-40, 40) / 7, HALF) for at in range(3)}
         config |= {f"dtcVarCh{at}": to_scalar(choose.pick((1, 0.5, 1 / 255, 0.0171)), HALF) for at in range(3)}
-    if kind != "YUV400_U8" and choose.one_in(3):
+    if kind != "YUV400_U8" and (choose.one_in(3) or _aimed(draft, "csc")):
+        biases = (0, 0, 0) if planar and _is_dim(draft) else (16, 128, 128)
         weights = enumerate(_TO_RGB if planar else _TO_YUV)
         config |= {"isEnableCsc": True, **{f"cscMatrixR{at // 3}C{at % 3}": it for at, it in weights}}
-        config |= {f"cscBias{'In' if planar else 'Out'}{at}": it for at, it in enumerate((16, 128, 128))}
+        config |= {f"cscBias{'In' if planar else 'Out'}{at}": it for at, it in enumerate(biases)}
     return config
 
 
 def _load_image(draft: Draft) -> None:
     choose, dtype, pixel = draft.choose, draft.variant.slot(), get_dtype("uint8_t")
     planar = draft.values.get("planar", choose.one_in(3))
-    kind = "YUV420SP_U8" if planar else draft.values.get("format", choose.pick(list(_PIXEL_BYTES)))
+    kinds = list(_PIXEL_BYTES)[: 2 if _aimed(draft, "csc") else None]
+    kind = "YUV420SP_U8" if planar else draft.values.get("format", choose.pick(kinds))
     mode, narrow, one_line, height = choose.below(4), choose.one_in(2), choose.one_in(6), choose.between(2, 5)
+    is_bordered = bool(_aimed(draft, "paddingValue"))
+    mode = 0 if is_bordered else mode
     mode = draft.values.get("paddingMode", mode or int(any(it.endswith("PadSize") for it in draft.aims.values)))
     narrow, one_line = draft.values.get("cPaddingMode", narrow), draft.values.get("isSingleLineCopy", one_line)
     top, bottom = (0 if one_line or not mode else choose.below(3) for _ in "tb")
     left, right, x, y = (2 * choose.below(it) for it in (2, 2, 3, 3))
+    left = 2 if is_bordered else left
     # With 4 channels, whole rows of blocks leave no doubt about where a row starts.
     width = 8 * choose.between(1, 2) - left - right if narrow else 2 * choose.between(1, 3)
     names = ("vertSize", "topPadSize", "botPadSize", "leftPadSize", "rightPadSize", "horizStartPos", "vertStartPos")
@@ -391,9 +408,8 @@ def _load_image(draft: Draft) -> None:
     if (y + height) * pitch > GM_BYTES:
         raise NoRoomError(f"{draft.variant}: GM is full")
     sizes = {"src0": (y + height) * pitch * _PIXEL_BYTES.get(kind, 1), "src1": (y + height + 1) // 2 * pitch * planar}
-    planes = {
-        it: replace(draft.kernel.in_gm(it, pixel, size + GUARD_BYTES), size=size) for it, size in sizes.items() if size
-    }
+    data, in_gm = _dim_pixels if _is_dim(draft) else None, draft.kernel.in_gm
+    planes = {it: replace(in_gm(it, pixel, size + GUARD_BYTES, data), size=size) for it, size in sizes.items() if size}
     settings = {"paddingMode": mode, "isSingleLineCopy": one_line, "cPaddingMode": int(narrow)}
     config = {**planes, "format": kind, "U": dtype.name, **settings, **_conversions(draft, dtype, kind)}
     config |= {name: it for name, it in draft.aims.values.items() if name in get_api("SetAippFunctions").parameters}

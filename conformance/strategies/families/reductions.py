@@ -25,7 +25,7 @@ def _with_late_extreme(draft: Draft, recipe: str, seed: int, size: int) -> bytes
     dtype = draft.variant.source
     values = np.frombuffer(finite(dtype)(recipe, seed, size), formats.numpy_type(dtype)).copy()
     for read in [it for it, _ in footprints(draft.plan) if it.place.name == "src"][-1:]:
-        last = np.arange(read.reach)[read.offsets()][:: dtype.size_of(1)][-1 - (seed >> 8) % 8 :]
+        last = np.arange(read.reach)[read.offsets()][:: dtype.size_of(1)][-1 - (seed >> 8) % 8 * (read.size > 256) :]
         values[last[0] // dtype.size_of(1)] = _FAR_OUT if draft.api.facts["reduceType"] == "MAX" else -_FAR_OUT
     return values.tobytes()
 
@@ -34,18 +34,22 @@ def _search_far(draft: Draft) -> None:
     """A 16-bit index comes near its limit, and one of 32 bits passes 15."""
     width = draft.variant.source.elements_in(REPEAT_BYTES)
     repeats = draft.choose.between(500, 511) + 64 * (width == 64) if "sharedTmpBuffer" in draft.operands else 255
-    sizes = (
-        {"count": repeats * width - draft.choose.below(width)} if "count" in draft.names else {"repeatTime": repeats}
+    count = repeats * width - draft.choose.below(width)
+    draft.insist(
+        **{"count": count} if "count" in draft.names else {"repeatTime": repeats}, calIndex=True, srcRepStride=8
     )
-    draft.insist(**sizes, calIndex=True, srcRepStride=8)
 
 
 def _reduction(draft: Draft) -> None:
     draft.recipes = _RECIPES
+    picks = draft.api.facts.get("reduceType") in ("MAX", "MIN")
+    if picks and draft.aims.values:  # stretches of whole numbers often have the same extreme
+        draft.recipes = tuple(it for it in _RECIPES if it != "whole")
     if draft.aims_at("answer"):
         _search_far(draft)
     is_long = draft.values.get("count", 0) >= 4096 or draft.values.get("repeatTime", 0) >= 64
-    if draft.aims_at("answer") or ("finds_index" in draft.api.facts and is_long):
+    is_far = any(draft.values.get(it, 0) > 512 for it in ("srcBlkStride", "srcRepStride"))
+    if draft.aims_at("answer") or (picks and is_far) or ("finds_index" in draft.api.facts and is_long):
         draft.operands["src"].data = partial(_with_late_extreme, draft)
         draft.set(calIndex=draft.values.get("repeatTime", 0) <= 1024 and not draft.choose.one_in(4))
     if draft.values.get("repeatTime", 0) > 1024:  # so many fit only if they lie close, and so have few lanes

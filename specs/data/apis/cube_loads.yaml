@@ -341,7 +341,9 @@ apis:
     overloads:
       packed: [src0, format, AippParams, U]
       planar: [src0, src1, format, AippParams, U]
-    forms: {packed: {overload: packed}, planar: {overload: planar}}
+    forms:  # each direction of the colour conversion has one of the two biases
+      packed: {overload: packed, args: {cscBiasIn0: 0, cscBiasIn1: 0, cscBiasIn2: 0}}
+      planar: {overload: planar, args: {cscBiasOut0: 0, cscBiasOut1: 0, cscBiasOut2: 0}}
     derived:
       is_planar: format == 'YUV420SP_U8'
       pixel_bytes: 4 if format == 'XRGB8888_U8' else 3 if format == 'RGB888_U8' else 1  # in src0

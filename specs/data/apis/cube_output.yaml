@@ -116,7 +116,9 @@ apis:
       nd-columns: *rows
       nz-columns: *strips
       l1-columns: *to-l1
-    out_of_reach: {makes it another form: [by_column != form.endswith('-columns')]}
+    out_of_reach:
+      makes it another form: [by_column != form.endswith('-columns')]
+      its words do not fit the Fixpipe buffer: ["form.endswith('-columns') and 8 * nSize > target.memories['FB'].size"]
     facts: {takes_registers: true}
     derived: {row_major: nz2ndEn, relu: reluPre, splits: channelSplit, has_work: mSize and nSize}
     rules: [register-set]

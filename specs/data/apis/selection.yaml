@@ -135,6 +135,8 @@ apis:
       - {overloads: [count], mask: unknown, spoils: [comparison]}
       - {spoils: [comparison]}
     rules: [select-mode, select-scratch, overlap-in-repeat, overlap-across-repeats, dst-block-stride, mask-nonzero]
+    out_of_reach:
+      the call has no src1: ["overload.startswith('scalar') and (src1BlkStride >= 0 or src1RepStride >= 0)"]
     cpu_checks: [{parameters: [selMask.dtype.kind], choices: [unsigned], source: VselImpl in kernel_operator_vec_cmpsel_impl.h}]
     notes:
       - isSetMask is reserved. The call always sets the mask from its argument.
