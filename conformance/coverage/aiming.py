@@ -48,7 +48,7 @@ def least_that_count(variant: Variant, stride: str) -> dict[str, int]:
         return found | ({COUNTER: widest(variant).elements_in(REPEAT_BYTES) + 2} if is_long else {})
     second = variant.lane_type(owner).elements_in(BLOCK_BYTES)
     lanes = 3 | 3 << second if form.lanes == "bits" else second + 2
-    return found | {"mask" if "mask" in own else COUNTER: lanes} | ({"repeatTime": 1} if "repeatTime" in own else {})
+    return {"mask" if "mask" in own else COUNTER: lanes} | ({"repeatTime": 1} if "repeatTime" in own else {})
 
 
 @cache

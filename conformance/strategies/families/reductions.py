@@ -35,9 +35,8 @@ def _search_far(draft: Draft) -> None:
     width = draft.variant.source.elements_in(REPEAT_BYTES)
     repeats = draft.choose.between(500, 511) + 64 * (width == 64) if "sharedTmpBuffer" in draft.operands else 255
     count = repeats * width - draft.choose.below(width)
-    draft.insist(
-        **{"count": count} if "count" in draft.names else {"repeatTime": repeats}, calIndex=True, srcRepStride=8
-    )
+    size = {"count": count} if "count" in draft.names else {"repeatTime": repeats}
+    draft.insist(**size, calIndex=True, srcRepStride=8)
 
 
 def _reduction(draft: Draft) -> None:

@@ -41,6 +41,8 @@ def _to_5hd(draft: Draft) -> None:
         apart, stride = choose.pick(((1, _LIST), (repeats + 1, 1), (1, 19)))
         stride = draft.pick(f"{side}RepStride", stride * (repeats > 1 or choose.one_in(4)))
         apart, turn = max(repeats, 2) * stride if 0 < stride < _LIST else apart, choose.pick((0, 0, 5))
+        if side == "src" and repeats > 128:  # UB holds dst only if the repeats read the same blocks again
+            apart, stride = 1, draft.pick("srcRepStride", 1)
         firsts = [(at + turn) % _LIST * apart * BLOCK_BYTES for at in range(_LIST)]
         size = max(firsts) + (max(repeats - 1, 1) * stride + 1) * BLOCK_BYTES
         spare, where = kernel.free("UB") - with_guards("UB", size), draft.aims.side_of(f"{side}List")

@@ -58,6 +58,8 @@ apis:
       channel_repeats: cSize if needs_space and to_nhwc else 0
     rules: [transpose-shape, transpose-space, transpose-type, field-truncated]
     out_of_reach:
+      "to NHWC the source keeps 8 bits of it, and to NCHW its work space does not fit UB":
+        [cSize > 255 and target.name == 'a2']
       breaks transpose-shape beside any other side:
         - hSize * T.elements_in(32) // gcd(hSize, T.elements_in(32)) > 4095
         - wSize * T.elements_in(32) // gcd(wSize, T.elements_in(32)) > 4095
