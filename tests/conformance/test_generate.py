@@ -89,9 +89,9 @@ def test_specs_starts_without_numpy():
 @pytest.mark.parametrize(
     ("target", "pinned"),
     [
-        ("a2", "440c8c161bf3f765f2c2da242d34b4a12b38375a0d96834fc91260a7bc1e241e"),
-        ("310p", "ff86b3b470a966ca9dbdfa68dd1b227ed0953afdd2a1b11b82b63b25c5e10428"),
-        ("910a", "a1f74eb5c0b3c8dcea3759568ed53b2b672a87d838fcd87903a6da9b8c24ada5"),
+        ("a2", "b65efc3679a900bf337a7425b3979714475a12a5f2d5aebb0f489e83ba02c0a0"),
+        ("310p", "2e8af50097c237f0f2b1e81ec7901e0d57824a430b737696084af3b54e5a2611"),
+        ("910a", "75ec0c4b83357a6489ba123303c6f64b7e09bcafea32fac0f22070289c858f1a"),
     ],
 )
 def test_the_digest_of_a_small_file_stays(ascheck, target, pinned):

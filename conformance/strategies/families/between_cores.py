@@ -51,7 +51,7 @@ def _by_barrier(meeting: _Meeting, core: int) -> _Order:
 
 def _by_flags(meeting: _Meeting, core: int) -> _Order:
     """The pipe that signals first waits for the copy to GM."""
-    sets_first = meeting.case.variant.api.name == "CrossCoreSetFlag"
+    sets_first = "signals_cores" in meeting.case.variant.api.facts
     pipe = meeting.values.get("pipe", "PIPE_MTE3") if sets_first else "PIPE_MTE3"
     raised = meeting.call("CrossCoreSetFlag", modeId=0, pipe=pipe)
     awaited = meeting.call("CrossCoreWaitFlag", **{"pipe": "PIPE_S"} if sets_first else {})
@@ -124,9 +124,9 @@ def _draw_meeting(case: CaseBuilder, aimed: Mapping[str, Any]) -> _Meeting:
     cores = 1 if cores * (values["eventID"] + 1) * BLOCK_BYTES >= GM_BYTES else cores
     if not 0 < cores <= case.target.cores["vector"]:
         raise NoRoomError(f"{case.variant}: the target has no {cores} cores")
-    if api.name == "CrossCoreSetFlag":
+    if "signals_cores" in api.facts:
         use_core_with(case, values.get("pipe", "PIPE_MTE3").removeprefix("PIPE_"))
-    space = cores * _GROUP_BYTES if api.name in _GROUP else (cores * (values["eventID"] + 1) + 1) * BLOCK_BYTES
+    space = cores * _GROUP_BYTES if api.member_of else (cores * (values["eventID"] + 1) + 1) * BLOCK_BYTES
     spaces: dict[str, Value] = {
         "gmWorkspace": case.in_gm("counters", INT32, space, fixed(bytes(space))),
         "ubWorkspace": Tensor("VECCALC", INT32.name, 8192, (cores + 1) * BLOCK_BYTES),

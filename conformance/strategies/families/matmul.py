@@ -136,7 +136,7 @@ def _by_tiles(case: CaseBuilder, aims: Aims) -> None:
     """The product that IterateAll would make, tile by tile."""
     choose, form = case.choose, case.variant.form_name.split("-")
     is_own, has_bias, by_column = (it in form for it in ("own", "bias", "columns"))
-    may_add = case.variant.api.name == "Iterate" and not has_bias
+    may_add = "enPartialSum" in case.variant.api.arguments(case.variant.form.overload) and not has_bias
     adds_again = aims.values.get("enPartialSum", may_add and choose.one_in(2))
     packs = not is_own and aims.values.get("enSequentialWrite", choose.one_in(2))
     aims = aims.plus(one_tile=adds_again or is_own, packs=packs)

@@ -68,10 +68,10 @@ def _tile(case: CaseBuilder, x: Tensor | None = None) -> list[tuple[str, Call]]:
 
 
 def _flag(case: CaseBuilder, event: str, fixed_id: int | None) -> Iterator[Call]:
-    source = "FetchEventID" if case.variant.api.name == "FetchEventID" else "AllocEventID"
-    yield from [call(source, result="id", event=event)] * (fixed_id is None)
+    reserves = "reserves_nothing" not in case.variant.api.facts
+    yield from [call("AllocEventID" if reserves else "FetchEventID", result="id", event=event)] * (fixed_id is None)
     yield from (call(it, eventID="id" if fixed_id is None else fixed_id, event=event) for it in ("SetFlag", "WaitFlag"))
-    yield from [call("ReleaseEventID", eventID="id", event=event)] * (fixed_id is None and source == "AllocEventID")
+    yield from [call("ReleaseEventID", eventID="id", event=event)] * (fixed_id is None and reserves)
 
 
 def _through_flags(case: CaseBuilder, aims: Aims) -> Template:

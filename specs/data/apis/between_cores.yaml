@@ -83,6 +83,7 @@ apis:
         kernel that uses those too. Neither form changes a register or flushes the scalar cache.
   CrossCoreSetFlag:
     family: cross-flag
+    facts: {signals_cores: true}
     summary: Signals other cores once a pipe has finished what was issued to it.
     page: 同步控制/核间同步/CrossCoreSetFlag(ISASI).md
     parameters:

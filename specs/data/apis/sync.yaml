@@ -63,6 +63,7 @@ apis:
     page: 资源管理/Pipe和Que框架/TPipe/AllocEventID.md
   FetchEventID:
     family: event-id
+    facts: {reserves_nothing: true}
     summary: Gives the lowest free ID of an event, and reserves nothing.
     page: 资源管理/Pipe和Que框架/TPipe/FetchEventID.md
     rules: [flag-set-twice]
