@@ -248,6 +248,7 @@ class Parameter(Record, frozen=True, kw_only=True, dict=True):
     filled_if: str = ""  # of an array that gets the call's answer, in 16 bits for each: the flag that asks for it
     counts: str = ""  # the tensor whose size it is, in the form of a call that has no count
     points_into: str = ""  # of an address, or of an array of them: its memory
+    holds_scale: bool = False  # a word whose low half is a float
     kept_bits: dict[str, int] = {}  # by target, where the source drops the higher ones
 
     @property

@@ -12,6 +12,7 @@ from conformance.coverage.goals import COUNTER, Goal, goals, is_stride, numbers,
 from conformance.strategies.draft import Aims
 from conformance.strategies.kernel import GM_BYTES
 from conformance.strategies.lanes import widest
+from conformance.strategies.siblings import can_vary
 from conformance.strategies.variants import Variant
 from reference_model.errors import BrokenRule
 from reference_model.execution.footprints import REPEAT_BYTES
@@ -57,7 +58,7 @@ def _covering_array(factors: tuple[tuple[Any, ...], ...]) -> list[list[Any]]:
 
 
 def settings_rows(variant: Variant, lead: Goal) -> list[dict[str, Any]]:
-    """Few calls that together have every pair of values of two settings, each with the lead's size of 1."""
+    """Few calls that together have every pair of values of two settings, each with the lead's size."""
     own, size = settings(variant), {name: it for name, it in lead.values if name in numbers(variant)}
     return [dict(zip(own, it, strict=True)) | size for it in _covering_array(tuple(own.values()))] if own else []
 
@@ -173,6 +174,8 @@ def _in_sequence(variant: Variant, aims: Aims, name: str, value: Any) -> Aims:
         return replace(aims, times=2, inherits=value)
     if (name, value) == ("setting", "changed"):
         return aims.plus(changed=True)
+    if value == "made twice" and any(map(can_vary, variant.api.parameters.values())):
+        return replace(aims, times=3, varies=True)
     if value == "builds up":
         adding = {"atomic": "Add", "cmatrixInitVal": False}
         aims = aims.plus(sharing="apart", **{key: it for key, it in adding.items() if key in settings(variant)})

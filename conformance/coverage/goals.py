@@ -11,6 +11,7 @@ from conformance.coverage.foresight import Known
 from conformance.strategies.lanes import LANDMARKS, lane_step
 from conformance.strategies.modes import atomic_modes
 from conformance.strategies.recipes import LONE_RECIPES, RECIPES
+from conformance.strategies.siblings import can_vary
 from conformance.strategies.template import EXACT_RECIPES
 from conformance.strategies.variants import Variant, variants
 from reference_model.execution.allowed import Allowed
@@ -27,6 +28,7 @@ COUNTER = "lanes"  # the number of a call in counter mode, wherever it is given
 _STRIDE = re.compile("Stride$|Gap$|RepeatSize$|^srcDValue$|^vROffset$|^org[MNK]")
 _SIZES = ("count", "mask", "repeatTime", "repeatTimes", "blockCount", "blockLen")
 # Sizes of which 1 may take a path of its own, as a matrix of one row does.
+_LONG_SIZES = {"count": 16640, "repeatTime": 130, "blockLen": 1040}  # of half, each is just past 32 KiB
 _UNIT_SIZES = {*_SIZES, "m", "n", "k", "mSize", "nSize", "cSize", "ndNum", "nValue", "hRepeat", "vRepeat"} - {"mask"}
 _GIVEN_BY_FORM = ("isSetMask",)
 _WIDEST_NUMBER = 32  # bits; a wider one is a pattern or an address
@@ -162,13 +164,20 @@ def settings(variant: Variant) -> dict[str, tuple[Any, ...]]:
 
 
 @cache
-def unit_sizes(variant: Variant) -> list[str]:
-    return [name for name, it in numbers(variant).items() if name in _UNIT_SIZES and 1 in it]
+def telling_sizes(variant: Variant) -> list[tuple[str, int]]:
+    """Sizes for which a chip may take another path: 1, and for a basic call of the vector core one that is long."""
+    found, api = [], variant.api
+    for name, allowed in numbers(variant).items():
+        sizes = [1] * (name in _UNIT_SIZES)
+        if api.executor in ("vector", "move") and set(spaces(variant).values()) == {"UB"} and name in _LONG_SIZES:
+            sizes.append(_LONG_SIZES[name] * (BLOCK_BYTES if api.parameters[name].unit == "bytes" else 1))
+        found += [(name, it) for it in sizes if it in allowed]
+    return found
 
 
-def unit_pairs(name: str, values: dict[str, Any]) -> Iterator[Goal]:
-    """A size of 1 beside the form, and so each optional operand, and beside each flag and enum."""
-    return (Goal("pairs", (it, (name, 1))) for it in values.items() if it[0] not in ("type", "saturation"))
+def size_pairs(size: tuple[str, int], values: dict[str, Any]) -> Iterator[Goal]:
+    """Such a size beside the form, and so each optional operand, and beside each flag, enum and atomic mode."""
+    return (Goal("pairs", (it, size)) for it in values.items() if it[0] not in ("type", "saturation"))
 
 
 @cache
@@ -254,6 +263,8 @@ def _sequences(variant: Variant) -> Iterator[Goal]:
         yield from [goal("sequences", setting="changed")] * bool(_parameters(variant))
     elif "dst" in api.operands:
         yield goal("sequences", form=variant.form_name, call="made twice")
+        if any(map(can_vary, _parameters(variant).values())):  # a third call then has other scalars
+            yield goal("sequences", type=traits(variant)["type"], call="made twice")
         yield from [goal("sequences", calls=traits(variant)["calls"], call="changed")] * bool(_parameters(variant))
         yield from (goal("sequences", form=variant.form_name, inherits=it) for it in inheriting(variant))
         if (
@@ -283,8 +294,8 @@ def _of_variant(variant: Variant) -> Iterator[Goal]:
     for first, second in combinations(factors, 2):
         for one, other in product(factors[first], factors[second]):
             yield from pairs({first: one, second: other})
-    for name, (factor, values) in product(unit_sizes(variant), factors.items()):
-        yield from (it for value in values for it in unit_pairs(name, {factor: value}))
+    for size, (factor, values) in product(telling_sizes(variant), factors.items()):
+        yield from (it for value in values for it in size_pairs(size, {factor: value}))
     for name, dtype in scalars(variant).items():
         yield from (goal("scalars", element=dtype.name, **{name: it}) for it in special_values(dtype))
     yield from _sequences(variant)

@@ -165,8 +165,8 @@ def _of_call(seen: _Seen, wanted: Container[Goal]) -> Iterator[Goal]:
         yield goal("sequences", form=own["form"], offsets="far")
     factors = {"type": own["type"], "form": own["form"]} | {it: _setting(call, it) for it in goals.settings(variant)}
     yield from goals.pairs(factors)
-    for name in (it for it in goals.unit_sizes(variant) if call.args[it] == 1):
-        yield from goals.unit_pairs(name, factors)
+    for size in (it for it in goals.telling_sizes(variant) if call.args[it[0]] == it[1]):
+        yield from goals.size_pairs(size, factors)
     for name, dtype in goals.scalars(variant).items():
         if isinstance(scalar := call.args[name], Scalar):
             named = (label for label, bits in goals.special_values(dtype).items() if bits == scalar.bits)
@@ -181,8 +181,8 @@ def _of_calls(seen: list[_Seen]) -> Iterator[Goal]:
     for earlier, later in pairwise(seen):
         one, other, own = earlier.call, later.call, goals.traits(later.variant)
         is_same = _plain_arguments(one) == _plain_arguments(other)
-        where = {"form": own["form"]} if is_same else {"calls": own["calls"]}
-        yield goal("sequences", **where, call="made twice" if is_same else "changed")
+        for trait in ("form", "type") if is_same else ("calls",):
+            yield goal("sequences", **{trait: own[trait]}, call="made twice" if is_same else "changed")
         if not later.follows_directly:
             continue
         for name in goals.inheriting(later.variant):

@@ -40,6 +40,7 @@ from specs import get_api
 
 # The tries at a goal: along with others, then alone, and at last in the smallest call that has it.
 _PACKED, _ALONE, _SMALLEST, _GIVEN_UP = range(4)
+_LUCKY_TRIES = 4  # more for the other kinds than limits, which data with no claim may spoil
 _ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "recipes")
 _CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 6, 24, 1 << 20
 _PACKED_SIZE = 64  # a greater one takes a call of its own
@@ -163,7 +164,7 @@ class _Tour:
     def _step(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> _Step:
         stage = self._tries[lead]
         others = self._companions(variant, lead, wanted) if stage == _PACKED else []
-        is_least = stage == _SMALLEST and lead.kind != "sequences"
+        is_least = stage >= _SMALLEST and lead.kind != "sequences"
         key = "" if is_least and lead.kind == "limits" else f"{self._key}/{next(self._turns)}"
         return _Step(lead, stage, aims_at(variant, [*others, lead], least=is_least), key, others)
 
@@ -284,7 +285,7 @@ class _Tour:
             for it in (it for it in self._open if _field(it) == _field(goal) and _value(it) > _value(goal)):
                 self._tries[it] = _SMALLEST  # no other call would have room for it either
         is_excused = self._tries[goal] == _ALONE and not _value(goal) and reason(self._api, self._target, goal)
-        if self._tries[goal] < _GIVEN_UP and not is_excused:
+        if self._tries[goal] < _GIVEN_UP + _LUCKY_TRIES * (goal.kind != "limits") and not is_excused:
             return
         self._open.pop(goal, None)
         if goal.kind == "limits" and (why != "illegal" or _value(goal) > _PACKED_SIZE) and _value(goal) > 1:

@@ -23,6 +23,7 @@ from conformance.strategies.kernel import (
 from conformance.strategies.lanes import draw_lanes
 from conformance.strategies.modes import set_aimed_modes
 from conformance.strategies.recipes import RECIPES, Operands
+from conformance.strategies.siblings import varied
 from conformance.strategies.template import EXACT_RECIPES, Fill, Template
 from conformance.strategies.variants import Variant, variants
 from reference_model.cube.layouts import round_up
@@ -75,7 +76,8 @@ class CaseBuilder(Kernel):
         self.set(*draft.setters())
         self.calls.append(draft.record(tensors))
         for each in later:
-            self.add(_inheriting(draft.record(each), draft.aims.inherits), pipes=list(pipes))
+            record = _inheriting(draft.record(each), draft.aims.inherits)
+            self.add(varied(record) if draft.aims.varies and each is later[-1] else record, pipes=list(pipes))
         self.registers = after_plan(self.registers, draft.plan)
         self._leaves_mask |= "mask" in draft.plan.forgets
         self.set(*draft.after)

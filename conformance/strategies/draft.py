@@ -59,6 +59,7 @@ class Aims:
     first: str = ""  # the operand that lies at the start of its memory
     times: int = 1  # how often the call is made after its setters, each time on operands of its own
     builds_up: bool = False  # but for dst, which those calls share
+    varies: bool = False  # the last of those calls has other scalars
     inherits: str = ""  # the flags that the later calls clear, so that they use what the first left in a register
     through: str = ""  # the API that shows a setter
 

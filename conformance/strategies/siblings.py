@@ -1,12 +1,15 @@
-"""Puts another setter of the same register before the one under test, which must undo all that it did."""
+"""Calls that are nearly alike, of which the later must undo all that the earlier has left in a register."""
 
 from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from conformance.strategies.choices import Chooser
 from conformance.strategies.kernel import call
 from conformance.strategies.variants import Variant, variants
 from reference_model.record import Call, Scalar
-from specs import get_api
+from specs import get_api, get_dtype
+from specs.schema import Parameter
 
 _WORD = (1 << 64) - 1
 # Each sets all the bits that it may.
@@ -31,3 +34,19 @@ def after_sibling(choose: Chooser, calls: Sequence[Call], variant: Variant, sibl
     """The calls, with the sibling before the first call of the API."""
     at = next(at for at, it in enumerate(calls) if it.api == variant.api.name)
     return [*calls[:at], _unlike(choose, calls[at], sibling, variant.target.name), *calls[at:]]
+
+
+def can_vary(parameter: Parameter) -> bool:
+    """An element, or a word that holds a float scale."""
+    return parameter.type in ("T", "U", "half", "float") or parameter.holds_scale
+
+
+def varied(record: Call) -> Call:
+    """With a bit of each scalar flipped: the first of a float's fraction, or the last of an integer."""
+    args, parameters = dict(record.args), get_api(record.api).parameters
+    for name, it in record.args.items():
+        if isinstance(it, Scalar):
+            args[name] = replace(it, bits=it.bits ^ 1 << max(get_dtype(it.dtype).precision - 2, 0))
+        elif isinstance(it, int) and it and can_vary(parameters[name]):
+            args[name] = it ^ 1 << get_dtype("float").precision - 2
+    return replace(record, args=args)

@@ -10,17 +10,17 @@ from conformance.strategies.siblings import after_sibling
 from conformance.strategies.template import Fill, Template
 from conformance.strategies.variants import variants
 from reference_model.record import Call
-from specs import get_dtype
+from specs import get_api, get_dtype
 from specs.catalog import enums
 from specs.schema import DType
 
 
-def _copy_under(case: CaseBuilder, aims: Aims, dtype: DType, *setters: Call) -> None:
+def _copy_under(case: CaseBuilder, aims: Aims, dtype: DType, *setters: Call, stays_on: bool = False) -> None:
     copies = variants("DataCopy", case.target.name)
     copy = next(it for it in copies if it.form_name == "out-count" and it.slot() == dtype)
     draft = case.draft(copy, aims.plus(count=dtype.elements_in(32 * case.choose.between(1, 8))))
     draft.before += setters
-    draft.after.append(call("SetAtomicNone"))
+    draft.after += [call("SetAtomicNone")] * (not stays_on)
     draft.operands["dst"].data, draft.recipes = Fill(Operands(dtype, dtype), 1), ("dyadic",)
     case.write(draft)
 
@@ -33,12 +33,16 @@ def _set_type(case: CaseBuilder, aims: Aims) -> None:
 
 
 def _set_mode(case: CaseBuilder, aims: Aims) -> Template:
-    """A whole program, or else one copy for which the mode replaces another."""
+    """A whole program, or else a copy for which the mode replaces one that the copy before has used."""
     if not (sibling := aims.values.get("after")):
         return draw_program(case, aims)
     own, dtype = case.variant, case.variant.slot() if case.variant.signature else FLOAT
+    if get_api(sibling).facts.get("operation"):
+        other = case.choose.pick(variants(sibling, case.target.name)).slot()
+        _copy_under(case, aims, other, call(sibling, T=other.name), stays_on=True)
+    first = len(case.calls)
     _copy_under(case, aims, dtype, call(own.api.name, **dict.fromkeys(own.api.slots, dtype.name)))
-    case.calls = after_sibling(case.choose, case.calls, own, sibling)
+    case.calls[first:] = after_sibling(case.choose, case.calls[first:], own, sibling)
     case.deliver()
     return case.finish()
 

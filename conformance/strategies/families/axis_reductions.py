@@ -24,7 +24,9 @@ def _shape(draft: Draft) -> tuple[int, int]:
 
 def _sum(draft: Draft) -> None:
     begin(draft)
-    sum_rows(draft, *_shape(draft))
+    rows, length = _shape(draft)
+    is_short = draft.aims.recipe in ("boundary", "overflow")  # with such numbers, each long sum overflows
+    sum_rows(draft, rows, min(length, 2) if is_short else length)
 
 
 def _by_pattern(draft: Draft) -> int:

@@ -1,6 +1,7 @@
 """Comparisons and Select. A comparison into the register shows through GetCmpMask."""
 
 from dataclasses import replace
+from functools import cache
 
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.draft import Aims, Draft
@@ -9,8 +10,9 @@ from conformance.strategies.kernel import BYTE, call
 from conformance.strategies.lanes import draw_lanes, draw_sharing
 from conformance.strategies.recipes import draw_scalar
 from conformance.strategies.template import fixed
-from conformance.strategies.variants import variants
+from conformance.strategies.variants import Variant, variants
 from reference_model.machine.memory import BLOCK_BYTES
+from specs import list_apis
 
 
 def _compare(draft: Draft) -> None:
@@ -26,11 +28,26 @@ def _select(draft: Draft) -> None:
     draw_sharing(draft)
 
 
+@cache
+def _bystanders(target: str) -> list[list[Variant]]:
+    """The reductions of each group, and the elementwise calls of two operands. Each is one instruction."""
+    apis = [it for it in list_apis(target) if it.forms and not any(effect.spoils for effect in it.effects)]
+    reductions = [it for it in apis if "group_lanes" in (*it.facts, *it.derived)]
+    binary = [it for it in apis if it.executor == "vector" and "src1" in it.operands and len(it.slots) == 1]
+    return [
+        [it for api in group for it in variants(api.name, target) if it.form_name == "mask"]
+        for group in (reductions, binary)
+    ]
+
+
 def _through_register(case: CaseBuilder, aims: Aims) -> None:
     own, target = case.variant, case.target.name
     reads = "dst" in own.api.operands
     compare = case.choose.pick(variants("CompareToRegister", target)) if reads else own
     case.write(case.draft(compare, Aims() if reads else aims))
+    if case.choose.one_in(2):  # the register must outlast a call that has no business with it
+        case.deliver()
+        case.write(case.draft(case.choose.pick(case.choose.pick(_bystanders(target))), Aims({"repeatTime": 1})))
     case.deliver()
     case.write(case.draft(own if reads else variants("GetCmpMask", target)[0], aims if reads else Aims()))
 

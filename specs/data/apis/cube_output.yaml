@@ -54,7 +54,7 @@ apis:
       cbufWorkspace: {access: read, type: uint64_t, memory: [L1]}
     parameters:
       reluEn: &off {type: bool, default: false}
-      deqScalar: {type: uint64_t, default: 0}
+      deqScalar: {type: uint64_t, default: 0, holds_scale: true}
       ndNum: {type: uint16_t, default: 1}
       srcNdStride: {type: uint16_t, unit: fractals, default: 0, range: [0, 512]}
       dstNdStride: {type: uint16_t, unit: elements, default: 0}

@@ -15,6 +15,7 @@ from specs import get_api
 
 AIMED = ("placement", "num", "depth", "len", "offset", "bufIDSize")
 _CROWDED = 32  # blocks of a queue; a TPipe has 64 in all
+_OTHERS_BYTES = 4096  # that the small neighbours take at most
 _BARRIER = call("PipeBarrier", pipe="PIPE_ALL")
 
 
@@ -117,7 +118,8 @@ def draw_neighbours(case: CaseBuilder, aimed: Mapping[str, int]) -> Template:
     depth, length = aimed.get("depth", choose.between(1, 3)), aimed.get("len")
     if (length or 0) + aimed.get("offset", 0) > case.target.scratch_start:
         return _in_l1(_Neighbours(case, "A1"), names, length or FRACTAL_BYTES, aimed.get("offset", 0))
-    blocks = aimed.get("num", 1 if (length or 0) > 1 << 12 else min(depth, case.target.event_ids) + 1)
+    fitting = (case.target.scratch_start - _OTHERS_BYTES) // (length if length and "num" in names else 1)
+    blocks = aimed.get("num", min(depth + 1, case.target.event_ids + 1, max(fitting, 1)))
     if blocks > _CROWDED:
         made.queue("", blocks, length or made.length(), depth)
         return made.finish()
