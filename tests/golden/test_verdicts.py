@@ -304,7 +304,7 @@ def test_a_stored_export_still_compares_and_is_replaced_only_if_untouched(aschec
 
 
 def test_large_cases_are_let_go_as_they_are_judged(golden):
-    ballast = structs.replace(golden.case.buffers[0], name="ballast", role="in", size=1 << 20, data=bytes(1 << 20))
+    ballast = structs.replace(golden.case.buffers[0], name="ballast", role="in", size=1 << 22, data=bytes(1 << 22))
     case = structs.replace(golden.case, buffers=(*golden.case.buffers, ballast))
     write_goldens(Path("large.h5"), [[pack(Golden(f"large-{it}", case, golden.expected)) for it in range(12)]], {})
     alive = []

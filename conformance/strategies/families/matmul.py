@@ -31,7 +31,7 @@ _PITCHES = {
     "orgKc": ("M", {}),
 }
 _SIZES = ("singleM", "singleN", "singleK", *_SIDES)
-_SHORT, _LONG_TILE = 64, 256
+_SHORT, _SQUARE, _LONG_TILE = 64, 140, 256
 
 
 def _sum_type(source: DType) -> DType:
@@ -62,7 +62,7 @@ def _draw_formats(draft: Draft) -> None:
 
 
 def _draw_shape(draft: Draft) -> None:
-    """Up to three tiles each way, with tails. Beside a long side the others are short."""
+    """Up to three tiles each way, with tails. Beside a long side the others are short, but now and then C is square."""
     choose, source, given, aims = draft.choose, draft.variant.slot("U"), draft.values, draft.aims.values
     fractal, even = max(SIDE, c0(source)), 1 + (source.bits == 4)
     a, b, c = (given[f"{it}Format"] == "NZ" for it in "abc")
@@ -71,6 +71,7 @@ def _draw_shape(draft: Draft) -> None:
     steps = {"M": tall if a or c else 1, "N": wide if b or c else 1 if given["isTransposeB"] else even}
     steps["K"], long = fractal if a or b else even, choose.pick("MN")
     is_long = any(along(draft, it) > _SHORT for it in steps)
+    is_square = not (aims or draft.aims.recipe) and choose.one_in(4)
     for axis, least in {"M": tall, "N": wide, "K": fractal}.items():
         base = draft.pick(f"base{axis}", _LONG_TILE if aims.get(f"single{axis}", 0) > 1024 and axis != "K" else least)
         if base % (c0(source) if axis == "K" else least):
@@ -78,6 +79,7 @@ def _draw_shape(draft: Draft) -> None:
         most = base + 8 if axis not in (long, "K") or base > 2 * SIDE else 2 * base + 8
         most = base if axis != "K" and (given.get("one_tile") or draft.aims.recipe) else most
         drawn = most if f"base{axis}" in aims else choose.between(*(1, 3) if is_long else (most // 3, most))
+        drawn = choose.between(_SHORT + 1, _SQUARE) if is_square and axis != "K" else drawn
         drawn = 1 if axis == "K" and draft.aims.recipe == "overflow" else drawn  # more terms could all overflow
         drawn = max([drawn, *(2 for name, (other, _) in _PITCHES.items() if other == axis and name in aims)])
         drawn = min([drawn, *(aims[name] for name, own in _SIDES.items() if own == axis and aims.get(name))])
