@@ -13,7 +13,7 @@ from specs.schema import DType
 
 def tree_sums(unit: Unit, rows: Values, on: Mask) -> Values:
     """The sum of each row, as the hardware adds the lanes of one repeat."""
-    return unit.fold(partial(reductions.tree_sums, on=on), rows.dtype, rows)
+    return unit.fold(reductions.tree_sums, rows.dtype, rows, on)
 
 
 def totals(unit: Unit, rows: Values, basis: str, depth: int, *, one_by_one: bool = False) -> Values:
@@ -22,7 +22,7 @@ def totals(unit: Unit, rows: Values, basis: str, depth: int, *, one_by_one: bool
 
 
 def extremes(unit: Unit, rows: Values, on: Mask, *, larger: bool) -> Values:
-    return unit.fold(partial(reductions.extremes, on=on, larger=larger), rows.dtype, rows)
+    return unit.fold(partial(reductions.extremes, larger=larger), rows.dtype, rows, on)
 
 
 def extreme_lanes(unit: Unit, rows: Values, on: Mask, numbers: formats.Array, dtype: DType, *, larger: bool) -> Values:

@@ -77,13 +77,17 @@ class Unit:
         result = self.following(result, *operands)
         return result if len(shape) == 1 else result.reshape(*shape)
 
-    def fold(self, meaning: Meaning, dst: DType, rows: Values) -> Values:
-        """One result for each row. In each order that a device may take, it must not fall when a term rises."""
+    def fold(self, meaning: Meaning, dst: DType, rows: Values, *masks: Mask) -> Values:
+        """One result for each row. In each order that a device may take, it must not fall when a term rises.
+
+        The meaning gets the rows, and then the masks, which have their shape.
+        """
         alu = Alu(self.target, self.saturation, rows.dtype, dst, atomic=self.atomic)
-        result = self._evaluated(meaning, alu, [rows.wide])
-        if rows.ends and (lanes := np.asarray(rows.is_bounded.any(axis=1))).any():
-            outcomes = joined(np.stack, [self._evaluated(meaning, alu, [it])[lanes] for it in (rows.low, rows.high)])
-            result = self.widened(result, lanes, outcomes)
+        if not (rows.ends and rows.is_bounded.any()):
+            result = self._evaluated(meaning, alu, [rows.wide, *masks])
+        else:
+            thrice = [np.concatenate(it) for it in ([rows.wide, rows.low, rows.high], *([it] * 3 for it in masks))]
+            result = self._hull(self._evaluated(meaning, alu, thrice).reshape(3, -1))
             # Between sums that overflow both ways lie some that meet inf - inf.
             result = self.noted(result, "follows-inexact", (result.low == -np.inf) & (result.high == np.inf))
         return self.following(result, self.along_rows(rows))

@@ -93,7 +93,8 @@ class Alu:
 
     def add(self, a: Array, b: Array, dtype: DType | None = None) -> Array:
         total, dtype = a + b, dtype or self.dst
-        if total.dtype.kind != "f" or (self.notes is None and not any_switched()):
+        is_exact = total.dtype.kind != "f" or self.src.name == dtype.name == "half"  # halves span 41 bits
+        if is_exact or (self.notes is None and not any_switched()):
             return self._fit(total, dtype)
         # The float64 sum may itself have dropped a far smaller operand. Knuth's two-sum gives what it has lost.
         of_b = total - a
