@@ -1,6 +1,6 @@
 """`compare` of a default file with a profile and a report, against a plain `compare` of the same results.
 
-Run: python benchmarks/sign_off.py [DEFAULT.h5]
+Run: python benchmarks/sign_off.py [DEFAULT.h5]; it needs the extra `dask`, which brings psutil.
 
 Each chip has two defects and three false assumptions. A profile costs a run of the model for each case that rests on
 one of those, so the second chip, which has the two that most cases rest on, is the worst case.
@@ -9,22 +9,38 @@ one of those, so the second chip, which has the two that most cases rest on, is 
 import os
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from generation import COMMAND, measure
 from stand_in import READINGS, Chip
 
 CHIPS = ({"zero-order": "first", "shift-by-width": "modulo", "default-inf-nan": "saturating"}, READINGS)
 
 
+def memory_of_children() -> float:
+    total = 0
+    for it in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += it.memory_full_info().pss  # a library that they share counts once
+    return total / 2**20
+
+
 def main(goldens: str) -> None:
     for readings in CHIPS:
         compare = (COMMAND, "compare", goldens, Chip(readings=readings).write_results(goldens, "results"))
         plain = measure(*compare, "--save-profile", "chip.json", status=1)  # every compare works out the readings
-        full = measure(*compare, "--profile", "chip.json", "--html", "report.html", status=1)
+        with ThreadPoolExecutor() as threads:
+            running = threads.submit(measure, *compare, "--profile", "chip.json", "--html", "report.html", status=1)
+            peak = 0.0
+            while wait([running], 0.1).not_done:
+                peak = max(peak, memory_of_children())
+        full = running.result()
         print(
-            f"{', '.join(readings)}: {full.cpu_seconds / plain.cpu_seconds:.2f} times the CPU time "
-            f"({full.cpu_seconds:.0f} s), {full.peak_mib:.0f} MiB at the peak, "
+            f"{', '.join(readings)}: {full.seconds / plain.seconds:.2f} times the time ({full.seconds:.0f} s), "
+            f"{full.cpu_seconds / plain.cpu_seconds:.2f} times the CPU time, {peak:.0f} MiB in all its processes, "
             f"a page of {Path('report.html').stat().st_size >> 10} KiB"
         )
 

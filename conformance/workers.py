@@ -130,6 +130,19 @@ class Processes(Workers):
         self._pool.shutdown(cancel_futures=True)
 
 
+class WithOneHelper(Processes):
+    """For a caller that has work of its own between the results. It does a task itself while the helper is behind."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+
+    def start(self, task: Task[Result]) -> Task[Result]:
+        if sum(not future.done() for _, future in self._open.values()) < 2:
+            return super().start(task)
+        result = perform(task)
+        return lambda: result
+
+
 def _follow_parent() -> None:
     """Ends this worker if the parent is killed."""
     parent = multiprocessing.parent_process()

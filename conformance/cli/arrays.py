@@ -14,7 +14,6 @@ from conformance.cli.options import (
     FILE,
     api_option,
     chosen_profile,
-    jobs_option,
     json_option,
     profile_option,
     target_option,
@@ -145,12 +144,18 @@ def _print_results(golden: "Evaluation", operands: dict[str, tuple["Array", DTyp
 @click.option("--known-failures", type=FILE, metavar="FILE", help="Waive the failures of these APIs, one a line.")
 @profile_option
 @click.option("--save-profile", type=FILE, metavar="CHIP.json", help="Write the readings that the probes support.")
-@jobs_option
+@click.option("-j", "--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes that run cases again.")
 @json_option
 @click.option("--junit", type=FILE, metavar="F", help="Also write a JUnit report.")
 @click.option("--html", type=FILE, metavar="F", help="Also write a page.")
 def compare(
-    expected: Path, actual: Path, dtype: str | None, expected_dtype: str | None, ulp: int, jobs: int, **reporting: Any
+    expected: Path,
+    actual: Path,
+    dtype: str | None,
+    expected_dtype: str | None,
+    ulp: int,
+    jobs: int | None,
+    **reporting: Any,
 ) -> int:
     """Judge a run's RESULTS, a folder or an archive, by a golden file. With --dtype, compare two arrays."""
     from golden.arrays import FORMATS

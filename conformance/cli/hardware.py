@@ -1,6 +1,8 @@
 """`ascheck export`, the form of `compare` that judges a run's results, and `diff`."""
 
+import os
 from collections import Counter
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -20,9 +22,11 @@ from conformance.cli.options import (
 from specs import UsageError, get_api
 
 if TYPE_CHECKING:
+    from conformance.workers import Workers
     from golden import GoldenFile
     from golden.verdicts.verdict import Report
 
+_WORTH_A_PROCESS = 2000  # cases
 _CHANGES_SHOWN = 20
 
 
@@ -56,7 +60,7 @@ def export(file: Path, apis: tuple[str, ...], output: Path, data: Literal["bin",
 def compare_results(
     file: Path, results: Path, *, apis: tuple[str, ...], known_failures: Path | None, profile: Path | None,
     save_profile: Path | None, allow_missing: bool, as_json: bool, junit: Path | None, html: Path | None,
-    rtol: float, atol: float, forgive: float, jobs: int,
+    rtol: float, atol: float, forgive: float, jobs: int | None,
 ) -> int:  # fmt: skip
     from golden import GoldenFile
     from golden.arrays import FORMATS
@@ -76,7 +80,7 @@ def compare_results(
         terms = Terms(tolerance, chosen_profile(profile, goldens.target), waivers, only, allow_missing)
         with (
             open_results(results, goldens.digest) as found,
-            open_workers(jobs, None) as workers,
+            _rerunners(jobs, sum(chosen.values()) * bool(profile)) as workers,
             progress(sum(chosen.values())) as bar,
         ):
             details = judging.MOST_DETAILS * bool(as_json or junit)
@@ -95,6 +99,15 @@ def compare_results(
     for line in said:
         click.echo(reports.printable(line), err=as_json)
     return 0 if report.succeeded else EXIT_FINDING
+
+
+def _rerunners(jobs: int | None, cases: int) -> "closing[Workers]":
+    """By default, a second process helps to run many cases again under a profile."""
+    from conformance.workers import WithOneHelper
+
+    if jobs is None and cases >= _WORTH_A_PROCESS and (os.cpu_count() or 1) > 1:
+        return closing(WithOneHelper())
+    return open_workers(jobs or 1, None)
 
 
 def _save_profile(report: "Report", path: Path) -> list[str]:

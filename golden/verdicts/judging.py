@@ -19,7 +19,7 @@ from golden.verdicts.differences import Difference, difference
 from golden.verdicts.grouping import Grouper
 from golden.verdicts.journal import Journal
 from golden.verdicts.pictures import picture
-from golden.verdicts.reruns import assumptions_of, in_batches, remade, stored_profile
+from golden.verdicts.reruns import assumptions_of, expected_again, expecting, in_batches, remade, stored_profile
 from golden.verdicts.results import Results
 from golden.verdicts.signs import UNREADABLE, signs_of
 from golden.verdicts.tolerance import Tolerance
@@ -31,8 +31,9 @@ from reference_model.profiles import DEVICE, Profile
 from reference_model.runner import among_many_cases
 from specs import UsageError
 
-Remaking = Callable[[], list[Golden]]
-InOrder = Callable[[Iterable[Remaking]], Iterator[list[Golden]]]
+Expectations = list[dict[str, Expected] | None]
+Remaking = Callable[[], Expectations]
+InOrder = Callable[[Iterable[Remaking]], Iterator[Expectations]]
 
 MOST_DETAILS = 500  # cases; past this only their states are kept
 MOST_EXAMPLES = 40  # groups
@@ -44,7 +45,7 @@ _WHY_MISSING = {
 }
 
 
-def _here(tasks: Iterable[Remaking]) -> Iterator[list[Golden]]:
+def _here(tasks: Iterable[Remaking]) -> Iterator[Expectations]:
     return (task() for task in tasks)
 
 
@@ -62,17 +63,19 @@ def judge(
     `in_order` does the tasks that run cases again under a profile, and may do so in other processes.
     """
     run = _Run(file, results, terms, details)
-    waiting = deque[list[Golden]]()  # itertools.tee would keep dozens of batches that are done with
+    waiting = deque[tuple[list[Golden], list[str]]]()  # itertools.tee would keep dozens of batches that are done with
 
     def tasks() -> Iterator[Remaking]:
         for batch in in_batches(file.of_apis(terms.apis)):
-            waiting.append(batch)
-            yield run.remaking(batch)
+            changed = {it.id: it.case for it in batch if run.is_outdated(it)}
+            waiting.append((batch, list(changed)))
+            yield partial(expected_again, list(changed.values()), run.profile)
 
     for again in in_order(tasks()):
-        batch, newer = waiting.popleft(), {it.id: it for it in again}
+        batch, ids = waiting.popleft()
+        newer = dict(zip(ids, again, strict=True))
         for golden in batch:
-            run.add(newer.get(golden.id, golden))
+            run.add(expecting(golden, newer.get(golden.id)))
         advance(len(batch))
     return run.finish()
 
@@ -103,11 +106,11 @@ class _Run:
     def __init__(self, file: GoldenFile, results: Results, terms: Terms, details: int) -> None:
         self._file, self._results, self._details_left = file, results, details
         made_under = stored_profile(file)
-        self._profile = terms.profile or made_under
-        self._stored, self._wanted = (it.alternatives if it else {} for it in (made_under, self._profile))
+        self.profile = terms.profile or made_under
+        self._stored, self._wanted = (it.alternatives if it else {} for it in (made_under, self.profile))
         self._strays, self._returned = set(results.files), {it.partition("/")[0] for it in results.files}
         self._tally, self._grouper = AssumptionTally(self._wanted), Grouper()
-        terms = replace(terms, profile=self._profile)
+        terms = replace(terms, profile=self.profile)
         self._report = Report(file.digest, file.target, date.today().isoformat(), results.journal, terms)
 
     def add(self, golden: Golden) -> None:
@@ -125,19 +128,16 @@ class _Run:
         report.examples = [self._example(verdicts[it.cases[0]]) for it in report.groups[:MOST_EXAMPLES]]
         if terms.tolerance != Tolerance():
             report.warnings.append(f"judged loosely, with {terms.tolerance}")
-        report.warnings += _misfits(self._profile, report.journal) if self._profile else []
+        report.warnings += _misfits(self.profile, report.journal) if self.profile else []
         if not terms.apis and (strays := [*self._strays, *self._results.others]):
             report.warnings.append(f"{len(strays)} files belong to no case, such as {min(strays)!r}")
         return report
 
-    def remaking(self, goldens: list[Golden]) -> Remaking:
+    def is_outdated(self, golden: Golden) -> bool:
         """A stored expectation stands unless it rests on an assumption that the profile reads in another way."""
-        changed = [
-            it
-            for it in (goldens if self._wanted != self._stored else ())
-            if it.id in self._returned and (self._stored or assumptions_of(it.expected) & self._wanted.keys())
-        ]
-        return partial(remade, changed, self._profile)
+        if self._wanted == self._stored or golden.id not in self._returned:
+            return False
+        return bool(self._stored or assumptions_of(golden.expected) & self._wanted.keys())
 
     def _taken(self, golden: Golden) -> dict[str, Array | str | None]:
         return {name: self._take(golden.id, name, it) for name, it in golden.expected.items()}
@@ -197,7 +197,7 @@ class _Run:
 
     def _differences(self, golden: Golden, outputs: _Outputs, wrong: dict[str, Mask]) -> tuple[Difference, ...]:
         return tuple(
-            difference(golden.case, name, outputs.expected[name], outputs.values[name], it, self._profile)
+            difference(golden.case, name, outputs.expected[name], outputs.values[name], it, self.profile)
             for name, it in wrong.items()
         )
 
@@ -222,7 +222,7 @@ class _Run:
 
     def _example(self, verdict: Verdict) -> Example:
         stored = self._file[verdict.id]
-        (golden,) = self.remaking([stored])() or [stored]
+        (golden,) = remade([stored], self.profile) if self.is_outdated(stored) else [stored]
         outputs = _outputs(golden, self._taken(golden))
         wrong = outputs.wrong(self._report.terms.tolerance)
         detailed = replace(verdict, differences=verdict.differences or self._differences(golden, outputs, wrong))

@@ -71,16 +71,24 @@ def in_batches(goldens: Iterable[Golden]) -> Iterator[list[Golden]]:
         yield batch
 
 
-def remade(goldens: Sequence[Golden], profile: Profile | None) -> list[Golden]:
-    """As `expected_on` has them. A case that breaks a rule stays as it is; the rule may be newer than its file."""
+def expected_again(cases: Sequence[Case], profile: Profile | None) -> list[dict[str, Expected] | None]:
+    """As `expected_on` has them. None for a case that breaks a rule, which may be newer than its file."""
     with following(profile):
-        outcomes = [it for _, it in expectations_of((it.case for it in goldens), have_no_race=True)]
-    found = list(goldens)
-    for at, (golden, outcome) in enumerate(zip(goldens, outcomes, strict=True)):
+        outcomes = [it for _, it in expectations_of(cases, have_no_race=True)]
+    found: list[dict[str, Expected] | None] = [None] * len(cases)
+    for at, (case, outcome) in enumerate(zip(cases, outcomes, strict=True)):
         with suppress(RuleError):
-            expected = expected_on(golden.case, profile) if isinstance(outcome, RuleError) else outcome
-            found[at] = golden if golden.case.broken_rule else replace(golden, expected=expected)
+            expected = expected_on(case, profile) if isinstance(outcome, RuleError) else outcome
+            found[at] = None if case.broken_rule else expected
     return found
+
+
+def expecting(golden: Golden, expected: dict[str, Expected] | None) -> Golden:
+    return golden if expected is None else replace(golden, expected=expected)
+
+
+def remade(goldens: Sequence[Golden], profile: Profile | None) -> list[Golden]:
+    return list(map(expecting, goldens, expected_again([it.case for it in goldens], profile)))
 
 
 def unclaimed(case: Case, reason: Claim) -> dict[str, Expected]:

@@ -1,7 +1,6 @@
 """From a first run of a stand-in chip to its sign-off."""
 
 import json
-import pickle
 import re
 import shutil
 import sys
@@ -14,6 +13,7 @@ from stand_in import READINGS, Chip, SoundChip, lost_tail
 
 from conformance.probes import probes
 from conformance.strategies.seeded import one_of_each_variant, seeded_cases
+from conformance.workers import Processes
 from golden import Golden, GoldenFile
 from golden.store.encoding import pack
 from golden.store.writer import write_goldens
@@ -157,13 +157,14 @@ def test_a_case_that_a_reading_makes_illegal_is_unjudged(compare, made, monkeypa
     assert {it["state"] for it in report["cases"]} == {"unjudged"}
 
 
-def test_the_work_of_a_profile_can_go_to_other_processes(ascheck, compare, made, monkeypatch):
-    options = ("--api", "ShiftLeft", "--profile", STORED)
-    here = compare(made / "first", *options)
-    monkeypatch.setattr(
-        "conformance.workers.perform", lambda task: pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(task))()))
-    )
-    assert (here[0], compare(made / "first", *options)) == (0, here)
+def test_a_second_process_changes_no_verdict(ascheck, compare, made, monkeypatch):
+    here = compare(made / "first", "--profile", STORED, "-j", 1)
+    sent, start = [], Processes.start
+    monkeypatch.setattr(Processes, "start", lambda self, task: (sent.append(task), start(self, task))[1])
+    monkeypatch.setattr("conformance.cli.hardware._WORTH_A_PROCESS", 1)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    assert compare(made / "first", "--profile", STORED) == here
+    assert any(task.args[0] for task in sent)
 
 
 def test_eval_and_run_take_the_readings(ascheck):
