@@ -4,22 +4,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from cpp_kernels import run
 
 from reference_model import RuleError
 from reference_model.native import KernelFailure, Output, Tiling, run_kernel
 from specs import UsageError
 
-HEAD = '#include "kernel_operator.h"\nusing namespace AscendC;\n'
-
 
 @pytest.fixture(autouse=True)
 def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def run(source, *args, **options):
-    Path("k.cpp").write_text(HEAD + source)
-    return run_kernel("k.cpp", *args, **options)
 
 
 DIALECT = """
