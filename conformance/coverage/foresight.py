@@ -9,6 +9,7 @@ from typing import Any
 
 from conformance.strategies.variants import Variant
 from reference_model.execution.allowed import Allowed
+from reference_model.execution.rules import clauses_about
 from specs import get_api
 from specs.formulas import GOAL_NAMES, names_in, value_of
 from specs.schema import Clause, Rule
@@ -144,13 +145,9 @@ def _terms(formula: str) -> tuple[bool, list[str]]:
 
 @cache
 def _clauses(api: str, overload: str, target: str) -> dict[str, list[tuple[Rule, Clause]]]:
-    """Of the error rules, by their subjects. A clause is about the overloads that have all that it names."""
-    spec, found = get_api(api), dict[str, list[tuple[Rule, Clause]]]()
-    known = spec.names(overload)
-    subjects = known - (spec.facts.keys() - spec.arguments(overload))
-    for rule in (it for it in spec.rules_on(target) if it.severity == "error"):
-        for clause in rule.all_clauses:
-            if clause.covers(overload, target) and all(names_in(it) <= known for it in clause.formulas):
-                for subject in (it for it in clause.parameters if names_in(it) <= subjects):
-                    found.setdefault(subject, []).append((rule, clause))
+    """Of the error rules, by their subjects."""
+    found: dict[str, list[tuple[Rule, Clause]]] = {}
+    for rule in (it for it in get_api(api).rules_on(target) if it.severity == "error"):
+        for clause, subject in clauses_about(api, overload, target, rule):
+            found.setdefault(subject, []).append((rule, clause))
     return found

@@ -56,19 +56,23 @@ _Source = Callable[[BoundCall, Rule], Iterable[Constraint]]
 _OPEN: dict[Hashable, list[tuple[Rule, _Source]]] = {}
 
 
-@cache
-def _sources(api: str, overload: str, target: str) -> list[tuple[Rule, _Source]]:
+def clauses_about(api: str, overload: str, target: str, rule: Rule) -> Iterator[tuple[Clause, str]]:
+    """Each with one of its subjects. A clause is about the overloads that have all that it names."""
     spec = get_api(api)
     known = spec.names(overload)
     subjects = known - (spec.facts.keys() - spec.arguments(overload))
+    for clause in rule.all_clauses:
+        if clause.covers(overload, target) and all(names_in(it) <= known for it in clause.formulas):
+            yield from ((clause, it) for it in clause.parameters if names_in(it) <= subjects)
+
+
+@cache
+def _sources(api: str, overload: str, target: str) -> list[tuple[Rule, _Source]]:
     found: list[tuple[Rule, _Source]] = []
     for rule in rules_of(api, target).values():
         if rule.is_general:
             found.append((rule, _GENERAL[rule.kind]))
-        for clause in rule.all_clauses:
-            # A clause is about the overloads that have all that it names.
-            if clause.covers(overload, target) and all(names_in(it) <= known for it in clause.formulas):
-                found += [(rule, _source(clause, it)) for it in clause.parameters if names_in(it) <= subjects]
+        found += [(rule, _source(*it)) for it in clauses_about(api, overload, target, rule)]
     return found
 
 
