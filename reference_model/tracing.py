@@ -2,10 +2,11 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.arithmetic.unit import Unit
 from reference_model.arithmetic.values import Values

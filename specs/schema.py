@@ -1,5 +1,6 @@
 """The shape of a spec file. An unknown key or a value of the wrong type fails at load."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Literal
 
@@ -179,6 +180,10 @@ class Rule(Record, frozen=True, kw_only=True, dict=True):
     @property
     def is_general(self) -> bool:
         return self.kind in GENERAL_KINDS and (self.keeps_general or not (self.all_clauses or self.checked_by))
+
+    def is_for(self, types: Iterable[str]) -> bool:
+        """Whether it applies to a call that has these types."""
+        return not self.types or not {*self.types}.isdisjoint(types)
 
     @cached_property
     def all_clauses(self) -> tuple[Clause, ...]:

@@ -1,8 +1,9 @@
 """Defects in what an element becomes."""
 
-from dataclasses import replace
+import dataclasses
 
 import numpy as np
+from msgspec.structs import replace
 
 from defects.planting import calls, function, meaning
 from reference_model.numerics.alu import Saturation, clamp, flushed, relu, wrap
@@ -245,7 +246,7 @@ def one_wrong_float(right, alu, a, b):
 
 @function("quantisation.Conversion.scale", "Fixpipe")
 def whole_float_scale(right, conversion, words):
-    return right(replace(conversion, fixpipe=False), words)
+    return right(dataclasses.replace(conversion, fixpipe=False), words)
 
 
 @function("quantisation.Conversion.apply", "Fixpipe")

@@ -65,7 +65,7 @@ class Known:
 
     def _constraints(self, subject: str) -> Iterator[tuple[Rule, Allowed]]:
         for rule, clause in _clauses(*_key(self.variant)).get(subject, ()):
-            if (not rule.types or _types(self.variant) & {*rule.types}) and self.truth(clause.when or "True"):
+            if rule.is_for(_types(self.variant)) and self.truth(clause.when or "True"):
                 with suppress(*_UNKNOWN):
                     yield rule, Allowed.by(clause, self)
 
@@ -89,7 +89,7 @@ def stand_in(variant: Variant, names: frozenset[str]) -> Variant:
     needed, types = {name for it in formulas for name in _needs(api.name, it)}, _types(variant)
     fixed = _fixed(variant) | {"type": (variant.signature, variant.mode), "form": variant.form_name}
     values = [repr(fixed[it]) for it in sorted(needed & fixed.keys() - {"api", "target"})]
-    typed = (bool(types & {*rule.types}) for rule, _ in rules)
+    typed = (rule.is_for(types) for rule, _ in rules)
     return _STAND_INS.setdefault((*key, variant.form.route, names, *values, *typed), variant)
 
 

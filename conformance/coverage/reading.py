@@ -188,7 +188,7 @@ def _of_calls(seen: list[_Seen]) -> Iterator[Goal]:
         for name in goals.inheriting(later.variant):
             if one.args[name] and not other.args[name]:
                 yield goal("sequences", form=own["form"], inherits=name)
-        if "dst" in other.places and one.places["dst"]._replace(size=0) == other.places["dst"]._replace(size=0):
+        if "dst" in other.places and replace(one.places["dst"], size=0) == replace(other.places["dst"], size=0):
             adds = other.registers.atomic or other.args.get("cmatrixInitVal") is False
             if adds or other.api.operands["dst"].access == "update":
                 yield goal("sequences", calls=own["calls"], call="builds up")

@@ -7,7 +7,6 @@ multiplied by an identity matrix, which is exact. The older targets read L1 in t
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import replace as changed
 from functools import cache
 from itertools import chain, count
 from typing import Literal, NamedTuple, Self
@@ -19,7 +18,8 @@ from conformance.strategies.choices import Chooser
 from conformance.strategies.template import Fill, Source, finite, fixed
 from reference_model import cube, instructions
 from reference_model.cube.layouts import FRACTAL_BYTES, SIDE, round_up
-from reference_model.execution.binding import BoundCall, Place
+from reference_model.errors import Origin
+from reference_model.execution.binding import BoundCall, Place, with_defaults
 from reference_model.execution.plan import Plan
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.machine.registers import Registers
@@ -81,14 +81,15 @@ def usable_end(api: Api, target: Target, space: str) -> int:
 
 def bound(record: Call, target: Target, registers: Registers, kind: str, lent_from: int | None = 0) -> BoundCall:
     """The call as rules and instructions see it, with no core. What is at no position counts as GM."""
-    places, operands = {}, get_api(record.api).operands
+    places, origin = {}, Origin(record, "a case")
+    args, operands = with_defaults(origin, record), get_api(record.api).operands
     for name, it in record.args.items():
-        if isinstance(it, Tensor) and name in operands:
+        if type(it) is Tensor and name in operands and name in args:
             space = target.positions.get(it.base, "GM")
             memory, capacity = (it.base, GM_BYTES) if space == "GM" else (space, target.memories[space].size)
             size = capacity - it.offset if it.size is None else it.size
             places[name] = Place(name, memory, space, it.offset, size, get_dtype(it.dtype), capacity)
-    return BoundCall(record, target, places, registers, core_kind=kind, lent_from=lent_from)
+    return BoundCall.of(origin, args, places, target, kind, registers, {}, lent_from)
 
 
 @cache
@@ -104,7 +105,7 @@ def after_setters(registers: Registers, calls: Iterable[Call], target: Target) -
 
 
 def after_plan(registers: Registers, plan: Plan) -> Registers:
-    return changed(registers, **plan.sets) if plan.sets else registers
+    return replace(registers, **plan.sets) if plan.sets else registers
 
 
 def _identity(dtype: DType, side: int, layout: str, diagonal: float = 1) -> Source:

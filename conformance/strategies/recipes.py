@@ -6,10 +6,10 @@ PCG64's raw output, which NumPy keeps fixed across releases.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from conformance.strategies.choices import Chooser
@@ -24,8 +24,7 @@ _LN2 = 0.6931471805599453
 _FOR_SCALARS = (*["everyday"] * 3, *["ties", "boundary"] * 2, "bits", "overflow", "round", "subnormal")
 
 
-@dataclass(frozen=True)
-class Operands:
+class Operands(Struct, frozen=True, gc=False, cache_hash=True):
     """What the data is for."""
 
     dtype: DType

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from conformance.strategies.recipes import (
@@ -56,8 +57,7 @@ def finite(dtype: DType, result: DType | None = None, scale: float = 1) -> Sourc
     return source
 
 
-@dataclass(frozen=True)
-class Fill:
+class Fill(Struct, frozen=True, gc=False):
     """Which column of a recipe's data a buffer holds, after `lead` elements of guard."""
 
     operands: Operands

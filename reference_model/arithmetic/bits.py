@@ -1,8 +1,7 @@
 """Comparisons, and their answers as packed bits."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.arithmetic.unit import Unit
 from reference_model.arithmetic.values import Values

@@ -1,10 +1,10 @@
 """The cube unit's matrix product, on values that carry their claims."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.alternatives import instead
 from reference_model.arithmetic.unit import Unit, constant

@@ -26,14 +26,16 @@ def extremes(unit: Unit, rows: Values, on: Mask, *, larger: bool) -> Values:
 
 
 def extreme_lanes(unit: Unit, rows: Values, on: Mask, numbers: formats.Array, dtype: DType, *, larger: bool) -> Values:
-    """The number of the first lane that holds each row's extreme. `numbers` has one for each lane of each row."""
-    sign, best, every = (1.0 if larger else -1.0), extremes(unit, rows, on, larger=larger), np.arange(len(on))
-    signed = np.where(on, sign * rows.wide, -np.inf)
-    holders = on & ((signed == signed.max(axis=1, keepdims=True)) | np.isnan(signed))
-    number = numbers[every, holders.argmax(axis=1)]
-    lanes = unit.following(Values(dtype, formats.narrow(number, dtype)), best)
+    """The number of the first lane that holds each row's extreme. `numbers` are those of one row, or of each."""
+    sign, wide = (1.0 if larger else -1.0), rows.wide
+    signed = np.where(on, wide if larger else -wide, -np.inf)
+    # NaN wins. Where all are -inf, the first that is enabled does.
+    first = np.maximum(signed.argmax(axis=1), on.argmax(axis=1))
+    number = numbers[np.arange(len(on)), first] if numbers.ndim > 1 else numbers[first]
+    lanes = Values(dtype, formats.narrow(number, dtype))
     if unit.ledger is None:
-        return lanes
+        return lanes if rows.written is None else unit.following(lanes, unit.along_rows(rows))
+    lanes = unit.following(lanes, extremes(unit, rows, on, larger=larger))
     least, most = (np.where(on, sign * it, -np.inf) for it in (rows.low, rows.high)[:: int(sign)])
     surely = least.max(axis=1, keepdims=True)
     # A lane may win if it may reach what the extreme surely is, and may pass what each earlier lane surely is.

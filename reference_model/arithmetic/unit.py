@@ -1,12 +1,13 @@
 """Applies a meaning on plain numbers to values that carry claims. This is the one place where bounds pass through."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache, partial, reduce
 from itertools import product
 from math import copysign, prod
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from reference_model.arithmetic.pooling import Pool
@@ -26,12 +27,11 @@ from specs.schema import DType, Target
 COMPOSITIONS: dict[str, Callable[..., Values]] = {}
 
 
-@dataclass(slots=True)
-class Unit:
+class Unit(Struct, eq=False):
     """The arithmetic of one call. `unit.Mul(x, 2)` is `unit.call("Mul", x, 2)`. Without a ledger it makes no claims."""
 
     target: Target
-    saturation: Saturation = Saturation()  # noqa: RUF009 (immutable)
+    saturation: Saturation = Saturation()
     ledger: Ledger | None = None
     atomic: bool = False
     pool: Pool | None = None

@@ -1,10 +1,10 @@
 """Elements, together with all that is known of them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from reference_model.expectations.ledger import Marks
 from reference_model.numerics import formats
@@ -14,8 +14,7 @@ from specs.schema import DType
 Ends = tuple[Array, Array]
 
 
-@dataclass(slots=True)  # nothing changes one, but a frozen class is slow to make
-class Values:
+class Values(Struct, frozen=True, eq=False, gc=False):
     """Arrays of one shape. The last three are None in the usual case, which then costs nothing."""
 
     dtype: DType

@@ -1,8 +1,7 @@
 """A write to GM under an atomic mode, which combines with what is there in no known order."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.arithmetic.unit import Unit
 from reference_model.arithmetic.values import Values, where

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reference_model.errors import BrokenRule, Origin
@@ -15,10 +16,10 @@ from reference_model.record import Call, Scalar, Tensor, Value
 from specs import UsageError, get_api, get_dtype, list_apis
 from specs.errors import unknown_name
 from specs.formulas import CONTEXT, names_in, value_of
-from specs.schema import Api, DType, Route, Rule, Target
+from specs.schema import Api, DType, Route, Rule, Signature, Target
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, gc=False):
     """Where an operand lies. The address and the sizes are in bytes."""
 
     name: str
@@ -54,7 +55,7 @@ def _optional_operands(api: str) -> dict[str, str]:
     return {name: it.used_if for name, it in get_api(api).operands.items() if it.used_if}
 
 
-def _arguments(origin: Origin, call: Call) -> dict[str, Value]:
+def with_defaults(origin: Origin, call: Call) -> dict[str, Value]:
     defaults = _defaults(call.api, call.overload)
     args = defaults | call.args
     if None in args.values():
@@ -69,34 +70,54 @@ def _arguments(origin: Origin, call: Call) -> dict[str, Value]:
     return args
 
 
-class BoundCall:
-    """All that a rule or an instruction may know of a call. It reaches no memory, and nothing changes it."""
+class BoundCall(Struct, frozen=True, eq=False):
+    """All that a rule or an instruction may know of a call. It reaches no memory."""
 
-    def __init__(
-        self, call: Call, target: Target, places: Mapping[str, Place], registers: Registers, *, where: str = "a case",
-        core_kind: str = "vector", numbers: Mapping[str, int] | None = None, lent_from: int | None = None,
-    ) -> None:  # fmt: skip
-        self.record, self.overload, self.origin = call, call.overload, Origin(call, where)
-        self.api, self.target, self.registers = get_api(call.api), target, registers
-        self.core_kind = core_kind
-        self.lent_from = lent_from  # where the UB that the TPipe has not given out starts; None with no TPipe
-        self.numbers = numbers or {}  # the event IDs that earlier calls gave a name
-        self.args = _arguments(self.origin, call)
-        self.places: Mapping[str, Place] = {name: it for name, it in places.items() if name in self.args}
-        given = {self.api.operands[name].type: place.dtype.name for name, place in self.places.items()}
-        given |= {slot: get_dtype(self.text(slot)).name for slot in self.api.slots if self.args.get(slot)}
-        self.types = {slot: given.get(slot) or given.get("T", "") for slot in self.api.slots}
-        self.signature = self.api.signature(target.name, self.types)
-        self._named: dict[str, Any] = {}
+    record: Call
+    origin: Origin
+    api: Api
+    overload: str
+    args: dict[str, Value]  # with the defaults
+    places: Mapping[str, Place]
+    types: dict[str, str]  # by slot
+    signature: Signature | None
+    target: Target
+    core_kind: str
+    registers: Registers
+    numbers: Mapping[str, int]  # the event IDs that earlier calls gave a name
+    lent_from: int | None  # as the core has it
+    _named: dict[str, Any] = {}
+
+    @staticmethod
+    def of(
+        origin: Origin, args: dict[str, Value], places: Mapping[str, Place], target: Target, core_kind: str,
+        registers: Registers, numbers: Mapping[str, int], lent_from: int | None,
+    ) -> "BoundCall":  # fmt: skip
+        """The origin has the call, and `args` is what `with_defaults` gives for it."""
+        assert origin.call is not None
+        api, given, types = get_api(origin.call.api), {}, {}
+        for name, it in places.items():
+            given[api.operands[name].type] = it.dtype.name
+        for slot in api.slots:
+            if named := args.get(slot):
+                if not isinstance(named, str):
+                    raise UsageError(f"{origin}: {slot} must be a name, not {named!r}")
+                given[slot] = get_dtype(named).name
+        for slot in api.slots:
+            types[slot] = given.get(slot) or given.get("T", "")
+        return BoundCall(
+            origin.call, origin, api, origin.call.overload, args, places, types, api.signature(target.name, types),
+            target, core_kind, registers, numbers, lent_from,
+        )  # fmt: skip
 
     def again(self, core: Core, record: Call, where: str) -> "BoundCall":
         """A later call that differs in no more than the names of its tensors, or a copy that lies elsewhere."""
-        call = object.__new__(BoundCall)
-        call.__dict__ = self.__dict__.copy()
-        call.record = record if record.api == self.record.api else replace(record, api=self.record.api)
-        call.registers, call.numbers, call._named = core.registers, core.numbers, {}
-        call.origin, call.args = Origin(call.record, where), self.args | record.args
-        return call
+        if record.api != self.record.api:
+            record = replace(record, api=self.record.api)
+        return BoundCall(
+            record, Origin(record, where), self.api, self.overload, self.args | record.args, self.places, self.types,
+            self.signature, self.target, self.core_kind, core.registers, core.numbers, core.lent_from,
+        )  # fmt: skip
 
     def _wrong_kind(self, name: str, wanted: str) -> UsageError:
         return UsageError(f"{self.origin}: {name} must be {wanted}, not {self.args[name]!r}")
@@ -142,7 +163,7 @@ class BoundCall:
     def rule(self, name: str) -> Rule | None:
         """The rule, if the spec gives it to this API, for these types and on this target."""
         rule = rules_of(self.api.name, self.target.name).get(name)
-        return rule if rule and (not rule.types or any(it in rule.types for it in self.types.values())) else None
+        return rule if rule and rule.is_for(self.types.values()) else None
 
     @property
     def spaces(self) -> tuple[str, str]:
@@ -244,16 +265,15 @@ def by_route(api: str, overload: str) -> dict[tuple[str, str], Api]:
 
 
 def bind(core: Core, call: Call, where: str, registers: Registers) -> BoundCall:
-    origin, api = Origin(call, where), get_api(call.api)
-    args = _arguments(origin, call)
-    places = {name: place_of(core, origin, name, args[name]) for name in api.operands if name in args}
+    origin, api, places, kind = Origin(call, where), get_api(call.api), {}, core.kind
+    args = with_defaults(origin, call)
+    for name in api.operands:
+        if name in args:
+            places[name] = place_of(core, origin, name, args[name])
     if (kin := by_route(api.name, call.overload)) and (other := kin.get((places["src"].space, places["dst"].space))):
-        call = replace(call, api=other.name)
-    lent_from = core.framework.cursors["UB"] if core.framework else None
+        api, origin = other, Origin(call := replace(call, api=other.name), where)
+        args = with_defaults(origin, call)
     # The cube core that serves a vector core's Matmul also does its copies from GM to L1.
-    is_served = {it.space for it in places.values()} == {"GM", "L1"} and core.registers.matmul_server
-    kind = "cube" if is_served and get_api(call.api).written_as else core.kind
-    return BoundCall(
-        call, core.device.target, places, registers, where=where, core_kind=kind, numbers=core.numbers,
-        lent_from=lent_from,
-    )  # fmt: skip
+    if core.registers.matmul_server and api.written_as and {it.space for it in places.values()} == {"GM", "L1"}:
+        kind = "cube"
+    return BoundCall.of(origin, args, places, core.device.target, kind, registers, core.numbers, core.lent_from)

@@ -1,8 +1,11 @@
 """Keeps what decoding made of a call, since most calls of a kernel repeat."""
 
+from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from reference_model.errors import Origin
 from reference_model.execution.binding import BoundCall, Place, place_of
@@ -12,7 +15,9 @@ from reference_model.execution.plan import Action, Plan, Report, Steered, Work
 from reference_model.execution.rules import names_an_address
 from reference_model.execution.works import PlacedWork
 from reference_model.machine.core import Core
+from reference_model.machine.hazards import AccessKind
 from reference_model.machine.memory import BLOCK_BYTES, Region
+from reference_model.machine.pipes import Accesses
 from reference_model.machine.registers import Registers
 from reference_model.record import Call, Tensor
 
@@ -42,26 +47,38 @@ class PlacedSteered(NamedTuple):
     at_most: PlacedWork
 
 
-class PipeWork(NamedTuple):
+class PipeWork(Struct, frozen=True, eq=False):
     pipe: str
     works: list[PlacedWork | PlacedSteered]
+    accesses: Accesses | None  # those of all its works, unless they follow from data or are shared with another pipe
+
+    @staticmethod
+    def of(pipe: str, works: list[PlacedWork | PlacedSteered]) -> "PipeWork":
+        accesses: list[tuple[Region, AccessKind]] = []
+        for it in works:
+            if type(it) is not PlacedWork or it.work.loaded_by:
+                return PipeWork(pipe, works, None)
+            accesses += it.accesses
+        return PipeWork(pipe, works, accesses)
 
 
-@dataclass(slots=True)
-class Decoded:
+class Decoded(Struct, eq=False):
     """All that is the same each time that a core makes this call."""
 
     call: BoundCall
-    reports: list[Report] = field(default_factory=list)
-    steps: list[PipeWork | Action] = field(default_factory=list)
+    reports: list[Report] = []
+    steps: list[PipeWork | Action] = []
     plan: Plan = field(default_factory=Plan)
-    registers_read: dict[str, Any] = field(default_factory=dict)
+    registers_read: dict[str, Any] = {}
 
     def holds_under(self, registers: Registers) -> bool:
-        return not [name for name, value in self.registers_read.items() if getattr(registers, name) != value]
+        for name, value in self.registers_read.items():  # noqa: SIM110 (a generator takes several times as long)
+            if getattr(registers, name) != value:
+                return False
+        return True
 
 
-class _Copy(NamedTuple):
+class _Copy(Struct, frozen=True, eq=False):
     """A copy between two memories that keeps every rule, wherever its tensors are aligned and fit."""
 
     decoded: Decoded  # without its steps, which hold the memories of one core
@@ -77,15 +94,15 @@ class _Copy(NamedTuple):
         def placed(it: Any) -> Any:
             return Operand(it, it.region(core, places[it.place.name])) if type(it) is Footprint else it
 
-        works: list[PlacedWork | PlacedSteered] = [
-            PlacedWork(it, [*map(placed, it.reads)], [*map(placed, it.writes)], [*map(placed, it.spoils)], (), bases)
-            for it, bases in self.works
-        ]
-        known = self.decoded
-        return Decoded(known.call, [], [PipeWork(self.pipe, works)], known.plan, known.registers_read)
+        works: list[PlacedWork | PlacedSteered] = []
+        for work, bases in self.works:
+            reads, writes = [*map(placed, work.reads)], [*map(placed, work.writes)]
+            works.append(PlacedWork(work, reads, writes, [*map(placed, work.spoils)], (), bases))
+        return replace(self.decoded, steps=[PipeWork.of(self.pipe, works)])
 
 
-_OF_ANY_CORE: dict[Hashable, Decoded] = {}  # flags, setters and queue calls are the same from one case to the next
+# By the sort of core. Flags, setters and queue calls are the same from one case to the next.
+_WITHOUT_TENSORS: dict[Hashable, dict[Hashable, Decoded]] = defaultdict(dict)
 _COPIES: dict[Hashable, _Copy] = {}
 _COPYING: set[tuple[str, str]] = set()  # the APIs and overloads that are among those
 
@@ -97,8 +114,8 @@ def recalled(core: Core, record: Call, where: str) -> Decoded | None:
         key, places = _key_of_copy(core, record, where)
         found = copy.at(core, places) if (copy := _COPIES.get(key)) else None
     if found is None:
-        key = _key_of(core, record)
-        found = core.decoded.get(key) or _OF_ANY_CORE.get((core.sort, key))
+        key, has_tensors = _key_of(core, record)
+        found = (not has_tensors and _WITHOUT_TENSORS[core.sort].get(key)) or core.decoded.get(key)
     return found if found and found.holds_under(core.registers) else None
 
 
@@ -107,13 +124,15 @@ def keep(core: Core, record: Call, decoded: Decoded) -> None:
     if copy := _as_copy(decoded):
         _COPYING.add((record.api, record.overload))
         _add(_COPIES, _key_of_copy(core, record, call.origin.where)[0], copy, _KEPT_FOR_ANY_CORE)
-    elif not (call.places or decoded.steps or decoded.reports) and decoded.plan.answer is None:
-        _add(_OF_ANY_CORE, (core.sort, _key_of(core, record)), decoded, _KEPT_FOR_ANY_CORE)
+        return
+    key, has_tensors = _key_of(core, record)
+    if not (has_tensors or decoded.steps or decoded.reports) and decoded.plan.answer is None:
+        _add(_WITHOUT_TENSORS[core.sort], key, decoded, _KEPT_FOR_ANY_CORE)
     else:
         works = (it for step in decoded.steps if isinstance(step, PipeWork) for it in step.works)
-        regions = (region for it in works if isinstance(it, PlacedWork) for region, _ in it.accesses)
-        if all(isinstance(it.index, slice) or it.size <= _BYTES_KEPT for it in regions):
-            _add(core.decoded, _key_of(core, record), decoded, _CALLS_KEPT)
+        operands = (it for work in works if isinstance(work, PlacedWork) for it in (*work.sources, *work.writes))
+        if all(isinstance(it.region.index, slice) or it.region.size <= _BYTES_KEPT for it in operands):
+            _add(core.decoded, key, decoded, _CALLS_KEPT)
 
 
 def _add(calls: dict[Hashable, Kept], key: Hashable, new: Kept, most: int) -> None:
@@ -131,25 +150,31 @@ def _as_copy(decoded: Decoded) -> _Copy | None:
     match decoded.steps:
         case [PipeWork(pipe, steps)] if all(type(it) is PlacedWork and not it.unclaimed for it in steps):
             works = [it for it in steps if type(it) is PlacedWork]
-            touched = [it.footprint for work in works for it in (*work.sources, *work.writes, *work.spoils)]
-            reaches = {name: max(it.reach for it in touched if it.place.name == name) for name in places}
+            reaches = dict.fromkeys(places, 0)
+            for it in (it.footprint for work in works for it in (*work.sources, *work.writes, *work.spoils)):
+                reaches[it.place.name] = max(reaches[it.place.name], it.reach)
             return _Copy(replace(decoded, steps=[]), pipe, [(it.work, it.bases) for it in works], reaches)
     return None
 
 
-def _key_of(core: Core, record: Call) -> Hashable:
-    """All that decoding reads of a call, but for the registers."""
-    key: list[Hashable] = [record.api, record.overload, record.staging, record.unsure, *record.args]
+def _key_of(core: Core, record: Call) -> tuple[Hashable, bool]:
+    """All that decoding reads of a call, but for the registers. Also whether the call has tensors."""
+    key: list[Hashable] = [record.api, record.overload, record.staging, record.unsure]
+    has_tensors = False
     for name, it in record.args.items():
-        if type(it) is not Tensor:
-            key.append(it if type(it) is not str else name in _NEW_EACH_TIME or core.numbers.get(it, it))
+        if type(it) is str:
+            key += name, name in _NEW_EACH_TIME or core.numbers.get(it, it)
+        elif type(it) is not Tensor:
+            key += name, it
         elif (binding := core.tensors.get(it.base)) and not binding.lease.ended:
-            block = binding.lease.block.queue.space, binding.address, binding.size
-            key.append((block, it.dtype, it.offset, it.size, it.trait, it.shape))
+            space, has_tensors = binding.lease.block.queue.space, True
+            key += name, (space, binding.address, binding.size, it.dtype, it.offset, it.size, it.trait, it.shape)
         else:
-            key.append(it)
-    key.append(core.framework and core.framework.cursors["UB"])
-    return tuple(key)
+            has_tensors = True
+            key += name, it
+    if has_tensors:  # no other call borrows temporary space
+        key.append(core.lent_from)
+    return tuple(key), has_tensors
 
 
 def _key_of_copy(core: Core, record: Call, where: str) -> tuple[Hashable, dict[str, Place]]:

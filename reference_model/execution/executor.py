@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from typing import Any, cast
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reference_model.arithmetic.unit import Unit
 from reference_model.arithmetic.values import Values
@@ -62,7 +64,7 @@ class Executor:
                 self._decode(core, decoded := Decoded(call))
                 decoded.registers_read = dict(watched.read)
                 keep(core, record, decoded)
-            for name in registers.unknown:
+            for name in decoded.registers_read and registers.unknown:
                 if name in decoded.registers_read:
                     core.rely_on(name, call.origin)
             machine_call = self.machine_calls.get(call.api.name)
@@ -149,7 +151,7 @@ def _on_pipes(core: Core, call: BoundCall, plan: Plan, reports: list[Report]) ->
     steps: list[Any] = []
     for pipe, run in groupby((it for it in plan.steps if not isinstance(it, Report)), pipe_of):
         together = list(run)
-        steps += [PipeWork(pipe, [place(it) for it in together])] if pipe else together
+        steps += [PipeWork.of(pipe, [place(it) for it in together])] if pipe else together
     return steps
 
 
@@ -172,11 +174,7 @@ def _run(core: Core, call: BoundCall, plan: Plan, steps: list[PipeWork | Action]
         if not isinstance(step, PipeWork):
             step(core, origin)
             continue
-        accesses: list[tuple[Region, AccessKind]] = []
-        for work in step.works:
-            for known in (work,) if isinstance(work, PlacedWork) else _known_so_far(core, call, work):
-                own = known.atomic_accesses(registers.atomic) if registers.atomic else known.accesses
-                accesses += _after_loads(core, origin, known.work, step.pipe, own) if known.work.loaded_by else own
+        accesses = _accesses_now(core, call, step) if step.accesses is None or registers.atomic else step.accesses
         unit = Unit(call.target, registers.saturation, core.device.ledger, pool=core.device.pool)
         core.issue(step.pipe, origin, accesses, DataWork(core, call, step.works, unit, registers.atomic))
     for name, value in plan.sets.items():
@@ -188,6 +186,15 @@ def _run(core: Core, call: BoundCall, plan: Plan, steps: list[PipeWork | Action]
     if isinstance(plan.answer, Footprint):
         return core.answer(plan.answer.region(core), plan.answer.dtype, origin)
     return plan.answer
+
+
+def _accesses_now(core: Core, call: BoundCall, step: PipeWork) -> Accesses:
+    accesses: list[tuple[Region, AccessKind]] = []
+    for work in step.works:
+        for known in (work,) if isinstance(work, PlacedWork) else _known_so_far(core, call, work):
+            own = known.atomic_accesses(mode) if (mode := core.registers.atomic) else known.accesses
+            accesses += _after_loads(core, call.origin, known.work, step.pipe, own) if known.work.loaded_by else own
+    return accesses
 
 
 def _after_loads(core: Core, origin: Origin, work: Work, pipe: str, accesses: Accesses) -> Accesses:
@@ -218,8 +225,7 @@ def _keep_answer(core: Core, call: BoundCall, name: str, answer: int | Footprint
         held.store(Values(byte, np.frombuffer(answer.to_bytes(size, "little"), np.uint8)))
 
 
-@dataclass(slots=True)
-class DataWork:
+class DataWork(Struct, frozen=True, eq=False):
     """The part of a call that depends on data, as a step for its pipe."""
 
     core: Core
@@ -228,12 +234,11 @@ class DataWork:
     unit: Unit
     atomic: AtomicMode | None
 
+    def _report(self, rule: str, detail: str) -> None:
+        report_all(self.core, self.call, [(rule, detail)])
+
     def __call__(self) -> None:
-        core, call, unit, atomic = self.core, self.call, self.unit, self.atomic
-
-        def report(rule: str, detail: str) -> None:
-            report_all(core, call, [(rule, detail)])
-
+        core, call, unit, atomic, report = self.core, self.call, self.unit, self.atomic, self._report
         watch = partial(core.device.on_work, core.index, call.origin, bool(atomic)) if core.device.on_work else None
         try:
             for work in self.works:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reference_model.execution.binding import BoundCall, Place
 from reference_model.machine.core import REGISTER_BYTES, REGISTER_SPACE, Core
@@ -21,16 +22,14 @@ _REGISTERS = {"comparison": (0, 16), "last_sum": (16, 4), "count": (24, 8), "ext
 _REGISTERS |= {"merged": (48, 8)}
 
 
-@dataclass(frozen=True, slots=True)
-class Strides:
+class Strides(Struct, frozen=True, gc=False):
     """In blocks, from start to start."""
 
     block: int
     repeat: int
 
 
-@dataclass(slots=True, eq=False)
-class Footprint:
+class Footprint(Struct, frozen=True, eq=False):
     """Bytes of a place, in the order in which the meaning gets or gives their elements. Offsets are from its start."""
 
     place: Place
@@ -105,8 +104,7 @@ def table(place: Place, starts: Addresses, length: int) -> Footprint:
     return Footprint(place, place.dtype, size, first, reach, lambda: (flat[:, None] + np.arange(length)).ravel())
 
 
-@dataclass(frozen=True, slots=True)
-class Lanes:
+class Lanes(Struct, frozen=True, eq=False):
     """The lanes that each repeat enables. The call stops after `total`, so the last repeat may be partial."""
 
     enabled: Addresses
@@ -155,7 +153,7 @@ def scratch(call: BoundCall, size: int, start: int = 0) -> Footprint:
 
 
 def lent_space(call: BoundCall, name: str = "the temporary space") -> Place:
-    return fixed_place(call, name, "UB", call.lent_from or 0)._replace(size=call.lent_bytes)
+    return replace(fixed_place(call, name, "UB", call.lent_from or 0), size=call.lent_bytes)
 
 
 def register(name: str, dtype: DType, count: int | None = None) -> Footprint:

@@ -1,11 +1,10 @@
 """How the footprints of one work lie to each other. A rule of the kind `overlap` names the relation that it forbids."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from reference_model.execution.footprints import SCRATCH, Footprint
 from reference_model.machine.memory import BLOCK_BYTES, Addresses, Region
@@ -14,7 +13,7 @@ from specs.schema import Api, Relation
 OF_OPERANDS = frozenset({"written-twice", "past-scratch", "in-scratch", "in-place", "shared-bytes"})
 
 
-class Operand(NamedTuple):
+class Operand(Struct, frozen=True, eq=False):
     """A footprint in the memory of one core."""
 
     footprint: Footprint
@@ -35,9 +34,8 @@ class Operand(NamedTuple):
         return np.arange(self.region.size) // self.footprint.repeat_size
 
 
-@dataclass
-class Overlaps:
-    found: list[tuple[Relation, str]] = field(default_factory=list)
+class Overlaps(Struct):
+    found: list[tuple[Relation, str]] = []
     in_order: bool = False  # the repeats must run one by one
     bases: tuple[str, ...] = ()
 

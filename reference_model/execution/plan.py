@@ -1,8 +1,9 @@
 """What an instruction makes of a call: footprints and meanings, as plain data for the executor."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from reference_model.arithmetic.values import Values
 from reference_model.errors import Origin
@@ -22,8 +23,7 @@ class Report(NamedTuple):
     detail: str
 
 
-@dataclass(slots=True, eq=False)
-class Work:
+class Work(Struct, frozen=True, eq=False):
     """Data work. Works that follow each other on one pipe are one instruction of that pipe."""
 
     meaning: Meaning | None  # None: a move of the bytes of the one read, or a fill with the one scalar
@@ -36,7 +36,7 @@ class Work:
     in_place: bool = False  # a write may be the very bytes of a read
     may_share: tuple[str, ...] = ()  # the operands whose reads no rule keeps apart from the writes
     by_lane: bool = False  # each lane follows from the same lane of the reads, so the repeats can run one by one
-    loaded_by: Mapping[str, str] = field(default_factory=dict)  # by memory, an earlier pipe that does the reads there
+    loaded_by: Mapping[str, str] = {}  # by memory, an earlier pipe that does the reads there
     parts: Sequence["Work"] = ()  # a software sequence that is performed in its place; their overlaps are the vendor's
 
 
@@ -48,11 +48,10 @@ class Steered(NamedTuple):
     at_most: Work  # stands for them in the race check, where the data is not yet known
 
 
-@dataclass(slots=True)
-class Plan:
-    steps: list[Work | Steered | Report | Action] = field(default_factory=list)
-    sets: dict[str, Any] = field(default_factory=dict)  # the registers that the call leaves, by name
-    forgets: list[str] = field(default_factory=list)  # those that it leaves unknown
+class Plan(Struct, eq=False):
+    steps: list[Work | Steered | Report | Action] = []
+    sets: dict[str, Any] = {}  # the registers that the call leaves, by name
+    forgets: list[str] = []  # those that it leaves unknown
     answer: int | Footprint | None = None  # what the call returns, or the register that holds it
     bases: tuple[str, ...] = ()  # what all its works rest on
     lanes_in_doubt: bool = False  # a device may write other lanes than the model does

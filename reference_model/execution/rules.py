@@ -34,7 +34,7 @@ class Constraint(Struct, frozen=True, gc=False):
 def constraints(call: BoundCall, only: Rule | None = None) -> Iterator[Constraint]:
     """In the order of the spec's rules. A later formula may fail on a call that breaks an earlier rule."""
     for rule, source in _sources(call.api.name, call.overload, call.target.name):
-        if (not only or rule is only) and (not rule.types or any(it in rule.types for it in call.types.values())):
+        if (not only or rule is only) and rule.is_for(call.types.values()):
             yield from source(call, rule)
 
 

@@ -5,9 +5,9 @@ the lanes of all rows, one row after the other. That gives the same results only
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.arithmetic.unit import Unit
 from reference_model.execution.executor import DataWork

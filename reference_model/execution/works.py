@@ -1,10 +1,11 @@
 """A work in the memories of one core: its extents and overlaps are checked once, and it is then performed."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reference_model.alternatives import instead
 from reference_model.arithmetic.unit import Unit
@@ -21,29 +22,37 @@ from reference_model.machine.memory import BLOCK_BYTES, Region
 from reference_model.machine.registers import AtomicMode
 from reference_model.record import Scalar
 from specs import UsageError, get_dtype
-from specs.schema import Rule
+from specs.schema import Relation, Rule
 
 MAX_BYTES = 1 << 27  # zero strides let a footprint exceed any memory; this bounds the work
 
 
-@dataclass(slots=True)
-class PlacedWork:
+class PlacedWork(Struct, eq=False):
     work: Work
     reads: Sequence[Operand | Scalar]
     writes: Sequence[Operand]
-    spoils: Sequence[Operand]
-    unclaimed: Sequence[Operand]
-    bases: tuple[str, ...]
+    spoils: Sequence[Operand] = ()
+    unclaimed: Sequence[Operand] = ()
+    bases: tuple[str, ...] = ()
     in_order: bool = False
     parts: Sequence["PlacedWork"] = ()
-    sources: list[Operand] = field(init=False)
-    accesses: list[tuple[Region, AccessKind]] = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.sources = [it for it in self.reads if isinstance(it, Operand)]
-        written = (*self.spoils, *self.writes, *(to for part in self.parts for to in part.writes))
-        self.accesses = [(it.region, "read") for it in self.sources if _may_race(it)]
-        self.accesses += [(it.region, "write") for it in written if _may_race(it)]
+    @property
+    def sources(self) -> list[Operand]:
+        return [it for it in self.reads if type(it) is Operand]
+
+    @property
+    def accesses(self) -> list[tuple[Region, AccessKind]]:
+        found: list[tuple[Region, AccessKind]] = []
+        for it in self.reads:
+            if type(it) is Operand and _may_race(it.region):
+                found.append((it.region, "read"))
+        for it in (*self.spoils, *self.writes):
+            if _may_race(it.region):
+                found.append((it.region, "write"))
+        for part in self.parts:
+            found += PlacedWork(part.work, (), part.writes).accesses
+        return found
 
     def atomic_accesses(self, mode: AtomicMode) -> list[tuple[Region, AccessKind]]:
         for to in (it.region for it in self.writes if it.region.memory.space == "GM"):
@@ -72,12 +81,13 @@ class PlacedWork:
             yield replace(self, reads=reads, writes=[self.writes[0].repeat(at)])
 
     def _perform(self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None]) -> None:
-        meaning, byte = self.work.meaning, get_dtype("uint8_t")
-        read = [
-            it.region.load(it.footprint.dtype if meaning else byte) if isinstance(it, Operand) else unit.scalar(it)
-            for it in self.reads
-        ]
-        if len(read) == 2 and len(sources := self.sources) == 2 and _are_the_same(*sources):
+        meaning, byte, read = self.work.meaning, get_dtype("uint8_t"), []
+        for source in self.reads:
+            if isinstance(source, Operand):
+                read.append(source.region.load(source.footprint.dtype if meaning else byte))
+            else:
+                read.append(unit.scalar(source))
+        if len(read) == 2 and _are_the_same(*self.reads):
             read[1] = read[0]  # so that x * x is known not to be negative
         made = _quietly(meaning, unit, read) if meaning else read
         for it in self.spoils:
@@ -110,12 +120,14 @@ def _quietly(meaning: Meaning, unit: Unit, operands: list[Values]) -> Values | S
     return meaning(unit, *operands)
 
 
-def _may_race(operand: Operand) -> bool:
+def _may_race(region: Region) -> bool:
     """A register belongs to one pipe, which keeps its own uses of it in order."""
-    return bool(operand.region.size) and operand.region.memory.space != REGISTER_SPACE
+    return region.size > 0 and region.memory.space != REGISTER_SPACE
 
 
-def _are_the_same(one: Operand, other: Operand) -> bool:
+def _are_the_same(one: Operand | Scalar, other: Operand | Scalar) -> bool:
+    if not (isinstance(one, Operand) and isinstance(other, Operand)):
+        return False
     ours, theirs = one.footprint, other.footprint
     lie_alike = one.region.start == other.region.start and ours.strides is not None and ours.strides == theirs.strides
     return lie_alike and ours.dtype is theirs.dtype
@@ -142,38 +154,43 @@ def require_inside_memory(footprint: Footprint) -> Footprint:
 
 
 def _in_memory(core: Core, work: Work, reports: list[Report]) -> PlacedWork:
-    def operands(footprints: Sequence[Footprint]) -> list[Operand]:
-        return [Operand(it, it.region(core)) for it in footprints if it.size or it.place.name == SCRATCH]
-
     for it in (*work.writes, *work.reads, *work.spoils):
-        reports += check_extent(it) if isinstance(it, Footprint) else ()
+        if type(it) is Footprint:
+            reports += check_extent(it)
     reads = [Operand(it, it.region(core)) if isinstance(it, Footprint) else it for it in work.reads]
-    writes = [Operand(it, it.region(core)) for it in work.writes]
-    parts = [_in_memory(core, it, reports) for it in work.parts]
-    return PlacedWork(work, reads, writes, operands(work.spoils), operands(work.unclaimed), (), parts=parts)
+    whole = PlacedWork(work, reads, [Operand(it, it.region(core)) for it in work.writes])
+    if work.spoils or work.unclaimed or work.parts:
+        whole.parts = [_in_memory(core, it, reports) for it in work.parts]
+        whole.spoils, whole.unclaimed = (
+            [Operand(it, it.region(core)) for it in some if it.size or it.place.name == SCRATCH]
+            for some in (work.spoils, work.unclaimed)
+        )
+    return whole
 
 
 @cache
-def _overlap_rules(api: str, target: str) -> list[Rule]:
-    return [it for it in rules_of(api, target).values() if it.forbids]
+def _overlap_rules(api: str, target: str, *types: str) -> tuple[list[Rule], set[Relation]]:
+    """And the relations that they forbid."""
+    rules = [it for it in rules_of(api, target).values() if it.forbids and it.is_for(types)]
+    return rules, {it.forbids for it in rules if it.forbids}
 
 
 def placed(core: Core, call: BoundCall, work: Work, reports: list[Report]) -> PlacedWork:
     """Adds what the work breaks to `reports`."""
     whole = _in_memory(core, work, reports)
     writes, sources, spoils, unclaimed = whole.writes, whole.sources, whole.spoils, list(whole.unclaimed)
-    rules = [it for it in _overlap_rules(call.api.name, call.target.name) if call.rule(it.name)]
-    forbidden, found = {it.forbids for it in rules if it.forbids}, overlap.Overlaps()
+    rules, forbidden = _overlap_rules(call.api.name, call.target.name, *call.types.values())
+    found = overlap.Overlaps()
     if writes and writes[0].footprint.strides and (work.by_lane or "in-repeat" in forbidden):
         found = overlap.between_lanes(call.api, writes[0], [it for it in sources if it.footprint.strides], forbidden)
     elif writes and writes[0].footprint.repeat_size:
         found = overlap.between_repeats(call.api, writes[0], sources)
-    if any(relation not in forbidden for relation, _ in found.found):
+    if found.found and any(relation not in forbidden for relation, _ in found.found):
         unclaimed += writes  # no rule of this API refuses it, and no page gives its result
     if forbidden & overlap.OF_OPERANDS:
         apart, lost = ([it for it in some if it.name not in work.may_share] for some in (sources, spoils))
         found.found += overlap.between_operands(apart, [*writes, *lost], in_place=work.in_place)
-    for rule in rules:
+    for rule in rules if found.found else ():
         reports += [Report(rule.name, detail) for relation, detail in found.found if relation == rule.forbids][:1]
     if not work.by_lane:  # nothing says which of two writes of a byte comes last
         unclaimed += [it for it in writes if found.in_order or it.region.repeats_itself()]

@@ -1,9 +1,9 @@
 """The APIs that work lane by lane. Their footprints follow from their specs, and their meanings go by their names."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.arithmetic.unit import Unit
 from reference_model.arithmetic.values import Values
@@ -87,7 +87,7 @@ def _later_lanes(call: BoundCall, lanes: Lanes, first: int, name: str, packed_as
     place, widest = call.places[name], call.dtype("U")
     strides = strides_of(call, name, place.dtype, widest)
     skipped = first * strides.repeat * BLOCK_BYTES
-    place = place._replace(address=place.address + skipped, size=place.size - skipped)
+    place = replace(place, address=place.address + skipped, size=place.size - skipped)
     return lanes.of(place, packed_strides(packed_as, widest) if packed_as else strides, packed_as)
 
 

@@ -1,9 +1,9 @@
 """Moves within UB whose addresses come from data."""
 
-from dataclasses import replace
 from functools import reduce
 
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.arithmetic import bits
 from reference_model.arithmetic.unit import Unit, constant
@@ -34,7 +34,7 @@ _KEPT_LANES = {1: (2, 0), 2: (2, 1), 3: (4, 0), 4: (4, 1), 5: (4, 2), 6: (4, 3),
 def _by_offsets(call: BoundCall, to: Footprint, offsets: Footprint, base: int, size: int) -> Steered:
     """Each offset brings `size` bytes, which are no better known than it is."""
     src = call.places["src"]
-    onwards = src._replace(size=src.capacity - src.address, dtype=get_dtype("uint8_t"))
+    onwards = replace(src, size=src.capacity - src.address, dtype=get_dtype("uint8_t"))
 
     def meaning(unit: Unit, found: Values, entries: Values) -> Values:
         return unit.following(found.reshape(-1, size), unit.exactly(entries).reshape(-1, 1)).reshape(-1)

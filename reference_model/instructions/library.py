@@ -93,7 +93,7 @@ def by_contract(call: BoundCall, plan: Plan) -> None:
             return [_function(unit, call, settings, operands)]
         made = COMPOSITIONS[api.name](unit, *operands.values(), **settings)
         if isinstance(made, dict):
-            made = [_fitted(unit, call, made[it.place.name], it) for it in writes]
+            return [_fitted(unit, call, made[it.place.name], it).reshape(-1) for it in writes]
         return [it.reshape(-1) for it in ([made] if isinstance(made, Values) else made)]
 
     reads = [footprints.get(it) or call.scalar(it) for it in inputs]

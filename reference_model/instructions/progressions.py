@@ -1,9 +1,9 @@
 """CreateVecIndex and ArithProgression, which the vendor builds by adding a step again and again."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.arithmetic.unit import Unit
 from reference_model.arithmetic.values import Values

@@ -1,8 +1,8 @@
 """Reductions of each pair, block or repeat, and of a whole call."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reference_model.arithmetic import reductions
 from reference_model.arithmetic.unit import Unit, constant
@@ -18,8 +18,7 @@ from specs import UsageError, get_dtype
 from specs.schema import DType
 
 
-@dataclass(frozen=True)
-class _Groups:
+class _Groups(Struct, frozen=True, eq=False):
     """The source as rows of lanes. `live` numbers the groups that have an enabled lane, and `on` has their rows."""
 
     on: Mask
@@ -37,7 +36,11 @@ class _Groups:
         return _Groups(on.reshape(-1, size)[live], live, call["reduceType"])
 
     def rows(self, src: Values) -> Values:
-        return src.reshape(*self.on.shape) if self.on.all() else placed(src, self.on, constant(0, src.dtype))
+        return (
+            src.reshape(*self.on.shape)
+            if src.data.size == self.on.size
+            else placed(src, self.on, constant(0, src.dtype))
+        )
 
     def values(self, unit: Unit, rows: Values) -> Values:
         if self.operation != "SUM":
@@ -49,14 +52,14 @@ class _Groups:
         return sums
 
     def indices(self, unit: Unit, rows: Values, numbers: Addresses, dtype: DType) -> Values:
-        numbers = np.broadcast_to(numbers, self.on.shape)
         return reductions.extreme_lanes(unit, rows, self.on, numbers, dtype, larger=self.operation == "MAX")
 
-    def overall(self, unit: Unit, rows: Values) -> list[Values]:
-        """The extreme of all the rows, and its place among them."""
-        whole, row = replace(self, on=self.on.reshape(1, -1)), rows.reshape(1, -1)
-        index = whole.indices(unit, row, np.arange(row.data.size), get_dtype(f"uint{rows.dtype.bits}_t"))
-        return [whole.values(unit, row), index]
+    def overall(self, unit: Unit, rows: Values, each: Values | None) -> list[Values]:
+        """The extreme of all the rows, and its place among them. `each` is that of each row, if it is at hand."""
+        if len(self.on) > 1:
+            return replace(self, on=self.on.reshape(1, -1)).overall(unit, rows.reshape(1, -1), None)
+        dtype = get_dtype(f"uint{rows.dtype.bits}_t")
+        return [each or self.values(unit, rows), self.indices(unit, rows, np.arange(self.on.size), dtype)]
 
 
 def _extreme_register(call: BoundCall, plan: Plan, *, is_set: bool = True) -> list[Footprint]:
@@ -76,18 +79,19 @@ def _by_group(call: BoundCall, plan: Plan) -> None:
     groups, per_repeat = _Groups.of(call, lanes, size), dtype.elements_in(REPEAT_BYTES) // size
     parts = ["VALUE"] if groups.operation == "SUM" else [it for it in call["order"].split("_")[1:] if it != "ONLY"]
     each = unit_bytes // len(parts)
+    index = get_dtype(f"uint{8 * each}_t")
 
     def starts(numbers: Addresses) -> Addresses:
         repeat, within = np.divmod(numbers, per_repeat)
         return np.asarray((repeat * call.number("dstRepStride") * per_repeat + within) * unit_bytes)
 
     def meaning(unit: Unit, src: Values) -> list[Values]:
-        rows, index = groups.rows(src), get_dtype(f"uint{8 * each}_t")
+        rows = groups.rows(src)
+        values = groups.values(unit, rows) if "VALUE" in parts else None
         results = [
-            groups.values(unit, rows) if it == "VALUE" else groups.indices(unit, rows, np.arange(size), index)
-            for it in parts
+            values if values and it == "VALUE" else groups.indices(unit, rows, np.arange(size), index) for it in parts
         ]
-        return results + (groups.overall(unit, rows) if held else [])
+        return results + (groups.overall(unit, rows, values) if held else [])
 
     writes = [table(dst, starts(groups.live) + at * each, each) for at in range(len(parts))]
     unclaimed = list(writes) if lanes.repeats > 1 and not call.number("dstRepStride") else []

@@ -1,8 +1,7 @@
 """Comparisons, which make one bit for each lane, and Select, which follows such bits."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.arithmetic import bits
 from reference_model.arithmetic.unit import Unit

@@ -1,8 +1,7 @@
 """Moves within UB that follow a fixed pattern: broadcasts and transposes."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.errors import BrokenRule
 from reference_model.execution.binding import BoundCall

@@ -1,8 +1,7 @@
 """The setters of the vector unit's registers."""
 
-from dataclasses import replace
-
 from msgspec import structs
+from msgspec.structs import replace
 
 from reference_model.execution.binding import BoundCall
 from reference_model.execution.plan import Instruction, Plan

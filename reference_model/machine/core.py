@@ -136,6 +136,11 @@ class Core:
         """Cores of one sort decode a call alike. It is asked for once all the cores are there."""
         return self.device.target.name, self.kind, self.device.is_mixed
 
+    @property
+    def lent_from(self) -> int | None:
+        """Where the UB that the TPipe has not given out starts; None with no TPipe."""
+        return self.framework.cursors["UB"] if self.framework else None
+
     def report(self, rule: str, detail: str, origin: Origin) -> None:
         self.device.diagnostics.report(get_rule(rule), detail, origin)
 

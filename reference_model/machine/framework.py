@@ -2,14 +2,14 @@
 
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from reference_model.errors import Origin
 from reference_model.machine.pipes import Flag
 
 
-@dataclass(slots=True, eq=False)
-class Lease:
+class Lease(Struct, eq=False):
     """The right to use a block. Every tensor on the block holds it."""
 
     block: "Block"
@@ -43,7 +43,8 @@ class Queue:
 
     @property
     def backward(self) -> str:
-        return "_".join(reversed(self.forward.split("_")))
+        setter, _, waiter = self.forward.partition("_")
+        return f"{waiter}_{setter}"
 
 
 @dataclass(slots=True, eq=False)
@@ -66,7 +67,7 @@ class Framework:
     taken_ids: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
 
 
-class Binding(NamedTuple):
+class Binding(Struct, frozen=True):
     """The bytes that a named tensor covers."""
 
     lease: Lease

@@ -1,10 +1,9 @@
 """Remembers who last touched each byte, and finds the accesses that nothing orders."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from reference_model.errors import Origin
 from reference_model.machine.intervals import IntervalMap
@@ -27,31 +26,33 @@ class Instruction(Struct, frozen=True):
     origin: Origin
 
 
-@dataclass(frozen=True, slots=True)
-class Conflict:
+class Conflict(Struct, frozen=True):
     earlier: Instruction
     earlier_kind: AccessKind
     start: int
     stop: int
 
 
-@dataclass(slots=True)
-class _Accesses:
+class _Accesses(Struct, eq=False):
     """One pipe's accesses of one kind. A pipe finishes a prefix, so the newest on a byte stands for all."""
 
     newest: int = 0
     _ranges: IntervalMap[Instruction] = field(default_factory=IntervalMap)
-    _unlisted: list[tuple[Region, Instruction]] = field(default_factory=list)
+    _unlisted: list[tuple[Region, Instruction]] = []
 
-    def add(self, region: Region, instruction: Instruction) -> None:
+    def add(self, region: Region, instruction: Instruction, *, is_lazy: bool) -> None:
         self.newest = instruction.number
-        self._unlisted.append((region, instruction))
-
-    def ranges(self) -> IntervalMap[Instruction]:
-        for region, instruction in self._unlisted:
+        if is_lazy:
+            self._unlisted.append((region, instruction))
+        else:
             for start, stop in region.spans():
                 self._ranges.assign(start, stop, instruction)
-        self._unlisted.clear()
+
+    def ranges(self) -> IntervalMap[Instruction]:
+        if self._unlisted:
+            for region, instruction in self._unlisted:
+                self.add(region, instruction, is_lazy=False)
+            self._unlisted.clear()
         return self._ranges
 
 
@@ -85,9 +86,7 @@ class History:
         if (seen := by_pipe.get(key)) is None:
             seen = by_pipe[key] = _Accesses()
             self._of_core[instruction.core].append((region.memory, instruction.pipe, kind))
-        seen.add(region, instruction)
-        if not self._is_lazy:
-            seen.ranges()
+        seen.add(region, instruction, is_lazy=self._is_lazy)
 
     def retire(self, core: int) -> None:
         """Merges an ended core's accesses to GM with those of the others, so that checks do not grow with blocks."""

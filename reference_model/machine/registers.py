@@ -1,7 +1,9 @@
 """What a core's setters leave behind. Registers outlast a kernel, so some are unknown until this kernel sets them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from reference_model.errors import Origin
 from reference_model.numerics.alu import Saturation
@@ -50,13 +52,12 @@ class Matrices:
     dst_stride: int = 0  # elements
 
 
-@dataclass(slots=True)
-class Registers:
+class Registers(Struct):
     """Each value is immutable, and None until the kernel sets it. A call takes them as they are when it is issued."""
 
     mask: int = FULL_MASK
     counter_mode: bool = False
-    saturation: Saturation = Saturation()  # noqa: RUF009 (immutable)
+    saturation: Saturation = Saturation()
     deq_scale: Scalar | None = None
     deq_word: Scalar | None = None  # the same register, as CastDequant reads it
     pad_value: Scalar | None = None
@@ -81,9 +82,9 @@ class Registers:
     matrices: Matrices | None = None
     matmul_server: bool | None = None  # a cube core takes this vector core's messages
     has_tile: bool | None = None  # an Iterate has left one in the L0C that Matmul objects share
-    set_by: dict[str, Origin] = field(default_factory=dict)
+    set_by: dict[str, Origin] = {}
     # By name: the call that left it unknown, or None for the kernel before. The model goes on with its old value.
-    unknown: dict[str, Origin | None] = field(default_factory=dict)
+    unknown: dict[str, Origin | None] = {}
 
     def set(self, name: str, value: Any, origin: Origin) -> None:
         setattr(self, name, value)

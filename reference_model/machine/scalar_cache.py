@@ -116,6 +116,8 @@ class ScalarCaches:
         self, core: int, known: Knowledge, region: Region, kind: AccessKind, origin: Origin, *, cached: bool
     ) -> None:
         """Reports the stores that any other access to GM may miss, or be undone by."""
+        if not (self._written or self._holders):  # most kernels use no cache
+            return
         lines = self._written[region.memory]
         for line, reached in _touched(lines, region):
             it = lines[line]

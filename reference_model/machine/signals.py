@@ -30,7 +30,8 @@ def merged(parts: Iterable[Knowledge]) -> Knowledge:
     total: Knowledge = {}
     for part in parts:
         for core, clock in part.items():
-            total[core] = tuple(map(max, total[core], clock)) if core in total else clock
+            if (held := total.setdefault(core, clock)) is not clock:
+                total[core] = tuple(map(max, held, clock))
     return total
 
 

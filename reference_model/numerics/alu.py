@@ -5,10 +5,10 @@ and then to the type, equals the one rounded once, because 53 >= 2 * 24 + 2.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from msgspec import Struct
 
 from reference_model.alternatives import any_switched, followed_profile, instead
 from reference_model.numerics import formats
@@ -25,8 +25,7 @@ _SUBNORMAL, _NOT_FINITE, _MINUS_ZERO = 1, 2, 3
 _BELOW_AND_ABOVE = np.array([-1, 1])
 
 
-@dataclass(frozen=True, slots=True)
-class Saturation:
+class Saturation(Struct, frozen=True, gc=False):
     """The three switches of SetSaturationFlag."""
 
     floats: bool | None = None  # None until the kernel sets it: the target's default holds
@@ -37,8 +36,7 @@ class Saturation:
         return target.saturates_half or bool(instead("default-inf-nan")) if self.floats is None else self.floats
 
 
-@dataclass(slots=True)
-class Alu:
+class Alu(Struct, eq=False):
     """The arithmetic of one call. With `notes`, it also records what each lane rests on."""
 
     target: Target

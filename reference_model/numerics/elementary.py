@@ -7,7 +7,7 @@ boundary is settled with `decimal`, whose exp and ln are correctly rounded softw
 import math
 from collections.abc import Callable
 from decimal import Context, Decimal
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,20 +18,21 @@ from specs.schema import DType
 # ln 2 in two parts; the first has 32 bits, so its product with a small integer is exact.
 _LN2_HIGH = float.fromhex("0x1.62e42fee00000p-1")
 _LN2_LOW = float.fromhex("0x1.a39ef35793c76p-33")
-_EXP_SERIES = [1 / math.factorial(n) for n in range(14)]
-_ATANH_SERIES = [1 / (2 * n + 1) for n in range(11)]
+_EXP_SERIES = [np.array(1 / math.factorial(n)) for n in range(14)]  # NumPy takes an array sooner than a float
+_ATANH_SERIES = [np.array(1 / (2 * n + 1)) for n in range(11)]
 _EXP_REACH = 200.0  # e^200 is far above the largest float, and e^-200 far below the smallest
 _DOUBT = 2.0**-44
 _DECIMAL = Context(prec=60)
 
 
 def exp(x: Array, dtype: DType) -> Array:
-    tame = np.where(np.isnan(x), 0.0, np.minimum(np.maximum(x, -_EXP_REACH), _EXP_REACH))
+    tame = np.fmin(np.maximum(x, -_EXP_REACH), _EXP_REACH)  # fmin drops a NaN
     twos = np.rint(tame / _LN2_HIGH)
     rest = (tame - twos * _LN2_HIGH) - twos * _LN2_LOW
-    scale = ((twos.astype(np.int64) + 1023) << 52).view(np.float64)
-    result = _settle(_horner(_EXP_SERIES, rest) * scale, tame, dtype, _DECIMAL.exp)
-    return np.where(np.isfinite(x), result, np.where(x < 0, 0.0, x))
+    result = _settle(np.ldexp(_horner(_EXP_SERIES, rest), twos.astype(np.intc)), tame, dtype, _DECIMAL.exp)
+    return (
+        result if 0 not in (finite := np.isfinite(x)).tobytes() else np.where(finite, result, np.where(x < 0, 0.0, x))
+    )
 
 
 def ln(x: Array, dtype: DType) -> Array:
@@ -46,9 +47,9 @@ def ln(x: Array, dtype: DType) -> Array:
     return np.where(ordinary, _settle(near, tame, dtype, _DECIMAL.ln), special)
 
 
-def _horner(coefficients: list[float], x: Array) -> Array:
-    total = np.full_like(x, coefficients[-1])
-    for coefficient in coefficients[-2::-1]:
+def _horner(coefficients: list[Array], x: Array) -> Array:
+    total: Array = x * coefficients[-1] + coefficients[-2]
+    for coefficient in coefficients[-3::-1]:
         total *= x
         total += coefficient
     return total
@@ -58,8 +59,14 @@ def _settle(near: Array, x: Array, dtype: DType, exact: Callable[[Decimal], Deci
     """Moves each doubtful result to the side of the midpoint on which the true value lies."""
     gap = spacing(near, dtype)
     midpoints = (np.floor(near / gap) + 0.5) * gap
-    exact = cache(exact)  # long data repeats its values
-    for lane in np.flatnonzero(np.abs(near - midpoints) < np.abs(near) * _DOUBT):
-        above = exact(Decimal(float(x[lane]))) > Decimal(float(midpoints[lane]))
-        near[lane] = midpoints[lane] + (gap[lane] if above else -gap[lane]) / 4
+    if np.count_nonzero(doubtful := np.abs(near - midpoints) < np.abs(near) * _DOUBT):
+        pairs = zip(x[doubtful].tolist(), midpoints[doubtful].tolist(), strict=True)
+        near[doubtful] = midpoints[doubtful] + gap[doubtful] * [
+            0.25 if _is_above(exact, *it) else -0.25 for it in pairs
+        ]
     return near
+
+
+@lru_cache(maxsize=1024)  # the same few inputs come again and again
+def _is_above(exact: Callable[[Decimal], Decimal], x: float, midpoint: float) -> bool:
+    return exact(Decimal(x)) > Decimal(midpoint)

@@ -1,16 +1,14 @@
 """What one call's arithmetic observed about its lanes."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
+from msgspec import Struct
 
 from reference_model.numerics.formats import Array, Mask
 
 
-@dataclass(slots=True)
-class Notes:
+class Notes(Struct, eq=False):
     everywhere: tuple[str, ...] = ()  # the bases of every lane
-    bases: list[tuple[str, Mask]] = field(default_factory=list)
+    bases: list[tuple[str, Mask]] = []
     bounds: tuple[Mask, Array, Array] | None = None  # the lanes, and their wide ends
 
     def add(self, basis: str, lanes: Mask | None = None) -> None:

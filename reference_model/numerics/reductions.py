@@ -1,8 +1,7 @@
 """Sums and extremes of groups of lanes. A group is a row, and `on` says which of its lanes are enabled."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.alternatives import instead
 from reference_model.numerics import sums
@@ -33,9 +32,16 @@ def _either_zero(alu: Alu, result: Array, lanes: Mask) -> None:
         alu.notes.bound(lanes, np.full_like(result, -0.0), np.zeros_like(result))
 
 
+def _enabled(alu: Alu, terms: Array, on: Mask, neutral: float) -> Array:
+    """The terms as the unit reads them, with `neutral` in the other lanes."""
+    if 0 not in on.tobytes():
+        return alu.operand(terms, alu.dst)
+    return np.where(on, alu.operand(np.where(on, terms, 1.0), alu.dst), neutral)
+
+
 def tree_sums(alu: Alu, terms: Array, on: Mask) -> Array:
     inner = _by_lane(alu)
-    terms = np.where(on, inner.operand(np.where(on, terms, 0.0), alu.dst), -0.0)  # -0 changes no sum
+    terms = _enabled(inner, terms, on, -0.0)  # -0 changes no sum
     partial = terms
     if instead("disabled-lanes-add-zero"):
         partial = np.take_along_axis(terms, np.argsort(~on, axis=1, kind="stable"), axis=1)
@@ -79,8 +85,8 @@ def totals(alu: Alu, rows: Array, basis: str, depth: int, *, one_by_one: bool) -
 def extremes(alu: Alu, terms: Array, on: Mask, *, larger: bool) -> Array:
     """NaN wins."""
     inner, sign = _by_lane(alu), 1.0 if larger else -1.0
-    signed = np.where(on, sign * inner.operand(np.where(on, terms, 1.0), alu.dst), -np.inf)
-    best = signed.max(axis=1)
+    signed = sign * _enabled(inner, terms, on, sign * -np.inf)
+    best = np.maximum.reduce(signed, axis=1)
     _fold(alu, inner, len(terms))
     alu.note("page-formula")
     if np.count_nonzero(best) == best.size:

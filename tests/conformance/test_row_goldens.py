@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 from conformance.judges import disagreements
 from conformance.strategies.draft import Aims
@@ -74,7 +75,7 @@ def test_the_vendors_other_orders_pass(order, monkeypatch):
     ]
     cases += [case for api in ("RmsNorm", "LayerNorm", "LayerNormGrad") for case in one_of_each_variant(api, "a2")]
     goldens = [run_case(it, expectations=True) for it in cases]
-    monkeypatch.setattr(reductions, "totals", lambda unit, rows, *_: replace(rows[:, 0], data=order(rows.data)))
+    monkeypatch.setattr(reductions, "totals", lambda unit, rows, *_: structs.replace(rows[:, 0], data=order(rows.data)))
     differing = 0
     for case, golden in zip(cases, goldens, strict=True):
         for name, data in run_case(case).outputs.items():

@@ -1,6 +1,6 @@
 """DataCopyPad, which moves bursts of any length, and the calls that fill GM."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import grid, lent_space, span

@@ -1,9 +1,9 @@
 """Mmad, with a dense filter or a sparse one, and its setters."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.alternatives import instead
 from reference_model.arithmetic.products import in_hf32

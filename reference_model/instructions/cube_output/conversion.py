@@ -1,10 +1,10 @@
 """The conversion that the ways out of L0C share, and the rules on its words."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from reference_model.arithmetic.unit import Unit
 from reference_model.arithmetic.values import Values

@@ -1,8 +1,9 @@
 """IterateAll, and its two halves for one tile: Iterate into L0C, and GetTensorC out of it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from reference_model.arithmetic.products import in_hf32, tiled_product
 from reference_model.arithmetic.unit import Unit

@@ -4,6 +4,8 @@ The cube core does nothing else meanwhile. So its work runs on the vector core's
 core has no other use for, and the messages between the two are flags.
 """
 
+from msgspec.structs import replace
+
 from reference_model.execution.binding import BoundCall, Place
 from reference_model.execution.footprints import fixed_place, span
 from reference_model.execution.plan import Plan
@@ -31,7 +33,7 @@ def wait(call: BoundCall, plan: Plan) -> None:
 
 def _sent(call: BoundCall, tensor: Place, operand: int) -> Place:
     address = (call["object"] * len(_SENT_OPERANDS) + operand) * call.target.memories["UB"].size
-    return fixed_place(call, tensor.name, "MESSAGES", address, tensor.dtype)._replace(size=tensor.size)
+    return replace(fixed_place(call, tensor.name, "MESSAGES", address, tensor.dtype), size=tensor.size)
 
 
 def send_operand(call: BoundCall, plan: Plan) -> None:
