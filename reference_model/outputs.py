@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reference_model.errors import Diagnostics, Origin
-from reference_model.machine.hazards import AccessKind, History, Instruction
-from reference_model.machine.memory import Memory, Region
+from reference_model.machine.hazards import Accesses, History, Instruction
+from reference_model.machine.memory import Memory
 from reference_model.numerics.formats import POISON, Array, Mask
 from specs.catalog import get_rule
 
@@ -28,12 +28,13 @@ class Stores(History):
         super().__init__()
         self.stored: dict[Memory, Mask] = {}
 
-    def record(self, instruction: Instruction, region: Region, kind: AccessKind) -> None:
-        super().record(instruction, region, kind)
-        if kind != "read" and (memory := region.memory).space == "GM":
-            if memory not in self.stored:
-                self.stored[memory] = np.zeros(memory.size, np.bool_)
-            self.stored[memory][region.index] = True
+    def record(self, instruction: Instruction, accesses: Accesses) -> None:
+        super().record(instruction, accesses)
+        for region, kind in accesses:
+            if kind != "read" and (memory := region.memory).space == "GM":
+                if memory not in self.stored:
+                    self.stored[memory] = np.zeros(memory.size, np.bool_)
+                self.stored[memory][region.index] = True
 
 
 def report_unwritten(memory: Memory, stores: Stores, diagnostics: Diagnostics) -> None:

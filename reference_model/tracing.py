@@ -13,7 +13,7 @@ from reference_model.arithmetic.values import Values
 from reference_model.errors import Origin
 from reference_model.execution.overlap import Operand
 from reference_model.execution.works import PlacedWork
-from reference_model.machine.hazards import AccessKind, Instruction
+from reference_model.machine.hazards import Accesses, Instruction
 from reference_model.machine.memory import Memory, Region
 from reference_model.outputs import Stores
 from reference_model.record import Tensor
@@ -58,9 +58,9 @@ class Trace(Stores):
         self._steps: dict[Memory, list[Step]] = defaultdict(list)
         self._count = 0
 
-    def record(self, instruction: Instruction, region: Region, kind: AccessKind) -> None:
-        super().record(instruction, region, kind)
-        if kind != "read":
+    def record(self, instruction: Instruction, accesses: Accesses) -> None:
+        super().record(instruction, accesses)
+        for region in (it for it, kind in accesses if kind != "read"):
             self._count += 1
             self._steps[region.memory].append(Step(self._count, instruction.core, instruction.origin, region))
 

@@ -43,7 +43,7 @@ class Unit(Struct, eq=False):
 
     def call(self, api: str, *given: Values | float, dst: DType | None = None, mode: str = NEAREST_EVEN) -> Values:
         """An elementwise API. A plain number, and by default the result, has the type of the first operand."""
-        dtype = next(it.dtype for it in given if isinstance(it, Values))
+        dtype = given[0].dtype if isinstance(given[0], Values) else next(it.dtype for it in given if type(it) is Values)
         operands = [it if isinstance(it, Values) else _literal(it, copysign(1, it), dtype) for it in given]
         if api in COMPOSITIONS:
             return COMPOSITIONS[api](self, *operands)
@@ -53,19 +53,21 @@ class Unit(Struct, eq=False):
             operands = _absorbed(*operands)
         return self.apply(meaning, dst or dtype, *operands, accuracy=spec.accuracy, mode=mode)
 
+    @np.errstate(all="ignore")
     def apply(
         self, meaning: Meaning, dst: DType, *operands: Values, accuracy: str = "exact", mode: str = NEAREST_EVEN
     ) -> Values:
         """Lane by lane. The meaning must be monotone in each operand on each side of zero, or else say `alu.jumps`."""
-        shapes = {it.data.shape for it in operands}
-        shapes = shapes - {(1,)} or shapes
-        shape = np.broadcast_shapes(*shapes) if len(shapes) > 1 else shapes.pop()
+        shape, has_ends = operands[0].data.shape, False
+        for operand in operands:
+            if (own := operand.data.shape) != shape and own != (1,):
+                shape = own if shape == (1,) else np.broadcast_shapes(shape, own)
+            has_ends |= operand.ends is not None
         same = len(operands) == 2 and operands[0] is operands[1]
         if len(shape) != 1:
             operands = tuple((it if it.data.size == 1 else it.spread(shape)).reshape(-1) for it in operands)
         alu = Alu(self.target, self.saturation, operands[0].dtype, dst, accuracy, mode, atomic=self.atomic)
-        bounded = [it.is_bounded for it in operands if it.ends]
-        if bounded and np.count_nonzero(lanes := reduce(np.logical_or, bounded)):
+        if has_ends and np.count_nonzero(lanes := reduce(np.logical_or, [it.is_bounded for it in operands if it.ends])):
             # The model's values and all their corners go through the meaning at once, a row for each.
             size = shape[0] if len(shape) == 1 else prod(shape)
             rows, wide = _with_corners(operands[:1] if same else operands, size)
@@ -77,6 +79,7 @@ class Unit(Struct, eq=False):
         result = self.following(result, *operands)
         return result if len(shape) == 1 else result.reshape(*shape)
 
+    @np.errstate(all="ignore")
     def fold(self, meaning: Meaning, dst: DType, rows: Values, *masks: Mask) -> Values:
         """One result for each row. In each order that a device may take, it must not fall when a term rises.
 
@@ -92,7 +95,6 @@ class Unit(Struct, eq=False):
             result = self.noted(result, "follows-inexact", (result.low == -np.inf) & (result.high == np.inf))
         return self.following(result, self.along_rows(rows))
 
-    @np.errstate(all="ignore")
     def _evaluated(self, meaning: Meaning, alu: Alu, operands: Sequence[Array]) -> Values:
         alu.notes = notes = None if self.ledger is None else Notes()
         return self.result(meaning(alu, *operands), alu.dst, notes)

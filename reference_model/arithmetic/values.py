@@ -63,7 +63,9 @@ class Values(Struct, frozen=True, eq=False, gc=False):
 
     def filling(self, size: int) -> "Values":
         """A single element stands for as many as fill these bytes."""
-        return self.arranged(lambda it: it.repeat(self.dtype.elements_in(size))) if self.data.size == 1 else self
+        if self.data.size != 1 or (count := self.dtype.elements_in(size)) == 1:
+            return self
+        return self.arranged(lambda it: it.repeat(count))
 
     def as_bytes(self, byte: DType) -> "Values":
         """The same, flat and byte by byte."""

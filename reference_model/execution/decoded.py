@@ -15,9 +15,8 @@ from reference_model.execution.plan import Action, Plan, Report, Steered, Work
 from reference_model.execution.rules import names_an_address
 from reference_model.execution.works import PlacedWork
 from reference_model.machine.core import Core
-from reference_model.machine.hazards import AccessKind
+from reference_model.machine.hazards import Accesses, AccessKind
 from reference_model.machine.memory import BLOCK_BYTES, Region
-from reference_model.machine.pipes import Accesses
 from reference_model.machine.registers import Registers
 from reference_model.record import Call, Tensor
 

@@ -23,9 +23,8 @@ from reference_model.execution.plan import Action, Instruction, MachineCall, Pla
 from reference_model.execution.rules import open_constraints, rows_of
 from reference_model.execution.works import PlacedWork, check_extent, placed
 from reference_model.machine.core import Core
-from reference_model.machine.hazards import AccessKind
+from reference_model.machine.hazards import Accesses, AccessKind
 from reference_model.machine.memory import Memory, Region
-from reference_model.machine.pipes import Accesses
 from reference_model.machine.registers import AtomicMode, Registers
 from reference_model.record import Call
 from specs import UsageError, get_dtype

@@ -92,7 +92,10 @@ class PlacedWork(Struct, eq=False):
         made = _quietly(meaning, unit, read) if meaning else read
         for it in self.spoils:
             it.region.forget()
-        for to, values in zip(self.writes, [made] if isinstance(made, Values) else made, strict=True):
+        results = (made,) if isinstance(made, Values) else made
+        assert len(results) == len(self.writes)
+        for at, to in enumerate(self.writes):
+            values = results[at]
             for basis in self.bases if unit.ledger else ():
                 values = unit.noted(values, basis)
             values = values.filling(to.region.size)

@@ -10,9 +10,9 @@ from reference_model.arithmetic.values import Values
 from reference_model.errors import Diagnostics, Finding, Origin, RuleError
 from reference_model.expectations.ledger import Ledger
 from reference_model.machine.framework import Binding, Framework, Pool, Queue
-from reference_model.machine.hazards import History
+from reference_model.machine.hazards import Accesses, History
 from reference_model.machine.memory import Memory, Region
-from reference_model.machine.pipes import Accesses, Pipes, Step
+from reference_model.machine.pipes import Pipes, Step
 from reference_model.machine.registers import INHERITED, Registers
 from reference_model.machine.scalar_cache import ScalarCaches, line_of
 from reference_model.machine.signals import Group, Signals
@@ -172,7 +172,7 @@ class Core:
     def issue(self, pipe: str, origin: Origin, accesses: Accesses, step: Step) -> None:
         """Hands a call's work to a pipe. Its accesses to GM go past the scalar cache."""
         for region, kind in accesses:
-            for watch in self.watches.values():
+            for watch in self.watches.values() if self.watches else ():
                 if watch.trips(pipe, region, kind):
                     where = f"UB[{watch.region.start}:{watch.region.stop}]"
                     detail = f"a {kind} on {pipe} reaches {where}, armed by {watch.origin}"

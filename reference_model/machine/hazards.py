@@ -1,6 +1,7 @@
 """Remembers who last touched each byte, and finds the accesses that nothing orders."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct, field
@@ -14,7 +15,9 @@ PIPES = ("S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX")
 Clock = tuple[int, ...]  # for each pipe, how many of its instructions are known to be finished
 Knowledge = dict[int, Clock]  # of other cores, by index
 AccessKind = Literal["read", "write", "atomic"]
+Accesses = Sequence[tuple[Region, AccessKind]]
 
+_MOST_UNLISTED, _MOST_UNLISTED_BYTES = 64, 1 << 12
 _RETIRED = -1  # stands for the cores of all blocks that have made way for later ones
 
 
@@ -38,26 +41,22 @@ class _Accesses(Struct, eq=False):
 
     newest: int = 0
     _ranges: IntervalMap[Instruction] = field(default_factory=IntervalMap)
-    _unlisted: list[tuple[Region, Instruction]] = []
-
-    def add(self, region: Region, instruction: Instruction, *, is_lazy: bool) -> None:
-        self.newest = instruction.number
-        if is_lazy:
-            self._unlisted.append((region, instruction))
-        else:
-            for start, stop in region.spans():
-                self._ranges.assign(start, stop, instruction)
+    unlisted: dict[Region, Instruction] = {}  # the oldest first
 
     def ranges(self) -> IntervalMap[Instruction]:
-        if self._unlisted:
-            for region, instruction in self._unlisted:
-                self.add(region, instruction, is_lazy=False)
-            self._unlisted.clear()
+        if self.unlisted:
+            for region, instruction in self.unlisted.items():
+                for start, stop in region.spans():
+                    self._ranges.assign(start, stop, instruction)
+            self.unlisted.clear()
         return self._ranges
 
 
 class History:
-    """A strided access has many ranges. One that `is_lazy` keeps the access whole, until something asks for them."""
+    """An access is kept whole until something asks for its ranges, since a loop repeats its regions.
+
+    One that `is_lazy` does so with any number of them, however large.
+    """
 
     def __init__(self, *, is_lazy: bool = False) -> None:
         self._is_lazy = is_lazy
@@ -69,7 +68,7 @@ class History:
         found = []
         for (other_core, pipe, other_kind), seen in self._accesses[region.memory].items():
             finished = after[pipe] if other_core == core else heard[other_core][pipe] if other_core in heard else 0
-            if kind == other_kind != "write" or seen.newest <= finished:
+            if seen.newest <= finished or kind == other_kind != "write":
                 continue
             if not [it for it in seen.ranges().items_in(region.start, region.stop) if it.number > finished]:
                 continue
@@ -81,12 +80,16 @@ class History:
                         found.append(Conflict(earlier, other_kind, start, stop))
         return found
 
-    def record(self, instruction: Instruction, region: Region, kind: AccessKind) -> None:
-        by_pipe, key = self._accesses[region.memory], (instruction.core, instruction.pipe, kind)
-        if (seen := by_pipe.get(key)) is None:
-            seen = by_pipe[key] = _Accesses()
-            self._of_core[instruction.core].append((region.memory, instruction.pipe, kind))
-        seen.add(region, instruction, is_lazy=self._is_lazy)
+    def record(self, instruction: Instruction, accesses: Accesses) -> None:
+        for region, kind in accesses:
+            by_pipe, key = self._accesses[region.memory], (instruction.core, instruction.pipe, kind)
+            if (seen := by_pipe.get(key)) is None:
+                seen = by_pipe[key] = _Accesses()
+                self._of_core[instruction.core].append((region.memory, instruction.pipe, kind))
+            seen.unlisted.pop(region, None)
+            seen.unlisted[region], seen.newest = instruction, instruction.number
+            if not self._is_lazy and (region.size > _MOST_UNLISTED_BYTES or len(seen.unlisted) > _MOST_UNLISTED):
+                seen.ranges()
 
     def retire(self, core: int) -> None:
         """Merges an ended core's accesses to GM with those of the others, so that checks do not grow with blocks."""
@@ -105,5 +108,5 @@ class History:
 class NoHistory(History):
     """For calls that are known to have no race."""
 
-    def record(self, instruction: Instruction, region: Region, kind: AccessKind) -> None:
+    def record(self, instruction: Instruction, accesses: Accesses) -> None:
         pass

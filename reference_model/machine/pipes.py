@@ -5,7 +5,7 @@ for a flag not yet raised holds its later work back, as the hardware does.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -13,14 +13,22 @@ from itertools import count
 from msgspec import Struct
 
 from reference_model.errors import Diagnostics, Finding, Origin, RuleError
-from reference_model.machine.hazards import PIPES, AccessKind, Clock, Conflict, History, Instruction, Knowledge
+from reference_model.machine.hazards import (
+    PIPES,
+    Accesses,
+    AccessKind,
+    Clock,
+    Conflict,
+    History,
+    Instruction,
+    Knowledge,
+)
 from reference_model.machine.memory import Region
 from reference_model.machine.signals import merged
 from reference_model.record import Scalar
 from specs.catalog import get_rule
 
 Step = Callable[[], None]
-Accesses = Sequence[tuple[Region, AccessKind]]
 
 _INDEX = {name: index for index, name in enumerate(PIPES)}
 _ENDS = {f"{setter}_{waiter}": (_INDEX[setter], _INDEX[waiter]) for setter in PIPES for waiter in PIPES}
@@ -37,13 +45,9 @@ def at_once(step: Step) -> None:
     step()
 
 
-class Flag(Struct, frozen=True):
+class Flag(Struct, frozen=True, gc=False):
     event: str
     id: int
-
-    @property
-    def pipes(self) -> tuple[int, int]:
-        return _ENDS[self.event]
 
     def __str__(self) -> str:
         return f"{self.event} flag {self.id}"
@@ -98,15 +102,18 @@ class Pipes:
 
     def issue(self, pipe: str, origin: Origin, accesses: Accesses, step: Step) -> None:
         index = _INDEX[pipe]
-        if index == _SCALAR and self._auto_sync and self._depends_on_held_work(accesses):
+        if self._waiting and index == _SCALAR and self._auto_sync and self._depends_on_held_work(accesses):
             raise self._deadlock(origin, "scalar code needs the result of a stalled pipe")
-        self._submit(index, partial(self._execute, index, origin, accesses, step), accesses, origin)
+        if self._is_running(index):
+            self._execute(index, origin, accesses, step)
+        else:
+            self._hold(index, partial(self._execute, index, origin, accesses, step), accesses, origin)
 
     def set_flag(self, flag: Flag, origin: Origin) -> None:
-        self._submit(flag.pipes[0], partial(self._raise, flag, origin))
+        self._submit(_ENDS[flag.event][0], partial(self._raise, flag, origin))
 
     def wait_flag(self, flag: Flag, origin: Origin) -> None:
-        self._submit(flag.pipes[1], partial(self._lower, flag, origin))
+        self._submit(_ENDS[flag.event][1], partial(self._lower, flag, origin))
         if _SCALAR in self._waiting:
             raise self._deadlock(origin, "scalar code stops here, so nothing can raise the flag")
 
@@ -185,15 +192,23 @@ class Pipes:
             detail = f"the kernel ends with {len(left)} unit flags set, from L0C[{left[0] * _UNIT_BYTES}]"
             self._diagnostics.report(get_rule("unit-flag-left-set"), detail, self._units_set_by[left[0]])
 
-    def _submit(self, pipe: int, action: Step, accesses: Accesses = (), origin: Origin | None = None) -> None:
-        # Scalar code issues every instruction, so what it has waited for precedes them all.
+    def _submit(self, pipe: int, action: Step) -> None:
+        if self._is_running(pipe):
+            action()
+        else:
+            self._hold(pipe, action)
+
+    def _is_running(self, pipe: int) -> bool:
+        """If so, it takes the clock of scalar code, which issues every instruction."""
         if pipe in self._waiting:
-            self._held[pipe].append(_Held(action, self._clocks[_SCALAR], accesses, origin))
-            return
+            return False
         if self._learnt[pipe] is not (scalar := self._clocks[_SCALAR]):
             self._learn(pipe, scalar)
             self._learnt[pipe] = scalar
-        action()
+        return True
+
+    def _hold(self, pipe: int, action: Step, accesses: Accesses = (), origin: Origin | None = None) -> None:
+        self._held[pipe].append(_Held(action, self._clocks[_SCALAR], accesses, origin))
 
     def _learn(self, pipe: int, clock: Clock) -> None:
         if clock is not self._clocks[pipe]:
@@ -203,7 +218,7 @@ class Pipes:
         self._clocks[pipe] = _advanced(self._clocks[pipe], pipe, self._issued[pipe])
 
     def _raise(self, flag: Flag, origin: Origin) -> None:
-        setter, waiter = flag.pipes
+        setter, waiter = _ENDS[flag.event]
         if flag in self._raised:
             detail = f"{flag} is still raised by {self._raised[flag][1]}"
             raise RuleError(Finding(get_rule("flag-set-twice"), detail, origin))
@@ -236,7 +251,7 @@ class Pipes:
                 self._resume(waiter)
 
     def _lower(self, flag: Flag, origin: Origin) -> None:
-        waiter = flag.pipes[1]
+        waiter = _ENDS[flag.event][1]
         if flag in self._raised:
             self._learn(waiter, self._raised.pop(flag)[0])
         else:
@@ -254,8 +269,7 @@ class Pipes:
                     self._settle(conflict, pipe, origin, region, kind)
         self._issued[pipe] += 1
         instruction = Instruction(self._core, pipe, self._issued[pipe], self._clocks[pipe], origin)
-        for region, kind in accesses:
-            self._history.record(instruction, region, kind)
+        self._history.record(instruction, accesses)
         self._perform(step)
         for conflict, region, before in rewritten:
             if region.memory.data[conflict.start : conflict.stop].tobytes() != before:
@@ -316,4 +330,6 @@ def _scalars_of(origin: Origin) -> list[int]:
 
 
 def _advanced(clock: Clock, pipe: int, number: int) -> Clock:
-    return (*clock[:pipe], number, *clock[pipe + 1 :])
+    later = [*clock]
+    later[pipe] = number
+    return tuple(later)

@@ -6,7 +6,7 @@ from msgspec import Struct
 from reference_model.record import Value
 
 
-class Issue(Struct, array_like=True, tag=0):
+class Issue(Struct, array_like=True, tag=0, gc=False):
     core: int
     file: bytes
     line: int

@@ -5,6 +5,7 @@ import os
 import signal
 import tempfile
 from dataclasses import dataclass, field
+from functools import cache
 from typing import BinaryIO, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -49,6 +50,11 @@ class Exchange(NamedTuple):
     is_typeless: bool = False  # a pointer's access, whose bits may be of any type
 
 
+@cache
+def _where(file: bytes, line: int) -> str:
+    return f"{os.fsdecode(file)}:{line}"
+
+
 @dataclass
 class Session:
     """`calls` gets each core's calls of the latest launch, if it is not None. `transcript` then has them in order."""
@@ -70,7 +76,6 @@ class Session:
     is_quiet: ClassVar[bool] = False  # what the kernel prints is dropped
     _blocked: dict[int, Blocked] = field(default_factory=dict)  # by core
     _buffers: dict[str, SharedBuffer] = field(default_factory=dict)  # by the name that the kernel's process uses
-    _places: dict[tuple[bytes, int], str] = field(default_factory=dict)
     _queued: list[int] = field(default_factory=list)  # blocks not yet started, for each core of a block
     _file_size: int = 0
 
@@ -133,11 +138,6 @@ class Session:
             return 0
         raise self._refusal(message) if isinstance(message, protocol.Refusal) else self._crash(message)
 
-    def _where(self, file: bytes, line: int) -> str:
-        if (file, line) not in self._places:
-            self._places[file, line] = f"{os.fsdecode(file)}:{line}"
-        return self._places[file, line]
-
     def _issue(self, message: protocol.Issue) -> int | None:
         args = message.args
         for name, value in args.items():
@@ -146,7 +146,7 @@ class Session:
                 self.pointers.types[buffer] = value.dtype
         # The model cannot tell what follows from a value that it did not see read.
         call = Call(message.api, message.overload, args, unsure=not self.pointers.are_followed)
-        answer = self._exchange(message, call, self._where(message.file, message.line))
+        answer = self._exchange(message, call, _where(message.file, message.line))
         if answer is not None and get_api(call.api).facts.get("gives_pointer") and type(src := args["src"]) is Tensor:
             self.pointers.take(self.target, message.core, src, answer)
         return answer
@@ -177,7 +177,8 @@ class Session:
             if len(self._blocked) == self.unfinished and not any(it.may_go_on() for it in self._blocked.values()):
                 raise deadlock(list(self._blocked.values())) from None
             return 1  # the core asks again after the others' turns
-        self._blocked.pop(core.index, None)
+        if self._blocked:
+            self._blocked.pop(core.index, None)
         if self.calls is not None:
             self.calls[message.core].append(call)
         return result or 0 if message.wants_answer else None
@@ -210,7 +211,7 @@ class Session:
         return MOST_GM_ACCESSES << 32 | running << 16 | cubes << 8 | vectors
 
     def _refusal(self, message: protocol.Refusal) -> Exception:
-        where = self._where(message.file, message.line) if message.line else ""
+        where = _where(message.file, message.line) if message.line else ""
         if message.rule:
             return RuleError(Finding(get_rule(message.rule), message.detail, Origin(None, where)))
         return UsageError(f"{where}: {message.detail}" if where else message.detail)

@@ -1,5 +1,6 @@
 """The system's C++ compiler, the flags that every kernel gets, and the folder that keeps what was built."""
 
+import functools
 import hashlib
 import os
 import shlex
@@ -28,6 +29,12 @@ _CORE_VERSIONS = {1001: 100, 2002: 200, 2201: 220}
 
 def digest(*parts: object) -> str:
     return hashlib.sha256("\0".join(map(str, parts)).encode(errors="surrogateescape")).hexdigest()[:32]
+
+
+@functools.cache
+def _digest_of_generators() -> str:
+    sources = sorted([*Path(specs.__file__).parent.rglob("*.yaml"), *OWN_FOLDER.glob("*.py")])
+    return digest(*(it.read_text(encoding="utf-8") for it in sources))
 
 
 class Ended(NamedTuple):
@@ -72,8 +79,7 @@ class Toolchain:
 
     def _library_headers(self) -> Path:
         """They are many, so the cache keeps them for as long as the specs and the code that writes them stay."""
-        sources = sorted([*Path(specs.__file__).parent.rglob("*.yaml"), *OWN_FOLDER.glob("*.py")])
-        if not (folder := self.cache / f"library-{digest(*(it.read_bytes() for it in sources))}").is_dir():
+        if not (folder := self.cache / f"library-{_digest_of_generators()}").is_dir():
             _write(self.work / folder.name, library_headers())
             with suppress(OSError):  # another run has put the same there
                 (self.work / folder.name).rename(folder)

@@ -58,8 +58,8 @@ class Alu(Struct, eq=False):
         return "atomic-arithmetic" if self.atomic else "nearest-even"
 
     def operand(self, x: Array, dtype: DType) -> Array:
-        """A float operand as the unit reads it."""
-        if self.notes is None and not any_switched():
+        """As the unit reads it."""
+        if (self.notes is None and not any_switched()) or not dtype.is_float:
             return x
         kinds = _kinds(x, dtype)
         present = kinds.tobytes()
@@ -91,8 +91,8 @@ class Alu(Struct, eq=False):
 
     def add(self, a: Array, b: Array, dtype: DType | None = None) -> Array:
         total, dtype = a + b, dtype or self.dst
-        is_exact = total.dtype.kind != "f" or self.src.name == dtype.name == "half"  # halves span 41 bits
-        if is_exact or (self.notes is None and not any_switched()):
+        is_plain = self.notes is None and not any_switched()
+        if is_plain or total.dtype.kind != "f" or self.src.name == dtype.name == "half":  # halves span 41 bits
             return self._fit(total, dtype)
         # The float64 sum may itself have dropped a far smaller operand. Knuth's two-sum gives what it has lost.
         of_b = total - a
@@ -107,6 +107,8 @@ class Alu(Struct, eq=False):
     def _fit(self, exact: Array, dtype: DType, lost: Array | None = None) -> Array:
         if not dtype.is_float:
             return self._fit_integer(exact, dtype)
+        if self.notes is None and not any_switched():
+            return self.saturate(round_float(exact, dtype), dtype)
         mode = _OTHER_ROUNDINGS.get(instead(self._rounding_basis))
         rounded = round_float(round_unbounded(exact, dtype, mode) if mode else exact, dtype)
         if self.notes is not None:

@@ -24,7 +24,7 @@ def on_operands(meaning: Meaning, dtypes: Sequence[DType]) -> Meaning:
 
     def apply(alu: Alu, *operands: Array) -> Array:
         alu.note("page-formula")
-        return meaning(alu, *(alu.operand(x, it) if it.is_float else x for x, it in zip(operands, dtypes, strict=True)))
+        return meaning(alu, *map(alu.operand, operands, dtypes))
 
     return apply
 

@@ -18,6 +18,8 @@ Array = NDArray[Any]
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
+_FLOAT64, _INT64 = np.dtype(np.float64), np.dtype(np.int64)  # NumPy takes these soonest
+_UNSIGNED = {8 * size: np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
 POISON = 0xCD  # fresh memory is never zero, so that reading it shows
 
 
@@ -69,7 +71,7 @@ def unpack(data: Bytes, dtype: DType) -> Array:
 def pack(values: Array, dtype: DType) -> Bytes:
     """Elements as bytes. An odd number of int4 elements ends in a zero nibble."""
     if dtype.bits != 4:
-        return values.ravel().view(np.uint8)
+        return values.ravel().view(_UNSIGNED[8])
     nibbles = np.append(to_bits(values, dtype).ravel(), np.zeros(values.size % 2, np.uint8))
     return (nibbles[0::2] | nibbles[1::2] << 4).astype(np.uint8, copy=False)
 
@@ -77,14 +79,14 @@ def pack(values: Array, dtype: DType) -> Bytes:
 def to_bits(values: Array, dtype: DType) -> Array:
     if dtype.bits == 4:
         return values.astype(np.int8).view(np.uint8) & 15
-    return values.view(f"u{dtype.bits // 8}")
+    return values.view(_UNSIGNED[dtype.bits])
 
 
 def from_bits(bits: Array, dtype: DType) -> Array:
     """The elements that have these low bits."""
     if dtype.bits == 4:
         return ((bits.astype(np.int8) << 4) >> 4).astype(numpy_type(dtype))
-    return bits.astype(f"u{dtype.bits // 8}", copy=False).view(numpy_type(dtype))
+    return bits.astype(_UNSIGNED[dtype.bits], copy=False).view(numpy_type(dtype))
 
 
 def scalar_array(scalar: Scalar) -> Array:
@@ -94,7 +96,7 @@ def scalar_array(scalar: Scalar) -> Array:
 @np.errstate(invalid="ignore")  # a signalling NaN is just a NaN
 def widen(values: Array, dtype: DType) -> Array:
     """Elements as float64 or int64, which hold every operand of the vector unit exactly."""
-    return values.astype(np.float64 if dtype.is_float else np.int64)
+    return values.astype(_FLOAT64 if dtype.kind == "float" else _INT64)
 
 
 @np.errstate(invalid="ignore")
