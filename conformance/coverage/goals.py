@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 from math import gcd
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from conformance.coverage.foresight import Known
 from conformance.strategies.lanes import LANDMARKS, lane_step
@@ -25,6 +27,7 @@ KINDS = ("types", "forms", "limits", "ends", "pairs", "scalars", "sequences", "r
 SATURATIONS = ("as at the start", "FLOAT on", "INT on", "CAST off")
 PROGRAMS = ("program", "cores")  # the executors of calls that act on the machine, and have no footprints
 COUNTER = "lanes"  # the number of a call in counter mode, wherever it is given
+APIS_KEPT = 8  # the goals of all would take a third of the memory of `generate`
 _STRIDE = re.compile("Stride$|Gap$|RepeatSize$|^srcDValue$|^vROffset$|^org[MNK]")
 _SIZES = ("count", "mask", "repeatTime", "repeatTimes", "blockCount", "blockLen")
 # Sizes of which 1 may take a path of its own, as a matrix of one row does.
@@ -34,7 +37,7 @@ _GIVEN_BY_FORM = ("isSetMask",)
 _WIDEST_NUMBER = 32  # bits; a wider one is a pattern or an address
 
 
-class Goal(NamedTuple):
+class Goal(Struct, frozen=True, cache_hash=True, gc=False):
     """One call must have all the values. Their names are those of arguments, or of `traits`, or of the kind's own."""
 
     kind: str
@@ -315,7 +318,7 @@ def _limits(calls: str, name: str, allowed: Allowed, step: int) -> list[Goal]:
     return [goal("limits", calls=calls, **{name: it}) for it in sorted(chosen) if it in allowed]
 
 
-@cache
+@lru_cache(maxsize=APIS_KEPT)
 def goals(api: str, target: str) -> dict[Goal, list[Variant]]:
     """Each with the variants that may meet it. An illegal case meets a rule, and a claim an assumption."""
     found: dict[Goal, list[Variant]] = {}

@@ -1,18 +1,27 @@
 """What a stored case exercises. It is read from the calls and the claims, so it holds for a file of any release."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import compress, pairwise, takewhile
 from typing import Any, cast
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from conformance.coverage import goals
 from conformance.coverage.goals import COUNTER, SATURATIONS, Goal, goal
 from conformance.strategies.draft import footprints
-from conformance.strategies.kernel import FAR_BYTES, after_plan, after_setters, bound, guard_in, usable_end
+from conformance.strategies.kernel import (
+    AT_THE_START,
+    FAR_BYTES,
+    after_plan,
+    after_setters,
+    bound,
+    guard_in,
+    usable_end,
+)
 from conformance.strategies.variants import Variant, variants
 from golden import Golden
 from reference_model import instructions
@@ -21,20 +30,21 @@ from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.machine.registers import Registers
 from reference_model.numerics import formats
-from reference_model.record import Call, Case, Scalar, Tensor
+from reference_model.record import Call, Case, CoreProgram, Scalar, Tensor
 from specs import get_api, get_dtype, get_target
 
-_NEIGHBOURS = 6
+_CALLS_KEPT = 64
+_NEIGHBOURS, _PLACEMENT = 6, goal("sequences", placement="neighbours")
 _NEAR_THE_END = 4 << 10  # bytes; an address does not say how much lies at it
 _LONG_SEARCH = 254 * REPEAT_BYTES
 _SEARCHES = {"MAX": np.argmax, "MIN": np.argmin}
 
 
-@dataclass(frozen=True)
-class _Seen:
+class _Seen(Struct, frozen=True):
     call: BoundCall
     variant: Variant
-    follows_directly: bool  # no setter lies between it and the call before
+    met: set[Goal]  # by this call alone
+    follows_directly: bool = False  # no setter lies between it and the call before
 
 
 def judges_a_result(golden: Golden) -> bool:
@@ -44,58 +54,82 @@ def judges_a_result(golden: Golden) -> bool:
     return any((claim.bases or is_program) and claim.kind != "undefined" for claim in claims)
 
 
-def exercised(golden: Golden, wanted: Container[Goal]) -> set[Goal]:
-    """Those of the wanted goals that the case meets. One that judges no result meets none."""
-    case = golden.case
-    if case.broken_rule:
-        found = {goal("rules", rule=case.broken_rule)}
-    elif judges_a_result(golden):
-        claims = (claim for it in golden.expected.values() for claim in it.claims)
-        found = {goal("assumptions", assumption=name) for it in claims for name in it.bases} | met_by(case, wanted)
-    else:
-        found = set()
-    return {it for it in found if it in wanted}
+class Reader:
+    """Finds the wanted goals that cases meet. Goals may leave `wanted` as it goes on, but none may join."""
+
+    def __init__(self, wanted: Container[Goal]) -> None:
+        self._wanted = wanted
+        self._known: dict[Hashable, list[_Seen]] = {}  # a case grows call by call, and meets several recipes
+
+    def exercised(self, golden: Golden) -> set[Goal]:
+        """A case that judges no result meets none."""
+        case = golden.case
+        if case.broken_rule:
+            found = {goal("rules", rule=case.broken_rule)}
+        elif judges_a_result(golden):
+            bases = {name for it in golden.expected.values() for claim in it.claims for name in claim.bases}
+            found = {goal("assumptions", assumption=it) for it in bases} | self.met_by(case)
+        else:
+            found = set()
+        return {it for it in found if it in self._wanted}
+
+    def met_by(self, case: Case, first: int = 0) -> set[Goal]:
+        """By its calls from the first-th on, whatever they are found to judge."""
+        own, wanted = _by_form(case.api, case.target).get(case.form, []), self._wanted
+        found, rows = {goal("sequences", cores=len(case.cores))}, set[Variant]()
+        for core in case.cores if own else ():
+            seen = list(self._under_test(case, core, first))
+            rows.update(it.variant for it in seen)
+            found.update(*(it.met for it in seen), _of_calls(seen), _of_setter(case.api, core.calls))
+            if _PLACEMENT in wanted and _has_neighbours(core.calls):
+                found.add(_PLACEMENT)
+        types = {it.dtype for it in case.buffers}
+        # Some APIs, such as TensorTrait, are no call of their own.
+        for variant in rows or [it for it in own if not it.signature or types.issuperset(it.signature.types.values())]:
+            row = goals.traits(variant)["type"]
+            found |= {goal("types", type=row), goal("forms", type=row, form=case.form)}
+            found.add(goal("recipes", type=row, recipe=case.recipe))
+            found.update(goals.after_goal(variant, it) for it in _siblings_before(case))
+            if goals.late_goal(variant) in wanted and _finds_late(case):
+                found.add(goals.late_goal(variant))
+        return {it for it in found if it in wanted}
+
+    def _under_test(self, case: Case, core: CoreProgram, first: int) -> Iterator[_Seen]:
+        api, target, registers = get_api(case.api), get_target(case.target), AT_THE_START
+        before, own_calls = "", [(at, it) for at, it in enumerate(core.calls) if not it.staging]
+        siblings = goals.siblings(api.name, target.name)
+        # Nothing shows a setter that a sibling replaces at once.
+        replaced = {at for (at, _), (_, later) in pairwise(own_calls) if later.api in siblings} if siblings else ()
+        for at, record in own_calls:
+            if at >= first and record.api == api.name and at not in replaced:
+                for it in self._read(case, record, registers, core.kind):
+                    yield replace(it, follows_directly=before == api.name)
+                    if core.kind == "cube" and goals.inheriting(it.variant):  # the next call's footprints may need it
+                        registers = after_plan(registers, instructions.plan(it.call))
+            registers, before = after_setters(registers, [record], target), record.api
+
+    def _read(self, case: Case, record: Call, registers: Registers, kind: str) -> list[_Seen]:
+        # What is kept holds the record, so no other can take its id.
+        if seen := self._known.get(key := (id(record), registers, case.form)):
+            return seen
+        if len(self._known) >= _CALLS_KEPT:
+            self._known.clear()
+        call = bound(record, get_target(case.target), registers, kind)
+        mode, own = call.args.get(call.api.mode_parameter), _by_form(case.api, case.target)[case.form]
+        alike = (it for it in own if it.signature == call.signature and it.form.overload == record.overload)
+        seen = [_Seen(call, it, {*_of_call(call, it, self._wanted)}) for it in alike if it.mode in ("", mode)]
+        return self._known.setdefault(key, seen) if seen else seen
 
 
-def met_by(case: Case, wanted: Container[Goal], first: int = 0) -> set[Goal]:
-    """By its calls from the first-th on, whatever they are found to judge."""
-    own = [it for it in variants(case.api, case.target) if it.form_name == case.form]
-    found = {goal("sequences", cores=len(case.cores))}
-    rows = []
-    for core in case.cores if own else ():
-        seen = list(_under_test(case, core.calls, core.kind, own, first))
-        rows += [it.variant for it in seen]
-        found.update(it for each in seen for it in _of_call(each, wanted))
-        found.update(_of_calls(seen), _of_setter(case.api, core.calls), _of_placement(core.calls))
-    types = {it.dtype for it in case.buffers}
-    # Some APIs, such as TensorTrait, are no call of their own.
-    for variant in rows or [it for it in own if not it.signature or types.issuperset(it.signature.types.values())]:
-        row = goals.traits(variant)["type"]
-        found |= {goal("types", type=row), goal("forms", type=row, form=case.form)}
-        found.add(goal("recipes", type=row, recipe=case.recipe))
-        found.update(goals.after_goal(variant, it) for it in _siblings_before(case))
-        if goals.late_goal(variant) in wanted and _finds_late(case):
-            found.add(goals.late_goal(variant))
-    return {it for it in found if it in wanted}
+@cache
+def _by_form(api: str, target: str) -> dict[str, list[Variant]]:
+    found: dict[str, list[Variant]] = {}
+    for it in variants(api, target):
+        found.setdefault(it.form_name, []).append(it)
+    return found
 
 
-def _under_test(case: Case, calls: Sequence[Call], kind: str, own: list[Variant], first: int) -> Iterator[_Seen]:
-    api, target, registers = get_api(case.api), get_target(case.target), Registers()
-    before, own_calls = "", [(at, it) for at, it in enumerate(calls) if not it.staging]
-    siblings = goals.siblings(api.name, target.name)
-    replaced = {at for (at, _), (_, later) in pairwise(own_calls) if later.api in siblings}  # so nothing shows them
-    for at, record in own_calls:
-        if at >= first and record.api == api.name and at not in replaced:
-            call = bound(record, target, registers, kind)
-            key = (record.overload, call.signature, call.args.get(api.mode_parameter))
-            for it in own:
-                if key == (it.form.overload, it.signature, it.mode or key[2]):
-                    yield _Seen(call, it, before == api.name)
-                    if kind == "cube" and goals.inheriting(it):  # the footprints of the next call may depend on it
-                        registers = after_plan(registers, instructions.plan(call))
-        registers, before = after_setters(registers, [record], target), record.api
-
-
+@lru_cache(maxsize=4)
 def reaches(call: BoundCall) -> list[tuple[str, str, int, int, int]]:
     """For each footprint: its operand, its memory, its first byte, its reach and its size."""
     found = (it for it, _ in footprints(instructions.plan(call)))
@@ -135,8 +169,8 @@ def _number(call: BoundCall, name: str) -> Any:
     return max(value, default=0) if isinstance(value, tuple) else value
 
 
-def _of_call(seen: _Seen, wanted: Container[Goal]) -> Iterator[Goal]:
-    call, variant, own = seen.call, seen.variant, goals.traits(seen.variant)
+def _of_call(call: BoundCall, variant: Variant, wanted: Container[Goal]) -> Iterator[Goal]:
+    own = goals.traits(variant)
     given = {it: _number(call, it) for it in goals.numbers(variant)}
     zeros = [name for name, it in given.items() if it == 0 and not goals.is_stride(name)]
     if (
@@ -221,7 +255,7 @@ def _finds_late(case: Case) -> bool:
     return False
 
 
-def _of_placement(calls: Sequence[Call]) -> Iterator[Goal]:
+def _has_neighbours(calls: Sequence[Call]) -> bool:
     """Many tensors are filled before any is read back."""
     copies = [
         (it.args["dst"], it.args["src"]) for it in calls if "src" in it.args and get_api(it.api).family == "copies"
@@ -230,8 +264,7 @@ def _of_placement(calls: Sequence[Call]) -> Iterator[Goal]:
     filled: set[str] = set()
     for to, _ in takewhile(lambda it: it[1] not in filled, bases):
         filled.add(to)
-    if len(filled & {origin for _, origin in bases}) >= _NEIGHBOURS:
-        yield goal("sequences", placement="neighbours")
+    return len(filled & {origin for _, origin in bases}) >= _NEIGHBOURS
 
 
 def _of_setter(api: str, calls: Sequence[Call]) -> Iterator[Goal]:

@@ -32,6 +32,7 @@ from reference_model.instructions import plan
 from reference_model.numerics import formats
 from reference_model.record import Scalar
 from reference_model.runner import quiet_expectations
+from specs import get_api
 from specs.catalog import get_rule
 
 
@@ -52,10 +53,16 @@ def declared_reason(api: str, target: str, goal: Goal) -> str:
     return _foreseen(own[0], goal) * all(_foreseen(it, goal) for it in own)
 
 
-@cache
 def within_reach(api: str, target: str) -> dict[Goal, list[Variant]]:
     """The goals with no declared reason, each with the variants that have none."""
-    found = {goal: [it for it in own if not _foreseen(it, goal)] for goal, own in goals(api, target).items()}
+    found, spec = {}, get_api(api)
+    for goal, own in goals(api, target).items():
+        names = _names(goal)
+        if spec.out_of_reach or not names.isdisjoint(spec.parameters):
+            asked = own if goal.kind == "scalars" else [stand_in(it, names) for it in own]
+            barred = {it for it in set(asked) if _foreseen_of(it, goal)}
+            own = [it for it, alike in zip(own, asked, strict=True) if alike not in barred] if barred else own
+        found[goal] = own
     return {goal: own for goal, own in found.items() if own}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from conformance.coverage.goals import KINDS, Goal, goals
-from conformance.coverage.reading import exercised, judges_a_result
+from conformance.coverage.reading import Reader, judges_a_result
 from conformance.coverage.reasons import reason
 from golden import GoldenFile
 from specs import list_apis
@@ -36,7 +36,7 @@ def coverage(
         if own := found.get(golden.case.api):
             own.cases += 1
             own.judge_nothing += [golden.id] * (not golden.case.broken_rule and not judges_a_result(golden))
-            missing[golden.case.api] -= exercised(golden, missing[golden.case.api])
+            missing[golden.case.api] -= Reader(missing[golden.case.api]).exercised(golden)
     for name, own in found.items():
         own.goals = _tallies(name, file.target, missing[name], explains=own.cases > 0)
     return found

@@ -23,7 +23,7 @@ from conformance.coverage.aiming import (
     small_enough,
 )
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, pairs, traits
-from conformance.coverage.reading import exercised, judges_a_result, met_by
+from conformance.coverage.reading import Reader, judges_a_result
 from conformance.coverage.reasons import reason, within_reach
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.choices import Chooser, Simplest
@@ -52,13 +52,13 @@ Run = tuple[Case, dict[str, Expected]]
 
 def default_goldens(api: str, target: str, seed: int) -> Iterator[Golden]:
     missing = {it for it in goals(api, target) if it.kind in _ORDER}
-    usual: set[Claim] = set()
+    usual, reader = set[Claim](), Reader(missing)
     drawn = expectations_of(seeded_cases(api, target, seed, range(default_count(api, target))))
     for number, (case, outcome) in enumerate(drawn):
         if isinstance(outcome, RuleError):
             raise AssertionError(f"the strategy and the model disagree on case {number}:\n{case!r}\n{outcome}")
         if judges_a_result(golden := Golden(f"{api}-{number:05d}", case, outcome)):
-            missing -= exercised(golden, missing)
+            missing -= reader.exercised(golden)
             usual |= _undefined(golden)
             yield golden
     for number, run in enumerate(_Tour(api, target, seed, missing, usual).runs()):
@@ -109,7 +109,7 @@ class _Tour:
         """`usual` has the undefined claims of the freely drawn cases. Another shows an aim that no source describes."""
         self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
         self._candidates, self._missing = within_reach(api, target), missing
-        self._spec, self._usual = get_api(api), usual
+        self._spec, self._usual, self._reader = get_api(api), usual, Reader(missing)
         own = (it for it, own in self._candidates.items() if it in missing and can_be_aimed_at(it, own[0]))
         self._open = dict.fromkeys(sorted(own, key=_turn))
         self._of_variant: dict[Variant, set[Goal]] = defaultdict(set)
@@ -158,8 +158,7 @@ class _Tour:
         return found
 
     def _fitting(self, variant: Variant, wanted: set[Goal]) -> Iterator[Goal]:
-        own = wanted & self._of_variant[variant]
-        return (it for it in self._open if it in own)
+        return filter((wanted & self._of_variant[variant]).__contains__, self._open)
 
     def _step(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> _Step:
         stage = self._tries[lead]
@@ -208,7 +207,7 @@ class _Tour:
 
     def _next_lead(self, variant: Variant, wanted: set[Goal]) -> Goal | None:
         """The greater values of a number wait while a smaller one has its last try to come."""
-        waiting = {_field(it) for it, tries in self._tries.items() if tries == _SMALLEST and it in self._open}
+        waiting = {_field(it) for it in self._tries.keys() & self._open.keys() if self._tries[it] == _SMALLEST}
         later = (it for it in self._fitting(variant, wanted) if it.kind != "recipes" and self._tries[it] < _SMALLEST)
         return next((it for it in later if it.kind != "limits" or _field(it) not in waiting), None)
 
@@ -217,7 +216,7 @@ class _Tour:
         try:
             add_call(trial, step.aims)
             first = 0 if step.lead.kind == "sequences" else len(case.calls)
-            return trial, met_by(trial.branch(trial.choose).finish().case, wanted, first)
+            return trial, self._reader.met_by(trial.branch(trial.choose).finish().case, first) & wanted
         except CANNOT_BE_BUILT as error:
             self._why = "full" if isinstance(error, NoRoomError) else "illegal"
             return None, set()
@@ -226,7 +225,7 @@ class _Tour:
         template, why = None, "illegal"
         try:
             template = build(step.chooser(), variant, step.aims)
-            is_met = step.lead in met_by(template.case, self._missing)
+            is_met = step.lead in self._reader.met_by(template.case)
         except CANNOT_BE_BUILT as error:
             template = None
             why = "full" if isinstance(error, NoRoomError) else why
@@ -263,7 +262,7 @@ class _Tour:
         kinds = [{claim.kind for claim in it.claims if claim.bases} for it in expected.values()]
         if (every_call and {"undefined"} in kinds) or not (recipe or _undefined(golden) <= self._usual):
             return None
-        for it in exercised(golden, self._missing):
+        for it in self._reader.exercised(golden):
             self._missing.remove(it)
             self._open.pop(it, None)
             self._failures[_field(it)] = 0

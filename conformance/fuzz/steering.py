@@ -17,7 +17,7 @@ import numpy as np
 from msgspec import Struct, field
 
 from conformance.coverage.aiming import aimed_goals
-from conformance.coverage.reading import met_by
+from conformance.coverage.reading import Reader
 from conformance.fuzz.trials import Cell, Trial
 from conformance.strategies import sweeps
 from conformance.strategies.breaker import breaches
@@ -142,7 +142,7 @@ class Steering:
             trial = Trial(cell, choose.made, template.recipes[0], dice.getrandbits(64))
             with suppress(RuleError, UsageError):
                 run_case(case := trial.case(template))
-                if goal in (met := met_by(case, wanted)):
+                if goal in (met := Reader(wanted).met_by(case)):
                     known |= dict.fromkeys(sorted(map(str, met)), True)
                     return trial, case
         return None

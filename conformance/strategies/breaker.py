@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from conformance.strategies.choices import Chooser, Recorded, Scripted, Simplest
 from conformance.strategies.draft import Aims, UnreachableError, arguments_in
 from conformance.strategies.families import build
-from conformance.strategies.kernel import POSITIONS, after_setters, bound
+from conformance.strategies.kernel import AT_THE_START, POSITIONS, after_setters, bound
 from conformance.strategies.mistakes import MISTAKES, Legal, Mistake
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
@@ -25,7 +25,6 @@ from reference_model.execution.allowed import Allowed
 from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.execution.rules import Constraint, constraints
 from reference_model.machine.memory import BLOCK_BYTES
-from reference_model.machine.registers import Registers
 from reference_model.numerics.literals import to_scalar
 from reference_model.record import Call, Scalar, Tensor
 from reference_model.runner import broken_rules
@@ -102,7 +101,7 @@ def _from_data(legal: Legal) -> Iterator[Template]:
 def _constraints(legal: Legal, at: int, **args: Any) -> list[tuple[Constraint, bool]]:
     """Each with whether it holds, up to the first formula that a broken rule has left with no value."""
     target, call, found = legal.variant.target, legal.calls[at], list[tuple[Constraint, bool]]()
-    registers = after_setters(Registers(), legal.calls[:at], target)
+    registers = after_setters(AT_THE_START, legal.calls[:at], target)
     with suppress(ArithmeticError, AttributeError, LookupError, TypeError, UsageError):
         for it in constraints(bound(replace(call, args=call.args | args), target, registers, legal.kind)):
             found.append((it, it.holds))

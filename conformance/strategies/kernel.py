@@ -7,7 +7,7 @@ multiplied by an identity matrix, which is exact. The older targets read L1 in t
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, count
 from typing import Literal, NamedTuple, Self
 
@@ -25,12 +25,13 @@ from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
 from reference_model.machine.registers import Registers
 from reference_model.numerics import formats
 from reference_model.record import Buffer, Call, Tensor, Value
-from specs import get_api, get_dtype, list_apis
+from specs import get_api, get_dtype, get_target, list_apis
 from specs.schema import Api, DType, Target
 
 GUARD_BYTES = BLOCK_BYTES
 GM_BYTES = 1 << 22  # the most that one case takes
 FAR_BYTES = 1 << 17  # an address above this passes 16 and 17 bits
+AT_THE_START = Registers()  # nothing here changes registers in place
 BYTE, INT32, HALF, FLOAT = map(get_dtype, ("int8_t", "int32_t", "half", "float"))
 POSITIONS = {"UB": "VECIN", "L1": "A1", "L0A": "A2", "L0B": "B2", "L0C": "CO1", "BT": "C2", "FB": "C2PIPE2GM"}
 # The vendor's checks of Mmad want these of L0C and BT, whatever the type.
@@ -100,8 +101,14 @@ def _atomic_setters() -> set[str]:
 def after_setters(registers: Registers, calls: Iterable[Call], target: Target) -> Registers:
     for it in calls:
         if get_api(it.api).governs or it.api in _atomic_setters():
-            registers = after_plan(registers, instructions.plan(bound(it, target, registers, "cube")))
+            registers = _after_setter(registers, target.name, it.api, it.overload, *it.args.items())
     return registers
+
+
+@lru_cache(maxsize=1024)
+def _after_setter(registers: Registers, target: str, api: str, overload: str, *args: tuple[str, Value]) -> Registers:
+    call = bound(Call(api, overload, dict(args)), get_target(target), registers, "cube")
+    return after_plan(registers, instructions.plan(call))
 
 
 def after_plan(registers: Registers, plan: Plan) -> Registers:
@@ -124,7 +131,7 @@ class Kernel:
         self.buffers: dict[str, Buffer] = {}
         self.fills: dict[str, Fill] = {}
         self.sources: dict[str, Source] = {}
-        self.registers = Registers()
+        self.registers = AT_THE_START
         self.cursors: dict[str, int] = {}  # by memory, the first byte that nothing has taken
         self._at_end: dict[str, int] = {}  # by memory, the bytes that are taken from its end
         self._judged: list[tuple[str, Tensor]] = []
@@ -137,7 +144,7 @@ class Kernel:
     def branch(self, choose: Chooser) -> Self:
         """A copy to write on in, which can be thrown away."""
         other = copy(self)
-        vars(other).update({name: copy(it) for name, it in vars(self).items() if isinstance(it, list | dict)})
+        vars(other).update({name: it.copy() for name, it in vars(self).items() if type(it) in (list, dict)})
         other.choose = choose
         return other
 

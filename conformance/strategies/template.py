@@ -41,7 +41,7 @@ def fixed(contents: bytes) -> Source:
 
 
 def _repeated(period: Array, length: int) -> Array:
-    return period if len(period) == length else np.concatenate([period] * -(-length // len(period)))[:length]
+    return (period if len(period) >= length else np.concatenate([period] * -(-length // len(period))))[:length]
 
 
 def finite(dtype: DType, result: DType | None = None, scale: float = 1) -> Source:
@@ -104,12 +104,13 @@ class Template:
         noise = np.random.PCG64(seed ^ 1 << 64) if len(self.fills) < len(self.case.buffers) else None
 
         def table(operands: Operands, columns: int) -> Words:
+            """Where the data repeats, one period stands for all."""
             if recipe == EVERY_PATTERN:
                 bits = counting_words(seed, np.arange(-MAX_LEAD, self.rows) + skip, columns)
             else:
                 length = MAX_LEAD + self.rows + skip
-                words = random_words(seed, min(length, self._period or length), columns)
-                bits = _repeated(draw_bits(recipe, words, operands), length)[skip:]
+                bits = draw_bits(recipe, random_words(seed, min(length, self._period or length), columns), operands)
+                bits = _repeated(bits, length)[skip:] if skip or keep is not None else bits
             if keep is not None:
                 bits[: MAX_LEAD + keep.start] = bits[MAX_LEAD + keep.stop :] = plain_bits(operands.dtype)
             return bits
@@ -124,12 +125,14 @@ class Template:
                 if source := self.sources.get(buffer.name):
                     data = source(recipe, seed << 8 | list(self.sources).index(buffer.name), buffer.size) + data
                 return replace(buffer, data=data[: buffer.size])
-            own, dtype, first = get_dtype(buffer.dtype), fill.operands.dtype, MAX_LEAD - fill.lead
-            rows = tables[fill.operands][first : first + own.elements_in(buffer.size)]
-            column = rows[:, fill.column]
-            if own.bits > dtype.bits and own.is_float and dtype.is_float:
-                column = _widened(rows, fill.column, dtype, own)
-            return replace(buffer, data=formats.pack(formats.from_bits(column, own), own).tobytes())
+            own, dtype, rows = get_dtype(buffer.dtype), fill.operands.dtype, tables[fill.operands]
+            is_wider = own.bits > dtype.bits and own.is_float and dtype.is_float
+            column = formats.from_bits(
+                _widened(rows, fill.column, dtype, own) if is_wider else rows[:, fill.column], own
+            )
+            first = MAX_LEAD - fill.lead
+            elements = _repeated(column, first + own.elements_in(buffer.size))[first:]
+            return replace(buffer, data=formats.pack(elements, own).tobytes())
 
         tables = {it: table(it, columns) for it, columns in self._columns.items()}
         return replace(self.case, buffers=tuple(map(filled, self.case.buffers)), recipe=recipe)

@@ -52,7 +52,7 @@ class Matrices:
     dst_stride: int = 0  # elements
 
 
-class Registers(Struct):
+class Registers(Struct, eq=False):
     """Each value is immutable, and None until the kernel sets it. A call takes them as they are when it is issued."""
 
     mask: int = FULL_MASK

@@ -10,7 +10,7 @@ from conformance.cli import ascheck
 from conformance.coverage.aiming import aims_at
 from conformance.coverage.foresight import Known
 from conformance.coverage.goals import goal, goals
-from conformance.coverage.reading import exercised, met_by
+from conformance.coverage.reading import Reader
 from conformance.coverage.reasons import reason
 from conformance.coverage.tour import default_goldens
 from conformance.judges import against_oracle
@@ -23,7 +23,7 @@ from reference_model import RuleError, run_case
 
 def met(api, aims, variant=None, target="a2"):
     case = seeded_template(variant or variants(api, target)[0], aims).with_data("whole", 0)
-    return case, exercised(Golden("", case, run_case(case, expectations=True).expected), goals(api, target))
+    return case, Reader(goals(api, target)).exercised(Golden("", case, run_case(case, expectations=True).expected))
 
 
 @pytest.mark.parametrize(("repeats", "counts"), [(1, False), (2, True)])
@@ -92,7 +92,7 @@ def test_an_early_answer_in_a_long_source_is_not_late():
     (variant,) = goals("ReduceMax", "a2")[wanted]
     case, _ = met("ReduceMax", aims_at(variant, [wanted]), variant)
     case = replace(case, buffers=tuple(replace(it, data=bytes(len(it.data))) for it in case.buffers))
-    assert met_by(case, {wanted}) == set()
+    assert Reader({wanted}).met_by(case) == set()
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def test_a_spec_excuses_only_the_goals_that_its_formula_names():
 
 def test_no_default_case_meets_a_goal_that_has_a_reason():
     own = goals("CastDequant", "a2")
-    reached = set().union(*(exercised(it, own) for it in default_goldens("CastDequant", "a2", 0)))
+    reached = set().union(*(Reader(own).exercised(it) for it in default_goldens("CastDequant", "a2", 0)))
     assert len(reached) > 200
     # An empty call has no result of its own, but may share a case with one that has.
     assert {reason("CastDequant", "a2", it) for it in reached} == {"", "leaves no result to judge"}
@@ -158,7 +158,7 @@ def test_the_default_cases_reach_both_ends_of_each_memory():
     missing = {it for it in goals(api, "a2") if it.kind in ("types", "forms", "ends")}
     missing |= {goal("limits", calls="from a scalar to L1", blockNum=8192)}
     for golden in default_goldens(api, "a2", 0):
-        missing -= exercised(golden, missing)
+        missing -= Reader(missing).exercised(golden)
     assert missing == set()
 
 

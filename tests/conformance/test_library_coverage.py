@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from conformance.coverage.goals import goal, goals
-from conformance.coverage.reading import exercised
+from conformance.coverage.reading import Reader
 from conformance.coverage.reasons import declared_reason, reason
 from conformance.coverage.tour import default_goldens
 from conformance.judges import against_oracle
@@ -28,7 +28,7 @@ APIS = [
 def test_each_goal_is_met_or_has_a_reason_and_the_oracle_agrees(api):
     own, met = {it for it in goals(api, "a2") if it.kind != "rules"}, set()
     for golden in default_goldens(api, "a2", 0):
-        met |= exercised(golden, own)
+        met |= Reader(own).exercised(golden)
         assert against_oracle(golden.case) == [], golden.id
     assert [str(it) for it in own - met if not reason(api, "a2", it)] == []
     assert [str(it) for it in met if declared_reason(api, "a2", it)] == []
@@ -55,7 +55,7 @@ def test_a_side_of_a_whole_matrix_counts_only_as_a_pitch(transposed, counts):
     aims = Aims({"orgKb": 255, "isTransposeB": transposed})
     case = seeded_template(variants("IterateAll", "a2")[0], aims).with_data("whole", 0)
     golden = Golden("", case, run_case(case, expectations=True).expected)
-    assert (exercised(golden, {wanted}) == {wanted}) == counts
+    assert (Reader({wanted}).exercised(golden) == {wanted}) == counts
 
 
 @pytest.mark.parametrize(
