@@ -48,8 +48,8 @@ def _data(buffer: Buffer) -> bytes:
     return buffer.data
 
 
-def _load(memory: Memory, buffer: Buffer) -> None:
-    memory.reset(None if buffer.role == "out" else _data(buffer))
+def _contents(buffer: Buffer) -> bytes | None:
+    return None if buffer.role == "out" else _data(buffer)
 
 
 def _runs_as_written(case: Case) -> bool:
@@ -67,7 +67,7 @@ def _without_flags(case: Case) -> Case:
 
 def issue_calls(device: Device, case: Case) -> None:
     for buffer in case.buffers:
-        _load(device.add_buffer(buffer.name, buffer.size), buffer)
+        device.add_buffer(buffer.name, buffer.size, _contents(buffer))
     cores = [device.add_core(program.kind) for program in case.cores]
     for core in cores:  # an exported case always has a TPipe, whether or not its calls name one
         for register in core.spec.initialised:
@@ -158,7 +158,7 @@ class CheckedCase:
         for core in device.cores:
             core.readings.clear()
         for buffer in () if case is self._loaded else case.buffers:
-            _load(device.buffers[buffer.name], buffer)
+            device.buffers[buffer.name].reset(_contents(buffer))
         self._loaded = None
         for step in self._steps:
             step()
@@ -180,12 +180,16 @@ class CheckedCase:
 def _expected_in(ledger: Ledger, memory: Memory, dtype: DType, *, diverges: bool) -> Expected:
     """A stretch at a time, since the working arrays are many times the size of what they describe."""
     whole = Region(memory, slice(0, memory.size))
-    stretches = (whole.part(at, at + _STRETCH_BYTES) for at in range(0, memory.size or 1, _STRETCH_BYTES))
+    if memory.size <= _STRETCH_BYTES:
+        return _expected(ledger, whole.load(dtype), diverges=diverges)
+    stretches = (whole.part(at, at + _STRETCH_BYTES) for at in range(0, memory.size, _STRETCH_BYTES))
     parts = (_expected(ledger, it.load(dtype), diverges=diverges) for it in stretches)
-    return next(parts) if memory.size <= _STRETCH_BYTES else in_one(parts, dtype, dtype.elements_in(memory.size))
+    return in_one(parts, dtype, dtype.elements_in(memory.size))
 
 
 def _expected(ledger: Ledger, held: Values, *, diverges: bool = False) -> Expected:
+    if held.marks is None and held.written is None and not diverges:
+        return ledger.expected(held.dtype, held.data, None, None)
     marks = np.zeros(held.data.shape, np.uint8) if held.marks is None else held.marks
     if diverges:  # the calls that a device makes instead may write what these leave alone
         marks = np.where(marks == 0, ledger.marks("follows-inexact"), marks)

@@ -34,7 +34,7 @@ class Stores(History):
             if kind != "read" and (memory := region.memory).space == "GM":
                 if memory not in self.stored:
                     self.stored[memory] = np.zeros(memory.size, np.bool_)
-                self.stored[memory][region.index] = True
+                region.write(self.stored[memory], True)
 
 
 def report_unwritten(memory: Memory, stores: Stores, diagnostics: Diagnostics) -> None:

@@ -121,7 +121,7 @@ def _position(region: Region, address: int) -> int:
     """Of the last of the region's bytes that has this address, or -1."""
     if isinstance(region.index, slice):
         return address - int(region.start)
-    return int(np.flatnonzero(region.index == address).max(initial=-1))
+    return int(np.flatnonzero(region.addresses() == address).max(initial=-1))
 
 
 def _sources(element: Element, step: Step) -> Iterator[Element]:

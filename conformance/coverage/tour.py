@@ -216,7 +216,7 @@ class _Tour:
         try:
             add_call(trial, step.aims)
             first = 0 if step.lead.kind == "sequences" else len(case.calls)
-            return trial, self._reader.met_by(trial.branch(trial.choose).finish().case, first) & wanted
+            return trial, self._reader.met_by(trial.finish().case, first) & wanted
         except CANNOT_BE_BUILT as error:
             self._why = "full" if isinstance(error, NoRoomError) else "illegal"
             return None, set()

@@ -86,8 +86,8 @@ class CaseBuilder(Kernel):
         return tensors
 
     def finish(self) -> Template:
-        self.calls += [staging("ResetMask")] * (self._leaves_mask or self.registers.mask != FULL_MASK)
-        variant, cores = self.variant, (CoreProgram(self.kind, tuple(self.calls)),)
+        last = [staging("ResetMask")] * (self._leaves_mask or self.registers.mask != FULL_MASK)
+        variant, cores = self.variant, (CoreProgram(self.kind, (*self.calls, *last)),)
         case = Case(self.target.name, variant.api.name, variant.form_name, tuple(self.buffers.values()), cores)
         return Template(case, self.fills, self.recipes or EXACT_RECIPES, self.sources)
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reference_model.machine.memory import Addresses
 from reference_model.machine.registers import FeatureMap
+from reference_model.machine.runs import Addresses
 
 # What stands in place of the number of a source element: padding, a value that no source gives, or nothing.
 PAD, OPEN, UNUSED = -1, -2, -3

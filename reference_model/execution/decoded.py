@@ -20,7 +20,8 @@ from reference_model.machine.memory import BLOCK_BYTES, Region
 from reference_model.machine.registers import Registers
 from reference_model.record import Call, Tensor
 
-_CALLS_KEPT, _BYTES_KEPT = 256, 1 << 14  # for each core; a listed byte takes eight to keep
+_CALLS_KEPT = 256  # for each core
+_RUNS_KEPT = 1 << 13  # of one operand
 _KEPT_FOR_ANY_CORE = 2048
 _NEW_EACH_TIME = ("result", "tensor")  # the names that a kernel gives its tensors, which no rule reads
 
@@ -130,7 +131,7 @@ def keep(core: Core, record: Call, decoded: Decoded) -> None:
     else:
         works = (it for step in decoded.steps if isinstance(step, PipeWork) for it in step.works)
         operands = (it for work in works if isinstance(work, PlacedWork) for it in (*work.sources, *work.writes))
-        if all(isinstance(it.region.index, slice) or it.region.size <= _BYTES_KEPT for it in operands):
+        if all(isinstance(runs := it.region.index, slice) or runs.starts.size <= _RUNS_KEPT for it in operands):
             _add(core.decoded, key, decoded, _CALLS_KEPT)
 
 

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from reference_model.execution.binding import BoundCall, Place
 from reference_model.machine.core import REGISTER_BYTES, REGISTER_SPACE, Core
-from reference_model.machine.memory import BLOCK_BYTES, Addresses, Region
+from reference_model.machine.memory import BLOCK_BYTES, Region
+from reference_model.machine.runs import Addresses, Runs, listed
 from specs import get_dtype
 from specs.schema import DType
 
@@ -37,7 +38,7 @@ class Footprint(Struct, frozen=True, eq=False):
     size: int
     first: int  # the lowest offset
     reach: int  # the highest offset, and one more
-    offsets: Callable[[], slice | Addresses]
+    offsets: Callable[[], slice | Runs]
     strides: Strides | None = None  # of a footprint of lanes
     repeat_size: int = 0  # its bytes in one whole repeat
     spans_blocks: bool = False  # whether a repeat has lanes in two blocks
@@ -48,19 +49,17 @@ class Footprint(Struct, frozen=True, eq=False):
     def picked(self, pick: Callable[[Addresses], Addresses], size: int | None = None) -> "Footprint":
         """Its elements in another order, or some of them, or some twice. `pick` gets them as rows of offsets."""
 
-        def offsets() -> Addresses:
-            own = self.offsets()
-            listed = np.arange(own.start, own.stop) if isinstance(own, slice) else own
-            return pick(listed.reshape(-1, self.dtype.size_of(1))).ravel()
+        def offsets() -> Runs:
+            return Runs(pick(listed(self.offsets()).reshape(-1, self.dtype.size_of(1))).ravel())
 
         return Footprint(self.place, self.dtype, self.size if size is None else size, self.first, self.reach, offsets)
 
     def part(self, first: int, stop: int) -> "Footprint":
         """Its bytes from the first-th up to the stop-th. It keeps the reach of the whole."""
 
-        def offsets() -> slice | Addresses:
+        def offsets() -> slice | Runs:
             own = self.offsets()
-            return slice(own.start + first, own.start + stop) if isinstance(own, slice) else own[first:stop]
+            return slice(own.start + first, own.start + stop) if isinstance(own, slice) else own.part(first, stop)
 
         return Footprint(self.place, self.dtype, stop - first, self.first, self.reach, offsets)
 
@@ -69,7 +68,7 @@ class Footprint(Struct, frozen=True, eq=False):
         memory = core.device.buffers[place.memory] if place.space == "GM" else core.memory(place.space)
         if isinstance(offsets, slice):
             return Region(memory, slice(place.address + offsets.start, place.address + offsets.stop))
-        return Region(memory, offsets + place.address)
+        return Region(memory, offsets.moved(place.address))
 
 
 def span(place: Place, size: int | None = None, start: int = 0) -> Footprint:
@@ -87,9 +86,9 @@ def grid(place: Place, length: int, *axes: tuple[int, int], start: int = 0) -> F
     if not left or not size:
         return span(place, size, start)
 
-    def offsets() -> Addresses:
+    def offsets() -> Runs:
         steps = [np.arange(count) * pitch for count, pitch in left]
-        return np.asarray(reduce(np.add.outer, [*steps, np.arange(start, start + length)])).ravel()
+        return Runs(np.asarray(reduce(np.add.outer, steps)).ravel() + start, length)
 
     first, reach = start + sum(min(it, 0) for it in ends), start + length + sum(max(it, 0) for it in ends)
     return Footprint(place, place.dtype, size, first, reach, offsets)
@@ -98,10 +97,10 @@ def grid(place: Place, length: int, *axes: tuple[int, int], start: int = 0) -> F
 def table(place: Place, starts: Addresses, length: int) -> Footprint:
     """`length` bytes from each offset of a table."""
     flat = starts.ravel()
-    if not flat.size or (np.diff(flat) == length).all():
+    if flat.size < 2 or (flat[1:] - flat[:-1] == length).all():
         return span(place, flat.size * length, int(flat[0]) if flat.size else 0)
     size, first, reach = flat.size * length, int(flat.min()), int(flat.max()) + length
-    return Footprint(place, place.dtype, size, first, reach, lambda: (flat[:, None] + np.arange(length)).ravel())
+    return Footprint(place, place.dtype, size, first, reach, lambda: Runs(flat, length))
 
 
 class Lanes(Struct, frozen=True, eq=False):
@@ -122,19 +121,26 @@ class Lanes(Struct, frozen=True, eq=False):
         """The enabled lanes of an operand, in lane order."""
         dtype, width, pitch = dtype or place.dtype, self.enabled.size, strides.repeat * BLOCK_BYTES
         size, each = dtype.size_of(self.total), dtype.size_of(width)
-        if self.enabled[-1] == width - 1 and strides.block == 1 and (self.total <= width or each == pitch):
+        is_unbroken = self.enabled.item(-1) == width - 1
+        if is_unbroken and strides.block == 1 and (self.total <= width or each == pitch):
             return Footprint(place, dtype, size, 0, size, lambda: slice(0, size), strides, each)
         packed, last = self.enabled * dtype.bits // 8, self.repeats - 1
-        first = packed + packed // BLOCK_BYTES * ((strides.block - 1) * BLOCK_BYTES)
-        furthest = last * pitch + int(first[: self.total - last * width].max())
-        reach = max(furthest, (last - 1) * pitch + int(first.max()) if last else 0) + dtype.size_of(1)
+        first = packed if strides.block == 1 else packed + packed // BLOCK_BYTES * ((strides.block - 1) * BLOCK_BYTES)
 
-        def offsets() -> Addresses:
-            one_repeat = first[::2] if dtype.bits == 4 else (first[:, None] + np.arange(dtype.bits // 8)).ravel()
-            return (np.arange(last + 1)[:, None] * pitch + one_repeat).ravel()[:size]
+        def furthest(lanes: int) -> int:
+            return int(first[lanes - 1] if strides.block else first[:lanes].max())
 
-        blocks = packed[: self.total] // BLOCK_BYTES
-        return Footprint(place, dtype, size, 0, reach, offsets, strides, each, bool(blocks[0] != blocks[-1]))
+        reach = last * pitch + furthest(self.total - last * width)
+        reach = max(reach, (last - 1) * pitch + furthest(width) if last else 0) + dtype.size_of(1)
+
+        def offsets() -> Runs:
+            is_in_runs = is_unbroken and dtype.bits > 4
+            run = math.gcd(size, each, each if strides.block == 1 else BLOCK_BYTES) if is_in_runs else dtype.size_of(1)
+            starts = np.arange(last + 1)[:, None] * pitch + first[:: dtype.elements_in(run)]
+            return Runs(starts.ravel()[: size // run], run)
+
+        spans_blocks = packed.item(0) // BLOCK_BYTES != packed.item(min(self.total, width) - 1) // BLOCK_BYTES
+        return Footprint(place, dtype, size, 0, reach, offsets, strides, each, spans_blocks)
 
 
 def packed_strides(dtype: DType, widest: DType) -> Strides:

@@ -7,7 +7,8 @@ import numpy as np
 from msgspec import Struct
 
 from reference_model.execution.footprints import SCRATCH, Footprint
-from reference_model.machine.memory import BLOCK_BYTES, Addresses, Region
+from reference_model.machine.memory import BLOCK_BYTES, Region
+from reference_model.machine.runs import Addresses
 from specs.schema import Api, Relation
 
 OF_OPERANDS = frozenset({"written-twice", "past-scratch", "in-scratch", "in-place", "shared-bytes"})

@@ -13,8 +13,9 @@ from reference_model.arithmetic.unit import Unit
 from reference_model.execution.executor import DataWork
 from reference_model.execution.overlap import Operand
 from reference_model.execution.works import PlacedWork
-from reference_model.machine.memory import Addresses, Memory, Region
+from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Step
+from reference_model.machine.runs import Addresses
 from reference_model.numerics.formats import Array
 
 _BYTES_AT_ONCE = 1 << 19  # more would leave the processor's cache
@@ -29,17 +30,17 @@ class _Rows(Region):
         super().__init__(memory, like.index)
         self._rows, self.size = rows, rows * like.size
         self._columns = (
-            slice(self.start - first, self.stop - first) if isinstance(like.index, slice) else like.index - first
+            slice(self.start - first, self.stop - first) if isinstance(like.index, slice) else like.addresses() - first
         )
 
     def addresses(self) -> Addresses:
         return np.tile(super().addresses(), self._rows)
 
-    def _read(self, plane: Array) -> Array:
+    def read(self, plane: Array) -> Array:
         rows, columns = plane.reshape(self._rows, -1), self._columns
-        return rows[:, columns].flatten() if isinstance(columns, slice) else rows.take(columns, axis=1).ravel()
+        return rows[:, columns].ravel() if isinstance(columns, slice) else rows.take(columns, axis=1).ravel()
 
-    def _write(self, plane: Array, new: Array | int) -> None:
+    def write(self, plane: Array, new: Array | int) -> None:
         plane.reshape(self._rows, -1)[:, self._columns] = new if isinstance(new, int) else new.reshape(self._rows, -1)
 
 
@@ -56,9 +57,8 @@ class Stack:
 
     def run(self, rows: int, contents: dict[Memory, bytes]) -> dict[Memory, Memory]:
         """Takes the rows of each input buffer, joined. Gives the rows of every memory, as the steps leave them."""
-        stacked = {it: Memory(it.name, it.space, rows * len(span), marked=True) for it, span in self._spans.items()}
-        for memory, data in contents.items():
-            stacked[memory].reset(data)
+        sizes = {it: rows * len(span) for it, span in self._spans.items()}
+        stacked = {it: Memory(it.name, it.space, size, contents.get(it), marked=True) for it, size in sizes.items()}
 
         def in_rows(it: Operand) -> Operand:
             memory = it.region.memory

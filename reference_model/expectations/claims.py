@@ -112,7 +112,10 @@ def in_one(parts: Iterable[Expected], dtype: DType, count: int) -> Expected:
 def claimed(expected: Expected, test: Callable[[Claim], bool]) -> Mask:
     """The elements whose claim passes the test."""
     chosen = [test(claim) for claim in expected.claims]
-    if all(chosen) or not any(chosen):
-        return np.full(expected.claim_index.shape, any(chosen))
-    lanes: Mask = np.array(chosen).take(expected.claim_index)
-    return lanes
+    index, count = expected.claim_index, sum(chosen)
+    if count in (0, len(chosen)):
+        return np.full(index.shape, count > 0)
+    first = chosen.index(True)
+    if all(chosen[first : first + count]):  # the claims are sorted by their kinds, and this is quicker than a table
+        return np.asarray(index - np.uint16(first) < count)
+    return np.asarray(np.array(chosen).take(index))

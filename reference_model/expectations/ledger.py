@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from reference_model.alternatives import any_switched, followed_profile
 from reference_model.expectations.claims import Claim, Expected, Kind, make_claim
 from reference_model.numerics.formats import Array
 from specs.schema import DType
@@ -29,16 +30,25 @@ def as_marks(bits: int) -> Marks:
     return marks
 
 
+_usual_claim = lru_cache(maxsize=4096)(make_claim)
+
+
+def _in_runs(marks: Marks) -> tuple[Marks, NDArray[np.intp]]:
+    """The mark of each run of equal ones, and its length. Most runs are long."""
+    is_edge = np.ones(marks.size + 1, np.bool_)
+    is_edge[1:-1] = marks[1:] != marks[:-1]
+    (edges,) = is_edge.nonzero()
+    return marks[edges[:-1]], edges[1:] - edges[:-1]
+
+
 def _distinct(marks: Marks) -> Marks:
-    """As np.unique, which hashes and is several times slower. Most marks come in long runs."""
-    for arrange in (np.ravel, np.sort):
-        marks = arrange(marks)
-        marks = np.concatenate([marks[:1], marks[1:][marks[1:] != marks[:-1]]])
-    return marks
+    """As np.unique, which hashes and is several times slower."""
+    marks = np.sort(marks)
+    return np.concatenate([marks[:1], marks[1:][marks[1:] != marks[:-1]]])
 
 
 def _looked_up(marks: Marks, distinct: Marks, numbers: list[int]) -> NDArray[np.uint16]:
-    if marks.itemsize > 2:
+    if marks.itemsize > 2 or marks.size < 256:
         return np.array(numbers, np.uint16).take(distinct.searchsorted(marks))
     table = np.empty(1 << 8 * marks.itemsize, np.uint16)
     table[distinct] = numbers
@@ -81,16 +91,20 @@ class Ledger:
             bases | (misread != 0) * self.marks("follows-inexact") if np.count_nonzero(misread) else bases
         )
 
-    def expected(self, dtype: DType, values: Array, marks: Marks, ends: tuple[Array, Array] | None) -> Expected:
-        distinct = _distinct(marks)
+    def expected(self, dtype: DType, values: Array, marks: Marks | None, ends: tuple[Array, Array] | None) -> Expected:
+        if marks is None:
+            claims = (self.claim(0, dtype),) * bool(values.size)
+            return Expected(dtype, values, claims, np.zeros(values.shape, np.uint16), values, values)
+        of_runs, lengths = _in_runs(marks.ravel())
+        distinct = _distinct(of_runs)
         found = [self.claim(mark, dtype) for mark in distinct.tolist()]
         claims = tuple(sorted(set(found)))
-        index = _looked_up(marks, distinct, [claims.index(claim) for claim in found])
-        low = high = values
-        if ends is not None:
-            bounded = np.array([claim.kind == "bounded" for claim in claims], np.bool_)[index]
-            low, high = (np.where(bounded, it, values) for it in ends)
-        return Expected(dtype, values, claims, index, low, high)
+        index = _looked_up(of_runs, distinct, [*map(claims.index, found)]).repeat(lengths).reshape(marks.shape)
+        expected = Expected(dtype, values, claims, index, values, values)
+        if ends is None:
+            return expected
+        bounded = expected.where("bounded")
+        return Expected(dtype, values, claims, index, *(np.where(bounded, it, values) for it in ends))
 
     def claim(self, mark: int, dtype: DType) -> Claim:
         key = (mark, dtype.name)
@@ -99,5 +113,6 @@ class Ledger:
             if mark & self._foreign(dtype):
                 names.add("follows-inexact")
             kind: Kind = "bounded" if mark & BOUNDED else "any-nan" if mark & ANY_NAN else "exact"
-            self._claims[key] = make_claim(kind, frozenset(names), self._target)
+            make = make_claim if any_switched() or followed_profile() else _usual_claim
+            self._claims[key] = make(kind, frozenset(names), self._target)
         return self._claims[key]

@@ -15,6 +15,7 @@ from reference_model.instructions.scalars import get_value, set_value
 from reference_model.machine.core import Core
 from reference_model.machine.memory import BLOCK_BYTES, Region
 from reference_model.machine.registers import FULL_MASK
+from reference_model.machine.runs import Runs
 from reference_model.machine.signals import Blocked, Group, merged
 from specs import UsageError, get_dtype
 
@@ -146,7 +147,7 @@ def _sync_all(core: Core, call: BoundCall) -> None:
 def _ones(core: Core) -> Region:
     """What a GroupBarrier adds to its counters: the first word of each of the last blocks of UB."""
     memory = core.memory("UB")
-    return Region(memory, (memory.size - BLOCK_BYTES * np.arange(_GROUP_BLOCKS, 0, -1)[:, None] + np.arange(4)).ravel())
+    return Region(memory, Runs(memory.size - BLOCK_BYTES * np.arange(_GROUP_BLOCKS, 0, -1), 4))
 
 
 def _group_barrier(core: Core, call: BoundCall) -> None:
@@ -180,7 +181,7 @@ def _meet(core: Core, call: BoundCall, *, arrives: bool) -> None:
     ones = _ones(core)
 
     def check() -> None:
-        if (ones.memory.data[ones.index].view(np.int32) != 1).any():
+        if (ones.read(ones.memory.data).view(np.int32) != 1).any():
             core.report("group-members", f"the kernel has overwritten UB[{ones.start}:]", call.origin)
 
     core.pipes.order("S", "MTE3", call.origin)

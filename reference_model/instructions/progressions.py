@@ -75,7 +75,7 @@ def _store(call: BoundCall, plan: Plan, to: Footprint, lanes: Lanes, *, in_doubt
     if dtype.name == "int32_t" and wrong.any() and np.ptp(values) < 1 << 31:  # and not because it wraps
         plan.report("index-sequence", "some releases work out these integers in float, which does not hold them")
     offsets = to.offsets()
-    wrong |= in_doubt or (not isinstance(offsets, slice) and np.unique(offsets).size < to.size)
+    wrong |= in_doubt or (not isinstance(offsets, slice) and offsets.distinct_size() < to.size)
     scalars = [call.scalar(it) for it in ("firstValue", "diffValue") if it in call.args]
 
     def meaning(part: slice, unit: Unit, *read: Values) -> Values:

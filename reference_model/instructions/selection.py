@@ -11,7 +11,8 @@ from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import REPEAT_BYTES, Footprint, Lanes, fixed_place, register, scratch, span
 from reference_model.execution.plan import Instruction, Plan, Steered, Work
 from reference_model.instructions.lanes import counted_lanes, decode_lanes, lanes_of
-from reference_model.machine.memory import BLOCK_BYTES, Addresses
+from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.machine.runs import Addresses
 from reference_model.numerics import formats
 from reference_model.numerics.formats import Array
 from reference_model.record import Scalar

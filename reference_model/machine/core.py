@@ -62,12 +62,12 @@ class Device:
         """The launches of one program share theirs."""
         self.caches.diagnostics = shared
 
-    def add_buffer(self, name: str, size: int) -> Memory:
+    def add_buffer(self, name: str, size: int, contents: bytes | None = None) -> Memory:
         if not 0 <= size <= MAX_BUFFER_BYTES:
             raise UsageError(f"buffer {name} has {size} bytes; the limit is {MAX_BUFFER_BYTES}")
         if name in self.buffers or name in self.target.positions:
             raise UsageError(f"the name '{name}' is already that of a buffer or a position")
-        self.buffers[name] = Memory(name, "GM", size, marked=self.ledger is not None)
+        self.buffers[name] = Memory(name, "GM", size, contents, marked=self.ledger is not None)
         return self.buffers[name]
 
     def add_core(self, kind: Literal["vector", "cube"]) -> "Core":
@@ -244,7 +244,7 @@ class Core:
         """Scalar code reads a register that holds data."""
         self.issue("S", origin, [], partial(self.require_written, register, origin))
         self.issue("S", origin, [], partial(self.note_reading, register, dtype, origin))
-        return int.from_bytes(register.memory.data[register.index].tobytes(), "little")
+        return int.from_bytes(register.read(register.memory.data).tobytes(), "little")
 
     def note_reading(self, element: Region, dtype: DType, origin: Origin) -> None:
         self.device.has_readings = True
@@ -252,7 +252,7 @@ class Core:
             self.readings.append((origin, element.load(dtype)))
 
     def require_written(self, element: Region, origin: Origin) -> None:
-        if not element.memory.written[element.index].all():
+        if not element.read(element.memory.written).all():
             detail = f"{element.memory.name}[{element.start}:{element.stop}] holds nothing that was written"
             self.report("uninitialised-scalar", detail, origin)
 

@@ -3,18 +3,16 @@
 from collections import defaultdict
 
 import numpy as np
-from numpy.typing import NDArray
 
 from reference_model.arithmetic.values import Values
 from reference_model.expectations.atomic_log import AtomicLog
 from reference_model.expectations.ledger import BOUNDED, TORN, Marks, as_marks
+from reference_model.machine.runs import Addresses, Runs, listed
 from reference_model.numerics.formats import POISON, Array, Bytes, Mask, unpack
 from specs import get_dtype
 from specs.schema import DType
 
 BLOCK_BYTES = 32
-
-Addresses = NDArray[np.intp]
 
 # By space, size and whether they are marked. Filling a new memory takes longer than most cases do.
 _RECYCLED: dict[tuple[str, int, bool], list["Memory"]] = defaultdict(list)
@@ -28,12 +26,14 @@ def whole_blocks(size: int) -> int:
 class Memory:
     """One physical buffer of a core, or one GM buffer."""
 
-    def __init__(self, name: str, space: str, size: int, *, marked: bool) -> None:
+    def __init__(self, name: str, space: str, size: int, contents: bytes | None = None, *, marked: bool) -> None:
         self.name = name
         self.space = space
         self.size = size
-        self.data: Bytes = np.full(size, POISON, np.uint8)
-        self.written: Mask = np.zeros(size, np.bool_)
+        self.data: Bytes = np.frombuffer(
+            bytearray([POISON]) * size if contents is None else bytearray(contents), np.uint8
+        )
+        self.written: Mask = np.zeros(size, np.bool_) if contents is None else np.ones(size, np.bool_)
         self.marks: Marks | None = np.zeros(size, np.uint8) if marked else None
         self.has_marks = False  # until it has, their pages are not touched
         self.bounds: Bytes | None = None  # two rows, low and high; made when first needed
@@ -80,7 +80,7 @@ class Region:
 
     __slots__ = ("_spans", "index", "memory", "size", "start", "stop")
 
-    def __init__(self, memory: Memory, index: slice | Addresses) -> None:
+    def __init__(self, memory: Memory, index: slice | Runs) -> None:
         self.memory = memory
         self.index = index
         self._spans: list[tuple[int, int]] | None = None
@@ -88,18 +88,18 @@ class Region:
             self.start, self.stop = index.start, index.stop
             self.size = index.stop - index.start
         else:
-            self.start, self.stop = int(index.min()), int(index.max()) + 1
-            self.size = index.size
+            self.start, self.stop = int(index.starts.min()), int(index.starts.max()) + index.length
+            self.size = index.starts.size * index.length
         memory.use(self.start, self.stop)
 
     def addresses(self) -> Addresses:
-        return np.arange(self.start, self.stop) if isinstance(self.index, slice) else self.index
+        return listed(self.index)
 
     def part(self, first: int, stop: int) -> "Region":
         """The bytes from the first-th up to the stop-th."""
         if isinstance(self.index, slice):
             return Region(self.memory, slice(self.start + first, min(self.start + stop, self.stop)))
-        return Region(self.memory, self.index[first:stop])
+        return Region(self.memory, self.index.part(first, stop))
 
     def may_overlap(self, other: "Region") -> bool:
         return self.memory is other.memory and self.start < other.stop and other.start < self.stop
@@ -115,41 +115,37 @@ class Region:
         if isinstance(self.index, slice):
             return [(self.start, self.stop)]
         if self._spans is None:
-            touched = np.zeros(self.stop - self.start + 2, np.bool_)
-            touched[self.index - (self.start - 1)] = True
-            edges = (np.flatnonzero(touched[1:] != touched[:-1]) + self.start).tolist()
-            self._spans = list(zip(edges[0::2], edges[1::2], strict=True))
+            self._spans = self.index.spans()
         return self._spans
 
     def distinct_size(self) -> int:
-        return sum(stop - start for start, stop in self.spans())
+        return self.size if isinstance(self.index, slice) else self.index.distinct_size()
 
     def repeats_itself(self) -> bool:
-        return not isinstance(self.index, slice) and self.distinct_size() < self.size
+        return not isinstance(self.index, slice) and self.index.distinct_size() < self.size
 
     def load(self, dtype: DType) -> Values:
         """The elements, with all that is known of them."""
-        memory, byte, ends = self.memory, get_dtype("uint8_t"), None
-        data, written = self._read(memory.data), self._read(memory.written)
-        marks = None if memory.marks is None or not memory.has_marks else self._read(memory.marks)
-        if marks is not None and not np.count_nonzero(marks):
-            marks = None
-        if marks is not None and memory.bounds is not None and (bounded := marks & as_marks(BOUNDED) != 0).any():
-            low, high = (np.where(bounded, self._read(it), data) for it in memory.bounds)
-            ends = low, high
-            if dtype.bits > 8:
-                by_element = bounded.reshape(-1, dtype.size_of(1))
-                marks = marks | (by_element != by_element[:, :1]).ravel() * as_marks(TORN)
-        if (is_whole := 0 not in written.tobytes()) and marks is None:
+        memory, marks, ends = self.memory, None, None
+        data, written = self.read(memory.data).copy(), self.read(memory.written)
+        is_whole = 0 not in written.tobytes()
+        if memory.marks is not None and memory.has_marks and np.count_nonzero(held := self.read(memory.marks)):
+            marks = held.copy()
+        elif is_whole:
             return Values(dtype, unpack(data, dtype))
-        values = Values(byte, data, None if is_whole else written, marks, ends)
+        if marks is not None and memory.bounds is not None and np.count_nonzero(bounded := marks & BOUNDED != 0):
+            low, high = (np.where(bounded, self.read(it), data) for it in memory.bounds)
+            ends = low, high
+            if dtype.bits > 8 and (is_torn := bounded != bounded[:: (width := dtype.size_of(1))].repeat(width)).any():
+                marks = marks | is_torn * as_marks(TORN)
+        values = Values(byte := get_dtype("uint8_t"), data, None if is_whole else written.copy(), marks, ends)
         return values if dtype is byte else values.as_elements(dtype)
 
     def store(self, values: Values, *, keeps_order: bool = False) -> None:
         """Unless it `keeps_order`, the bytes no longer follow from the atomic updates before."""
         memory, values = self.memory, values.as_bytes(get_dtype("uint8_t"))
-        self._write(memory.data, values.data)
-        self._write(memory.written, True if values.written is None else values.written)
+        self.write(memory.data, values.data)
+        self.write(memory.written, True if values.written is None else values.written)
         for log in () if keeps_order else memory.atomic_logs.values():
             log.restart(self.addresses())
         if memory.marks is None:
@@ -158,24 +154,29 @@ class Region:
             memory.marks = memory.marks.astype(np.result_type(memory.marks, values.marks), copy=False)
             memory.has_marks = True
         if memory.has_marks:
-            self._write(memory.marks, 0 if values.marks is None else values.marks)
+            self.write(memory.marks, 0 if values.marks is None else values.marks)
         if values.ends:
             if memory.bounds is None:
                 memory.bounds = np.zeros((2, memory.size), np.uint8)
             for plane, end in zip(memory.bounds, values.ends, strict=True):
-                self._write(plane, end)
+                self.write(plane, end)
 
-    def _read(self, plane: Array) -> Array:
-        return plane[self.index].copy() if type(self.index) is slice else plane[self.index]
+    def read(self, plane: Array) -> Array:
+        """Its items of an array that has one for each byte of the memory. They may be a view."""
+        index = self.index
+        return plane[index] if isinstance(index, slice) else index.read(plane)
 
-    def _write(self, plane: Array, new: Array | int) -> None:
-        plane[self.index] = new
+    def write(self, plane: Array, new: Array | int) -> None:
+        if isinstance(index := self.index, slice):
+            plane[index] = new
+        else:
+            index.write(plane, new)
 
     def disown(self) -> None:
         """Keeps the bytes, as the hardware does, but counts them as never written."""
-        self.memory.written[self.index] = False
+        self.write(self.memory.written, False)
 
     def forget(self) -> None:
         """Leaves the bytes as a call leaves its scratch: holding nothing that a kernel may use."""
-        self.memory.data[self.index] = POISON
+        self.write(self.memory.data, POISON)
         self.disown()

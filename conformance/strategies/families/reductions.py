@@ -14,6 +14,7 @@ from conformance.strategies.template import finite
 from conformance.strategies.variants import variants
 from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.machine.runs import listed
 from reference_model.numerics import formats
 
 _RECIPES = ("everyday", "whole", "ties", "boundary", "round", "subnormal", "whole", "overflow")
@@ -25,7 +26,7 @@ def _with_late_extreme(draft: Draft, recipe: str, seed: int, size: int) -> bytes
     dtype = draft.variant.source
     values = np.frombuffer(finite(dtype)(recipe, seed, size), formats.numpy_type(dtype)).copy()
     for read in [it for it, _ in footprints(draft.plan) if it.place.name == "src"][-1:]:
-        last = np.arange(read.reach)[read.offsets()][:: dtype.size_of(1)][-1 - (seed >> 8) % 8 * (read.size > 256) :]
+        last = listed(read.offsets())[:: dtype.size_of(1)][-1 - (seed >> 8) % 8 * (read.size > 256) :]
         values[last[0] // dtype.size_of(1)] = _FAR_OUT if draft.api.facts["reduceType"] == "MAX" else -_FAR_OUT
     return values.tobytes()
 

@@ -11,7 +11,8 @@ from reference_model.execution.footprints import Footprint, span, table
 from reference_model.execution.plan import Plan, Work
 from reference_model.execution.works import require_inside_memory
 from reference_model.instructions.open_results import open_value
-from reference_model.machine.memory import BLOCK_BYTES, Addresses
+from reference_model.machine.memory import BLOCK_BYTES
+from reference_model.machine.runs import Addresses
 from reference_model.numerics.alu import clamp
 from reference_model.numerics.formats import Array
 from reference_model.numerics.notes import Notes

@@ -14,8 +14,8 @@ from reference_model.execution.footprints import Footprint, fixed_place, grid, s
 from reference_model.execution.plan import Plan, Work
 from reference_model.execution.works import require_inside_memory
 from reference_model.instructions.open_results import leave_open, open_value
-from reference_model.machine.memory import Addresses
 from reference_model.machine.registers import FeatureMap, Repeat
+from reference_model.machine.runs import Addresses
 from reference_model.record import Scalar
 from specs import get_dtype
 

@@ -11,8 +11,9 @@ from reference_model.execution.plan import Plan, Work
 from reference_model.execution.works import require_inside_memory
 from reference_model.instructions.cube_output.conversion import WordSource, converted, one_word
 from reference_model.instructions.unit_flags import add_flagged
-from reference_model.machine.memory import BLOCK_BYTES, Addresses
+from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.machine.registers import Matrices
+from reference_model.machine.runs import Addresses
 from reference_model.numerics.quantisation import Conversion
 from specs import get_dtype
 

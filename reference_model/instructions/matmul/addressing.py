@@ -11,7 +11,7 @@ from reference_model.execution.binding import BoundCall, Place
 from reference_model.execution.footprints import Footprint, grid, span, table
 from reference_model.execution.works import require_inside_memory
 from reference_model.instructions.matmul.serving import source_of
-from reference_model.machine.memory import Addresses
+from reference_model.machine.runs import Addresses
 
 
 class Part(NamedTuple):
