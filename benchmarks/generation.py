@@ -53,7 +53,7 @@ def measure(*command: str, status: int = 0) -> Cost:
 
 
 def generate(total: int) -> Cost:
-    return measure(COMMAND, "generate", "--api", "Add", "--api", "Mul", "--cases", str(total // 2), "-o", "ours.h5")
+    return measure(COMMAND, "generate", "--api", "Add,Mul", "--cases", str(total // 2), "-j", "1", "-o", "ours.h5")
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, TypeVar
 
@@ -131,16 +132,33 @@ class Processes(Workers):
 
 
 class WithOneHelper(Processes):
-    """For a caller that has work of its own between the results. It does a task itself while the helper is behind."""
+    """It does a task itself while the helper has a `backlog`, which should last as long as the longest task."""
 
-    def __init__(self) -> None:
+    def __init__(self, backlog: int) -> None:
         super().__init__(1)
+        self._backlog = backlog
 
-    def start(self, task: Task[Result]) -> Task[Result]:
-        if sum(not future.done() for _, future in self._open.values()) < 2:
-            return super().start(task)
-        result = perform(task)
-        return lambda: result
+    def capacity(self) -> int:
+        return 2 * AHEAD_PER_WORKER * self._backlog
+
+    def in_order(self, tasks: Iterable[Task[Result]], ahead: int | None = None) -> Iterator[Result]:
+        """Each result comes as soon as it is there, so few wait in memory."""
+        pending: deque[tuple[Task[Result], bool]] = deque()  # each with whether the helper has it
+        for task in tasks:
+            is_given = self._done().count(False) < self._backlog
+            pending.append((self.start(task) if is_given else partial(_same, perform(task)), is_given))
+            while pending and (not pending[0][1] or self._done()[0] or len(pending) >= (ahead or self.capacity())):
+                yield pending.popleft()[0]()
+        while pending:
+            yield pending.popleft()[0]()
+
+    def _done(self) -> list[bool]:
+        """Of the helper's tasks, in order."""
+        return [future.done() for _, future in self._open.values()]
+
+
+def _same(result: Result) -> Result:
+    return result
 
 
 def _follow_parent() -> None:

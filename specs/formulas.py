@@ -48,11 +48,11 @@ class _LookUp(ast.NodeTransformer):
 
 
 @cache
-def _compiled(formula: str) -> Callable[[Any], Any]:
+def compiled(formula: str) -> Callable[[Any], Any]:
     """Formulas come from the shipped specs alone, never from a user's file."""
     body = ast.unparse(_LookUp().visit(ast.parse(formula, mode="eval")))
     return cast(Callable[[Any], Any], eval(f"lambda names: ({body})", {"__builtins__": FUNCTIONS}))
 
 
 def value_of(formula: str, names: Names) -> Any:
-    return _compiled(formula)(names)
+    return compiled(formula)(names)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -56,13 +56,16 @@ class HostNames(Mapping[str, Any]):
 
     api: Api
     given: Mapping[str, Any]
+    _derived: dict[str, Any] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Any:
         api = self.api
         if name in self.given:
             return self.given[name]
         if name in api.derived:
-            return value_of(api.derived[name], self)
+            if name not in self._derived:
+                self._derived[name] = value_of(api.derived[name], self)
+            return self._derived[name]
         defaults = {name: it.default for name, it in api.parameters.items() if it.default is not None}
         first = api.arguments(next(iter(api.overloads)))  # stands for the call, which the host does not know
         return {"api": api, "args": first, **defaults, **api.facts}[name]

@@ -518,12 +518,23 @@ class Api(Record, frozen=True, kw_only=True, dict=True):
             (it for it in self.overloads[overload] if it in self.parameters and self.parameters[it].filled_if), ""
         )
 
-    def names(self, overload: str) -> set[str]:
+    def names(self, overload: str) -> frozenset[str]:
         """What a formula can name in a call of this overload."""
-        known = {*self.arguments(overload), *self.slots, *self.facts, *CONTEXT}
-        while more := {name for name, it in self.derived.items() if name not in known and names_in(it) <= known}:
-            known |= more
-        return known
+        if overload not in self._names:
+            known = {*self.arguments(overload), *self.slots, *self.facts, *CONTEXT}
+            while more := {name for name, it in self.derived.items() if name not in known and names_in(it) <= known}:
+                known |= more
+            self._names[overload] = frozenset(known)
+        return self._names[overload]
+
+    @cached_property
+    def _names(self) -> dict[str, frozenset[str]]:
+        return {}
+
+    @cached_property
+    def integers(self) -> frozenset[str]:
+        """The parameters that are one integer each."""
+        return frozenset(name for name, it in self.parameters.items() if it.limits and not (it.extent or it.choices))
 
     def routes(self, target: str, overload: str, signature: Signature | None = None) -> dict[tuple[str, str], Route]:
         """By the memories of src and dst."""

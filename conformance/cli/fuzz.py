@@ -59,7 +59,7 @@ _timeout_option = click.option(
 @click.option("-o", "--output", type=FILE, required=True, metavar="DIR", help="The same command resumes here.")
 def fuzz(
     backend: str, target: str, apis: tuple[str, ...], seconds: float | None, cases: int | None, seed: int,
-    illegal: bool | None, timeout: float, profile: Path | None, jobs: int, scheduler: str | None, as_json: bool,
+    illegal: bool | None, timeout: float, profile: Path | None, jobs: int | None, scheduler: str | None, as_json: bool,
     output: Path,
 ) -> int:  # fmt: skip
     """Search a backend for defects. Each finding is a small golden file in DIR/findings."""

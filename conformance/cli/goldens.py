@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from golden import Golden
 
 _MAX_CASES_PER_API = 1_000_000
+_APIS_AHEAD = 16  # the default cases of the slowest API take as long as those of so many others
 _DIFFERENCES_SHOWN = 10
 _VALUES_SHOWN = 4
 
@@ -43,7 +44,7 @@ def generate(
     probes: bool,
     exhaustive: bool,
     profile: Path | None,
-    jobs: int,
+    jobs: int | None,
     scheduler: str | None,
     output: Path,
 ) -> None:
@@ -63,7 +64,8 @@ def generate(
     request = generation.Request(chip, () if probes else names, cases, illegal, seed, with_probes, exhaustive, followed)
     if exhaustive and not any(map(request.parts, names)):
         raise UsageError(f"--exhaustive is for APIs with one operand of at most 16 bits, unlike {', '.join(names)}")
-    with options.open_workers(jobs, scheduler) as workers, progress(request.total) as bar:
+    backlog = 2 if cases else _APIS_AHEAD
+    with options.open_workers(jobs, scheduler, request.total, backlog) as workers, progress(request.total) as bar:
         counts = generation.generate(request, output, workers, bar.update)
     with GoldenFile(output) as file:
         click.echo(f"{output}: {len(file)} cases of {len(file.apis)} APIs for {chip}")

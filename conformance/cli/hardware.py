@@ -1,8 +1,6 @@
 """`ascheck export`, the form of `compare` that judges a run's results, and `diff`."""
 
-import os
 from collections import Counter
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -22,11 +20,9 @@ from conformance.cli.options import (
 from specs import UsageError, get_api
 
 if TYPE_CHECKING:
-    from conformance.workers import Workers
     from golden import GoldenFile
     from golden.verdicts.verdict import Report
 
-_WORTH_A_PROCESS = 2000  # cases
 _CHANGES_SHOWN = 20
 
 
@@ -80,7 +76,7 @@ def compare_results(
         terms = Terms(tolerance, chosen_profile(profile, goldens.target), waivers, only, allow_missing)
         with (
             open_results(results, goldens.digest) as found,
-            _rerunners(jobs, sum(chosen.values()) * bool(profile)) as workers,
+            open_workers(jobs, None, sum(chosen.values()) * bool(profile)) as workers,
             progress(sum(chosen.values())) as bar,
         ):
             details = judging.MOST_DETAILS * bool(as_json or junit)
@@ -99,15 +95,6 @@ def compare_results(
     for line in said:
         click.echo(reports.printable(line), err=as_json)
     return 0 if report.succeeded else EXIT_FINDING
-
-
-def _rerunners(jobs: int | None, cases: int) -> "closing[Workers]":
-    """By default, a second process helps to run many cases again under a profile."""
-    from conformance.workers import WithOneHelper
-
-    if jobs is None and cases >= _WORTH_A_PROCESS and (os.cpu_count() or 1) > 1:
-        return closing(WithOneHelper())
-    return open_workers(jobs or 1, None)
 
 
 def _save_profile(report: "Report", path: Path) -> list[str]:

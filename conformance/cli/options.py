@@ -1,6 +1,7 @@
 """What the subcommands share."""
 
 import json
+import os
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
@@ -29,9 +30,8 @@ api_option = click.option("--api", "apis", multiple=True, metavar="NAME", help="
 seed_option = click.option(
     "--seed", type=click.IntRange(0, (1 << 64) - 1), default=0, metavar="S", help="Fixes the cases."
 )
-jobs_option = click.option(
-    "-j", "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Worker processes."
-)
+jobs_option = click.option("-j", "--jobs", type=click.IntRange(1, 256), metavar="N", help="Worker processes.")
+_WORTH_A_PROCESS = 2000  # cases
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster instead.")
 profile_option = click.option(
     "--profile", type=FILE, metavar="CHIP.json", help="Read the assumptions as this chip's probes showed them."
@@ -53,13 +53,16 @@ def chosen_apis(given: tuple[str, ...], target: str) -> tuple[str, ...]:
     return names
 
 
-def open_workers(jobs: int, scheduler: str | None) -> "closing[Workers]":
+def open_workers(jobs: int | None, scheduler: str | None, cases: int = 0, backlog: int = 2) -> "closing[Workers]":
+    """Without either option, a second process helps with many `cases`."""
     from conformance.cluster import Cluster
-    from conformance.workers import Processes, Workers
+    from conformance.workers import Processes, WithOneHelper, Workers
 
+    if scheduler is None and jobs is None and cases >= _WORTH_A_PROCESS and (os.cpu_count() or 1) > 1:
+        return closing(WithOneHelper(backlog))
     if scheduler is None:
-        return closing(Workers() if jobs == 1 else Processes(jobs))
-    if jobs != 1:
+        return closing(Processes(jobs) if jobs and jobs > 1 else Workers())
+    if jobs not in (None, 1):
         raise UsageError("give -j or --scheduler, not both: the cluster has its own workers")
     return closing(Cluster(scheduler))
 

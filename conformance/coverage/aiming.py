@@ -18,6 +18,7 @@ from reference_model.errors import BrokenRule
 from reference_model.execution.footprints import REPEAT_BYTES
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
+from specs import get_api
 from specs.schema import Api
 
 # A family may fail in any of these ways on values that no legal call has.
@@ -74,7 +75,7 @@ def _setting(name: str, value: Any) -> Any:
 def aimed_goals(api: str, target: str) -> tuple[Goal, ...]:
     """Those that the structure of one call can meet, and that chance is unlikely to."""
     kinds = ("limits", "ends", "pairs", "scalars", "sequences")
-    return tuple(it for it, own in goals(api, target).items() if it.kind in kinds and can_be_aimed_at(it, own[0]))
+    return tuple(it for it in goals(api, target) if it.kind in kinds and can_be_aimed_at(it, get_api(api)))
 
 
 def is_library(api: Api) -> bool:
@@ -90,9 +91,9 @@ def likeness(variant: Variant) -> tuple[object, ...]:
     return variant.form_name, *(variant.lane_type(it).bits for it in api.operands)
 
 
-def can_be_aimed_at(goal: Goal, variant: Variant) -> bool:
+def can_be_aimed_at(goal: Goal, api: Api) -> bool:
     """No size can pass the GM of a case, though other numbers can."""
-    api, (name, value) = variant.api, goal.values[-1]
+    name, value = goal.values[-1]
     if goal.kind != "limits":
         return True
     if value == 0 and not is_stride(name):

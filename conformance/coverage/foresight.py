@@ -26,9 +26,9 @@ class Known:
         self.variant, self._values = variant, values
 
     def __getitem__(self, name: str) -> Any:
-        api, fixed = self.variant.api, _fixed(self.variant)
         if name in self._values:
             return self._values[name]
+        api, fixed = self.variant.api, _fixed(self.variant)
         if name in fixed:
             return fixed[name]
         if name in api.arguments(self.variant.form.overload):
@@ -65,7 +65,7 @@ class Known:
 
     def _constraints(self, subject: str) -> Iterator[tuple[Rule, Allowed]]:
         for rule, clause in _clauses(*_key(self.variant)).get(subject, ()):
-            if rule.is_for(_types(self.variant)) and self.truth(clause.when or "True"):
+            if (not rule.types or rule.is_for(_types(self.variant))) and (not clause.when or self.truth(clause.when)):
                 with suppress(*_UNKNOWN):
                     yield rule, Allowed.by(clause, self)
 

@@ -169,6 +169,11 @@ def _number(call: BoundCall, name: str) -> Any:
     return max(value, default=0) if isinstance(value, tuple) else value
 
 
+@lru_cache(maxsize=256)
+def _pairs(*factors: tuple[str, Any]) -> list[Goal]:
+    return list(goals.pairs(dict(factors)))
+
+
 def _of_call(call: BoundCall, variant: Variant, wanted: Container[Goal]) -> Iterator[Goal]:
     own = goals.traits(variant)
     given = {it: _number(call, it) for it in goals.numbers(variant)}
@@ -198,7 +203,7 @@ def _of_call(call: BoundCall, variant: Variant, wanted: Container[Goal]) -> Iter
     if any(call.places[it.points_into].size > FAR_BYTES for it in call.api.operands.values() if it.points_into):
         yield goal("sequences", form=own["form"], offsets="far")
     factors = {"type": own["type"], "form": own["form"]} | {it: _setting(call, it) for it in goals.settings(variant)}
-    yield from goals.pairs(factors)
+    yield from _pairs(*factors.items())
     for size in (it for it in goals.telling_sizes(variant) if call.args[it[0]] == it[1]):
         yield from goals.size_pairs(size, factors)
     for name, dtype in goals.scalars(variant).items():

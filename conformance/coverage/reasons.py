@@ -1,6 +1,7 @@
 """Why no legal call can meet a goal. A reason is given only where a rule, a footprint or the spec shows it."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
 
@@ -53,10 +54,10 @@ def declared_reason(api: str, target: str, goal: Goal) -> str:
     return _foreseen(own[0], goal) * all(_foreseen(it, goal) for it in own)
 
 
-def within_reach(api: str, target: str) -> dict[Goal, list[Variant]]:
-    """The goals with no declared reason, each with the variants that have none."""
+def within_reach(api: str, target: str, wanted: Callable[[Goal], bool]) -> dict[Goal, list[Variant]]:
+    """The wanted goals with no declared reason, each with the variants that have none."""
     found, spec = {}, get_api(api)
-    for goal, own in goals(api, target).items():
+    for goal, own in (it for it in goals(api, target).items() if wanted(it[0])):
         names = _names(goal)
         if spec.out_of_reach or not names.isdisjoint(spec.parameters):
             asked = own if goal.kind == "scalars" else [stand_in(it, names) for it in own]
@@ -79,10 +80,10 @@ def _names(goal: Goal) -> frozenset[str]:
 @lru_cache(maxsize=256)
 def _foreseen_of(variant: Variant, goal: Goal) -> str:
     api, values = variant.api, dict(goal.values)
-    if api.out_of_reach:
+    if declared := _declared_for(api.name, _names(goal)):
         known = Known(variant, traits(variant) | values | {"case_gm_bytes": GM_BYTES})
-        for why, formulas in api.out_of_reach.items():
-            if any(map(known.truth, bearing_on(api.name, formulas, _names(goal)))):
+        for why, formula in declared:
+            if known.truth(formula):
                 return why
     arguments = [(name, it) for name, it in goal.values if name in api.parameters]
     if goal.kind == "scalars":
@@ -91,6 +92,12 @@ def _foreseen_of(variant: Variant, goal: Goal) -> str:
         scalar = formats.scalar_array(Scalar(dtype.name, special_values(dtype)[label]))
         arguments = [(name, formats.widen(scalar, dtype).item())]
     return _refusal(variant, *arguments) if arguments else ""
+
+
+@cache
+def _declared_for(api: str, names: frozenset[str]) -> list[tuple[str, str]]:
+    """The reasons of `out_of_reach` that these names can decide, each with a formula."""
+    return [(why, it) for why, formulas in get_api(api).out_of_reach.items() for it in bearing_on(api, formulas, names)]
 
 
 def _refusal(variant: Variant, *arguments: tuple[str, object]) -> str:

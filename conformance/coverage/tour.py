@@ -108,10 +108,11 @@ class _Tour:
     def __init__(self, api: str, target: str, seed: int, missing: set[Goal], usual: set[Claim]) -> None:
         """`usual` has the undefined claims of the freely drawn cases. Another shows an aim that no source describes."""
         self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
-        self._candidates, self._missing = within_reach(api, target), missing
-        self._spec, self._usual, self._reader = get_api(api), usual, Reader(missing)
-        own = (it for it, own in self._candidates.items() if it in missing and can_be_aimed_at(it, own[0]))
-        self._open = dict.fromkeys(sorted(own, key=_turn))
+        self._missing, self._spec = missing, get_api(api)
+        aimed = {it for it in missing if can_be_aimed_at(it, self._spec)}
+        self._candidates = within_reach(api, target, lambda it: it in aimed or it.kind == "pairs")
+        self._usual, self._reader = usual, Reader(missing)
+        self._open = dict.fromkeys(sorted(filter(aimed.__contains__, self._candidates), key=_turn))
         self._of_variant: dict[Variant, set[Goal]] = defaultdict(set)
         for goal in self._open:
             for variant in self._candidates[goal]:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from functools import cache, lru_cache
-from itertools import chain, count
+from itertools import product
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -62,7 +62,7 @@ def staging(api: str, overload: str = "plain", /, **args: Value) -> Call:
 
 
 def flag_pair(event: str, event_id: int) -> list[Call]:
-    return [staging(api, eventID=event_id, event=event) for api in ("SetFlag", "WaitFlag")]
+    return [staging("SetFlag", eventID=event_id, event=event), staging("WaitFlag", eventID=event_id, event=event)]
 
 
 def guard_in(space: str) -> int:
@@ -76,8 +76,12 @@ def with_guards(space: str, size: int, side: Side = "") -> int:
 
 def usable_end(api: Api, target: Target, space: str) -> int:
     """Some calls keep the end of UB for their own scratch."""
-    keeps_out = any(it.forbids in ("past-scratch", "in-scratch") for it in api.rules_on(target.name))
-    return target.scratch_start if space == "UB" and keeps_out else target.memories[space].size
+    return target.scratch_start if space == "UB" and _keeps_out(api.name, target.name) else target.memories[space].size
+
+
+@cache
+def _keeps_out(api: str, target: str) -> bool:
+    return any(it.forbids in ("past-scratch", "in-scratch") for it in get_api(api).rules_on(target))
 
 
 def bound(record: Call, target: Target, registers: Registers, kind: str, lent_from: int | None = 0) -> BoundCall:
@@ -115,8 +119,14 @@ def after_plan(registers: Registers, plan: Plan) -> Registers:
     return replace(registers, **plan.sets) if plan.sets else registers
 
 
+@cache
 def _identity(dtype: DType, side: int, layout: str, diagonal: float = 1) -> Source:
     return fixed(cube.pack((np.eye(side) * diagonal).astype(formats.numpy_type(dtype)), layout).tobytes())
+
+
+@cache
+def _takes(api: str, target: str, dtype: DType) -> bool:
+    return bool(get_api(api).signature(target, dict.fromkeys(get_api(api).slots, dtype.name)))
 
 
 def _pieces(tensor: Tensor, most: int) -> list[Tensor]:
@@ -153,7 +163,7 @@ class Kernel:
         if self.kind == "cube":
             self.calls += [staging("PipeBarrier", pipe="PIPE_ALL")] * bool(self._busy)
         else:
-            for first, second in ((a, b) for a in self._busy for b in pipes):
+            for first, second in product(self._busy, pipes):
                 if first != second:
                     self.calls += flag_pair(f"{first}_{second}", self._event_id)
                 elif not independent and first != "S":
@@ -223,7 +233,9 @@ class Kernel:
     def in_gm(
         self, name: str, dtype: DType, size: int, data: Data = None, role: Literal["in", "out", "inout"] = "in"
     ) -> Tensor:
-        name = next(it for it in chain([name], (f"{name}{at}" for at in count(2))) if it not in self.buffers)
+        stem, number = name, 1
+        while name in self.buffers:
+            name = f"{stem}{(number := number + 1)}"
         self.buffers[name] = Buffer(name, role, dtype.name, size)
         if isinstance(data, Fill):
             self.fills[name] = data
@@ -286,7 +298,7 @@ class Kernel:
 
     def _copy(self, api: str, to: Tensor, origin: Tensor) -> None:
         dtype, size, inward = get_dtype(to.dtype), to.size or 0, to.base in self.target.positions
-        if not get_api(api).signature(self.target.name, dict.fromkeys(get_api(api).slots, dtype.name)):
+        if not _takes(api, self.target.name, dtype):
             dtype, to, origin = BYTE, replace(to, dtype=BYTE.name), replace(origin, dtype=BYTE.name)
         copy = staging(api, "count", dst=to, src=origin, count=dtype.elements_in(size))
         is_like_the_last = bool(self.calls) and self.calls[-1].staging and self.calls[-1].api == api
@@ -349,6 +361,6 @@ class Kernel:
             other, layout = ("B2", "Zn") if space == "L0A" else ("A2", "Zz")
             eye = self.filled("identity", other, BYTE, side * side, _identity(BYTE, side, layout))
             a, b, m, n = (origin, eye, rows, side) if space == "L0A" else (eye, origin, side, rows)
-            product = self.room("CO1", INT32, INT32.size_of(size))
-            self.add(staging("Mmad", dst=product, fm=a, filter=b, m=m, n=n, k=side))
-            self._deliver(name, product)
+            to = self.room("CO1", INT32, INT32.size_of(size))
+            self.add(staging("Mmad", dst=to, fm=a, filter=b, m=m, n=n, k=side))
+            self._deliver(name, to)

@@ -1,6 +1,6 @@
 """Draws the lanes of a vector call as its form gives them, its strides, and the overlaps that the rules allow."""
 
-from functools import partial
+from functools import cache, partial
 
 from conformance.strategies.choices import Chooser
 from conformance.strategies.draft import Draft
@@ -22,6 +22,7 @@ _LONG_REPEAT = 4095  # lanes, where each repeat has the count
 _WORD = (1 << 64) - 1
 
 
+@cache
 def widest(variant: Variant) -> DType:
     """The type that says how many lanes a repeat has."""
     operands = variant.api.operands
@@ -29,6 +30,7 @@ def widest(variant: Variant) -> DType:
     return max(map(variant.lane_type, names), key=lambda it: it.bits)
 
 
+@cache
 def lane_step(variant: Variant) -> int:
     """Lanes that must be enabled together, as they share a byte."""
     return 2 if any(variant.lane_type(it).bits == 4 for it in variant.api.operands) else 1

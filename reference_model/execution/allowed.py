@@ -9,7 +9,7 @@ from specs.formulas import Names, value_of
 from specs.schema import Clause
 
 
-class Allowed(Struct, frozen=True):
+class Allowed(Struct, frozen=True, gc=False):
     """Every part must hold. With no part, any value but None is allowed."""
 
     low: int | None = None

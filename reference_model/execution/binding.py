@@ -208,6 +208,8 @@ class BoundCall(Struct, frozen=True, eq=False):
 
     def __getitem__(self, name: str) -> Any:
         """What a name stands for in a formula of the specs."""
+        if type(found := self.args.get(name)) is int and name in self.api.integers:
+            return found
         if (found := self._named.get(name)) is None:
             found = self._named[name] = self._look_up(name)
         return found

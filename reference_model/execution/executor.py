@@ -77,7 +77,7 @@ class Executor:
         reports += traits.reports(call)
         try:
             for constraint in open_constraints(call):
-                if not constraint.holds:
+                if constraint.value not in constraint.allowed:
                     reports.append(Report(constraint.rule.name, str(constraint)))
         except (ArithmeticError, AttributeError, LookupError, TypeError):
             # A formula may count on the rules before it, such as that the types are a row of the table.

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
 
 from reference_model.execution.allowed import Allowed
 from reference_model.execution.binding import BoundCall, routes_of, rules_of
-from specs import get_api
-from specs.formulas import names_in, value_of
-from specs.schema import Clause, Rule, Signature
+from specs import get_api, get_target
+from specs.formulas import compiled, names_in
+from specs.schema import Clause, DType, Rule, Signature
 
 
 class Constraint(Struct, frozen=True, gc=False):
@@ -40,7 +41,7 @@ def constraints(call: BoundCall, only: Rule | None = None) -> Iterator[Constrain
 
 def open_constraints(call: BoundCall) -> Iterator[Constraint]:
     """The same, without those that an earlier call with the same types and memories has shown to hold."""
-    places = [(it.name, it.space, it.dtype.name) for it in call.places.values()]
+    places = map(_kind_of_place, call.places.values())
     key = (call.api.name, call.overload, call.target.name, call.core_kind, *call.types.values(), *places)
     if (sources := _OPEN.get(key)) is None:
         sources = _OPEN[key] = [
@@ -53,6 +54,7 @@ def open_constraints(call: BoundCall) -> Iterator[Constraint]:
 
 
 _Source = Callable[[BoundCall, Rule], Iterable[Constraint]]
+_kind_of_place = attrgetter("name", "space", "dtype")
 _OPEN: dict[Hashable, list[tuple[Rule, _Source]]] = {}
 
 
@@ -86,10 +88,12 @@ def names_an_address(api: str, target: str) -> bool:
 def _source(clause: Clause, subject: str) -> _Source:
     fixed = Allowed.by(clause, {}) if clause.formulas in ([], [clause.when]) else None
 
+    applies, value, hint = compiled(clause.when or "True"), compiled(subject), clause.hint
+
     def source(call: BoundCall, rule: Rule) -> Iterable[Constraint]:
-        if clause.when and not value_of(clause.when, call):
+        if not applies(call):
             return ()
-        return (Constraint(rule, subject, value_of(subject, call), fixed or Allowed.by(clause, call), clause.hint),)
+        return (Constraint(rule, subject, value(call), fixed or Allowed.by(clause, call), hint),)
 
     return source
 
@@ -147,11 +151,17 @@ def _positions(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
 
 def _alignments(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
     for name, place in call.places.items():
-        operand = call.api.operands[name]
-        boundary = max(place.dtype.size_of(operand.aligned_elements), 1)
-        if place.space != "GM":
-            boundary = max(boundary, operand.own_alignment or call.target.memories[place.space].alignment)
-        yield Constraint(rule, f"{name}.address", place.address, Allowed(multiple=boundary))
+        subject, allowed = _alignment(call.api.name, call.target.name, name, place.space, place.dtype)
+        yield Constraint(rule, subject, place.address, allowed)
+
+
+@cache
+def _alignment(api: str, target: str, name: str, space: str, dtype: DType) -> tuple[str, Allowed]:
+    operand = get_api(api).operands[name]
+    boundary = max(dtype.size_of(operand.aligned_elements), 1)
+    if space != "GM":
+        boundary = max(boundary, operand.own_alignment or get_target(target).memories[space].alignment)
+    return f"{name}.address", Allowed(multiple=boundary)
 
 
 def _inside_memory(call: BoundCall, rule: Rule) -> Iterator[Constraint]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, Literal
 
 from reference_model.arithmetic import pooling
@@ -19,11 +19,16 @@ from reference_model.machine.signals import Group, Signals
 from reference_model.machine.watches import Watch
 from specs import UsageError
 from specs.catalog import get_rule, shipped
-from specs.schema import DType, Target
+from specs.schema import DType, Rule, Target
 
 MAX_BUFFER_BYTES = 1 << 30
 MAX_BLOCKS = 65535
 REGISTER_SPACE, REGISTER_BYTES = "registers", 64  # a memory of the model's own, for the registers that hold data
+
+
+@cache
+def _rules_at_the_end() -> list[Rule]:
+    return [it for it in shipped().rules.values() if it.left_on]
 
 
 class Device:
@@ -274,8 +279,8 @@ class Core:
     def finish(self) -> None:
         self.pipes.finish()
         self.device.caches.give_up(self.index)
-        for rule in shipped().rules.values():
-            if rule.left_on and (mode := getattr(self.registers, rule.left_on)):
+        for rule in _rules_at_the_end():
+            if mode := getattr(self.registers, rule.left_on):
                 detail = f"the kernel ends with {rule.left_on.replace('_', ' ') if mode is True else mode} on"
                 self.report(rule.name, detail, self.registers.set_by[rule.left_on])
         if self.device.blocks > self.device.blocks_at_once:

@@ -30,7 +30,7 @@ def merged(parts: Iterable[Knowledge]) -> Knowledge:
     total: Knowledge = {}
     for part in parts:
         for core, clock in part.items():
-            if (held := total.setdefault(core, clock)) is not clock:
+            if (held := total.setdefault(core, clock)) != clock:
                 total[core] = tuple(map(max, held, clock))
     return total
 

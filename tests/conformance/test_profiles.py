@@ -161,7 +161,7 @@ def test_a_second_process_changes_no_verdict(ascheck, compare, made, monkeypatch
     here = compare(made / "first", "--profile", STORED, "-j", 1)
     sent, start = [], Processes.start
     monkeypatch.setattr(Processes, "start", lambda self, task: (sent.append(task), start(self, task))[1])
-    monkeypatch.setattr("conformance.cli.hardware._WORTH_A_PROCESS", 1)
+    monkeypatch.setattr("conformance.cli.options._WORTH_A_PROCESS", 1)
     monkeypatch.setattr("os.cpu_count", lambda: 2)
     assert compare(made / "first", "--profile", STORED) == here
     assert any(task.args[0] for task in sent)

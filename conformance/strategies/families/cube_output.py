@@ -1,7 +1,7 @@
 """The ways out of L0C, and the setters that they read."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -27,6 +27,7 @@ _PERIOD_WORDS = 131  # a prime, after which a table repeats
 _RECIPES = ("everyday", "ties", "overflow", "whole")
 # Powers of two meet ties, and the others have bits among the 13 that Fixpipe drops.
 _SIGNIFICANDS = (1.0, 1.0, 1.5, 1.25, -1.0, 1.1, 1.9999999, -1.3)
+_kept_word = cache(quant_word)  # a table has hundreds, from few scales
 
 
 def _word(src: DType, dst: DType, shifts: bool, offset: int | None, flags: int, dice: int) -> int:
@@ -37,7 +38,7 @@ def _word(src: DType, dst: DType, shifts: bool, offset: int | None, flags: int, 
         near_zero = (dice >> 9 & 31) - 16 + 128 * (dst.kind == "unsigned")
         offset = near_zero if dice >> 18 & 3 else (dice >> 9 & 511) - 256
     scale = _SIGNIFICANDS[dice & 7] * 2.0**twos
-    return quant_word(scale, offset=offset, signed=dst.kind == "signed", shift=shift) | flags
+    return _kept_word(scale) | _kept_word(0, offset=offset, signed=dst.kind == "signed", shift=shift) | flags
 
 
 def _half_scale(dice: int) -> int:

@@ -59,7 +59,7 @@ def _listed(place: Place, part: Part, strip: int, offsets: Callable[[Addresses, 
     (rows, columns), dtype = part, place.dtype
     require_inside_memory(span(place, dtype.size_of(len(rows) * len(columns))))
     run = math.gcd(len(columns), columns.start, strip)
-    row, column = np.ogrid[rows.start : rows.stop, columns.start : columns.stop : run]
+    row, column = np.arange(rows.start, rows.stop)[:, None], np.arange(columns.start, columns.stop, run)
     return table(place, offsets(row, column) * dtype.bits // 8, dtype.size_of(run))
 
 
