@@ -45,7 +45,7 @@ def two_workers(command, cases):
 
     start = time.perf_counter()
     with ThreadPoolExecutor() as threads:
-        list(threads.map(lambda seed: run(seed, cases, "--seed", seed), "12"))
+        list(threads.map(lambda seed: run(seed, cases, "--seed", seed, "-j", "1"), "12"))
     apart = time.perf_counter() - start
     print(f"{command[0]} -j 2: {apart / run('both', 2 * cases, '-j', '2'):.0%} of two commands side by side")
 

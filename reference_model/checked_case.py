@@ -14,7 +14,7 @@ from reference_model.arithmetic.pooling import Pool
 from reference_model.arithmetic.values import Values
 from reference_model.errors import Finding
 from reference_model.execution.stacking import Stack, stack_of
-from reference_model.expectations.claims import Expected, in_one
+from reference_model.expectations.claims import Expected, by_row, in_one
 from reference_model.expectations.ledger import Ledger
 from reference_model.machine.core import Core, Device
 from reference_model.machine.hazards import History, NoHistory
@@ -142,8 +142,8 @@ class CheckedCase:
         for buffer in (it for it in self._case.buffers if it.role != "in"):
             memory = memories[buffers[buffer.name]]
             held = Region(memory, slice(0, memory.size)).load(get_dtype(buffer.dtype)).reshape(len(cases), -1)
-            for at, its in enumerate(expected):
-                its[buffer.name] = _expected(ledger, held[at])
+            for its, row in zip(expected, by_row(_expected(ledger, held)), strict=True):
+                its[buffer.name] = row
         return expected
 
     @cached_property

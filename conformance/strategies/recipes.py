@@ -21,6 +21,7 @@ from specs.schema import DType
 
 Words = NDArray[np.int64]
 _LN2 = 0.6931471805599453
+_NUDGES = np.array([(dice & 3 == 3) - (dice >> 2 == 3) for dice in range(16)], np.int64)
 _FOR_SCALARS = (*["everyday"] * 3, *["ties", "boundary"] * 2, "bits", "overflow", "round", "subnormal")
 
 
@@ -65,7 +66,7 @@ def _random_signs(magnitudes: Words, words: Words, dtype: DType) -> Words:
 
 def _nudges(words: Words) -> Words:
     """Mostly 0, else one step either way."""
-    return (words >> 33 & 1) * (words >> 34 & 1) - (words >> 35 & 1) * (words >> 36 & 1)
+    return _NUDGES.take(words >> 33 & 15)
 
 
 def _everyday(words: Words, operands: Operands) -> Words:

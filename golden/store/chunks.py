@@ -25,7 +25,8 @@ class Run:
         """Gives where the data starts in the run."""
         rest = memoryview(data)
         while len(rest) >= (room := CHUNK_BYTES - len(self._open)):
-            self._chunks.append(isal_zlib.compress(self._open + rest[:room], _LEVEL))
+            self._open += rest[:room]
+            self._chunks.append(isal_zlib.compress(self._open, _LEVEL))
             self._open, rest = bytearray(), rest[room:]
         self._open += rest
         self.size += len(data)

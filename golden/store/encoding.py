@@ -129,10 +129,14 @@ def pack(golden: Golden) -> Packed:
 
 def _packed_output(expected: Expected, inputs: dict[str, bytes], arrays: _Arrays) -> _Output:
     dtype, claims = expected.dtype, expected.claims
-    bits, alone = formats.to_bits(expected.values, dtype), claimed(expected, _is_left_alone)
-    before = _input_that_holds(bits, alone, dtype, inputs) if any(map(_is_left_alone, claims)) else None
+    bits, before = formats.to_bits(expected.values, dtype), None
+    stored = bits
+    if any(map(_is_left_alone, claims)):
+        alone = claimed(expected, _is_left_alone)
+        if (before := _input_that_holds(bits, alone, dtype, inputs)) is not None:
+            stored = bits[~alone]
     index = arrays.put(expected.claim_index.astype(index_type(len(claims))))
-    output = _Output(claims, index, arrays.put(bits if before is None else bits[~alone]), before)
+    output = _Output(claims, index, arrays.put(stored), before)
     if any(claim.kind == "bounded" for claim in claims):
         bounded = expected.where("bounded")
         output.low = arrays.put((bits - formats.to_bits(expected.low, dtype))[bounded])
@@ -141,9 +145,9 @@ def _packed_output(expected: Expected, inputs: dict[str, bytes], arrays: _Arrays
 
 
 def _input_that_holds(bits: Array, where: Mask, dtype: DType, inputs: dict[str, bytes]) -> str | None:
-    size, wanted = dtype.size_of(bits.size), bits[where].tobytes()
+    size = dtype.size_of(bits.size)
     for name, data in reversed(inputs.items()):  # a destination is most often staged last
-        if len(data) == size and _bits(data, dtype)[where].tobytes() == wanted:
+        if len(data) == size and not np.count_nonzero((_bits(data, dtype) != bits) & where):
             return name
     return None
 

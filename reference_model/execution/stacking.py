@@ -15,33 +15,9 @@ from reference_model.execution.overlap import Operand
 from reference_model.execution.works import PlacedWork
 from reference_model.machine.memory import Memory, Region
 from reference_model.machine.pipes import Step
-from reference_model.machine.runs import Addresses
-from reference_model.numerics.formats import Array
+from reference_model.machine.runs import Runs
 
-_BYTES_AT_ONCE = 1 << 19  # more would leave the processor's cache
-
-
-class _Rows(Region):
-    """The same bytes in each row of a memory that holds the addresses from `first` on. `size` counts them all."""
-
-    __slots__ = ("_columns", "_rows")
-
-    def __init__(self, memory: Memory, rows: int, first: int, like: Region) -> None:
-        super().__init__(memory, like.index)
-        self._rows, self.size = rows, rows * like.size
-        self._columns = (
-            slice(self.start - first, self.stop - first) if isinstance(like.index, slice) else like.addresses() - first
-        )
-
-    def addresses(self) -> Addresses:
-        return np.tile(super().addresses(), self._rows)
-
-    def read(self, plane: Array) -> Array:
-        rows, columns = plane.reshape(self._rows, -1), self._columns
-        return rows[:, columns].ravel() if isinstance(columns, slice) else rows.take(columns, axis=1).ravel()
-
-    def write(self, plane: Array, new: Array | int) -> None:
-        plane.reshape(self._rows, -1)[:, self._columns] = new if isinstance(new, int) else new.reshape(self._rows, -1)
+_BYTES_AT_ONCE = 1 << 22  # the arithmetic takes many times that
 
 
 class Stack:
@@ -61,8 +37,10 @@ class Stack:
         stacked = {it: Memory(it.name, it.space, size, contents.get(it), marked=True) for it, size in sizes.items()}
 
         def in_rows(it: Operand) -> Operand:
-            memory = it.region.memory
-            return Operand(it.footprint, _Rows(stacked[memory], rows, self._spans[memory].start, it.region))
+            region, span = it.region, self._spans[it.region.memory]
+            own = Runs(np.array([region.start]), region.size) if isinstance(region.index, slice) else region.index
+            starts = np.add.outer(np.arange(rows) * len(span) - span.start, own.starts).ravel()
+            return Operand(it.footprint, Region(stacked[region.memory], Runs(starts, own.length)))
 
         for piece, unit in self._pieces:
             reads = [in_rows(it) if isinstance(it, Operand) else it for it in piece.reads]

@@ -1,7 +1,8 @@
 """An array of results, each with what a device may return in its place."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Literal, get_args
 
 import numpy as np
@@ -107,6 +108,16 @@ def in_one(parts: Iterable[Expected], dtype: DType, count: int) -> Expected:
         index[at] = np.array([numbers.setdefault(it, len(numbers)) for it in part.claims])[part.claim_index]
     claims = tuple(sorted(numbers))
     return Expected(dtype, values, claims, np.array([claims.index(it) for it in numbers], np.uint16)[index], low, high)
+
+
+def by_row(rows: Expected) -> Iterator[Expected]:
+    """Each with no claims but its own."""
+    has = np.array([(rows.claim_index == at).any(axis=1) for at in range(len(rows.claims))]).T
+    for at, (own, numbers) in enumerate(zip(has.tolist(), has.cumsum(axis=1, dtype=np.uint16) - 1, strict=True)):
+        index, values = rows.claim_index[at], rows.values[at]
+        low, high = (values, values) if rows.low is rows.values else (rows.low[at], rows.high[at])
+        claims = tuple(compress(rows.claims, own))
+        yield Expected(rows.dtype, values, claims, index if all(own) else numbers.take(index), low, high)
 
 
 def claimed(expected: Expected, test: Callable[[Claim], bool]) -> Mask:
