@@ -20,7 +20,7 @@ _NEEDS_CXX20 = re.compile(r"(?:mem-initializer|uninitialized variable '\w+') in 
 
 @cache
 def own_code() -> str:
-    return digest(headers(), *(it.read_bytes() for it in sorted([_RUNTIME, *OWN_FOLDER.rglob("*.h")])))
+    return digest(headers(), *(it.read_text(encoding="utf-8") for it in sorted([_RUNTIME, *OWN_FOLDER.rglob("*.h")])))
 
 
 def build(tools: Toolchain, text: str, *, layouts: bool = False, counting: bool = False, cube_half: str = "") -> Path:

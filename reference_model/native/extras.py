@@ -13,7 +13,9 @@ PLACE = "namespace ascheck_extras {}"  # in kernel_operator.h
 _FOLDER = OWN_FOLDER / "include" / "ascheck" / "extras"
 # These files join text that is already preprocessed, so they have no directive. Each such line starts a part.
 _PART = re.compile(r"^// For (.+):\n", re.MULTILINE)
-_BEFORE_A_DECLARED_NAME = r"(?<![\w.])(?!return\b|else\b|case\b|do\b)(?:\w+|>)\s+"
+_TYPE_AT_THE_END = re.compile(r"(?<![\w.])(?!return\b|else\b|case\b|do\b)(?:\w+|>)\s+\Z")
+_AFTER_A_DECLARED_NAME = r"\s*(?:=(?!=)|\([^;(){}]*\)[\s\w]*\{)"
+_FURTHEST_TYPE = 1000  # characters before its name, which leaves room for a blanked line marker
 # Kernels have a template of this name for two values of one type, and count on the vendor's for the rest.
 _BESIDE_TEMPLATES = ("CeilDiv",)
 _CONSTANTS: dict[str, dict[str, object]] = {
@@ -67,19 +69,28 @@ def _intrinsics() -> dict[str, str]:
     return dict(intrinsics.declarations())
 
 
+def _declared_at(code: str, name: str) -> Iterator[int]:
+    """Where a variable, function or class of this name is declared. A search that starts with a literal is quick."""
+    for it in re.finditer(name + _AFTER_A_DECLARED_NAME, code):
+        if type_name := _TYPE_AT_THE_END.search(code, max(it.start() - _FURTHEST_TYPE, 0), it.start()):
+            yield type_name.start()
+    for keyword in ("struct", "class"):
+        yield from (it.start() for it in re.finditer(rf"{keyword}(?<!\w{keyword})\s+{name}\b", code))
+
+
 def declarations_for(code: str, words: Collection[str]) -> str:
     """`words` are those of the code. A name that the source declares in a namespace stays its own."""
 
     def is_wanted(name: str) -> bool:
         if name not in words:
             return False
-        declares = (
-            rf"{_BEFORE_A_DECLARED_NAME}{name}\s*(?:=(?!=)|\([^;(){{}}]*\)[\s\w]*\{{)|\b(?:struct|class)\s+{name}\b"
-        )
-        if name in _intrinsics() and not re.search(rf"\b{name}\s*\(", code):
+        if name in _intrinsics() and not re.search(rf"{name}(?<!\w{name})\s*\(", code):
             return False
-        own = (it.start() for it in re.finditer(declares, code))
-        own = (at for at in own if name not in _BESIDE_TEMPLATES or "template" not in head_of(code, at))
+        own = (
+            at
+            for at in _declared_at(code, name)
+            if name not in _BESIDE_TEMPLATES or "template" not in head_of(code, at)
+        )
         return not any(is_in_a_namespace(code, at) for at in own) or bool(
             re.search(rf"\bAscendC\s*::\s*{name}\b", code)
         )
