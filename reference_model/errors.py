@@ -24,7 +24,7 @@ ALLOWABLE = (
 )
 
 
-class Origin(Struct, frozen=True):
+class Origin(Struct, frozen=True, gc=False):
     """A call, and where it was made: a file and line, or a place in a case."""
 
     call: Call | None

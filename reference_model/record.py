@@ -38,7 +38,7 @@ class Scalar(Struct, frozen=True, tag="scalar", omit_defaults=True, gc=False):
 Value = bool | int | str | tuple[int, ...] | Tensor | Scalar
 
 
-class Call(Struct, frozen=True, omit_defaults=True):
+class Call(Struct, frozen=True, omit_defaults=True, gc=False):
     """One API call. Arguments go by their spec names, with structs spread into their fields."""
 
     api: str

@@ -16,7 +16,7 @@ from reference_model.expectations.ledger import ANY_NAN, BOUNDED, Ledger, Marks,
 from reference_model.numerics import formats
 from reference_model.numerics.alu import Alu, Saturation
 from reference_model.numerics.elementwise import MEANINGS, Meaning, on_operands
-from reference_model.numerics.formats import Array, Mask
+from reference_model.numerics.formats import Array, Mask, wide_type
 from reference_model.numerics.notes import Notes
 from reference_model.numerics.rounding import NEAREST_EVEN, round_float
 from reference_model.record import Scalar
@@ -66,7 +66,7 @@ class Unit(Struct, eq=False):
         same = len(operands) == 2 and operands[0] is operands[1]
         if len(shape) != 1:
             operands = tuple((it if it.data.size == 1 else it.spread(shape)).reshape(-1) for it in operands)
-        alu = Alu(self.target, self.saturation, operands[0].dtype, dst, accuracy, mode, atomic=self.atomic)
+        alu = Alu(self.target, self.saturation, operands[0].dtype, dst, accuracy, mode, None, self.atomic)
         if has_ends and np.count_nonzero(lanes := reduce(np.logical_or, [it.is_bounded for it in operands if it.ends])):
             # The model's values and all their corners go through the meaning at once, a row for each.
             size = shape[0] if len(shape) == 1 else prod(shape)
@@ -75,7 +75,7 @@ class Unit(Struct, eq=False):
             at_ends[1:], alu.at_ends = lanes, at_ends.ravel()
             result = self._hull(self._evaluated(meaning, alu, wide * 2 if same else wide).reshape(rows, size))
         else:
-            result = self._evaluated(meaning, alu, [it.wide for it in operands])
+            result = self._evaluated(meaning, alu, [it.data.astype(wide_type(it.dtype)) for it in operands])
         result = self.following(result, *operands)
         return result if len(shape) == 1 else result.reshape(*shape)
 
@@ -87,13 +87,13 @@ class Unit(Struct, eq=False):
         """
         alu = Alu(self.target, self.saturation, rows.dtype, dst, atomic=self.atomic)
         if not (rows.ends and rows.is_bounded.any()):
-            result = self._evaluated(meaning, alu, [rows.wide, *masks])
+            result = self._evaluated(meaning, alu, [rows.data.astype(wide_type(rows.dtype)), *masks])
         else:
             thrice = [np.concatenate(it) for it in ([rows.wide, rows.low, rows.high], *([it] * 3 for it in masks))]
             result = self._hull(self._evaluated(meaning, alu, thrice).reshape(3, -1))
             # Between sums that overflow both ways lie some that meet inf - inf.
             result = self.noted(result, "follows-inexact", (result.low == -np.inf) & (result.high == np.inf))
-        return self.following(result, self.along_rows(rows))
+        return result if rows.written is None and rows.marks is None else self.following(result, self.along_rows(rows))
 
     def _evaluated(self, meaning: Meaning, alu: Alu, operands: Sequence[Array]) -> Values:
         alu.notes = notes = None if self.ledger is None else Notes()

@@ -71,12 +71,6 @@ class Decoded(Struct, eq=False):
     plan: Plan = field(default_factory=Plan)
     registers_read: dict[str, Any] = {}
 
-    def holds_under(self, registers: Registers) -> bool:
-        for name, value in self.registers_read.items():  # noqa: SIM110 (a generator takes several times as long)
-            if getattr(registers, name) != value:
-                return False
-        return True
-
 
 class _Copy(Struct, frozen=True, eq=False):
     """A copy between two memories that keeps every rule, wherever its tensors are aligned and fit."""
@@ -104,25 +98,28 @@ class _Copy(Struct, frozen=True, eq=False):
 # By the sort of core. Flags, setters and queue calls are the same from one case to the next.
 _WITHOUT_TENSORS: dict[Hashable, dict[Hashable, Decoded]] = defaultdict(dict)
 _COPIES: dict[Hashable, _Copy] = {}
-_COPYING: set[tuple[str, str]] = set()  # the APIs and overloads that are among those
+_COPYING: dict[str, set[str]] = {}  # by API, the overloads that are among those
 
 
 def recalled(core: Core, record: Call, where: str) -> Decoded | None:
     """What an earlier call has shown of this one, if that still holds."""
     found = None
-    if (record.api, record.overload) in _COPYING:
+    if record.overload in _COPYING.get(record.api, ()):
         key, places = _key_of_copy(core, record, where)
         found = copy.at(core, places) if (copy := _COPIES.get(key)) else None
     if found is None:
         key, has_tensors = _key_of(core, record)
         found = (not has_tensors and _WITHOUT_TENSORS[core.sort].get(key)) or core.decoded.get(key)
-    return found if found and found.holds_under(core.registers) else None
+    for name, value in found.registers_read.items() if found else ():
+        if getattr(core.registers, name) != value:
+            return None
+    return found
 
 
 def keep(core: Core, record: Call, decoded: Decoded) -> None:
     call = decoded.call
     if copy := _as_copy(decoded):
-        _COPYING.add((record.api, record.overload))
+        _COPYING.setdefault(record.api, set()).add(record.overload)
         _add(_COPIES, _key_of_copy(core, record, call.origin.where)[0], copy, _KEPT_FOR_ANY_CORE)
         return
     key, has_tensors = _key_of(core, record)

@@ -21,7 +21,7 @@ _MOST_UNLISTED, _MOST_UNLISTED_BYTES = 64, 1 << 12
 _RETIRED = -1  # stands for the cores of all blocks that have made way for later ones
 
 
-class Instruction(Struct, frozen=True):
+class Instruction(Struct, frozen=True, gc=False):
     core: int
     pipe: int
     number: int

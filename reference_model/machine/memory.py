@@ -1,6 +1,7 @@
 """Byte-addressed memory. Beside each byte lie whether it was ever written, and its expectation."""
 
 from collections import defaultdict
+from typing import cast
 
 import numpy as np
 
@@ -8,11 +9,12 @@ from reference_model.arithmetic.values import Values
 from reference_model.expectations.atomic_log import AtomicLog
 from reference_model.expectations.ledger import BOUNDED, TORN, Marks, as_marks
 from reference_model.machine.runs import Addresses, Runs, listed
-from reference_model.numerics.formats import POISON, Array, Bytes, Mask, unpack
+from reference_model.numerics.formats import POISON, Array, Bytes, Mask, pack, unpack
 from specs import get_dtype
 from specs.schema import DType
 
 BLOCK_BYTES = 32
+_FEW_BYTES = 512  # so many move sooner one by one than in runs
 
 # By space, size and whether they are marked. Filling a new memory takes longer than most cases do.
 _RECYCLED: dict[tuple[str, int, bool], list["Memory"]] = defaultdict(list)
@@ -78,18 +80,20 @@ class Memory:
 class Region:
     """Some bytes of a memory, in the order in which a call goes through them."""
 
-    __slots__ = ("_spans", "index", "memory", "size", "start", "stop")
+    __slots__ = ("_key", "_spans", "index", "memory", "size", "start", "stop")
 
     def __init__(self, memory: Memory, index: slice | Runs) -> None:
         self.memory = memory
         self.index = index
         self._spans: list[tuple[int, int]] | None = None
+        self._key: slice | Addresses | None  # what NumPy can index a plane with
         if isinstance(index, slice):
             self.start, self.stop = index.start, index.stop
-            self.size = index.stop - index.start
+            self.size, self._key = index.stop - index.start, index
         else:
             self.start, self.stop = int(index.starts.min()), int(index.starts.max()) + index.length
             self.size = index.starts.size * index.length
+            self._key = listed(index) if self.size <= _FEW_BYTES else None
         memory.use(self.start, self.stop)
 
     def addresses(self) -> Addresses:
@@ -143,7 +147,12 @@ class Region:
 
     def store(self, values: Values, *, keeps_order: bool = False) -> None:
         """Unless it `keeps_order`, the bytes no longer follow from the atomic updates before."""
-        memory, values = self.memory, values.as_bytes(get_dtype("uint8_t"))
+        memory = self.memory
+        if memory.marks is None and values.written is None and not memory.atomic_logs:  # as in most of a kernel's run
+            self.write(memory.data, pack(values.data, values.dtype))
+            self.write(memory.written, True)
+            return
+        values = values.as_bytes(get_dtype("uint8_t"))
         self.write(memory.data, values.data)
         self.write(memory.written, True if values.written is None else values.written)
         for log in () if keeps_order else memory.atomic_logs.values():
@@ -163,14 +172,13 @@ class Region:
 
     def read(self, plane: Array) -> Array:
         """Its items of an array that has one for each byte of the memory. They may be a view."""
-        index = self.index
-        return plane[index] if isinstance(index, slice) else index.read(plane)
+        return cast(Runs, self.index).read(plane) if self._key is None else plane[self._key]
 
     def write(self, plane: Array, new: Array | int) -> None:
-        if isinstance(index := self.index, slice):
-            plane[index] = new
+        if self._key is None:
+            cast(Runs, self.index).write(plane, new)
         else:
-            index.write(plane, new)
+            plane[self._key] = new
 
     def disown(self) -> None:
         """Keeps the bytes, as the hardware does, but counts them as never written."""

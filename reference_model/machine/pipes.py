@@ -177,7 +177,7 @@ class Pipes:
 
     def barrier(self, pipe: str, origin: Origin) -> None:
         if pipe != "ALL":
-            self._submit(_INDEX[pipe], partial(self._drain, _INDEX[pipe]))
+            self._submit(index := _INDEX[pipe], partial(self._drain, index))
         elif self._waiting:
             raise self._deadlock(origin, "every pipe must finish here")
         else:
@@ -211,8 +211,8 @@ class Pipes:
         self._held[pipe].append(_Held(action, self._clocks[_SCALAR], accesses, origin))
 
     def _learn(self, pipe: int, clock: Clock) -> None:
-        if clock is not self._clocks[pipe]:
-            self._clocks[pipe] = tuple(map(max, self._clocks[pipe], clock))
+        if clock is not (own := self._clocks[pipe]):
+            self._clocks[pipe] = tuple(map(max, own, clock))
 
     def _drain(self, pipe: int) -> None:
         self._clocks[pipe] = _advanced(self._clocks[pipe], pipe, self._issued[pipe])

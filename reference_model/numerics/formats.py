@@ -18,7 +18,6 @@ Array = NDArray[Any]
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
-_FLOAT64, _INT64 = np.dtype(np.float64), np.dtype(np.int64)  # NumPy takes these soonest
 _UNSIGNED = {8 * size: np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
 POISON = 0xCD  # fresh memory is never zero, so that reading it shows
 
@@ -93,10 +92,15 @@ def scalar_array(scalar: Scalar) -> Array:
     return from_bits(np.array([scalar.bits], np.uint64), get_dtype(scalar.dtype))
 
 
+@cache
+def wide_type(dtype: DType) -> np.dtype[Any]:
+    """float64 or int64, which hold every operand of the vector unit exactly."""
+    return np.dtype(np.float64 if dtype.is_float else np.int64)
+
+
 @np.errstate(invalid="ignore")  # a signalling NaN is just a NaN
 def widen(values: Array, dtype: DType) -> Array:
-    """Elements as float64 or int64, which hold every operand of the vector unit exactly."""
-    return values.astype(_FLOAT64 if dtype.kind == "float" else _INT64)
+    return values.astype(wide_type(dtype))
 
 
 @np.errstate(invalid="ignore")
@@ -108,7 +112,7 @@ def narrow(wide: Array, dtype: DType) -> Array:
     if not dtype.is_float:
         return from_bits(wide, dtype)
     values = wide.astype(numpy_type(dtype))
-    if np.count_nonzero(nan := np.isnan(wide)):
+    if 1 in (nan := np.isnan(wide)).tobytes():
         to_bits(values, dtype)[nan] = (1 << dtype.bits - 1) - 1
     return values
 
