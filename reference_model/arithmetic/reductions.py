@@ -28,11 +28,13 @@ def extremes(unit: Unit, rows: Values, on: Mask, *, larger: bool) -> Values:
 def extreme_lanes(unit: Unit, rows: Values, on: Mask, numbers: formats.Array, dtype: DType, *, larger: bool) -> Values:
     """The number of the first lane that holds each row's extreme. `numbers` are those of one row, or of each."""
     sign, wide = (1.0 if larger else -1.0), rows.wide
-    signed = np.where(on, wide if larger else -wide, -np.inf)
-    # NaN wins. Where all are -inf, the first that is enabled does.
-    first = np.maximum(signed.argmax(axis=1), on.argmax(axis=1))
+    signed = wide if larger else -wide
+    if 0 in on.tobytes():  # where all are -inf, the first that is enabled wins
+        first = np.maximum((signed := np.where(on, signed, -np.inf)).argmax(axis=1), on.argmax(axis=1))
+    else:
+        first = signed.argmax(axis=1)  # NaN wins
     number = numbers[np.arange(len(on)), first] if numbers.ndim > 1 else numbers[first]
-    lanes = Values(dtype, formats.narrow(number, dtype))
+    lanes = Values(dtype, formats.from_bits(number, dtype))
     if unit.ledger is None:
         return lanes if rows.written is None else unit.following(lanes, unit.along_rows(rows))
     lanes = unit.following(lanes, extremes(unit, rows, on, larger=larger))

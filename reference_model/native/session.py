@@ -144,8 +144,9 @@ class Session:
             if type(value) is Tensor and value.base in self._buffers:
                 args[name] = replace(value, base=(buffer := self._buffers[value.base].memory.name))
                 self.pointers.types[buffer] = value.dtype
-        # The model cannot tell what follows from a value that it did not see read.
-        call = Call(message.api, message.overload, args, unsure=not self.pointers.are_followed)
+        call = Call(message.api, message.overload, args)
+        if not self.pointers.are_followed:  # the model cannot tell what follows from a value that it did not see read
+            call = replace(call, unsure=True)
         answer = self._exchange(message, call, _where(message.file, message.line))
         if answer is not None and get_api(call.api).facts.get("gives_pointer") and type(src := args["src"]) is Tensor:
             self.pointers.take(self.target, message.core, src, answer)

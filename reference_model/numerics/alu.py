@@ -91,8 +91,9 @@ class Alu(Struct, eq=False):
 
     def add(self, a: Array, b: Array, dtype: DType | None = None) -> Array:
         total, dtype = a + b, dtype or self.dst
-        is_plain = self.notes is None and not any_switched()
-        if is_plain or total.dtype.kind != "f" or self.src.name == dtype.name == "half":  # halves span 41 bits
+        if self.notes is None and dtype.kind == "float" and not any_switched():
+            return self.saturate(round_float(total, dtype), dtype)
+        if total.dtype.kind != "f" or self.src.name == dtype.name == "half":  # halves span 41 bits
             return self._fit(total, dtype)
         # The float64 sum may itself have dropped a far smaller operand. Knuth's two-sum gives what it has lost.
         of_b = total - a
@@ -107,8 +108,6 @@ class Alu(Struct, eq=False):
     def _fit(self, exact: Array, dtype: DType, lost: Array | None = None) -> Array:
         if not dtype.is_float:
             return self._fit_integer(exact, dtype)
-        if self.notes is None and not any_switched():
-            return self.saturate(round_float(exact, dtype), dtype)
         mode = _OTHER_ROUNDINGS.get(instead(self._rounding_basis))
         rounded = round_float(round_unbounded(exact, dtype, mode) if mode else exact, dtype)
         if self.notes is not None:

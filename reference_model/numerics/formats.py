@@ -103,7 +103,6 @@ def widen(values: Array, dtype: DType) -> Array:
     return values.astype(wide_type(dtype))
 
 
-@np.errstate(invalid="ignore")
 def narrow(wide: Array, dtype: DType) -> Array:
     """Wide values that the type holds exactly, as elements.
 
@@ -111,9 +110,11 @@ def narrow(wide: Array, dtype: DType) -> Array:
     """
     if not dtype.is_float:
         return from_bits(wide, dtype)
-    values = wide.astype(numpy_type(dtype))
-    if 1 in (nan := np.isnan(wide)).tobytes():
-        to_bits(values, dtype)[nan] = (1 << dtype.bits - 1) - 1
+    if 1 not in (nan := np.isnan(wide)).tobytes():
+        return wide.astype(numpy_type(dtype))
+    with np.errstate(invalid="ignore"):
+        values = wide.astype(numpy_type(dtype))
+    to_bits(values, dtype)[nan] = (1 << dtype.bits - 1) - 1
     return values
 
 

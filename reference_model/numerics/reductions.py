@@ -85,12 +85,13 @@ def totals(alu: Alu, rows: Array, basis: str, depth: int, *, one_by_one: bool) -
 def extremes(alu: Alu, terms: Array, on: Mask, *, larger: bool) -> Array:
     """NaN wins."""
     inner, sign = _by_lane(alu), 1.0 if larger else -1.0
-    signed = sign * _enabled(inner, terms, on, sign * -np.inf)
-    best = np.maximum.reduce(signed, axis=1)
+    terms = _enabled(inner, terms, on, sign * -np.inf)
+    best = (np.maximum if larger else np.minimum).reduce(terms, axis=1)
     _fold(alu, inner, len(terms))
     alu.note("page-formula")
     if np.count_nonzero(best) == best.size:
-        return alu.finish(sign * best)
+        return alu.finish(best)
+    signed, best = sign * terms, sign * best
     minus, plus = ((on & (signed == 0) & (np.signbit(signed) == it)).any(axis=1) for it in (True, False))
     result = alu.finish(sign * np.where(best == 0, np.where(plus, 0.0, -0.0), best))
     _either_zero(alu, result, (best == 0) & minus & plus)

@@ -8,6 +8,7 @@ from reference_model.numerics.formats import Array, float_limits, numpy_type
 from specs.schema import DType
 
 NEAREST_EVEN = "CAST_RINT"
+_DOUBLE = np.dtype(np.float64)
 _EXPONENT_BITS = 0x7FF << 52
 
 
@@ -55,7 +56,7 @@ def round_float(x: Array, dtype: DType, mode: str = NEAREST_EVEN) -> Array:
     """x rounded once to the type, still as float64. Overflow follows IEEE 754."""
     if _TO_INTEGRAL[mode] is np.rint and dtype.name != "bfloat16_t":
         # NumPy rounds straight from float64. ml_dtypes goes through float32, which rounds twice.
-        return x.astype(numpy_type(dtype)).astype(np.float64)
+        return x.astype(numpy_type(dtype)).astype(_DOUBLE)
     largest = float_limits(dtype).largest
     rounded = round_unbounded(x, dtype, mode)
     above = np.inf if mode not in ("CAST_FLOOR", "CAST_TRUNC", "CAST_ODD") else largest

@@ -98,8 +98,10 @@ def make_fresh(core: Core, call: BoundCall, block: Block, pipe: str) -> None:
 def _alloc_tensor(core: Core, call: BoundCall) -> int:
     queue = _queue(core, call, in_place=call.overload == "in-place")
     in_turn = queue.blocks[queue.cursor :] + queue.blocks[: queue.cursor]
-    block = next((it for it in in_turn if it.lease is None), None)
-    if block is None:
+    for block in in_turn:
+        if block.lease is None:
+            break
+    else:
         held = "; ".join(str(it.lease.taken) for it in in_turn if it.lease)
         raise BrokenRule("no-free-block", f"scalar code waits for a block of {queue.name}, and all are held: {held}")
     queue.cursor = (queue.blocks.index(block) + 1) % len(queue.blocks)
