@@ -10,6 +10,7 @@ from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, TypeVar
 
@@ -142,10 +143,14 @@ class WithOneHelper(Processes):
         return 2 * AHEAD_PER_WORKER * self._backlog
 
     def in_order(self, tasks: Iterable[Task[Result]], ahead: int | None = None) -> Iterator[Result]:
-        """Each result comes as soon as it is there, so few wait in memory."""
+        """Each result comes as soon as it is there. The backlog shrinks with the last tasks, so both end together."""
         pending: deque[tuple[Task[Result], bool]] = deque()  # each with whether the helper has it
-        for task in tasks:
-            is_given = self._done().count(False) < self._backlog
+        tasks = iter(tasks)
+        coming = deque(islice(tasks, self._backlog))
+        while coming:
+            coming += islice(tasks, 1)
+            task = coming.popleft()
+            is_given = self._done().count(False) < len(coming)
             pending.append((self.start(task) if is_given else partial(_same, perform(task)), is_given))
             while pending and (not pending[0][1] or self._done()[0] or len(pending) >= (ahead or self.capacity())):
                 yield pending.popleft()[0]()

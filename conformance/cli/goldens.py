@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from golden import Golden
 
 _MAX_CASES_PER_API = 1_000_000
-_APIS_AHEAD = 16  # the default cases of the slowest API take as long as those of so many others
+_APIS_AHEAD = 32  # the default cases of the slowest API take as long as those of so many others
 _DIFFERENCES_SHOWN = 10
 _VALUES_SHOWN = 4
 
