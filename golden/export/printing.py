@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import count, dropwhile
+from itertools import count
 from typing import Any
 
 from golden.export.matmul import MatmulPrinter
@@ -211,11 +211,12 @@ class _Printer:
         return f"<{', '.join(texts)}>"
 
     def _configs(self, api: Api, template: tuple[str, ...], args: dict[str, Any]) -> Iterator[str]:
-        """Each that is not the default. It ends at the last field that is given, as an older release has fewer."""
+        """Each that is not the default. A constructor may need all of its fields, but CANN 8.1 lacks the newer ones."""
+        newer = {name for it in api.after_cann_8 for name in it.args}
         for name in (it for it in template if it in api.configs):
             values: dict[str, Any] = {it: args.get(it, api.parameters[it].default) for it in api.structs[name]}
             if values != api.default_config(name):
-                fields = list(dropwhile(lambda it: it not in args, reversed(values)))[::-1]
+                fields = [it for it in values if it not in newer or values[it] != api.parameters[it].default]
                 texts = (self._value(api, it, values[it]) for it in fields)
                 yield f"static constexpr {name} p{name} = {{{', '.join(texts)}}};"
 

@@ -862,7 +862,6 @@ class WelfordFinalizePara(_Struct):
     tailCountLength: int
     abRec: float
     rRec: float
-    rRecWithCorrection: float
 
 class AscendQuantConfig(_Struct):
     calcCount: int

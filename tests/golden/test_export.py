@@ -18,11 +18,13 @@ from msgspec.structs import replace
 
 from conformance.backends import load_backend, run_all
 from conformance.bundle_backend import DeviceFailure
-from conformance.strategies.seeded import seeded_cases
+from conformance.strategies.draft import Aims
+from conformance.strategies.seeded import seeded_cases, seeded_template
+from conformance.strategies.variants import variants
 from golden import Golden, GoldenFile
 from golden.describe import mismatches
 from golden.export import cpu_mode
-from golden.export.printing import print_core
+from golden.export.printing import calls_under_test, needs_newer_cann, print_core
 from golden.store.encoding import pack
 from golden.store.writer import write_goldens
 from reference_model import run_case
@@ -301,3 +303,24 @@ def test_a_kernel_that_does_not_build_spoils_none_that_shared_its_program(aschec
     finished = run_sh("-r", "model", "-j", "1")
     assert (finished.returncode, "not-built: 2" in finished.stdout, "done: 2" in finished.stdout) == (0, True, True)
     assert "k0001_Abs did not build" in finished.stderr
+
+
+@pytest.mark.parametrize(
+    ("api", "aims", "config", "is_newer"),
+    [
+        ("AscendQuant", {"calcCount": 129}, r"AscendQuantConfig = \{129, \d+, \d+, \d+\}", False),
+        ("SoftMax", {"constantM": 2}, r"SoftmaxConfig = \{\w+, 2, \d+, SoftmaxMode::\w+\}", False),
+        (
+            "CumSum",
+            {"outputLastRow": False, "algorithm": "CUMSUM_ALGORITHM_LINEBYLINE"},
+            r"= \{\w+, \w+, false\}",
+            False,
+        ),
+        ("CumSum", {"algorithm": "CUMSUM_ALGORITHM_SKLANSKY"}, r"= \{\w+, \w+, \w+, \w+::\w+SKLANSKY\}", True),
+    ],
+)
+def test_a_config_has_every_field_of_the_oldest_release_that_takes_it(api, aims, config, is_newer):
+    """The vendor's constructors take all the fields of these, and CANN 8.1 has no algorithm for CumSum."""
+    case = seeded_template(variants(api, "a2")[0], Aims(aims)).case
+    assert re.search(config, "\n".join(calls_under_test(case)))
+    assert needs_newer_cann(case) == is_newer

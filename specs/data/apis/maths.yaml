@@ -302,6 +302,7 @@ apis:
       sizes: void GetCumSumMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool isLastAxis, bool isReuseSource, uint32_t& most_space, uint32_t& least_space)
     unmodelled_calls:
       a CumSum along rows of more than 255 blocks, where the vendor's repeat count wraps,: isLastAxis and inner * typeSize > 255 * 32
+    after_cann_8: [{args: {algorithm: CUMSUM_ALGORITHM_SKLANSKY}}]
     rules: [cumulative-sum-shape]
     notes:
       - The sums are kept in float, and each term is added in turn. On a2 the algorithm has no effect.

@@ -574,9 +574,8 @@ apis:
       tailCountLength: {type: uint32_t, unit: elements}
       abRec: {type: float}
       rRec: {type: float}
-      rRecWithCorrection: *factor
     structs:
-      WelfordFinalizePara: [rnLength, abLength, headCount, headCountLength, tailCount, tailCountLength, abRec, rRec, rRecWithCorrection]
+      WelfordFinalizePara: [rnLength, abLength, headCount, headCountLength, tailCount, tailCountLength, abRec, rRec]
     constructors: {WelfordFinalizePara: []}
     overloads:
       own-space: [mean, variance, inMean, inSquares, sharedTmpBuffer, WelfordFinalizePara, isReuseSource]
