@@ -4,11 +4,12 @@ from functools import partial, reduce
 
 import numpy as np
 
-from conformance.oracles.core import Core, Step, Steps
+from conformance.oracles.core import Core, Step, Steps, Typed
 from conformance.oracles.elements import HALF, UNKNOWN, Array, Open, doubt, lifted
 from conformance.oracles.elementwise import FUNCTIONS
 from conformance.oracles.memory import axes
 from conformance.oracles.selection import bits_of
+from specs import get_dtype
 
 _PATTERNS = ["", "1010", "0101", "1000", "0100", "0010", "0001", "1111"]
 
@@ -45,6 +46,8 @@ def _gather_by_mask(core: Core, call: Step) -> None:
         kept = np.array([int(it) for it in _PATTERNS[call.src1Pattern]])[lane % 4]
     else:
         kept = bits_of(call.src1Pattern, 256 * repeat * call.src1RepeatStride + lane)
+    count = UNKNOWN if doubt(*kept) else int(np.count_nonzero(kept))
+    core.names[f"{call.get('result')}.rsvdCnt"] = Typed(count, get_dtype("uint64_t"))
     if doubt(*kept):
         call.dst.fill(UNKNOWN)
     else:

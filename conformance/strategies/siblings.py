@@ -42,11 +42,15 @@ def can_vary(parameter: Parameter) -> bool:
 
 
 def varied(record: Call) -> Call:
-    """With a bit of each scalar flipped: the first of a float's fraction, or the last of an integer."""
-    args, parameters = dict(record.args), get_api(record.api).parameters
-    for name, it in record.args.items():
+    """With a bit of each scalar flipped: the first of a float's fraction, or the last of an integer.
+
+    A tiling stays as the host made it.
+    """
+    args, api = dict(record.args), get_api(record.api)
+    tiled = {field for it in api.tilings for field in api.structs[it]}
+    for name, it in (it for it in record.args.items() if it[0] not in tiled):
         if isinstance(it, Scalar):
             args[name] = replace(it, bits=it.bits ^ 1 << max(get_dtype(it.dtype).precision - 2, 0))
-        elif isinstance(it, int) and it and can_vary(parameters[name]):
+        elif isinstance(it, int) and it and can_vary(api.parameters[name]):
             args[name] = it ^ 1 << get_dtype("float").precision - 2
     return replace(record, args=args)

@@ -146,7 +146,7 @@ def _welford_totals(
     v: Unit, means: Values, squares: Values, *others: Values,
     rnLength: int, headCount: int, headCountLength: int, tailCount: int, tailCountLength: int,
 ) -> Results:  # fmt: skip
-    *counts, lane_share, share, _ = others
+    *counts, lane_share, share = others
 
     def counted(x: Values) -> Values:
         if counts or not tailCountLength:

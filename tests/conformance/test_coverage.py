@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from conformance.strategies.draft import Aims
 from conformance.strategies.seeded import seeded_template
 from conformance.strategies.variants import variants
 from golden import Golden
+from golden.verdicts.counting import defined_results
 from reference_model import RuleError, run_case
 
 
@@ -160,6 +162,19 @@ def test_the_default_cases_reach_both_ends_of_each_memory():
     for golden in default_goldens(api, "a2", 0):
         missing -= Reader(missing).exercised(golden)
     assert missing == set()
+
+
+def test_the_count_of_a_gather_is_judged():
+    aims = Aims({"src1Pattern": 3, "reduceMode": False, "repeatTimes": 2})  # one in four of 256 halves
+    case = seeded_template(variants("GatherMask", "a2")[0], aims).with_data("bits", 0)
+    (count,) = (it for it in run_case(case, expectations=True).expected.values() if it.dtype.name == "uint64_t")
+    assert count.values[defined_results(count)].tolist() == [64]
+
+
+@pytest.mark.parametrize(("api", "loser"), [("BlockReduceMax", -np.inf), ("WholeReduceMin", np.inf)])
+def test_the_default_cases_have_a_group_that_is_all_masked(api, loser):
+    results = (it for golden in default_goldens(api, "a2", 0) for it in golden.expected.values())
+    assert any((it.values[defined_results(it)] == loser).any() for it in results)
 
 
 def test_the_command_lists_each_goal_once(tmp_path):

@@ -34,6 +34,13 @@ def test_each_goal_is_met_or_has_a_reason_and_the_oracle_agrees(api):
     assert [str(it) for it in met if declared_reason(api, "a2", it)] == []
 
 
+def test_a_call_that_is_made_again_with_other_scalars_keeps_the_hosts_tiling():
+    case = seeded_template(variants("RmsNorm", "a2")[0], Aims(times=3, varies=True)).case
+    first, _, last = (it.args for it in case.cores[0].calls if it.api == "RmsNorm")
+    assert first["epsilon"] != last["epsilon"]
+    assert first["reciprocalOfHLength"] == last["reciprocalOfHLength"]
+
+
 def test_of_a_tiling_only_the_free_sizes_have_goals():
     named = {it.values[-1][0] for it in goals("RmsNorm", "a2") if it.kind == "limits"}
     assert named == {"rows", "originalHLength"}
@@ -64,6 +71,7 @@ def test_a_side_of_a_whole_matrix_counts_only_as_a_pitch(transposed, counts):
         ("Pad", {"srcHeight": 2, "srcWidth": 4080}, {"srcWidth": 4096}),
         ("AscendAntiQuant", {"k": 2, "scaleWidth": 4064}, {"scaleWidth": 4096}),
         ("WelfordFinalize", {"rnLength": (1 << 31) - 1}, {"rnLength": 1 << 31}),
+        ("GroupNorm", {"g": 64}, {"g": 65}),
     ],
 )
 def test_a_size_that_wraps_in_the_vendors_source_is_not_modelled(api, legal, wrapping):

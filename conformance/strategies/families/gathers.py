@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from conformance.strategies.draft import Draft
+from conformance.strategies.builder import CaseBuilder
+from conformance.strategies.draft import Aims, Draft
 from conformance.strategies.families.elementwise import draw_saturation
+from conformance.strategies.families.scalars import keep_answers
 from conformance.strategies.kernel import FAR_BYTES
 from conformance.strategies.lanes import draw_lanes
 from conformance.strategies.recipes import random_words
 from conformance.strategies.template import PERIOD_LANES, Source, fixed
-from reference_model.execution.footprints import REPEAT_BYTES
+from reference_model.execution.footprints import REPEAT_BYTES, Footprint
 from reference_model.machine.memory import BLOCK_BYTES
 
 
@@ -51,7 +53,7 @@ def _gather_by_mask(draft: Draft) -> None:
     counts = draft.values.get("reduceMode", counts or draft.aims_at("mask"))
     draft.set(reduceMode=counts, mask=choose.between(1, 3 * width) * counts, repeatTimes=choose.between(1, 6))
     draft.set(src0BlockStride=choose.pick((1, 1, 2)), src0RepeatStride=choose.pick((8, 8, 16, 4, 0, 25)))
-    draft.set(src1RepeatStride=choose.below(3))
+    draft.set(src1RepeatStride=choose.below(3), result="kept")
     values = draft.values
     if "src1Pattern" not in draft.operands:
         draft.set(src1Pattern=choose.between(1, 7))
@@ -60,6 +62,14 @@ def _gather_by_mask(draft: Draft) -> None:
     dst.least = dst.dtype.size_of((values["mask"] if values["reduceMode"] else width) * values["repeatTimes"])
     if (values["reduceMode"], values["src0BlockStride"], values["src0RepeatStride"]) == (False, 1, 8):
         dst.home = "src0" * choose.one_in(2)
+
+
+def _with_its_count(case: CaseBuilder, aims: Aims) -> None:
+    """No source says what an empty call leaves as the count."""
+    case.write(draft := case.draft(case.variant, aims))
+    if isinstance(draft.plan.answer, Footprint):
+        case.deliver()
+        keep_answers(case, draft.plan.answer.dtype, [], ["kept.rsvdCnt"])
 
 
 def _interpolate(draft: Draft) -> None:
@@ -81,3 +91,4 @@ SKETCHES = {
     "Gatherb": _gather_blocks,
     **dict.fromkeys(("GatherMask", "GatherMaskByTensor"), _gather_by_mask),
 }
+SCENES = dict.fromkeys(("GatherMask", "GatherMaskByTensor"), _with_its_count)

@@ -80,7 +80,8 @@ def _group_norm(draft: Draft) -> None:
     groups, height, width = choose.between(1, 3), choose.between(1, 3), choose.between(*choose.pick(((2, 8), (9, 30))))
     images, channels = choose.between(1, 2), along(draft, "channels", choose.between(1, 2))
     if draft.aims_at(*draft.api.axis_of):
-        images, groups, height, width = 1, min(groups, 2), 1, along(draft, "columns", min(width, 8))
+        images, groups, height = 1, along(draft, "groups", min(groups, 2)), 1
+        width = along(draft, "columns", min(width, 8))
     host = on_host(draft, srcShape=(images, groups * channels, height, width), groupNum=groups)
     hold(draft, "src", -3, 5, row=(host["hw"], host["hwAlignSize"]))
     tile(draft, host, host["most_space"])

@@ -10,6 +10,7 @@ from conformance.strategies.families.elementwise import draw_saturation
 from conformance.strategies.families.scalars import keep_answers
 from conformance.strategies.kernel import call
 from conformance.strategies.lanes import draw_lanes
+from conformance.strategies.recipes import LONE_RECIPES, Operands, draw_bits, random_words
 from conformance.strategies.template import finite
 from conformance.strategies.variants import variants
 from reference_model.execution.footprints import REPEAT_BYTES
@@ -28,6 +29,16 @@ def _with_late_extreme(draft: Draft, recipe: str, seed: int, size: int) -> bytes
     for read in [it for it, _ in footprints(draft.plan) if it.place.name == "src"][-1:]:
         last = listed(read.offsets())[:: dtype.size_of(1)][-1 - (seed >> 8) % 8 * (read.size > 256) :]
         values[last[0] // dtype.size_of(1)] = _FAR_OUT if draft.api.facts["reduceType"] == "MAX" else -_FAR_OUT
+    return values.tobytes()
+
+
+def _with_masked_repeat(draft: Draft, recipe: str, seed: int, size: int) -> bytes:
+    """The infinity that loses shows nothing while it is alone. So it also fills a repeat, as in a masked row."""
+    dtype = draft.variant.source
+    bits = draw_bits(recipe, random_words(seed, dtype.elements_in(size), 1), Operands(dtype, dtype))
+    values = formats.from_bits(bits[:, 0], dtype)
+    if LONE_RECIPES.get(recipe) == (loser := -np.inf if draft.api.facts["reduceType"] == "MAX" else np.inf):
+        values[: dtype.elements_in(REPEAT_BYTES + BLOCK_BYTES)] = loser
     return values.tobytes()
 
 
@@ -52,6 +63,8 @@ def _reduction(draft: Draft) -> None:
     if draft.aims_at("answer") or (picks and is_far) or ("finds_index" in draft.api.facts and is_long):
         draft.operands["src"].data = partial(_with_late_extreme, draft)
         draft.set(calIndex=draft.values.get("repeatTime", 0) <= 1024 and not draft.choose.one_in(4))
+    elif picks and draft.aims.recipe and draft.variant.source.is_float:
+        draft.operands["src"].data = partial(_with_masked_repeat, draft)
     if draft.values.get("repeatTime", 0) > 1024:  # so many fit only if they lie close, and so have few lanes
         few = draft.choose.between(1, 8)
         draft.insist(mask=few, lanes=few, srcRepStride=1)

@@ -13,6 +13,7 @@ families:
       src0RepeatStride: {type: uint16_t, unit: blocks, default: 8}
       src1RepeatStride: {type: uint8_t, unit: blocks, default: 8}
       rsvdCnt: {type: uint64_t&, unit: elements, default: 0}
+      result: {type: name, default: ""}
     structs:
       GatherMaskParams: [src0BlockStride, repeatTimes, src0RepeatStride, src1RepeatStride]
     derived:
@@ -76,7 +77,7 @@ apis:
     types: *words
     parameters:
       src1Pattern: {type: uint8_t, range: [1, 7]}
-    overloads: {fixed: [dst, src0, src1Pattern, reduceMode, mask, GatherMaskParams, rsvdCnt]}
+    overloads: {fixed: [dst, src0, src1Pattern, reduceMode, mask, GatherMaskParams, rsvdCnt, result]}
     forms: {fixed: {overload: fixed}}
     rules: [gather-pattern]
     out_of_reach: {a fixed pattern has no stride: [src1RepeatStride >= 0]}
@@ -89,7 +90,7 @@ apis:
       "310p, a2": [uint16_t -> half, uint16_t -> int16_t, uint16_t, uint32_t -> float, uint32_t -> int32_t, uint32_t]
       a2: [uint16_t -> bfloat16_t]
     operands: {src1Pattern: {access: read, type: U}}
-    overloads: {tensor: [dst, src0, src1Pattern, reduceMode, mask, GatherMaskParams, rsvdCnt]}
+    overloads: {tensor: [dst, src0, src1Pattern, reduceMode, mask, GatherMaskParams, rsvdCnt, result]}
     forms: {tensor: {overload: tensor}}
   BilinearInterpolation:
     family: masked

@@ -349,7 +349,7 @@ apis:
          secondTmpStartPos, thirdTmpStartPos, loopRound, inputRoundSize, inputTailSize, inputTailPos, meanVarRoundSize,
          meanVarTailSize, meanVarTailPos, bshCurLength, bsCurLength, factor, smallShape]
     tilings: [GroupNormTiling]
-    axes: {rows: [], channels: [d], columns: [hw]}
+    axes: {rows: [], groups: [g], channels: [d], columns: [hw]}
     overloads:
       own-space: [dst, mean, variance, src, gamma, beta, sharedTmpBuffer, epsilon, GroupNormTiling, isReuseSource]
       framework-space: [dst, mean, variance, src, gamma, beta, epsilon, GroupNormTiling, isReuseSource]
@@ -379,6 +379,10 @@ apis:
     unmodelled_calls:
       a tiling of half with a tail, for which the vendor's source writes past dst,: typeSize == 2 and inputTailSize
       a call of more than 64 large groups, which the mask in the vendor's source cannot hold,: rows > 64 and not smallShape
+      a pass of more than 64 groups, whose inverse roots overwrite one another in the vendor's source,: bsCurLength > 64
+    out_of_reach:
+      there is a group: [g == 0]
+      a case takes its groups in one pass, as the vendor's work space may overlap itself over several: [g > 64]
     notes: ["Each channel is padded to whole blocks. The source sums the padding, so nothing is claimed unless that is 0."]
   LayerNormGrad:
     family: over-hidden
