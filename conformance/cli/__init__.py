@@ -1,6 +1,5 @@
 """The `ascheck` command. Each subcommand imports what it needs when it runs, so that start-up is quick."""
 
-import gc
 import io
 import os
 import sys
@@ -67,7 +66,6 @@ def ascheck(context: click.Context) -> None:
     if context.invoked_subcommand not in ("run", "check"):
         # The products of a case are small, and after each the idle threads of BLAS would spin.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        gc.set_threshold(20_000)  # loading the specs and running cases make many objects, and few cycles
 
 
 def main(args: Sequence[str] | None = None) -> None:
