@@ -1,6 +1,6 @@
 """Size, memory and time of the default a2 file, beside those of another release if its command is given.
 
-Run: python benchmarks/default_file.py [OTHER/bin/ascheck]
+Run: python benchmarks/default_file.py [OTHER/bin/ascheck]; it needs the extra `dask`, which brings psutil.
 """
 
 import os
@@ -8,16 +8,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from generation import COMMAND, Cost, measure
+from generation import COMMAND, Cost
+from processes import measure_all
 
 from golden import GoldenFile
 
 
 def default_file(command: str) -> Cost:
-    cost = measure(command, "generate", "-o", "a2.h5")
+    cost = measure_all(command, "generate", "-o", "a2.h5")
     with GoldenFile("a2.h5") as file:
         size = file.path.stat().st_size / 1e6
-        print(f"{command}: {len(file)} cases, {size:.0f} MB, {cost.peak_mib:.0f} MiB, {cost.cpu_seconds:.0f} s of CPU")
+        print(f"{command}: {len(file)} cases, {size:.0f} MB, {cost.peak_mib:.0f} MiB, {cost.seconds:.0f} s")
     return cost
 
 
@@ -27,4 +28,5 @@ if __name__ == "__main__":
         os.chdir(folder)
         ours, *others = map(default_file, commands)
     for other in others:
-        print(f"{ours.cpu_seconds / other.cpu_seconds:.2f} times the time of the other release")
+        elapsed, cpu = ours.seconds / other.seconds, ours.cpu_seconds / other.cpu_seconds
+        print(f"{elapsed:.2f} times the time of the other release, and {cpu:.2f} times its CPU time")

@@ -9,38 +9,23 @@ one of those, so the second chip, which has the two that most cases rest on, is 
 import os
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
 from generation import COMMAND, measure
+from processes import measure_all
 from stand_in import READINGS, Chip
 
 CHIPS = ({"zero-order": "first", "shift-by-width": "modulo", "default-inf-nan": "saturating"}, READINGS)
-
-
-def memory_of_children() -> float:
-    total = 0
-    for it in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            total += it.memory_full_info().pss  # a library that they share counts once
-    return total / 2**20
 
 
 def main(goldens: str) -> None:
     for readings in CHIPS:
         compare = (COMMAND, "compare", goldens, Chip(readings=readings).write_results(goldens, "results"))
         plain = measure(*compare, "--save-profile", "chip.json", status=1)  # every compare works out the readings
-        with ThreadPoolExecutor() as threads:
-            running = threads.submit(measure, *compare, "--profile", "chip.json", "--html", "report.html", status=1)
-            peak = 0.0
-            while wait([running], 0.1).not_done:
-                peak = max(peak, memory_of_children())
-        full = running.result()
+        full = measure_all(*compare, "--profile", "chip.json", "--html", "report.html", status=1)
         print(
             f"{', '.join(readings)}: {full.seconds / plain.seconds:.2f} times the time ({full.seconds:.0f} s), "
-            f"{full.cpu_seconds / plain.cpu_seconds:.2f} times the CPU time, {peak:.0f} MiB in all its processes, "
+            f"{full.cpu_seconds / plain.cpu_seconds:.2f} times the CPU time, {full.peak_mib:.0f} MiB, "
             f"a page of {Path('report.html').stat().st_size >> 10} KiB"
         )
 
