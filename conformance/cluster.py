@@ -6,7 +6,7 @@ import time
 from concurrent.futures import CancelledError
 from typing import Any
 
-from conformance.workers import AHEAD_PER_WORKER, Result, Task, Workers, perform
+from conformance.workers import AHEAD_PER_WORKER, Result, Started, Task, Workers, perform
 from specs import UsageError
 from specs.release import VERSION
 
@@ -44,7 +44,7 @@ class Cluster(Workers):
             self._count, self._counted = len(self._client.nthreads()), time.monotonic()
         return max(self._count, 1) * AHEAD_PER_WORKER
 
-    def start(self, task: Task[Result]) -> Task[Result]:
+    def start(self, task: Task[Result]) -> Started[Result]:
         future = self._client.submit(_perform_as, VERSION, task, pure=False, key=None)
 
         def wait() -> Result:
@@ -56,7 +56,7 @@ class Cluster(Workers):
                 raise UsageError(f"the scheduler at {self._address} is gone") from None
             return result
 
-        return wait
+        return Started(wait, future.done)
 
     def close(self) -> None:
         self._client.close()

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from multiprocessing.context import SpawnContext, SpawnProcess
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from reference_model.numerics.formats import require_ieee_host
 from specs import UsageError
@@ -20,17 +20,21 @@ from specs import UsageError
 Result = TypeVar("Result")
 Task = Callable[[], Result]
 
-AHEAD_PER_WORKER = 4  # bounds the finished results that wait in memory
+AHEAD_PER_WORKER = 16  # so that others go on during a slow task. It bounds the results that wait in memory
 _TRIES = 3
 _PROBE_SECONDS = 2
+
+
+class Started(NamedTuple, Generic[Result]):
+    wait: Task[Result]
+    is_done: Callable[[], bool] = lambda: True
 
 
 class Workers:
     """This process alone. A subclass starts each task elsewhere."""
 
-    def start(self, task: Task[Result]) -> Task[Result]:
-        """Gives a function that waits for the result."""
-        return lambda: perform(task)
+    def start(self, task: Task[Result]) -> Started[Result]:
+        return Started(partial(perform, task))
 
     def capacity(self) -> int:
         return 1
@@ -39,17 +43,20 @@ class Workers:
         """There is nothing to end."""
 
     def do(self, task: Task[Result]) -> Result:
-        return self.start(task)()
+        return self.start(task).wait()
 
     def in_order(self, tasks: Iterable[Task[Result]], ahead: int | None = None) -> Iterator[Result]:
         """A task is taken only after the result of the one `ahead` places before it has been used."""
-        pending: deque[Task[Result]] = deque()
-        for task in tasks:
-            pending.append(self.start(task))
-            while len(pending) >= min(self.capacity(), ahead or len(pending) + 1):
-                yield pending.popleft()()
+        pending: deque[Started[Result]] = deque()
+        for started in self._starting(tasks):
+            pending.append(started)
+            while pending and (pending[0].is_done() or len(pending) >= min(self.capacity(), ahead or len(pending) + 1)):
+                yield pending.popleft().wait()
         while pending:
-            yield pending.popleft()()
+            yield pending.popleft().wait()
+
+    def _starting(self, tasks: Iterable[Task[Result]]) -> Iterator[Started[Result]]:
+        return map(self.start, tasks)
 
 
 def perform(task: Task[Result]) -> Result:
@@ -112,7 +119,7 @@ class Processes(Workers):
             lost.set_exception(BrokenProcessPool(error))
             return lost
 
-    def start(self, task: Task[Result]) -> Task[Result]:
+    def start(self, task: Task[Result]) -> Started[Result]:
         key = object()
         self._open[key] = task, self._submit(task)
 
@@ -126,7 +133,7 @@ class Processes(Workers):
                 self._open = {name: (it, self._submit(it)) for name, (it, _) in self._open.items()}
             raise UsageError(f"a worker process died {_TRIES} times, perhaps for want of memory; try a lower -j")
 
-        return outcome
+        return Started(outcome, lambda: self._open[key][1].done())
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
@@ -140,26 +147,17 @@ class WithOneHelper(Processes):
         self._backlog = backlog
 
     def capacity(self) -> int:
-        return 2 * AHEAD_PER_WORKER * self._backlog
+        return 4 * self._backlog
 
-    def in_order(self, tasks: Iterable[Task[Result]], ahead: int | None = None) -> Iterator[Result]:
-        """Each result comes as soon as it is there. The backlog shrinks with the last tasks, so both end together."""
-        pending: deque[tuple[Task[Result], bool]] = deque()  # each with whether the helper has it
+    def _starting(self, tasks: Iterable[Task[Result]]) -> Iterator[Started[Result]]:
+        """It looks ahead, so that the backlog shrinks with the last tasks and both processes end together."""
         tasks = iter(tasks)
         coming = deque(islice(tasks, self._backlog))
         while coming:
             coming += islice(tasks, 1)
             task = coming.popleft()
-            is_given = self._done().count(False) < len(coming)
-            pending.append((self.start(task) if is_given else partial(_same, perform(task)), is_given))
-            while pending and (not pending[0][1] or self._done()[0] or len(pending) >= (ahead or self.capacity())):
-                yield pending.popleft()[0]()
-        while pending:
-            yield pending.popleft()[0]()
-
-    def _done(self) -> list[bool]:
-        """Of the helper's tasks, in order."""
-        return [future.done() for _, future in self._open.values()]
+            has_room = sum(not future.done() for _, future in self._open.values()) < len(coming)
+            yield self.start(task) if has_room else Started(partial(_same, perform(task)))
 
 
 def _same(result: Result) -> Result:

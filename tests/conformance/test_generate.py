@@ -14,6 +14,7 @@ import pytest
 from helpers import COMMAND, spawn
 from numpy._core._multiarray_umath import __cpu_dispatch__
 
+from conformance.workers import Processes
 from golden import GoldenFile
 from specs import list_apis
 
@@ -99,3 +100,14 @@ def test_the_digest_of_a_small_file_stays(ascheck, target, pinned):
     apis = "Add,Cast,Exp,Select,WholeReduceSum,Transpose,DataCopy,LoadData,Mmad,TQue,SyncAll"
     result = ascheck("generate", "--target", target, "--api", apis, "--cases", 8, "-o", "g.h5")
     assert (result.status, result.out.split()[-1]) == (0, pinned)
+
+
+def test_a_second_process_changes_no_golden(ascheck, monkeypatch):
+    command = ("generate", "--api", "Add,Not,Duplicate,Transpose", "--cases", 6, "-o", "g.h5")
+    alone, sent, start = ascheck(*command).out, [], Processes.start
+    monkeypatch.setattr(Processes, "start", lambda self, task: (sent.append(task), start(self, task))[1])
+    monkeypatch.setattr("conformance.cli.options._WORTH_A_PROCESS", 1)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    assert (ascheck(*command, "-j", 1).out, sent) == (alone, [])
+    assert ascheck(*command).out == alone
+    assert sent
