@@ -309,6 +309,7 @@ def test_a_kernel_that_does_not_build_spoils_none_that_shared_its_program(aschec
     ("api", "aims", "config", "is_newer"),
     [
         ("AscendQuant", {"calcCount": 129}, r"AscendQuantConfig = \{129, \d+, \d+, \d+\}", False),
+        ("LayerNormRstd", {"isNoBeta": True}, r"LayerNormConfig = \{true, \w+, \w+\}", False),
         ("SoftMax", {"constantM": 2}, r"SoftmaxConfig = \{\w+, 2, \d+, SoftmaxMode::\w+\}", False),
         (
             "CumSum",
@@ -320,7 +321,7 @@ def test_a_kernel_that_does_not_build_spoils_none_that_shared_its_program(aschec
     ],
 )
 def test_a_config_has_every_field_of_the_oldest_release_that_takes_it(api, aims, config, is_newer):
-    """The vendor's constructors take all the fields of these, and CANN 8.1 has no algorithm for CumSum."""
+    """The vendor's constructors need every field, and CANN 8.1 lacks the last field of two of them."""
     case = seeded_template(variants(api, "a2")[0], Aims(aims)).case
     assert re.search(config, "\n".join(calls_under_test(case)))
     assert needs_newer_cann(case) == is_newer

@@ -214,6 +214,7 @@ apis:
          meanVarTailPos, arCurLength, aCurLength, rValueBack]
     constructors: {LayerNormPara: []}
     configs: {LayerNormConfig: {name: LNCFG_NORM}}
+    after_cann_8: [{args: {isOutputRstd: false}}]
     tilings: [LayerNormSeparateTiling]
     axes: {rows: [aLength], columns: [rLength, rLengthWithPadding]}
     overloads:
