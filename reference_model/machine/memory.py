@@ -32,9 +32,8 @@ class Memory:
         self.name = name
         self.space = space
         self.size = size
-        self.data: Bytes = np.frombuffer(
-            bytearray([POISON]) * size if contents is None else bytearray(contents), np.uint8
-        )
+        first = bytearray([POISON]) * size if contents is None else bytearray(contents)
+        self.data: Bytes = np.frombuffer(first, np.uint8)
         self.written: Mask = np.zeros(size, np.bool_) if contents is None else np.ones(size, np.bool_)
         self.marks: Marks | None = np.zeros(size, np.uint8) if marked else None
         self.has_marks = False  # until it has, their pages are not touched
