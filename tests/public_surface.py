@@ -94,7 +94,10 @@ def spec_names():
     yield from (f"rule {it}" for it in specs.rules)
     yield from (f"alternative {name}={key}" for name, it in specs.bases.items() for key in it.alternatives)
     for api in specs.apis.values():
-        yield from (f"call {api.name} {it} ({', '.join(names)})" for it, names in api.overloads.items())
+        for overload, names in api.overloads.items():
+            yield f"call {api.name} {overload} ({', '.join(names)})"
+            if names and names[-1] == "result" and api.is_optional("result"):  # a call need not name its answer
+                yield f"call {api.name} {overload} ({', '.join(names[:-1])})"
 
 
 def listing():
