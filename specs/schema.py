@@ -481,6 +481,10 @@ class Api(Record, frozen=True, kw_only=True, dict=True):
     def axis_of(self) -> dict[str, str]:
         return {name: axis for axis, names in self.axes.items() for name in names}
 
+    @cached_property
+    def tiling_fields(self) -> tuple[str, ...]:
+        return tuple(field for it in self.tilings for field in self.structs[it])
+
     def arguments(self, overload: str) -> tuple[str, ...]:
         """An overload's arguments, with each struct spread into its fields."""
         return self._arguments[overload]

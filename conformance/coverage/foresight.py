@@ -65,7 +65,7 @@ class Known:
 
     def _constraints(self, subject: str) -> Iterator[tuple[Rule, Allowed]]:
         for rule, clause in _clauses(*_key(self.variant)).get(subject, ()):
-            if (not rule.types or rule.is_for(_types(self.variant))) and (not clause.when or self.truth(clause.when)):
+            if rule.is_for(_types(self.variant)) and (not clause.when or self.truth(clause.when)):
                 with suppress(*_UNKNOWN):
                     yield rule, Allowed.by(clause, self)
 

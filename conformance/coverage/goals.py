@@ -27,7 +27,7 @@ KINDS = ("types", "forms", "limits", "ends", "pairs", "scalars", "sequences", "r
 SATURATIONS = ("as at the start", "FLOAT on", "INT on", "CAST off")
 PROGRAMS = ("program", "cores")  # the executors of calls that act on the machine, and have no footprints
 COUNTER = "lanes"  # the number of a call in counter mode, wherever it is given
-APIS_KEPT = 8  # the goals of all would take a third of the memory of `generate`
+_APIS_KEPT = 8  # `generate` goes through the APIs in turn, and has no room for the goals of all
 _STRIDE = re.compile("Stride$|Gap$|RepeatSize$|^srcDValue$|^vROffset$|^org[MNK]")
 _SIZES = ("count", "mask", "repeatTime", "repeatTimes", "blockCount", "blockLen")
 # Sizes of which 1 may take a path of its own, as a matrix of one row does.
@@ -69,7 +69,7 @@ def traits(variant: Variant) -> dict[str, str]:
 def _parameters(variant: Variant) -> dict[str, Parameter]:
     api = variant.api
     names = api.arguments(variant.form.overload) if variant.form.overload in api.overloads else ()
-    tiled = (field for it in api.tilings for field in api.structs[it] if field not in api.axis_of)
+    tiled = (it for it in api.tiling_fields if it not in api.axis_of)
     idle = (name for it in api.no_goals.values() for name in it)
     fixed = (*api.slots, api.mode_parameter, *_GIVEN_BY_FORM, *variant.form.args, *tiled, *idle)
     return {it: own for it in names if (own := api.parameters.get(it)) and it not in fixed and not own.is_result}
@@ -318,7 +318,7 @@ def _limits(calls: str, name: str, allowed: Allowed, step: int) -> list[Goal]:
     return [goal("limits", calls=calls, **{name: it}) for it in sorted(chosen) if it in allowed]
 
 
-@lru_cache(maxsize=APIS_KEPT)
+@lru_cache(maxsize=_APIS_KEPT)
 def goals(api: str, target: str) -> dict[Goal, list[Variant]]:
     """Each with the variants that may meet it. An illegal case meets a rule, and a claim an assumption."""
     found: dict[Goal, list[Variant]] = {}

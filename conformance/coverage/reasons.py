@@ -58,9 +58,8 @@ def within_reach(api: str, target: str, wanted: Callable[[Goal], bool]) -> dict[
     """The wanted goals with no declared reason, each with the variants that have none."""
     found, spec = {}, get_api(api)
     for goal, own in (it for it in goals(api, target).items() if wanted(it[0])):
-        names = _names(goal)
-        if spec.out_of_reach or not names.isdisjoint(spec.parameters):
-            asked = own if goal.kind == "scalars" else [stand_in(it, names) for it in own]
+        if spec.out_of_reach or not _names(goal).isdisjoint(spec.parameters):
+            asked = [_asked(it, goal) for it in own]
             barred = {it for it in set(asked) if _foreseen_of(it, goal)}
             own = [it for it, alike in zip(own, asked, strict=True) if alike not in barred] if barred else own
         found[goal] = own
@@ -69,7 +68,12 @@ def within_reach(api: str, target: str, wanted: Callable[[Goal], bool]) -> dict[
 
 def _foreseen(variant: Variant, goal: Goal) -> str:
     """By a rule, by `unmodelled_calls` or by `out_of_reach`, from the variant and the goal's own values."""
-    return _foreseen_of(variant if goal.kind == "scalars" else stand_in(variant, _names(goal)), goal)
+    return _foreseen_of(_asked(variant, goal), goal)
+
+
+def _asked(variant: Variant, goal: Goal) -> Variant:
+    """The variant that answers for this one. The value of a scalar depends on its type, so there none can."""
+    return variant if goal.kind == "scalars" else stand_in(variant, _names(goal))
 
 
 @lru_cache(maxsize=256)

@@ -154,7 +154,7 @@ class Kernel:
     def branch(self, choose: Chooser) -> Self:
         """A copy to write on in, which can be thrown away."""
         other = copy(self)
-        vars(other).update({name: it.copy() for name, it in vars(self).items() if type(it) in (list, dict)})
+        vars(other).update({name: it.copy() for name, it in vars(self).items() if isinstance(it, list | dict)})
         other.choose = choose
         return other
 

@@ -108,5 +108,5 @@ def tile(draft: Draft, host: HostNames, space: int) -> None:
     """The call gets that much space, and the tiling that the host makes for it."""
     api, names = draft.api, HostNames(draft.api, {**host.given, "space": space})
     give_space(draft, space)
-    for field in (it for struct in api.tilings for it in api.structs[struct] if it in api.derived):
+    for field in (it for it in api.tiling_fields if it in api.derived):
         draft.set(**{field: to_scalar(names[field], FLOAT) if api.parameters[field].type == "float" else names[field]})

@@ -47,8 +47,7 @@ def varied(record: Call) -> Call:
     A tiling stays as the host made it.
     """
     args, api = dict(record.args), get_api(record.api)
-    tiled = {field for it in api.tilings for field in api.structs[it]}
-    for name, it in (it for it in record.args.items() if it[0] not in tiled):
+    for name, it in (it for it in record.args.items() if it[0] not in api.tiling_fields):
         if isinstance(it, Scalar):
             args[name] = replace(it, bits=it.bits ^ 1 << max(get_dtype(it.dtype).precision - 2, 0))
         elif isinstance(it, int) and it and can_vary(api.parameters[name]):

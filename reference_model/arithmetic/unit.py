@@ -43,7 +43,7 @@ class Unit(Struct, eq=False):
 
     def call(self, api: str, *given: Values | float, dst: DType | None = None, mode: str = NEAREST_EVEN) -> Values:
         """An elementwise API. A plain number, and by default the result, has the type of the first operand."""
-        dtype = given[0].dtype if isinstance(given[0], Values) else next(it.dtype for it in given if type(it) is Values)
+        dtype = next(it.dtype for it in given if isinstance(it, Values))
         operands = [it if isinstance(it, Values) else _literal(it, copysign(1, it), dtype) for it in given]
         if api in COMPOSITIONS:
             return COMPOSITIONS[api](self, *operands)

@@ -63,7 +63,7 @@ class Executor:
                 self._decode(core, decoded := Decoded(call))
                 decoded.registers_read = dict(watched.read)
                 keep(core, record, decoded)
-            for name in decoded.registers_read and registers.unknown:
+            for name in registers.unknown:
                 if name in decoded.registers_read:
                     core.rely_on(name, call.origin)
             machine_call = self.machine_calls.get(call.api.name)
@@ -77,7 +77,7 @@ class Executor:
         reports += traits.reports(call)
         try:
             for constraint in open_constraints(call):
-                if constraint.value not in constraint.allowed:
+                if not constraint.holds:
                     reports.append(Report(constraint.rule.name, str(constraint)))
         except (ArithmeticError, AttributeError, LookupError, TypeError):
             # A formula may count on the rules before it, such as that the types are a row of the table.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 from msgspec import Struct
@@ -47,11 +48,9 @@ class PlacedWork(Struct, eq=False):
         for it in self.reads:
             if type(it) is Operand and _may_race(it.region):
                 found.append((it.region, "read"))
-        for it in (*self.spoils, *self.writes):
+        for it in chain(self.spoils, self.writes, *[part.writes for part in self.parts]):
             if _may_race(it.region):
                 found.append((it.region, "write"))
-        for part in self.parts:
-            found += PlacedWork(part.work, (), part.writes).accesses
         return found
 
     def atomic_accesses(self, mode: AtomicMode) -> list[tuple[Region, AccessKind]]:
@@ -65,7 +64,7 @@ class PlacedWork(Struct, eq=False):
         self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None],
         watch: Callable[["PlacedWork", Unit], None] | None = None,
     ) -> None:  # fmt: skip
-        for piece in self.pieces() if self.parts or self.in_order else (self,):
+        for piece in self.pieces():
             if watch:
                 watch(piece, unit)
             piece._perform(unit, atomic, report)
@@ -92,14 +91,10 @@ class PlacedWork(Struct, eq=False):
         made = _quietly(meaning, unit, read) if meaning else read
         for it in self.spoils:
             it.region.forget()
-        results = (made,) if isinstance(made, Values) else made
-        assert len(results) == len(self.writes)
-        for at, to in enumerate(self.writes):
-            values = results[at]
+        for to, values in zip(self.writes, [made] if isinstance(made, Values) else made, strict=True):
             for basis in self.bases if unit.ledger else ():
                 values = unit.noted(values, basis)
-            if values.data.size == 1:
-                values = values.filling(to.region.size)
+            values = values.filling(to.region.size)
             if to.region.memory.space == "GM" and (atomic or values.written is not None):
                 self._check_written(values, to if atomic else None, report)
                 if atomic:
@@ -189,12 +184,12 @@ def placed(core: Core, call: BoundCall, work: Work, reports: list[Report]) -> Pl
         found = overlap.between_lanes(call.api, writes[0], [it for it in sources if it.footprint.strides], forbidden)
     elif writes and writes[0].footprint.repeat_size:
         found = overlap.between_repeats(call.api, writes[0], sources)
-    if found.found and any(relation not in forbidden for relation, _ in found.found):
+    if any(relation not in forbidden for relation, _ in found.found):
         unclaimed += writes  # no rule of this API refuses it, and no page gives its result
     if forbidden & overlap.OF_OPERANDS:
         apart, lost = ([it for it in some if it.name not in work.may_share] for some in (sources, spoils))
         found.found += overlap.between_operands(apart, [*writes, *lost], in_place=work.in_place)
-    for rule in rules if found.found else ():
+    for rule in rules:
         reports += [Report(rule.name, detail) for relation, detail in found.found if relation == rule.forbids][:1]
     if not work.by_lane:  # nothing says which of two writes of a byte comes last
         unclaimed += [it for it in writes if found.in_order or it.region.repeats_itself()]

@@ -1,6 +1,5 @@
 """The setters of the vector unit's registers."""
 
-from msgspec import structs
 from msgspec.structs import replace
 
 from reference_model.execution.binding import BoundCall
@@ -32,9 +31,7 @@ def _set_deq_scale(call: BoundCall, plan: Plan) -> None:
     scale = call.scalar("floatScale")
     word = dequant_word(scale.bits, call.number("offset"), signed=bool(call.number("signMode")))
     bases = (*scale.bases, *["follows-inexact"] * bool(scale.ends))  # the bits of a word are no interval
-    plan.sets.update(
-        deq_scale=None, deq_word=structs.replace(scale, dtype="uint64_t", bits=word, ends=None, bases=bases)
-    )
+    plan.sets.update(deq_scale=None, deq_word=replace(scale, dtype="uint64_t", bits=word, ends=None, bases=bases))
 
 
 def _set_saturation_flag(call: BoundCall, plan: Plan) -> None:

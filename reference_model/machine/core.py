@@ -177,7 +177,7 @@ class Core:
     def issue(self, pipe: str, origin: Origin, accesses: Accesses, step: Step) -> None:
         """Hands a call's work to a pipe. Its accesses to GM go past the scalar cache."""
         for region, kind in accesses:
-            for watch in self.watches.values() if self.watches else ():
+            for watch in self.watches.values():
                 if watch.trips(pipe, region, kind):
                     where = f"UB[{watch.region.start}:{watch.region.stop}]"
                     detail = f"a {kind} on {pipe} reaches {where}, armed by {watch.origin}"

@@ -30,9 +30,8 @@ def exp(x: Array, dtype: DType) -> Array:
     twos = np.rint(tame / _LN2_HIGH)
     rest = (tame - twos * _LN2_HIGH) - twos * _LN2_LOW
     result = _settle(np.ldexp(_horner(_EXP_SERIES, rest), twos.astype(np.intc)), tame, dtype, _DECIMAL.exp)
-    return (
-        result if 0 not in (finite := np.isfinite(x)).tobytes() else np.where(finite, result, np.where(x < 0, 0.0, x))
-    )
+    finite = np.isfinite(x)
+    return np.where(finite, result, np.where(x < 0, 0.0, x)) if 0 in finite.tobytes() else result
 
 
 def ln(x: Array, dtype: DType) -> Array:
