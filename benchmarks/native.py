@@ -1,8 +1,11 @@
-"""What `run_kernel` costs: beside a bare compile, and beside the same calls made from Python.
+"""What `run_kernel` costs: beside another release, and beside the same calls made from Python.
 
-Run: python benchmarks/native.py
+Run: python benchmarks/native.py [OTHER/bin/python]
+
+The releases take turns, each time in a new process with an empty cache. Each figure is the least of five.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -11,10 +14,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from reference_model import ascendc as ac
 from reference_model.native import run_kernel
-from reference_model.native.toolchain import Toolchain, finish
-from specs import get_target
 
 SOURCE = """#include "kernel_operator.h"
 using namespace AscendC;
@@ -26,6 +29,23 @@ extern "C" __global__ __aicore__ void k(int calls) {
     Duplicate(x, 0, 128);
     for (int at = 0; at < calls; ++at) Adds(x, x, 1, 128);
 }
+"""
+ROWS = Path(__file__).parents[1] / "tests" / "reference_model" / "kernels" / "rows.cpp"
+KERNELS = {"a small kernel": (SOURCE, "k", [1]), "a softmax": (ROWS.read_text(), "softmax", [None, None, 0, 0])}
+RUNS = ("with an empty cache", "a new source", "cached")
+TIMED = """
+import json, pathlib, sys, time
+import numpy as np
+from reference_model.native import run_kernel
+
+def seconds(version):
+    pathlib.Path("k.cpp").write_text(f"{source}int version = {version};")
+    start = time.perf_counter()
+    run_kernel("k.cpp", *(np.zeros(8) if it is None else it for it in args), entry=entry)
+    return time.perf_counter() - start
+
+source, entry, args = json.loads(sys.argv[1])
+print([seconds(it) for it in (1, 2, 2)])
 """
 
 
@@ -44,24 +64,26 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def main(folder: Path) -> None:
-    source = folder / "k.cpp"
-    source.write_text(SOURCE)
-    tools = Toolchain(get_target("a2"), folder, folder)
-    bare = min(seconds(lambda: finish(tools.start([*tools.header_flags, "-c", str(source)]))) for _ in range(3))
-    assert (folder / "k.o").is_file()
-    command = [Path(sys.executable).with_name("ascheck"), "run", source, "1"]
-    os.environ["ASCHECK_CACHE_DIR"] = str(folder / "for the command")
-    whole = seconds(lambda: subprocess.run(command, check=True))
+def builds(python: str, kernel: object) -> list[float]:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [Path(python).absolute(), "-P", "-c", TIMED, json.dumps(kernel)]
+        return json.loads(subprocess.check_output(command, cwd=folder, env=os.environ | {"ASCHECK_CACHE_DIR": folder}))
+
+
+def main(folder: Path, others: list[str]) -> None:
+    for name, kernel in KERNELS.items():
+        ours, *theirs = np.min([[builds(it, kernel) for it in (sys.executable, *others)] for _ in range(5)], axis=0)
+        for at, run in enumerate(RUNS):
+            ratios = "".join(f", {ours[at] / it[at]:.2f} times the other release's {it[at]:.3f} s" for it in theirs)
+            print(f"{name}, {run}: {ours[at]:.3f} s{ratios}")
+    (source := folder / "k.cpp").write_text(SOURCE)
     os.environ["ASCHECK_CACHE_DIR"] = str(folder / "cache")
-    first, cached, short, long = (seconds(lambda it=it: run_kernel(source, it)) for it in (1, 1, 10_000, 100_000))
+    _, short, long = (seconds(lambda it=it: run_kernel(source, it)) for it in (1, 10_000, 100_000))
     python = seconds(lambda: ac.launch(in_python, 100_000))
-    print(f"bare compile: {bare:.2f} s; first run_kernel: {first / bare:.1f} times that; cached: {cached / bare:.2f}")
-    print(f"first `ascheck run`, with Python's start-up: {whole / bare:.1f} times the bare compile")
     print(f"100,000 calls: {long / python:.2f} times the Python kernel, {long / short:.1f} times 10,000 calls")
     print(f"{100_000 / long:.0f} calls a second")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        main(Path(name))
+        main(Path(name), sys.argv[1:])

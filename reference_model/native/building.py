@@ -1,14 +1,13 @@
 """Compiles preprocessed text once. The same text and compiler find the program again."""
 
 import re
-from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
 from reference_model.native.compiler_errors import explain
 from reference_model.native.coverage import COUNTING, notes_of
-from reference_model.native.declarations import headers
-from reference_model.native.toolchain import OWN_FOLDER, Toolchain, digest, finish
+from reference_model.native.pruning import pruned
+from reference_model.native.toolchain import OWN_FOLDER, Toolchain, digest, finish, own_code
 
 _RUNTIME = OWN_FOLDER / "runtime.cpp"
 # Those of namespace ascheck, whose names start in lower case. Both halves of a mixed kernel use the same ones.
@@ -18,12 +17,15 @@ _SHARED_VARIABLES = "{ _ZN7ascheck[0-9][a-jl-z]*E; _ZN7ascheck[0-9][0-9][a-jl-z]
 _NEEDS_CXX20 = re.compile(r"(?:mem-initializer|uninitialized variable '\w+') in 'constexpr'|did you mean 'AscendC::")
 
 
-@cache
-def own_code() -> str:
-    return digest(headers(), *(it.read_text(encoding="utf-8") for it in sorted([_RUNTIME, *OWN_FOLDER.rglob("*.h")])))
-
-
-def build(tools: Toolchain, text: str, *, layouts: bool = False, counting: bool = False, cube_half: str = "") -> Path:
+def build(
+    tools: Toolchain,
+    text: str,
+    cube_half: str = "",
+    *,
+    layouts: bool = False,
+    counting: bool = False,
+    prunes: bool = True,
+) -> Path:
     """With `layouts`, the program has the debug information that tells how its structs are laid out.
 
     `cube_half` is the text for the cube cores, where that differs. A `counting` program counts the lines of `text`.
@@ -32,6 +34,8 @@ def build(tools: Toolchain, text: str, *, layouts: bool = False, counting: bool 
     program = tools.cache / digest(runtime.name, layouts, counting, text, cube_half)
     if program.is_file():
         return program
+    if prunes:
+        text, cube_half = pruned(text), pruned(cube_half)
     (tools.work / "kernel.ii").write_text(text, encoding="utf-8", errors="surrogateescape")
     debugging = ["-gdwarf-5", "-g" if layouts else "-g1"]  # lines, for the accesses through pointers
     jobs = [["-c", "kernel.ii", *debugging, *COUNTING * counting]]
@@ -40,7 +44,10 @@ def build(tools: Toolchain, text: str, *, layouts: bool = False, counting: bool 
     if len(jobs) > 1:
         (tools.work / "runtime.o").replace(runtime)
     linked = _library(tools, cube_half, program.with_suffix(".so"), debugging) if cube_half else []
-    _run_together(tools, [["kernel.o", str(runtime), *linked, "-ldl", *["--coverage"] * counting, "-o", "kernel"]])
+    link = ["kernel.o", str(runtime), *linked, "-ldl", *["--coverage"] * counting, "-o", "kernel"]
+    # To read the symbols of the shared C++ library is most of a link, and a kernel needs next to none of them.
+    if cube_half or "basic_string" in text or finish(tools.start([*link, "-static-libstdc++"])).complaint:
+        _run_together(tools, [link])
     if counting:
         (tools.work / "kernel.gcno").replace(notes_of(program))
     return (tools.work / "kernel").replace(program)

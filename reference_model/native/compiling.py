@@ -1,9 +1,10 @@
 """From a source file to a program: preprocess it, learn what it declares, and build that text."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from reference_model.native import operators
@@ -51,10 +52,10 @@ def compile_program(request: Request) -> Path:
 
     with toolchain(request.target) as tools:
         if not _may_ask_for_its_core(source := read({}), request.target):
-            return build(tools, _whole(tools, source).as_program())
-        halves = (read(_core_macros(it, request.target, is_half=True)) for it in (_VECTOR, _CUBE))
-        vector, cube = (_whole(tools, it).as_program() for it in halves)
-        return build(tools, vector, cube_half=cube)
+            halves = [source]
+        else:
+            halves = [read(_core_macros(it, request.target, is_half=True)) for it in (_VECTOR, _CUBE)]
+        return _first_that_builds(partial(build, tools), [[_whole(tools, it).as_program() for it in halves]])
 
 
 def compile_kernel(
@@ -85,16 +86,13 @@ def compile_kernel(
         halves = [read(_CUBE, around.prelude, around.struct, is_half=True)] if in_halves else []
         halves = [_whole(tools, it) for it in (*halves, source)]
 
-        def built(*, with_host_code: bool) -> Path:
-            *cube, text = (it.with_main(cores, key, with_host_code=with_host_code) for it in halves)
-            return build(tools, text, layouts=tiling is not None, counting=request.counting, cube_half="".join(cube))
+        def versions() -> Iterator[list[str]]:
+            yield [it.with_main(cores, key) for it in halves][::-1]
+            if source.host_code():
+                yield [it.with_main(cores, key, with_host_code=False) for it in halves][::-1]
 
-        try:
-            program = built(with_host_code=True)
-        except UsageError:
-            if not source.host_code():
-                raise
-            program = built(with_host_code=False)
+        builder = partial(build, tools, layouts=tiling is not None, counting=request.counting)
+        program = _first_that_builds(builder, versions())
 
     def other_keys(key: int) -> list[str]:
         macros = _core_macros(kind, request.target) | defines
@@ -105,6 +103,14 @@ def compile_kernel(
     return CompiledKernel(program, source.entry(), around.struct, files, other_keys, by_key)
 
 
+def _first_that_builds(builder: Callable[..., Path], versions: Iterable[list[str]]) -> Path:
+    """Each has the text for the vector cores, and may have one for the cube cores."""
+    for texts in versions:
+        with suppress(UsageError):
+            return builder(*texts)
+    return builder(*texts, prunes=False)  # the compiler's advice on a misspelt name needs all the declarations
+
+
 def _whole(tools: Toolchain, source: Source) -> Source:
     if source.absent:
         refuse(tools, source.as_program(), source.absent)
@@ -113,7 +119,8 @@ def _whole(tools: Toolchain, source: Source) -> Source:
 
 def _may_ask_for_its_core(source: Source, target: Target) -> bool:
     """If not, preprocessing it for the other kind of core would tell nothing new. UTF-16 has the zeros."""
-    texts = (it.read_bytes().replace(b"\0", b"") for it in source.files if it.is_file())
+    files = (it for it in source.files if not str(it).startswith("/usr/include/") and it.is_file())
+    texts = (it.read_bytes().replace(b"\0", b"") for it in files)
     likely = (it for it in texts if b"__DAV_" in it or b"g_coreType" in it)  # far quicker than the pattern
     return target.has_split_cores and any(map(_ASKS_FOR_ITS_CORE.search, likely))
 

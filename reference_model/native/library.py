@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from reference_model.native.declarations import functions_of
-from reference_model.native.host_functions import tiling_api
 from specs.catalog import list_apis
 
 PLACE = "namespace ascheck_library {}"  # in kernel_operator.h
@@ -25,7 +24,7 @@ def declarations_for(code: str) -> str:
 
 def library_headers() -> dict[str, str]:
     """The text of each header, by its include path."""
-    found = {"ascheck/host/functions.h": tiling_api(), "tiling_api.h": _HOST, "graph/tensor.h": _HOST}
+    found = {"tiling_api.h": _HOST, "graph/tensor.h": _HOST}
     for name, text in [("kernel_api", _KERNEL), ("tiling_api", _HOST), *_own_headers()]:
         found |= {f"{top}/{name}.h": text for top in ("lib", "adv_api")}
         found |= {f"tiling/{name}.h": text} if text == _HOST and "/" in name else {}

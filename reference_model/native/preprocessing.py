@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from reference_model.native.toolchain import SEARCH_PATHS, Toolchain, finish
+from reference_model.native.toolchain import HOST_FUNCTIONS, SEARCH_PATHS, Toolchain, finish
 from reference_model.text import decoded
 from specs import UsageError
 
@@ -46,18 +46,22 @@ class Preprocessed:
     absent: str = ""
 
     @cached_property
+    def _markers(self) -> list[re.Match[str]]:
+        return list(_MARKER.finditer(self.text))
+
+    @cached_property
     def places(self) -> list[tuple[int, str]]:
         """Where in the text each stretch of a file begins."""
-        return [(it.start() + 1, _unescaped(it[1])) for it in _MARKER.finditer(self.text)]
+        return [(it.start() + 1, _unescaped(it[1])) for it in self._markers]
 
     @cached_property
     def headers(self) -> list[Path]:
-        names = dict.fromkeys(name for name, is_entered in _MARKER.findall(self.text) if is_entered)
+        names = dict.fromkeys(it[1] for it in self._markers if it[2])
         return [Path(_unescaped(it)) for it in names]
 
     @cached_property
     def system_headers(self) -> set[str]:
-        return {_unescaped(name) for name, flags in _MARKER.findall(self.text) if "3" in flags}
+        return {_unescaped(it[1]) for it in self._markers if it[2] == " 1 3"}
 
 
 def code_of(text: str) -> str:
@@ -66,7 +70,7 @@ def code_of(text: str) -> str:
 
 
 def read_text(path: Path) -> str:
-    return decoded(_contents(path))
+    return _decoded(_contents(path))
 
 
 def at_its_lines(path: Path) -> str:
@@ -140,6 +144,9 @@ def _past_absent_headers(tools: Toolchain, flags: Sequence[str], variables: Mapp
     for _ in range(_MOST_ABSENT):
         ended = finish(tools.start([*flags, "-idirafter", str(_STAND_INS)], variables))
         missing = _NO_SUCH_HEADER.search(ended.complaint)
+        if missing and missing[1] == HOST_FUNCTIONS:
+            tools.write_host_functions()
+            continue
         if not missing or not (path := Path(os.path.normpath(folder / missing[1]))).is_relative_to(top):
             break
         ours = next((name for name, it in _OF_THE_VENDOR.items() if re.fullmatch(it, missing[1])), None)
@@ -169,6 +176,12 @@ def _contents(path: Path) -> bytes:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
 
 
+def _decoded(raw: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        return raw.decode("utf-8-sig")  # spares most runs the import of what knows the other encodings
+    return decoded(raw)
+
+
 def _unescaped(name: str) -> str:
     if "\\" not in name:
         return name
@@ -177,7 +190,7 @@ def _unescaped(name: str) -> str:
 
 def _in_utf8(headers: Iterable[Path]) -> Iterator[tuple[Path, bytes]]:
     for path in filter(Path.is_file, headers):
-        if not (raw := _contents(path)).isascii() and not raw.endswith(converted := decoded(raw).encode()):
+        if not (raw := _contents(path)).isascii() and not raw.endswith(converted := _decoded(raw).encode()):
             yield path.resolve(), converted
 
 

@@ -6,14 +6,16 @@ import os
 import shlex
 import shutil
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import specs
+from reference_model.execution import binding
 from reference_model.native.declarations import headers
+from reference_model.native.host_functions import tiling_api
 from reference_model.native.library import library_headers
 from specs import UsageError
 from specs.schema import Target
@@ -21,9 +23,11 @@ from specs.schema import Target
 OWN_FOLDER = Path(__file__).parent
 GENERATED = "ascheck-include"  # relative, so that the preprocessor's output is the same in every run
 SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH")
+HOST_FUNCTIONS = "ascheck/host/functions.h"
 _LIBRARY = f"{GENERATED}-library"
 # Contraction would fuse a kernel's own scalar arithmetic on some hosts and not on others.
 _FLAGS = ("-std=gnu++17", "-w", "-Wno-narrowing", "-ffp-contract=off", "-fno-strict-aliasing", "-fsigned-char")
+_SOURCES = (".yaml", ".py", ".h", ".cpp")
 _CORE_VERSIONS = {1001: 100, 2002: 200, 2201: 220}
 
 
@@ -32,9 +36,14 @@ def digest(*parts: object) -> str:
 
 
 @functools.cache
-def _digest_of_generators() -> str:
-    sources = sorted([*Path(specs.__file__).parent.rglob("*.yaml"), *OWN_FOLDER.glob("*.py")])
-    return digest(*(it.read_text(encoding="utf-8") for it in sources))
+def own_code() -> str:
+    """The digest of our headers and runtime, and of the specs and the code that the other headers come from."""
+    folders = (it for top in (Path(specs.__file__).parent, OWN_FOLDER) for it in os.walk(top))
+    files = [f"{folder}/{it}" for folder, _, names in folders for it in names if it.endswith(_SOURCES)]
+    hashed = hashlib.sha256()
+    for it in [*sorted(files), binding.__file__]:
+        hashed.update(Path(it).read_bytes())
+    return hashed.hexdigest()[:32]
 
 
 class Ended(NamedTuple):
@@ -50,9 +59,15 @@ def finish(process: "subprocess.Popen[str]") -> Ended:
 
 
 def _write(folder: Path, files: Mapping[str, str]) -> None:
+    """Hundreds of headers have the same text, and a link is made far quicker than a file."""
+    for inner in {it.rpartition("/")[0] for it in files}:
+        (folder / inner).mkdir(parents=True, exist_ok=True)
+    written: dict[str, str] = {}
     for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        if (first := written.setdefault(text, name)) == name:
+            (folder / name).write_text(text, encoding="utf-8")
+        else:
+            os.link(f"{folder}/{first}", f"{folder}/{name}")
 
 
 class Toolchain:
@@ -60,11 +75,12 @@ class Toolchain:
 
     def __init__(self, target: Target, cache: Path, work: Path) -> None:
         self.cache, self.work, self._command = cache, work, _compiler()
-        _write(work / GENERATED, headers())
-        (work / _LIBRARY).symlink_to(self._library_headers())
+        self._asked = self.start(["-v", "-E", "-x", "c++", os.devnull], dict.fromkeys(SEARCH_PATHS, ""))
+        for name in (GENERATED, _LIBRARY):
+            (work / name).symlink_to(cache / f"{name}-{own_code()}")
+        self._keep(GENERATED, lambda: library_headers() | headers())
         chip = [f"-D__NPU_ARCH__={target.npu_arch}", f"-D__CCE_AICORE__={_CORE_VERSIONS[target.npu_arch]}"]
         self.header_flags = [*chip, f"-I{OWN_FOLDER / 'include'}", f"-I{GENERATED}", f"-I{_LIBRARY}"]
-        self.identity = self._identity()
 
     def start(self, arguments: Sequence[str], variables: Mapping[str, str] | None = None) -> "subprocess.Popen[str]":
         environment = {**os.environ, **(variables or {}), "LC_ALL": "C"}
@@ -77,17 +93,21 @@ class Toolchain:
             hint = "; if it is a script, check its first line and its line ends" * isinstance(error, FileNotFoundError)
             raise UsageError(f"cannot start the compiler {self._command[0]}: {error.strerror}{hint}") from None
 
-    def _library_headers(self) -> Path:
-        """They are many, so the cache keeps them for as long as the specs and the code that writes them stay."""
-        if not (folder := self.cache / f"library-{_digest_of_generators()}").is_dir():
-            _write(self.work / folder.name, library_headers())
+    def write_host_functions(self) -> None:
+        """This header is slow to make, and few sources include it."""
+        self._keep(_LIBRARY, lambda: {HOST_FUNCTIONS: tiling_api()})
+
+    def _keep(self, link: str, files: Callable[[], Mapping[str, str]]) -> None:
+        """The cache has the generated headers for as long as the specs and the code that writes them stay."""
+        if not (folder := (self.work / link).readlink()).is_dir():
+            _write(self.work / folder.name, files())
             with suppress(OSError):  # another run has put the same there
                 (self.work / folder.name).rename(folder)
-        return folder
 
-    def _identity(self) -> str:
+    @functools.cached_property
+    def identity(self) -> str:
         """Asked of the compiler itself, as the command may be a launcher or a script that adds flags."""
-        ended = finish(self.start(["-v", "-E", "-x", "c++", os.devnull], dict.fromkeys(SEARCH_PATHS, "")))
+        ended = finish(self._asked)
         if ended.complaint:
             cause = "\n".join(ended.complaint.splitlines()[-3:])
             raise UsageError(f"the compiler {shlex.join(self._command)} does not work here: {cause}")
@@ -102,7 +122,11 @@ def toolchain(target: Target) -> Iterator[Toolchain]:
     try:
         cache.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=cache) as work:
-            yield Toolchain(target, cache, Path(work))
+            tools = Toolchain(target, cache, Path(work))
+            try:
+                yield tools
+            finally:
+                _ = tools.identity  # a compiler that does not work is the cause of any other error
     except OSError as error:
         raise UsageError(f"cannot build in the cache {cache}: {error.strerror}; set ASCHECK_CACHE_DIR") from None
 

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from reference_model.native.building import own_code
 from reference_model.native.compiler_errors import explain
 from reference_model.native.coverage import COUNTING, notes_of
 from reference_model.native.host.project import Project
 from reference_model.native.preprocessing import at_its_lines, defining, preprocess
-from reference_model.native.toolchain import GENERATED, Toolchain, digest, finish, toolchain
+from reference_model.native.toolchain import GENERATED, Toolchain, digest, finish, own_code, toolchain
 from specs import get_target
 
 _MAIN = Path(__file__).with_name("main.cpp")
@@ -65,6 +64,7 @@ class BuiltHost:
 def build_host(project: Project) -> BuiltHost:
     with toolchain(get_target(project.target)) as tools:
         _write_forwarding_headers(tools)
+        tools.write_host_functions()
         main = digest(tools.identity, tools.header_flags, own_code(), _MAIN.read_bytes())
         jobs, files = {main: [*tools.header_flags, str(_MAIN)]}, []
         for source in project.sources("op_host"):
