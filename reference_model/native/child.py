@@ -14,10 +14,12 @@ import msgspec
 
 from reference_model.native import protocol
 from reference_model.native.session import Session
+from reference_model.runner import among_many_cases
 from specs import UsageError
 
 _GRACE_SECONDS = 0.5  # for a stopped kernel to send the calls that it still holds
 _LONGEST_POLL_SECONDS = 3600  # poll takes 32 bits of milliseconds
+_PIPE_BYTES = 1 << 16
 _FROM_THE_HOST = (signal.SIGKILL, signal.SIGXCPU, signal.SIGXFSZ)
 
 
@@ -25,11 +27,33 @@ class _OutOfTime(Exception):
     pass
 
 
+class _Inbox:
+    """Takes all that the pipe holds at once, as each read wakes the kernel's process."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor, self._data, self._poller = descriptor, bytearray(), select.poll()
+        self._poller.register(descriptor, select.POLLIN)
+
+    def frames(self, deadline: float) -> Iterator[bytearray]:
+        data = self._data
+        while (left := deadline - time.monotonic()) > 0:
+            if data and (end := 4 + int.from_bytes(data[:4], "big")) <= len(data):
+                frame = data[4:end]
+                del data[:end]
+                yield frame
+            elif self._poller.poll(min(left, _LONGEST_POLL_SECONDS) * 1000):
+                if not (more := os.read(self._descriptor, _PIPE_BYTES)):
+                    return
+                data += more
+        raise _OutOfTime
+
+
 def serve(program: Path, session: Session, settings: Mapping[str, object], timeout: float) -> None:
     sys.stdout.flush()
     with ExitStack() as stack:
-        (inbox, their_out), (their_in, outbox) = os.pipe(), os.pipe()
-        for descriptor in (inbox, outbox):
+        stack.enter_context(among_many_cases())
+        (incoming, their_out), (their_in, outbox) = os.pipe(), os.pipe()
+        for descriptor in (incoming, outbox):
             stack.callback(os.close, descriptor)
         shared = their_out, their_in, session.file.fileno()
         variables = {f"ASCHECK_{name}": str(it) for name, it in settings.items()}
@@ -44,7 +68,7 @@ def serve(program: Path, session: Session, settings: Mapping[str, object], timeo
             os.close(their_out)
             os.close(their_in)
         stack.callback(process.kill)
-        deadline = time.monotonic() + timeout
+        inbox, deadline = _Inbox(incoming), time.monotonic() + timeout
         try:
             _answer_all(inbox, outbox, session, deadline)
             status = process.wait(max(deadline - time.monotonic(), _GRACE_SECONDS))
@@ -63,8 +87,8 @@ def serve(program: Path, session: Session, settings: Mapping[str, object], timeo
         )
 
 
-def _answer_all(inbox: int, outbox: int, session: Session, deadline: float, *, until_crash: bool = False) -> None:
-    for frame in _frames(inbox, deadline):
+def _answer_all(inbox: _Inbox, outbox: int, session: Session, deadline: float, *, until_crash: bool = False) -> None:
+    for frame in inbox.frames(deadline):
         try:
             messages = protocol.decode(frame)
         except msgspec.DecodeError:
@@ -75,26 +99,3 @@ def _answer_all(inbox: int, outbox: int, session: Session, deadline: float, *, u
             if (answer := session.answer(message)) is not None:
                 with suppress(BrokenPipeError):
                     os.write(outbox, answer.to_bytes(8, sys.byteorder))
-
-
-def _frames(inbox: int, deadline: float) -> Iterator[bytes]:
-    poller = select.poll()
-    poller.register(inbox, select.POLLIN)
-
-    while True:
-        if (left := deadline - time.monotonic()) <= 0:
-            raise _OutOfTime
-        if not poller.poll(min(left, _LONGEST_POLL_SECONDS) * 1000):
-            continue
-        # A frame is written in one go, so the rest of it follows at once or the process has ended.
-        size = int.from_bytes(_read(inbox, 4), "big")
-        if not size or len(frame := _read(inbox, size)) < size:
-            return
-        yield frame
-
-
-def _read(inbox: int, size: int) -> bytes:
-    data = b""
-    while len(data) < size and (more := os.read(inbox, min(size - len(data), 1 << 16))):
-        data += more
-    return data

@@ -14,6 +14,7 @@ class Issue(Struct, array_like=True, tag=0, gc=False):
     overload: str
     args: dict[str, Value]
     wants_answer: bool
+    in_gm: bool = False  # whether a tensor lies there
 
 
 class Launch(Struct, array_like=True, tag=1):

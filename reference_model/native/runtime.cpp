@@ -33,6 +33,7 @@ int toModel, fromModel, gmFile;
 uint8_t batch[4 * kBatchBytes];
 size_t used = kHeadBytes, complete = kHeadBytes;
 uint32_t messages;
+bool callIsInGm;  // whether a tensor of the call that is being written lies there
 volatile sig_atomic_t writing;
 
 void Byte(int value) { batch[used++] = value; }
@@ -200,10 +201,10 @@ uint64_t FreshNumber() {
 
 Call::Call(const char* api, const char* overload, Where at) {
     if (!running) Refuse("", "an Ascend C call was made outside a kernel", at);
-    Begin(kIssue, 7), Whole(running->number), ascheck::Place(at), Chars(api), Chars(overload), Byte(0xDE);
+    Begin(kIssue, 8), Whole(running->number), ascheck::Place(at), Chars(api), Chars(overload), Byte(0xDE);
     countAt_ = used + 1 - complete;
     BigEndian(0, 2);
-    at_ = at;
+    at_ = at, callIsInGm = false;
 }
 void Call::Key(const char* name) { ++batch[complete + countAt_], Chars(name); }
 Call& Call::Signed(const char* name, int64_t value) { return Key(name), Integer(value), *this; }
@@ -231,6 +232,7 @@ Call& Call::Place(const char* name, const Window& window, const char* type, bool
     }
     // A GlobalTensor's length only feeds GetSize. What bounds an access is the buffer itself.
     const bool sized = !buffer && window.size >= 0;
+    callIsInGm |= buffer != nullptr;
     Key(name), Byte(0x84 + sized + trait + (window.dimensions > 0)), Chars("type"), Chars("tensor"), Chars("base");
     buffer ? Numbered("GM", buffer->number + 1) : Numbered(window.position, window.handle);
     Chars("dtype"), Chars(type), Chars("offset"), Integer(window.offset + (buffer ? window.pointer - buffer->start : 0));
@@ -241,12 +243,12 @@ Call& Call::Place(const char* name, const Window& window, const char* type, bool
     return *this;
 }
 void Call::Send() {
-    Byte(0xC2), End();
+    Byte(0xC2), Byte(0xC2 + callIsInGm), End();
     if (complete >= kBatchBytes) Flush();
     CountCall();
 }
 uint64_t Call::Ask() {
-    Byte(0xC3);
+    Byte(0xC3), Byte(0xC2 + callIsInGm);
     const uint64_t answer = Answer();
     return CountCall(), answer;
 }

@@ -140,15 +140,14 @@ class Session:
 
     def _issue(self, message: protocol.Issue) -> int | None:
         args = message.args
-        for name, value in args.items():
+        for name, value in args.items() if message.in_gm else ():
             if type(value) is Tensor and value.base in self._buffers:
                 args[name] = replace(value, base=(buffer := self._buffers[value.base].memory.name))
                 self.pointers.types[buffer] = value.dtype
-        call = Call(message.api, message.overload, args)
-        if not self.pointers.are_followed:  # the model cannot tell what follows from a value that it did not see read
-            call = replace(call, unsure=True)
+        # The model cannot tell what follows from a value that it did not see read.
+        call = Call(message.api, message.overload, args, False, not self.pointers.are_followed)
         answer = self._exchange(message, call, _where(message.file, message.line))
-        if answer is not None and get_api(call.api).facts.get("gives_pointer") and type(src := args["src"]) is Tensor:
+        if answer is not None and "src" in args and get_api(call.api).facts.get("gives_pointer") and type(src := args["src"]) is Tensor:
             self.pointers.take(self.target, message.core, src, answer)
         return answer
 
