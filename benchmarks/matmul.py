@@ -2,12 +2,18 @@
 
 Run: python benchmarks/matmul.py
 
-The model's time includes every copy and check, and no claims. Both are CPU time, the least of five runs.
+The model's time includes every copy and check, and no claims. The three take turns, and each time is the least CPU time
+of fifteen runs. BLAS has one thread, as the waits of its others would count as CPU time.
 """
+
+import os
+
+os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
 
 import resource
 import time
 import timeit
+from functools import partial
 
 import numpy as np
 
@@ -31,20 +37,17 @@ def kernel(a, b, c, down, across):
     mm.End()
 
 
-def seconds(run, *args, **keywords):
-    return min(timeit.repeat(lambda: run(*args, **keywords), timer=time.process_time, number=1, repeat=5))
-
-
 def main() -> None:
     a, b = np.random.default_rng(0).normal(size=(2, SIZE, SIZE)).astype(np.float16)
-    singles = a.astype(np.float32), b.astype(np.float32)
-    theirs = seconds(np.matmul, *singles)
-    print(f"NumPy's float32 product: {theirs * 1e3:.0f} ms")
-    for down, across in ((1, 1), (4, 4)):
-        c = np.zeros((SIZE, SIZE), np.float32)
-        ours = seconds(ac.launch, kernel, a, b, c, down, across, core="cube", block_dim=down * across)
-        np.testing.assert_allclose(c, np.matmul(*singles), atol=1e-3)
-        print(f"the model, with block_dim {down * across}: {ours * 1e3:.0f} ms; {ours / theirs:.1f} times as long")
+    product = partial(np.matmul, a.astype(np.float32), b.astype(np.float32), out=np.zeros((SIZE, SIZE), np.float32))
+    results = {side: np.zeros((SIZE, SIZE), np.float32) for side in (1, 4)}
+    launches = [partial(ac.launch, kernel, a, b, c, it, it, core="cube", block_dim=it**2) for it, c in results.items()]
+    turns = [[timeit.timeit(it, timer=time.process_time, number=1) for it in (product, *launches)] for _ in range(15)]
+    theirs, *times = np.min(turns, axis=0)
+    print(f"NumPy's float32 product: {theirs * 1e3:.1f} ms")
+    for (side, c), ours in zip(results.items(), times, strict=True):
+        np.testing.assert_allclose(c, product(), atol=1e-3)
+        print(f"the model, with block_dim {side**2}: {ours * 1e3:.0f} ms; {ours / theirs:.1f} times as long")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MiB")
 
 

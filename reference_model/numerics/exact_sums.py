@@ -19,7 +19,7 @@ _DOUBTS_PER_LINE = 4  # above this many for each row and column, a closer look a
 
 def rounded_once(a: Array, b: Array, start: Array) -> Array:
     """`start + a @ b`, of wide values. A sum with inf or NaN among its terms is taken in ascending k."""
-    lengths = np.sqrt(np.einsum("ik,ik->i", a, a)), np.sqrt(np.einsum("kj,kj->j", b, b))
+    lengths = np.sqrt(np.vecdot(a, a)), np.sqrt(np.einsum("kj,kj->j", b, b))
     rows, columns = (~np.isfinite(it) for it in lengths)
     if not (rows.any() or columns.any()) and np.isfinite(start).all():
         return _of_finite(a, b, start, np.outer(*lengths))
@@ -44,11 +44,12 @@ def _of_finite(a: Array, b: Array, start: Array, magnitude: Array) -> Array:
         steps = [lowest_bit(Range(it, it)) for it in (a, b, start)]
         step = np.minimum(np.outer(steps[0].min(axis=1), steps[1].min(axis=0)), steps[2])
         total, doubts = _rounded(near, np.where(magnitude < step * 2.0**52, 0.0, magnitude), len(b))
-    rows, columns = np.nonzero(doubts)
+    rows, columns = np.divmod(np.flatnonzero(doubts), doubts.shape[1])
     count = max(_TERMS_AT_ONCE // len(b), 1)
     for first in range(0, len(rows), count):
         lanes = rows[first : first + count], columns[first : first + count]
-        total[lanes] = _exactly(np.column_stack([a[lanes[0]] * b.T[lanes[1]], start[lanes]]))
+        terms = np.column_stack([a[lanes[0]] * b.take(lanes[1], axis=1).T, start[lanes]])
+        total[lanes] = _in_groups(terms, magnitude[lanes])
     return np.add(total, 0.0, dtype=np.float64)
 
 
@@ -59,6 +60,16 @@ def _rounded(near: Array, magnitude: Array, depth: int) -> tuple[Array, Array]:
     np.subtract(near, error, out=low)
     np.add(near, error, out=high)
     return low, low != high
+
+
+def _in_groups(terms: Array, magnitude: Array) -> Array:
+    """A sum of short sums takes each term through far fewer additions, which settles most rows."""
+    length = math.isqrt(terms.shape[1])
+    groups = np.add.reduceat(terms, np.arange(0, terms.shape[1], length), axis=1)
+    total, doubts = _rounded(groups.sum(axis=1), magnitude, length + groups.shape[1])
+    if doubts.any():
+        total[doubts] = _exactly(terms[doubts])
+    return total
 
 
 def _exactly(terms: Array) -> Array:

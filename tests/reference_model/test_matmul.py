@@ -52,6 +52,17 @@ def test_a_sum_is_the_true_one_rounded_once(kind):
     assert ((a @ b).astype(np.float32) != expected).any() == (kind in ("cancelling", "near ties"))
 
 
+def test_long_sums_at_every_distance_from_a_tie():
+    rng = np.random.default_rng(2)
+    a, b = np.zeros((40, 1000)), np.ones((1000, 1))
+    a[:, :499] = rng.normal(size=(40, 499)).astype(np.float32) * 2.0 ** rng.integers(-40, 0, (40, 499))
+    a[:, 499:998] = -a[:, :499]
+    a[:, 998:] = 1, 2.0**-24
+    start = (-2.0) ** -np.arange(30, 70)[:, None]
+    order = rng.permutation(1000)
+    np.testing.assert_array_equal(rounded_once(a[:, order], b, start), 1 + (start > 0) * 2.0**-23)
+
+
 def test_inf_and_nan_reach_only_their_own_sums():
     a, b = hard_sums("cancelling")
     finite = rounded_once(a, b, np.zeros((12, 12)))
