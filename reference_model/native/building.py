@@ -38,8 +38,8 @@ def build(
         text, cube_half = pruned(text), pruned(cube_half)
     (tools.work / "kernel.ii").write_text(text, encoding="utf-8", errors="surrogateescape")
     debugging = ["-gdwarf-5", "-g" if layouts else "-g1"]  # lines, for the accesses through pointers
-    jobs = [["-c", "kernel.ii", *debugging, *COUNTING * counting]]
-    jobs += [["-c", *tools.header_flags, str(_RUNTIME)]] * (not runtime.is_file())
+    jobs = [["-c", "kernel.ii", "-pipe", *debugging, *COUNTING * counting]]
+    jobs += [["-c", "-pipe", *tools.header_flags, str(_RUNTIME)]] * (not runtime.is_file())
     _run_together(tools, jobs)
     if len(jobs) > 1:
         (tools.work / "runtime.o").replace(runtime)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from reference_model.native import operators
 from reference_model.native.building import build, refuse
-from reference_model.native.source import UNDECLARED, Cores, Source, read_kernels, read_program
+from reference_model.native.source import TILING_STRUCT, UNDECLARED, Cores, Source, read_kernels, read_program
 from reference_model.native.tiling import Tiling
 from reference_model.native.toolchain import Toolchain, toolchain
 from specs import UsageError
@@ -63,12 +63,19 @@ def compile_kernel(
 ) -> CompiledKernel:
     """The kernel's cores and its tiling struct decide some macros, so it may be preprocessed again with those."""
     defines = ({} if key is None else {"TILING_KEY_VAR": f"{key}ULL"}) | operators.with_types(request.defines)
+    sources: dict[Cores, Source] = {}
 
-    @cache
-    def read(cores: Cores, prelude: str = "", struct: str | None = None, *, is_half: bool = False) -> Source:
+    def read_with(cores: Cores, around: operators.Surroundings, *, is_half: bool = False) -> Source:
         macros = _core_macros(cores, request.target, is_half=is_half)
-        macros |= {"ASCHECK_TILING_STRUCT": struct} if struct else {}
-        return read_kernels(tools, request.path, macros | defines, request.includes, prelude, entry or "")
+        macros |= {TILING_STRUCT: around.struct} if around.struct else {}
+        return read_kernels(tools, request.path, macros | defines, request.includes, around.prelude, entry or "")
+
+    def read(cores: Cores) -> Source:
+        if cores not in sources:
+            given = f"{defines} {entry}".encode(errors="replace")
+            alike = (it for it in sources.values() if not _names_its_core(it.written + given))
+            sources[cores] = next(alike, None) or read_with(cores, operators.Surroundings(None))
+        return sources[cores]
 
     with toolchain(request.target) as tools:
         if cores is None:
@@ -81,9 +88,11 @@ def compile_kernel(
         kind = _VECTOR if in_halves else kind
         around = operators.surroundings(tools, read(kind), defines, key, tiling or Tiling())
         source = read(kind)
-        if in_halves or around.prelude or around.struct:
-            source = read(kind, around.prelude, around.struct, is_half=in_halves)
-        halves = [read(_CUBE, around.prelude, around.struct, is_half=True)] if in_halves else []
+        if in_halves or around.needs_preprocessing(source, defines):
+            source = read_with(kind, around, is_half=in_halves)
+        elif around.prelude or around.struct:
+            source = source.with_tiling(around.prelude, around.struct)
+        halves = [read_with(_CUBE, around, is_half=True)] if in_halves else []
         halves = [_whole(tools, it) for it in (*halves, source)]
 
         def versions() -> Iterator[list[str]]:
@@ -117,12 +126,15 @@ def _whole(tools: Toolchain, source: Source) -> Source:
     return source
 
 
+def _names_its_core(text: bytes) -> bool:
+    """If not, it is preprocessed alike for every kind of core."""
+    return b"__DAV_" in text or b"g_coreType" in text
+
+
 def _may_ask_for_its_core(source: Source, target: Target) -> bool:
-    """If not, preprocessing it for the other kind of core would tell nothing new. UTF-16 has the zeros."""
-    files = (it for it in source.files if not str(it).startswith("/usr/include/") and it.is_file())
-    texts = (it.read_bytes().replace(b"\0", b"") for it in files)
-    likely = (it for it in texts if b"__DAV_" in it or b"g_coreType" in it)  # far quicker than the pattern
-    return target.has_split_cores and any(map(_ASKS_FOR_ITS_CORE.search, likely))
+    """If not, one build does for both kinds of core."""
+    text = source.written
+    return target.has_split_cores and _names_its_core(text) and bool(_ASKS_FOR_ITS_CORE.search(text))
 
 
 def _core_macros(cores: Cores, target: Target, *, is_half: bool = False) -> dict[str, object]:

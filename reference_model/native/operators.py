@@ -20,6 +20,7 @@ _NAME_KEYS = """#include "kernel_operator.h"
 #define ASCHECK_NAME_KEY(key) defined(ascheck_key_##key##_end)
 #define TILING_KEY_IS(key) ASCHECK_NAME_KEY(key)
 """
+_LIKE_A_MACRO = re.compile(r"#|\b(?:_|[A-Z][A-Z\d_]{2,}\b|g_coreType)")
 _HEADERS = (".h", ".hpp")
 _TYPE_IDS = {"float": "FLOAT", "half": "FLOAT16", "bfloat16_t": "BF16", "double": "DOUBLE", "int4b_t": "INT4"}
 
@@ -31,6 +32,13 @@ class Surroundings:
     struct: str | None
     prelude: str = ""
     files: Sequence[Path] = ()
+
+    def needs_preprocessing(self, source: Source, defines: Mapping[str, object]) -> bool:
+        """Whether the prelude or the struct's name may have a macro, of the system's, of ours or of the source."""
+        if _LIKE_A_MACRO.search(f"{self.prelude} {self.struct}"):
+            return True
+        defined = {it.decode() for it in re.findall(rb"define\s+(\w+)", source.written)} | defines.keys()
+        return not defined.isdisjoint(re.findall(r"\w+", self.struct or ""))
 
 
 def with_types(defines: Mapping[str, object]) -> dict[str, object]:

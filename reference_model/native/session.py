@@ -147,7 +147,12 @@ class Session:
         # The model cannot tell what follows from a value that it did not see read.
         call = Call(message.api, message.overload, args, False, not self.pointers.are_followed)
         answer = self._exchange(message, call, _where(message.file, message.line))
-        if answer is not None and "src" in args and get_api(call.api).facts.get("gives_pointer") and type(src := args["src"]) is Tensor:
+        if (
+            answer is not None
+            and "src" in args
+            and get_api(call.api).facts.get("gives_pointer")
+            and type(src := args["src"]) is Tensor
+        ):
             self.pointers.take(self.target, message.core, src, answer)
         return answer
 

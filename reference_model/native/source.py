@@ -5,6 +5,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from reference_model.native import extras, launchers, library, specialisations
@@ -24,6 +25,8 @@ _DECLARATOR = re.compile(r"([^;{}]*?)\bvoid\s+(?:__attribute__\s*\(\([^;{}]*?\)\
 _LAUNCH = re.compile(r"(?<!operator)<<<([^;]*?)>>>(?=\s*\()")
 _MAIN = re.compile(r"\b(?:int|int32_t)\s+main\s*\(")
 _ENTRY_MARKER = '# 1 "--entry"\n'
+_PRELUDE_MARKER = '# 1 "--tiling-header"\n'
+TILING_STRUCT = "ASCHECK_TILING_STRUCT"  # the macro that GET_TILING_DATA names
 _TASK_TYPES = {"MIX_AIC_1_1": (1, 1), "MIX_AIC_1_2": (1, 2), "_AIC_": (1, 0), "_AIV_": (0, 1)}
 
 
@@ -82,6 +85,18 @@ class Source:
     @property
     def has_entry(self) -> bool:
         return _bare(self._entry) in self.kernels if self._entry else bool(self.kernels)
+
+    @cached_property
+    def written(self) -> bytes:
+        """The user's files as they are, with their directives. UTF-16 loses its zeros."""
+        files = (it for it in self.files if not str(it).startswith((str(OWN_FOLDER), "/usr/include/")))
+        return b"\n".join(it.read_bytes() for it in files if it.is_file()).replace(b"\0", b"")
+
+    def with_tiling(self, prelude: str, struct: str | None) -> "Source":
+        """What `read_kernels` would give with these two, if they have no directive and name no macro."""
+        text = self._preprocessed.text.replace(_PRELUDE_MARKER, f"{_PRELUDE_MARKER}{prelude}\n", 1)
+        text = text.replace(TILING_STRUCT, struct or TILING_STRUCT)
+        return Source(self.path, replace(self._preprocessed, text=text))
 
     def is_ours(self, at: int) -> bool:
         """Whether this place of `code` lies in one of our headers."""

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from reference_model.native import run_kernel
@@ -65,3 +66,29 @@ def test_the_advice_on_a_misspelt_name(run):
 def test_a_host_without_the_static_library(run, capfd):
     assert len(run('printf("ran");', 'case "$*" in *-static-libstdc++*) exit 1;; esac')) == 1
     assert capfd.readouterr().out == "ran"
+
+
+@pytest.mark.parametrize(
+    ("length", "start", "printed", "runs"),
+    [
+        ("3", "", "16 1", 1),
+        ("32 / DT_UINT32", "", "16 1", 2),
+        ("3", "struct Own { char x; };\n#define OpTilingData Own", "1 1", 2),
+        ("3", "#ifdef __DAV_CUBE__\n#define OpTilingData char\n#endif", "1 1", 3),
+    ],
+)
+def test_a_source_is_preprocessed_again_only_for_a_macro(tmp_path, monkeypatch, capfd, length, start, printed, runs):
+    monkeypatch.chdir(tmp_path)
+    (compiler := tmp_path / "compiler").write_text(f'#!/bin/sh\necho "$*" >> "{tmp_path}/log"\nexec g++ "$@"\n')
+    compiler.chmod(0o755)
+    monkeypatch.setenv("CXX", str(compiler))
+    Path("op_tiling.h").write_text(
+        f"BEGIN_TILING_DATA_DEF(OpTilingData) TILING_DATA_FIELD_DEF_ARR(int, {length}, sizes); END_TILING_DATA_DEF;"
+    )
+    Path("op.cpp").write_text(
+        f'#include "kernel_operator.h"\n{start}\n__global__ __cube__ void op(GM_ADDR data) {{\n'
+        '    GET_TILING_DATA(given, data); printf("%d %d", int(sizeof given), int(ASCEND_IS_AIC));\n}'
+    )
+    run_kernel("op.cpp", np.zeros(64, np.uint8))
+    assert capfd.readouterr().out == printed
+    assert Path("log").read_text().count("-D__NPU_ARCH__=2201") - Path("log").read_text().count("runtime.cpp") == runs
