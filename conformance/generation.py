@@ -123,7 +123,7 @@ def _packed(make: Task[Iterable[Golden]], profile: Profile | None) -> tuple[Batc
         counts.update(tally(golden))
         return pack(golden)
 
-    goldens = (it for batch in in_batches(make()) for it in remade(batch, profile)) if profile else make()
+    goldens = (it for batch in in_batches(make()) for it in (remade(batch, profile) if profile else batch))
     return compress(map(counted, goldens)), counts
 
 

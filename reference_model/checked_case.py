@@ -152,7 +152,7 @@ class CheckedCase:
 
     def perform(self, case: Case) -> None:
         device = self.device
-        for memory in device.local_memories:
+        for memory in () if self._loaded else device.local_memories:
             memory.reset()
         device.caches.drop_all()
         for core in device.cores:

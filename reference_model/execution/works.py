@@ -80,6 +80,8 @@ class PlacedWork(Struct, eq=False):
             yield replace(self, reads=reads, writes=[self.writes[0].repeat(at)])
 
     def _perform(self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None]) -> None:
+        if self.work.meaning is None and not (atomic or (unit.ledger and self.bases)) and self._copied():
+            return
         meaning, byte, read = self.work.meaning, get_dtype("uint8_t"), []
         for source in self.reads:
             if isinstance(source, Operand):
@@ -104,6 +106,20 @@ class PlacedWork(Struct, eq=False):
             to.region.store(values)
         for it in self.unclaimed if unit.ledger else ():
             it.region.store(unit.noted(it.region.load(byte), "not-described"), keeps_order=True)
+
+    def _copied(self) -> bool:
+        """A move that adds nothing to what is known of its bytes, and has nothing to report, needs no values."""
+        if len(self.reads) != 1 or type(source := self.reads[0]) is not Operand or self.spoils or self.unclaimed:
+            return False
+        origin, to = source.region, self.writes[0].region
+        if (
+            to.size != origin.size
+            or to.memory is origin.memory
+            or (to.memory.space == "GM" and not origin.is_written())
+        ):
+            return False
+        to.take(origin)
+        return True
 
     def _check_written(self, values: Values, updated: Operand | None, report: Callable[[str, str], None]) -> None:
         byte, origin = get_dtype("uint8_t"), None if self.work.meaning else next(iter(self.sources), None)

@@ -1,6 +1,7 @@
 """Byte-addressed memory. Beside each byte lie whether it was ever written, and its expectation."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
@@ -14,6 +15,7 @@ from specs import get_dtype
 from specs.schema import DType
 
 BLOCK_BYTES = 32
+_BYTE, _BOOL = np.dtype(np.uint8), np.dtype(np.bool_)
 _FEW_BYTES = 512  # so many move sooner one by one than in runs
 
 # By space, size and whether they are marked. Filling a new memory takes longer than most cases do.
@@ -25,6 +27,11 @@ def whole_blocks(size: int) -> int:
     return -(-size // BLOCK_BYTES) * BLOCK_BYTES
 
 
+def _is_any_torn(ones: Bytes, width: int) -> bool:
+    """Whether an element has both bytes that are set and bytes that are not."""
+    return bool(np.count_nonzero(ones) != width * np.count_nonzero(ones.view(f"u{width}")))
+
+
 class Memory:
     """One physical buffer of a core, or one GM buffer."""
 
@@ -33,11 +40,11 @@ class Memory:
         self.space = space
         self.size = size
         first = bytearray([POISON]) * size if contents is None else bytearray(contents)
-        self.data: Bytes = np.frombuffer(first, np.uint8)
-        self.written: Mask = np.zeros(size, np.bool_) if contents is None else np.ones(size, np.bool_)
-        self.marks: Marks | None = np.zeros(size, np.uint8) if marked else None
+        self.data: Bytes = np.frombuffer(first, _BYTE)
+        self.written: Mask = np.zeros(size, _BOOL) if contents is None else np.frombuffer(bytearray([1]) * size, _BOOL)
+        self.marks: Marks | None = np.zeros(size, _BYTE) if marked else None
         self.has_marks = False  # until it has, their pages are not touched
-        self.bounds: Bytes | None = None  # two rows, low and high; made when first needed
+        self.bounds: tuple[Bytes, Bytes] | None = None  # low and high; made when first needed
         self.atomic_logs: dict[tuple[str, str], AtomicLog] = {}  # by operation and type
         self._used = slice(size, 0)
 
@@ -137,10 +144,13 @@ class Region:
         elif is_whole:
             return Values(dtype, unpack(data, dtype))
         if marks is not None and memory.bounds is not None and np.count_nonzero(bounded := marks & BOUNDED != 0):
-            low, high = (np.where(bounded, self.read(it), data) for it in memory.bounds)
-            ends = low, high
-            if dtype.bits > 8 and (is_torn := bounded != bounded[:: (width := dtype.size_of(1))].repeat(width)).any():
-                marks = marks | is_torn * as_marks(TORN)
+            ones = np.negative(bounded.view(np.uint8))  # np.where would go byte by byte
+            ends = (
+                (self.read(memory.bounds[0]) ^ data) & ones ^ data,
+                (self.read(memory.bounds[1]) ^ data) & ones ^ data,
+            )
+            if dtype.bits > 8 and _is_any_torn(ones, width := dtype.size_of(1)):
+                marks = marks | (bounded != bounded[::width].repeat(width)) * as_marks(TORN)
         values = Values(byte := get_dtype("uint8_t"), data, None if is_whole else written.copy(), marks, ends)
         return values if dtype is byte else values.as_elements(dtype)
 
@@ -156,18 +166,39 @@ class Region:
         self.write(memory.written, True if values.written is None else values.written)
         for log in () if keeps_order else memory.atomic_logs.values():
             log.restart(self.addresses())
-        if memory.marks is None:
-            return
-        if values.marks is not None:
-            memory.marks = memory.marks.astype(np.result_type(memory.marks, values.marks), copy=False)
+        if memory.marks is not None:
+            self._mark(values.marks, values.ends or ())
+
+    def take(self, source: "Region") -> None:
+        """Stores what as many bytes of another memory hold, as a load and a store would."""
+        memory, other = self.memory, source.memory
+        self.write(memory.data, source.read(other.data))
+        self.write(memory.written, source.read(other.written))
+        for log in memory.atomic_logs.values():
+            log.restart(self.addresses())
+        if other.marks is not None and other.has_marks and np.count_nonzero(marks := source.read(other.marks)):
+            is_bounded = other.bounds is not None and np.count_nonzero(marks & BOUNDED)
+            self._mark(marks, [*map(source.read, other.bounds)] if other.bounds is not None and is_bounded else ())
+        elif memory.has_marks:
+            self._mark(None, ())
+
+    def _mark(self, marks: Marks | None, ends: Sequence[Bytes]) -> None:
+        memory = self.memory
+        assert memory.marks is not None
+        if marks is not None:
+            if marks.dtype is not memory.marks.dtype:
+                memory.marks = memory.marks.astype(np.promote_types(memory.marks.dtype, marks.dtype), copy=False)
             memory.has_marks = True
         if memory.has_marks:
-            self.write(memory.marks, 0 if values.marks is None else values.marks)
-        if values.ends:
+            self.write(memory.marks, 0 if marks is None else marks)
+        if ends:
             if memory.bounds is None:
-                memory.bounds = np.zeros((2, memory.size), np.uint8)
-            for plane, end in zip(memory.bounds, values.ends, strict=True):
+                memory.bounds = np.zeros(memory.size, np.uint8), np.zeros(memory.size, np.uint8)
+            for plane, end in zip(memory.bounds, ends, strict=True):
                 self.write(plane, end)
+
+    def is_written(self) -> bool:
+        return 0 not in self.read(self.memory.written).tobytes()
 
     def read(self, plane: Array) -> Array:
         """Its items of an array that has one for each byte of the memory. They may be a view."""
