@@ -86,7 +86,7 @@ def _go_on(core: Core, left: dict[Core, deque[tuple[int, Call]]]) -> Blocked | N
         try:
             instructions.execute(core, calls[0][1], f"core {core.index}, call {calls[0][0]}")
         except Blocked as blocked:
-            return blocked
+            return blocked.with_traceback(None)  # which would keep every caller's arrays in a cycle
         calls.popleft()
     instructions.finish(core)
     del left[core]

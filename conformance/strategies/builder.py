@@ -83,6 +83,7 @@ class CaseBuilder(Kernel):
         self.set(*draft.after)
         usual_recipes = EXACT_RECIPES if api.accuracy in ("", "bit-copy") else tuple(RECIPES)
         self.recipes = (draft.aims.recipe,) if draft.aims.recipe else self.recipes or draft.recipes or usual_recipes
+        draft.ties, draft.before = [], []  # they refer to the draft, which would wait for the garbage collector
         return tensors
 
     def finish(self) -> Template:

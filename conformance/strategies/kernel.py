@@ -6,7 +6,6 @@ multiplied by an identity matrix, which is exact. The older targets read L1 in t
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from copy import copy
 from functools import cache, lru_cache
 from itertools import product
 from typing import Literal, NamedTuple, Self
@@ -98,13 +97,14 @@ def bound(record: Call, target: Target, registers: Registers, kind: str, lent_fr
 
 
 @cache
-def _atomic_setters() -> set[str]:
-    return {it.name for it in list_apis() if it.family == "atomics" and "operation" in it.facts}
+def _setters() -> set[str]:
+    own = (it for it in list_apis() if it.governs or (it.family == "atomics" and "operation" in it.facts))
+    return {name for it in own for name in (it.name, *it.aliases)}
 
 
 def after_setters(registers: Registers, calls: Iterable[Call], target: Target) -> Registers:
     for it in calls:
-        if get_api(it.api).governs or it.api in _atomic_setters():
+        if it.api in _setters():
             registers = _after_setter(registers, target.name, it.api, it.overload, *it.args.items())
     return registers
 
@@ -153,8 +153,8 @@ class Kernel:
 
     def branch(self, choose: Chooser) -> Self:
         """A copy to write on in, which can be thrown away."""
-        other = copy(self)
-        vars(other).update({name: it.copy() for name, it in vars(self).items() if isinstance(it, list | dict)})
+        other = object.__new__(type(self))
+        vars(other).update({name: it.copy() if type(it) in (list, dict) else it for name, it in vars(self).items()})
         other.choose = choose
         return other
 

@@ -1,7 +1,7 @@
 """The combinations of types, rounding mode and call form that an API has on a target."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from specs import get_api, get_dtype, get_target
 from specs.schema import Api, DType, Form, Signature, Target
@@ -17,7 +17,7 @@ class Variant:
     mode: str
     form_name: str
 
-    @property
+    @cached_property
     def form(self) -> Form:
         return self.api.forms[self.form_name]
 
@@ -30,9 +30,13 @@ class Variant:
         """The type of the first operand that is read; of dst, if there is none."""
         return self.dtype(next((name for name, it in self.api.operands.items() if it.access == "read"), "dst"))
 
+    @cached_property
+    def _dtypes(self) -> dict[str, DType]:
+        return {}
+
     def dtype(self, operand: str) -> DType:
         """The type that a tensor is declared with."""
-        return self.slot(self.api.operands[operand].type)
+        return self._dtypes.get(operand) or self._dtypes.setdefault(operand, self.slot(self.api.operands[operand].type))
 
     def lane_type(self, operand: str) -> DType:
         """The type that counts and masks refer to."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from specs.formulas import Names, value_of
+from specs.formulas import Names, compiled
 from specs.schema import Clause
 
 
@@ -20,9 +20,13 @@ class Allowed(Struct, frozen=True, gc=False):
     @staticmethod
     def by(clause: Clause, names: Names) -> "Allowed":
         """`names` has the value of each name in the clause's formulas."""
-        parts: tuple[Any, ...] = (clause.min, clause.max, clause.multiple, clause.choices)
-        low, high, multiple, choices = [value_of(it, names) if isinstance(it, str) else it for it in parts]
-        return Allowed(low, high, multiple, None if choices is None else tuple(choices))
+        low, high, multiple, choices = clause.min, clause.max, clause.multiple, clause.choices
+        return Allowed(
+            compiled(low)(names) if isinstance(low, str) else low,
+            compiled(high)(names) if isinstance(high, str) else high,
+            compiled(multiple)(names) if isinstance(multiple, str) else multiple,
+            tuple(compiled(choices)(names)) if isinstance(choices, str) else choices,
+        )
 
     def __contains__(self, value: Any) -> bool:
         """An array is allowed if each of its numbers is."""

@@ -40,13 +40,16 @@ def constraints(call: BoundCall, only: Rule | None = None) -> Iterator[Constrain
 
 
 def open_constraints(call: BoundCall) -> Iterator[Constraint]:
-    """The same, without those that an earlier call with the same types and memories has shown to hold."""
+    """The same, without those that hold. One on the size or the address of an operand stays, as a case is laid out by it.
+
+    Those that an earlier call with the same types and memories has shown to hold are not worked out again.
+    """
     places = map(_kind_of_place, call.places.values())
     key = (call.api.name, call.overload, call.target.name, call.core_kind, *call.types.values(), *places)
     if (sources := _OPEN.get(key)) is None:
         sources = _OPEN[key] = [
             (rule, source)
-            for rule, source in _sources(call.api.name, call.overload, call.target.name)
+            for rule, source in _sources(call.api.name, call.overload, call.target.name, only_open=True)
             if call.rule(rule.name) and not (source in _STANDING and all(it.holds for it in source(call, rule)))
         ]
     for rule, source in sources:
@@ -69,12 +72,12 @@ def clauses_about(api: str, overload: str, target: str, rule: Rule) -> Iterator[
 
 
 @cache
-def _sources(api: str, overload: str, target: str) -> list[tuple[Rule, _Source]]:
+def _sources(api: str, overload: str, target: str, *, only_open: bool = False) -> list[tuple[Rule, _Source]]:
     found: list[tuple[Rule, _Source]] = []
     for rule in rules_of(api, target).values():
         if rule.is_general:
-            found.append((rule, _GENERAL[rule.kind]))
-        found += [(rule, _source(*it)) for it in clauses_about(api, overload, target, rule)]
+            found.append((rule, _open_fields if only_open and rule.kind == "fields" else _GENERAL[rule.kind]))
+        found += [(rule, _source(*it, only_open=only_open)) for it in clauses_about(api, overload, target, rule)]
     return found
 
 
@@ -85,15 +88,17 @@ def names_an_address(api: str, target: str) -> bool:
     return any(".address" in text for it in clauses for text in (*it.parameters, *it.formulas))
 
 
-def _source(clause: Clause, subject: str) -> _Source:
+@cache
+def _source(clause: Clause, subject: str, *, only_open: bool) -> _Source:
     fixed = Allowed.by(clause, {}) if clause.formulas in ([], [clause.when]) else None
-
-    applies, value, hint = compiled(clause.when or "True"), compiled(subject), clause.hint
+    applies, value_in = clause.when and compiled(clause.when), compiled(subject)
+    may_drop = only_open and not subject.endswith((".size", ".address"))
 
     def source(call: BoundCall, rule: Rule) -> Iterable[Constraint]:
-        if not applies(call):
+        if applies and not applies(call):
             return ()
-        return (Constraint(rule, subject, value(call), fixed or Allowed.by(clause, call), hint),)
+        value, allowed = value_in(call), fixed or Allowed.by(clause, call)
+        return () if may_drop and value in allowed else (Constraint(rule, subject, value, allowed, clause.hint),)
 
     return source
 
@@ -175,6 +180,14 @@ def _inside_memory(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
 def _fields(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
     for name, allowed in _limits(call.api.name, call.overload):
         yield Constraint(rule, name, it if type(it := call.args[name]) is int else call[name], allowed)
+
+
+def _open_fields(call: BoundCall, rule: Rule) -> Iterable[Constraint]:
+    args = call.args
+    for name, allowed in _limits(call.api.name, call.overload):
+        if type(it := args[name]) not in (int, bool) or not allowed.low <= it <= allowed.high:  # type: ignore[operator]
+            return (it for it in _fields(call, rule) if not it.holds)
+    return ()
 
 
 @cache

@@ -29,9 +29,8 @@ def deadlock(blocked: Sequence[Blocked]) -> RuleError:
 def merged(parts: Iterable[Knowledge]) -> Knowledge:
     total: Knowledge = {}
     for part in parts:
-        for core, clock in part.items():
-            if (held := total.setdefault(core, clock)) != clock:
-                total[core] = tuple(map(max, held, clock))
+        for core, clock in part.items() - total.items():
+            total[core] = tuple(map(max, total[core], clock)) if core in total else clock
     return total
 
 

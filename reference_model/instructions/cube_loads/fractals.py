@@ -40,6 +40,7 @@ def load_2d(call: BoundCall, plan: Plan) -> None:
         plan.add(_transposing(origin, to))
     else:
         plan.move(to, origin, "fractal-layout")
+        plan.holds_anywhere = origin.first >= 0
 
 
 def load_with_transpose(call: BoundCall, plan: Plan) -> None:
