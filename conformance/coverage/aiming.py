@@ -1,12 +1,12 @@
 """Turns goals into the aims of one call."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cache
 from random import Random
 from typing import Any
 
 from allpairspy import AllPairs  # type: ignore[import-untyped]
+from msgspec.structs import replace
 
 from conformance.coverage.goals import COUNTER, Goal, goals, is_stride, numbers, scalars, settings, special_values
 from conformance.strategies.draft import Aims

@@ -117,7 +117,8 @@ class _Tour:
         for goal in self._open:
             for variant in self._candidates[goal]:
                 self._of_variant[variant].add(goal)
-        self._tries, self._uses, self._failures = Counter[Goal](), Counter[object](), Counter[object]()
+        self._tries, self._failures = Counter[Goal](), Counter[object]()
+        self._uses: dict[object, int] = defaultdict(int)
         self._dice, self._turns = random.Random(self._key), count()
         self._why = ""  # the last call could not be built
         self._full: list[tuple[Variant, Goal]] = []
@@ -155,7 +156,8 @@ class _Tour:
             found = next((it for it in ordered if len(ordered) == 1 or _smallest(it, goal)), ordered[0])
         else:
             found = min(self._candidates[goal], key=turn)
-        self._uses.update((found, found.form_name, traits(found)["type"]))
+        for it in (found, found.form_name, traits(found)["type"]):
+            self._uses[it] += 1
         return found
 
     def _fitting(self, variant: Variant, wanted: set[Goal]) -> Iterator[Goal]:
@@ -174,14 +176,14 @@ class _Tour:
             own = {name: traits(variant)[name] for name in ("type", "form")}
             rows = ([it for it in pairs(own | row) if it in wanted] for row in settings_rows(variant, lead))
             best = max((it for it in rows if lead in it), key=len, default=[])
-            return [it for it in best if not self._tries[it] and it in self._open]
+            return [it for it in best if it not in self._tries and it in self._open]
         if is_library(self._spec) and lead.kind in ("limits", "ends"):
-            untried = [it for it in self._fitting(variant, wanted) if not self._tries[it]]
+            untried = [it for it in self._fitting(variant, wanted) if it not in self._tries]
             return along_with(self._spec, lead, untried, self._dice)
         if lead.kind != "limits" or not (_value(lead) or is_stride(lead.values[-1][0])):
             return []
-        fitting = (it for it in self._fitting(variant, wanted) if it.kind == "limits" and not self._tries[it])
-        return small_enough(variant, lead, [it for it in fitting if self._failures[it] < _OUTINGS], self._dice)
+        fitting = (it for it in self._fitting(variant, wanted) if it.kind == "limits" and it not in self._tries)
+        return small_enough(variant, lead, [it for it in fitting if self._failures.get(it, 0) < _OUTINGS], self._dice)
 
     def _together(self, variant: Variant, lead: Goal | None) -> Iterator[Run]:
         """One case, whose calls each lead with a goal of their own."""

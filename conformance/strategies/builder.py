@@ -1,6 +1,5 @@
 """Makes every case: draws a call within its rules, places its operands by its footprints, and stages them."""
 
-import dataclasses
 from collections.abc import Callable, Mapping
 from typing import Literal
 
@@ -183,7 +182,7 @@ def each_time(scene: Callable[[CaseBuilder, Aims], object]) -> Callable[[CaseBui
     """For a scene that stages the result itself. To make its call again, it is drawn again with the same choices."""
 
     def repeated(case: CaseBuilder, aims: Aims) -> None:
-        choose, once = case.choose, dataclasses.replace(aims, times=1)
+        choose, once = case.choose, replace(aims, times=1)
         case.choose = first = Recorded(choose)
         scene(case, once)
         for _ in range(aims.times - 1):

@@ -1,12 +1,14 @@
 """One call while it is drawn: its arguments, kept within the spec's rules, and the room that its operands need."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
 from functools import cache, reduce
 from itertools import chain
 from math import lcm
 from operator import and_
 from typing import Any, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from conformance.strategies.kernel import POSITIONS, Data, Kernel, Side, after_setters, bound, guard_in, with_guards
 from conformance.strategies.recipes import draw_scalar
@@ -48,11 +50,10 @@ class MemoryFullError(NoRoomError):
         self.space = space
 
 
-@dataclass(frozen=True)
-class Aims:
+class Aims(Struct, frozen=True):
     """What one call under test must have. All else is drawn."""
 
-    values: Mapping[str, Any] = field(default_factory=dict)  # arguments, and a family's settings such as "saturation"
+    values: Mapping[str, Any] = {}  # arguments, and a family's settings such as "saturation"
     last: str = ""  # the operand that lies at the end of its memory
     recipe: str = ""
     breaks: str = ""  # a rule that the values need not keep
@@ -71,8 +72,7 @@ class Aims:
         return replace(self, values={**values, **self.values})
 
 
-@dataclass
-class Operand:
+class Operand(Struct):
     """A tensor that is yet to be placed. Sizes are in bytes."""
 
     dtype: DType
@@ -196,7 +196,7 @@ class Draft:
         return round_up(room, guard_in(space)) if is_bare else with_guards(space, room + BLOCK_BYTES)
 
     def spare(self, space: str) -> int:
-        taken = sum(self._taken(name, it) for name, it in self.rooms().items() if self.operands[name].space == space)
+        taken = sum([self._taken(name, it) for name, it in self.rooms().items() if self.operands[name].space == space])
         lent = (self.lent or 0) - (self.target.stack_end - self.target.scratch_start) if space == "UB" else 0
         free = int(self.api.facts.get("most_gm", 0) if space == "GM" else 0) or self.kernel.free(space)
         return free - taken * self.aims.times - max(lent, 0)
@@ -346,8 +346,8 @@ class Draft:
         raise error
 
 
-def footprints(plan: Plan) -> Iterator[tuple[Footprint, str]]:
-    works = [it.at_most if isinstance(it, Steered) else it for it in plan.steps if isinstance(it, Work | Steered)]
-    for work in (it for whole in works for it in (whole, *whole.parts)):
-        for part in ("reads", "writes", "spoils"):
-            yield from ((it, part) for it in getattr(work, part) if isinstance(it, Footprint))
+def footprints(plan: Plan) -> list[tuple[Footprint, str]]:
+    steps = [it.at_most if type(it) is Steered else it for it in plan.steps]
+    works = [it for whole in steps if type(whole) is Work for it in (whole, *whole.parts)]
+    parts = ("reads", "writes", "spoils")
+    return [(it, part) for work in works for part in parts for it in getattr(work, part) if type(it) is Footprint]

@@ -68,13 +68,15 @@ def hold(
 
     def source(recipe: str, seed: int, size: int) -> bytes:
         count = operand.dtype.elements_in(size)
-        words = periodic_words(seed, count)[np.arange(count) // run]
+        words = periodic_words(seed, count)[: -(-count // run)].repeat(run)[:count]
         values = low + (high - low) * (words & 0xFFFFFF) / (1 << 24)
         if peaks and count > _PERIOD:
             values[(words[:2] >> 34) % count] = low - 1, high + 1
         values = np.ceil(values) if recipe == "whole" else values
-        values = np.where((words >> 32 & 3 == 0) & masks & (recipe == "boundary"), _MASKED, values)
-        values = np.where(np.arange(count) % row[1] < row[0], values, 0)
+        if masks and recipe == "boundary":
+            values[words >> 32 & 3 == 0] = _MASKED
+        if row[0] < row[1]:
+            values[np.arange(count) % row[1] >= row[0]] = 0
         values = round_float(values, operand.dtype) if operand.dtype.is_float else values.astype(np.int64)
         return formats.pack(formats.narrow(values, operand.dtype), operand.dtype).tobytes()
 

@@ -140,7 +140,9 @@ def _add(calls: dict[Hashable, Kept], key: Hashable, new: Kept, most: int) -> No
 
 def _as_copy(decoded: Decoded) -> _Copy | None:
     call, places = decoded.call, decoded.call.places
-    if not decoded.plan.holds_anywhere or decoded.reports or names_an_address(call.api.name, call.target.name):
+    if not decoded.plan.holds_anywhere or decoded.reports:
+        return None
+    if names_an_address(call.api.name, call.overload, call.target.name):
         return None
     if len({it.space for it in places.values()}) < len(places):  # they might overlap
         return None

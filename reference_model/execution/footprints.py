@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from functools import reduce
+from functools import cache, reduce
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -124,11 +125,15 @@ class Lanes(Struct, frozen=True, eq=False):
         is_unbroken = self.enabled.item(-1) == width - 1
         if is_unbroken and strides.block == 1 and (self.total <= width or each == pitch):
             return Footprint(place, dtype, size, 0, size, lambda: slice(0, size), strides, each)
-        packed, last = self.enabled * dtype.bits // 8, self.repeats - 1
-        first = packed if strides.block == 1 else packed + packed // BLOCK_BYTES * ((strides.block - 1) * BLOCK_BYTES)
+        last = self.repeats - 1
+
+        def offset(lane: Any) -> Any:
+            """In a repeat, of one lane or of an array of them."""
+            packed = lane * dtype.bits // 8
+            return packed if strides.block == 1 else packed + packed // BLOCK_BYTES * (strides.block - 1) * BLOCK_BYTES
 
         def furthest(lanes: int) -> int:
-            return int(first[lanes - 1] if strides.block else first[:lanes].max())
+            return int(offset(self.enabled.item(lanes - 1)) if strides.block else offset(self.enabled[:lanes]).max())
 
         reach = last * pitch + furthest(self.total - last * width)
         reach = max(reach, (last - 1) * pitch + furthest(width) if last else 0) + dtype.size_of(1)
@@ -136,13 +141,15 @@ class Lanes(Struct, frozen=True, eq=False):
         def offsets() -> Runs:
             is_in_runs = is_unbroken and dtype.bits > 4
             run = math.gcd(size, each, each if strides.block == 1 else BLOCK_BYTES) if is_in_runs else dtype.size_of(1)
-            starts = np.arange(last + 1)[:, None] * pitch + first[:: dtype.elements_in(run)]
+            starts = np.arange(last + 1)[:, None] * pitch + offset(self.enabled[:: dtype.elements_in(run)])
             return Runs(starts.ravel()[: size // run], run)
 
-        spans_blocks = packed.item(0) // BLOCK_BYTES != packed.item(min(self.total, width) - 1) // BLOCK_BYTES
+        in_block = dtype.elements_in(BLOCK_BYTES)
+        spans_blocks = self.enabled.item(0) // in_block != self.enabled.item(min(self.total, width) - 1) // in_block
         return Footprint(place, dtype, size, 0, reach, offsets, strides, each, spans_blocks)
 
 
+@cache
 def packed_strides(dtype: DType, widest: DType) -> Strides:
     return Strides(1, dtype.size_of(widest.elements_in(REPEAT_BYTES)) // BLOCK_BYTES)
 

@@ -40,7 +40,7 @@ def constraints(call: BoundCall, only: Rule | None = None) -> Iterator[Constrain
 
 
 def open_constraints(call: BoundCall) -> Iterator[Constraint]:
-    """The same, without those that hold. One on the size or the address of an operand stays, as a case is laid out by it.
+    """The same, without those that hold. One on an operand's size or address stays, as cases are laid out by it.
 
     Those that an earlier call with the same types and memories has shown to hold are not worked out again.
     """
@@ -82,10 +82,10 @@ def _sources(api: str, overload: str, target: str, *, only_open: bool = False) -
 
 
 @cache
-def names_an_address(api: str, target: str) -> bool:
+def names_an_address(api: str, overload: str, target: str) -> bool:
     """Whether a rule asks more of where an operand starts than that it is aligned and inside its memory."""
-    clauses = (it for rule in rules_of(api, target).values() for it in rule.all_clauses)
-    return any(".address" in text for it in clauses for text in (*it.parameters, *it.formulas))
+    clauses = (it for rule in rules_of(api, target).values() for it in clauses_about(api, overload, target, rule))
+    return any(".address" in text for clause, subject in clauses for text in (subject, *clause.formulas))
 
 
 @cache

@@ -1,5 +1,7 @@
 """Which lanes a vector call enables, and where they lie in each operand."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from reference_model.alternatives import instead
@@ -7,6 +9,7 @@ from reference_model.execution.binding import BoundCall
 from reference_model.execution.footprints import REPEAT_BYTES, Footprint, Lanes, Strides, packed_strides
 from reference_model.execution.plan import Plan
 from reference_model.machine.registers import FULL_MASK
+from reference_model.machine.runs import Addresses
 from specs import UsageError
 from specs.schema import DType
 
@@ -23,6 +26,12 @@ def continuous_mask(length: int, dtype: DType) -> int:
 
 def counted_lanes(count: int, dtype: DType) -> Lanes:
     return Lanes(np.arange(dtype.elements_in(REPEAT_BYTES)), max(count, 0))
+
+
+@lru_cache(maxsize=512)
+def _enabled(mask: int, width: int) -> Addresses:
+    bits = np.unpackbits(np.frombuffer(mask.to_bytes(16, "little"), np.uint8), bitorder="little")
+    return np.flatnonzero(bits[:width])
 
 
 def decode_lanes(call: BoundCall, plan: Plan, widest: DType) -> Lanes:
@@ -56,16 +65,17 @@ def _lanes(call: BoundCall, plan: Plan, widest: DType) -> Lanes:
         if any(form.per_repeat for form in call.api.forms.values()):
             return Lanes(np.arange(min(count, MAX_LANES)), count * repeats)
         return counted_lanes(count, widest)
-    bits = np.unpackbits(np.frombuffer(mask.to_bytes(16, "little"), np.uint8), bitorder="little")
-    enabled = np.flatnonzero(bits[:width])
+    enabled = _enabled(mask, width)
     return Lanes(enabled, enabled.size * repeats)
 
 
 def strides_of(call: BoundCall, name: str, dtype: DType, widest: DType) -> Strides:
     """Those that the overload has no argument for are as in packed data."""
-    operand, packed = call.api.operands[name], packed_strides(dtype, widest)
-    given = zip((operand.block_stride, operand.repeat_stride), (packed.block, packed.repeat), strict=True)
-    return Strides(*(max(call.number(it), 0) if it in call.args else usual for it, usual in given))
+    block, repeat = call.api.operands[name].block_stride, call.api.operands[name].repeat_stride
+    return Strides(
+        max(call.number(block), 0) if block in call.args else 1,
+        max(call.number(repeat), 0) if repeat in call.args else packed_strides(dtype, widest).repeat,
+    )
 
 
 def lanes_of(

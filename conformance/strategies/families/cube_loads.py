@@ -1,6 +1,5 @@
 """The loads into L1, L0A and L0B, and the setters that govern them."""
 
-import dataclasses
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import isqrt
@@ -245,7 +244,7 @@ def _load_data(draft: Draft) -> None:
     cleared = [it for it in ("isSetFMatrix", "isSetPadding") if draft.values.get(it) is False]
     if cleared and draft.target.name not in get_api("SetFmatrix").targets:  # only an earlier load can set them
         draft.values |= dict.fromkeys(cleared, True)
-        draft.aims = dataclasses.replace(draft.aims, times=2, inherits=" ".join(cleared))
+        draft.aims = replace(draft.aims, times=2, inherits=" ".join(cleared))
     if not draft.values.get("isSetFMatrix", has_fields):
         _set_feature_map(draft)
     if not draft.values.get("isSetPadding", has_fields):

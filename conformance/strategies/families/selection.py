@@ -1,7 +1,8 @@
 """Comparisons and Select. A comparison into the register shows through GetCmpMask."""
 
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.draft import Aims, Draft
