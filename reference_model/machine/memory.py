@@ -42,8 +42,8 @@ class Memory:
         first = bytearray([POISON]) * size if contents is None else bytearray(contents)
         self.data: Bytes = np.frombuffer(first, _BYTE)
         self.written: Mask = np.zeros(size, _BOOL) if contents is None else np.frombuffer(bytearray([1]) * size, _BOOL)
-        self.marks: Marks | None = np.zeros(size, _BYTE) if marked else None
-        self.has_marks = False  # until it has, their pages are not touched
+        self.is_marked = marked  # claims are wanted
+        self.marks: Marks | None = None  # made when first needed
         self.bounds: tuple[Bytes, Bytes] | None = None  # low and high; made when first needed
         self.atomic_logs: dict[tuple[str, str], AtomicLog] = {}  # by operation and type
         self._used = slice(size, 0)
@@ -57,11 +57,9 @@ class Memory:
 
     def recycle(self) -> None:
         """Leaves a core's memory to a later device. This one may no longer use it."""
-        if len(alike := _RECYCLED[self.space, self.size, self.marks is not None]) * self.size < _RECYCLED_BYTES:
+        if len(alike := _RECYCLED[self.space, self.size, self.is_marked]) * self.size < _RECYCLED_BYTES:
             self.reset()
             self._used = slice(self.size, 0)
-            if self.marks is not None and self.marks.dtype != np.uint8:
-                self.marks = np.zeros(self.size, np.uint8)
             alike.append(self)
 
     def use(self, start: int, stop: int) -> None:
@@ -74,8 +72,7 @@ class Memory:
             self.data[self._used], self.written[self._used] = POISON, False
         else:
             self.data[:], self.written[:] = np.frombuffer(contents, np.uint8), True
-        if self.marks is not None and self.has_marks:
-            self.marks[self._used], self.has_marks = 0, False
+        self.marks = None
         self.atomic_logs.clear()
 
     def release(self) -> None:
@@ -139,7 +136,7 @@ class Region:
         memory, marks, ends = self.memory, None, None
         data, written = self.read(memory.data).copy(), self.read(memory.written)
         is_whole = 0 not in written.tobytes()
-        if memory.marks is not None and memory.has_marks and np.count_nonzero(held := self.read(memory.marks)):
+        if memory.marks is not None and np.count_nonzero(held := self.read(memory.marks)):
             marks = held.copy()
         elif is_whole:
             return Values(dtype, unpack(data, dtype))
@@ -157,7 +154,7 @@ class Region:
     def store(self, values: Values, *, keeps_order: bool = False) -> None:
         """Unless it `keeps_order`, the bytes no longer follow from the atomic updates before."""
         memory = self.memory
-        if memory.marks is None and values.written is None and not memory.atomic_logs:  # as in most of a kernel's run
+        if not memory.is_marked and values.written is None and not memory.atomic_logs:  # as in most of a kernel's run
             self.write(memory.data, pack(values.data, values.dtype))
             self.write(memory.written, True)
             return
@@ -166,7 +163,7 @@ class Region:
         self.write(memory.written, True if values.written is None else values.written)
         for log in () if keeps_order else memory.atomic_logs.values():
             log.restart(self.addresses())
-        if memory.marks is not None:
+        if memory.is_marked:
             self._mark(values.marks, values.ends or ())
 
     def take(self, source: "Region") -> None:
@@ -176,20 +173,19 @@ class Region:
         self.write(memory.written, source.read(other.written))
         for log in memory.atomic_logs.values():
             log.restart(self.addresses())
-        if other.marks is not None and other.has_marks and np.count_nonzero(marks := source.read(other.marks)):
+        if other.marks is not None and np.count_nonzero(marks := source.read(other.marks)):
             is_bounded = other.bounds is not None and np.count_nonzero(marks & BOUNDED)
             self._mark(marks, [*map(source.read, other.bounds)] if other.bounds is not None and is_bounded else ())
-        elif memory.has_marks:
+        elif memory.marks is not None:
             self._mark(None, ())
 
     def _mark(self, marks: Marks | None, ends: Sequence[Bytes]) -> None:
         memory = self.memory
-        assert memory.marks is not None
-        if marks is not None:
-            if marks.dtype is not memory.marks.dtype:
-                memory.marks = memory.marks.astype(np.promote_types(memory.marks.dtype, marks.dtype), copy=False)
-            memory.has_marks = True
-        if memory.has_marks:
+        if marks is not None and memory.marks is None:
+            memory.marks = np.zeros(memory.size, marks.dtype)
+        elif marks is not None and memory.marks is not None and marks.dtype is not memory.marks.dtype:
+            memory.marks = memory.marks.astype(np.promote_types(memory.marks.dtype, marks.dtype), copy=False)
+        if memory.marks is not None:
             self.write(memory.marks, 0 if marks is None else marks)
         if ends:
             if memory.bounds is None:
