@@ -109,10 +109,20 @@ def along_with(api: Api, lead: Goal, others: list[Goal], dice: Random) -> list[G
     for it in (lead, *dice.sample(others, len(others))):
         name, value = it.values[0 if it.kind == "ends" else -1]
         is_size = it.kind == "limits" and (name in api.axis_of or name == "count")
-        fits = 0 < value <= max(room, 2) if is_size else it.kind in ("limits", "ends") or name == "saturation"
+        fits = 0 < value <= max(room, 2) if is_size else it.kind in ("limits", "ends")
         if (key := api.axis_of.get(name, name)) not in found and (it is lead or fits):
             found[key], room = it, room // max(value, 1) if is_size else room
     return list(found.values())[1:]
+
+
+def agreeing_pairs(variant: Variant, others: list[Goal]) -> list[Goal]:
+    """Pairs that one call can have together, whatever its sizes."""
+    found, chosen, sizes = [], dict[str, Any](), numbers(variant)
+    for goal in (it for it in others if it.kind == "pairs"):
+        if all(name not in sizes and chosen.get(name, value) == value for name, value in goal.values):
+            found.append(goal)
+            chosen.update(goal.values)
+    return found
 
 
 def small_enough(variant: Variant, lead: Goal, others: list[Goal], dice: Random) -> list[Goal]:

@@ -14,6 +14,7 @@ from itertools import count
 
 from conformance.coverage.aiming import (
     CANNOT_BE_BUILT,
+    agreeing_pairs,
     aims_at,
     along_with,
     can_be_aimed_at,
@@ -44,6 +45,7 @@ _LUCKY_TRIES = 4  # more for the other kinds than limits, which data with no cla
 _ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "recipes")
 _CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 6, 24, 1 << 20
 _PACKED_SIZE = 64  # a greater one takes a call of its own
+_ROOMY_SIZE = 1024  # up to it, a call leaves room to put an operand at an end of its memory
 _OUTINGS = 2  # a goal that has gone along with so many failed calls is tried on its own
 _FAILURES_IN_A_ROW = 4  # of one number's values, after which its greater ones are not tried
 
@@ -177,13 +179,19 @@ class _Tour:
             rows = ([it for it in pairs(own | row) if it in wanted] for row in settings_rows(variant, lead))
             best = max((it for it in rows if lead in it), key=len, default=[])
             return [it for it in best if it not in self._tries and it in self._open]
-        if is_library(self._spec) and lead.kind in ("limits", "ends"):
-            untried = [it for it in self._fitting(variant, wanted) if it not in self._tries]
-            return along_with(self._spec, lead, untried, self._dice)
-        if lead.kind != "limits" or not (_value(lead) or is_stride(lead.values[-1][0])):
+        if lead.kind not in ("limits", "ends"):
             return []
-        fitting = (it for it in self._fitting(variant, wanted) if it.kind == "limits" and it not in self._tries)
-        return small_enough(variant, lead, [it for it in fitting if self._failures.get(it, 0) < _OUTINGS], self._dice)
+        untried = [it for it in self._fitting(variant, wanted) if it not in self._tries]
+        hopeful = [it for it in untried if self._failures.get(it, 0) < _OUTINGS]
+        if is_library(self._spec):
+            return [*along_with(self._spec, lead, untried, self._dice), *agreeing_pairs(variant, hopeful)]
+        if lead.kind == "ends":
+            return agreeing_pairs(variant, hopeful)
+        if not (_value(lead) or is_stride(lead.values[-1][0])):
+            return []
+        sizes = small_enough(variant, lead, [it for it in hopeful if it.kind == "limits"], self._dice)
+        end = [it for it in hopeful if it.kind == "ends" and 0 < _value(lead) <= _ROOMY_SIZE][:1]
+        return [*sizes, *end, *agreeing_pairs(variant, hopeful)]
 
     def _together(self, variant: Variant, lead: Goal | None) -> Iterator[Run]:
         """One case, whose calls each lead with a goal of their own."""
