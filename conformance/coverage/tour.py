@@ -112,9 +112,9 @@ class _Tour:
         self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
         self._missing, self._spec = missing, get_api(api)
         aimed = {it for it in missing if can_be_aimed_at(it, self._spec)}
-        self._candidates = within_reach(api, target, lambda it: it in aimed or it.kind == "pairs")
+        self._candidates = within_reach(api, target, aimed.__contains__)
         self._usual, self._reader = usual, Reader(missing)
-        self._open = dict.fromkeys(sorted(filter(aimed.__contains__, self._candidates), key=_turn))
+        self._open = dict.fromkeys(sorted(self._candidates, key=_turn))
         self._of_variant: dict[Variant, set[Goal]] = defaultdict(set)
         for goal in self._open:
             for variant in self._candidates[goal]:
@@ -312,7 +312,7 @@ class _Tour:
         """A value of a setting that no call has had, and that has failed twice, fails beside any other too."""
         for value in goal.values:
             self._failures[value] += 1
-            with_it = {it for it in self._candidates if it.kind == "pairs" and value in it.values}
+            with_it = {it for it in goals(self._api, self._target) if it.kind == "pairs" and value in it.values}
             if self._failures[value] > 1 and with_it <= self._missing:
                 self._drop(with_it.__contains__)
 
