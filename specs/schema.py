@@ -592,9 +592,9 @@ class Api(Record, frozen=True, kw_only=True, dict=True):
         return tuple(rule for rule in self.rules if not rule.targets or target in rule.targets)
 
     def signature(self, target: str, types: dict[str, str]) -> Signature | None:
-        return self._rows.get((target, frozenset(types.items())))
+        return self._rows.get((target, len(types), *map(types.get, self.slots)))
 
     @cached_property
-    def _rows(self) -> dict[tuple[str, frozenset[tuple[str, str]]], Signature]:
+    def _rows(self) -> dict[tuple[object, ...], Signature]:
         rows = ((target, it) for target, own in self.signatures.items() for it in reversed(own))
-        return {(target, frozenset(it.types.items())): it for target, it in rows}
+        return {(target, len(it.types), *map(it.types.get, self.slots)): it for target, it in rows}

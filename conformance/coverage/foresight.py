@@ -56,11 +56,13 @@ class Known:
     def broken_rule(self) -> str:
         """One that none of these calls keeps."""
         for subject in _subjects(*_key(self.variant), frozenset(self._values)):
-            with suppress(*_UNKNOWN):
+            try:
                 value = value_of(subject, self)
                 for rule, allowed in self._constraints(subject):
                     if value not in allowed:
                         return rule.name
+            except _UNKNOWN:
+                continue
         return ""
 
     def _constraints(self, subject: str) -> Iterator[tuple[Rule, Allowed]]:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import repeat
 
 import numpy as np
 
@@ -59,7 +60,7 @@ def within_reach(api: str, target: str, wanted: Callable[[Goal], bool]) -> dict[
     found, spec = {}, get_api(api)
     for goal, own in (it for it in goals(api, target).items() if wanted(it[0])):
         if spec.out_of_reach or not _names(goal).isdisjoint(spec.parameters):
-            asked = [_asked(it, goal) for it in own]
+            asked = _asked(own, goal)
             barred = {it for it in set(asked) if _foreseen_of(it, goal)}
             own = [it for it, alike in zip(own, asked, strict=True) if alike not in barred] if barred else own
         found[goal] = own
@@ -68,12 +69,12 @@ def within_reach(api: str, target: str, wanted: Callable[[Goal], bool]) -> dict[
 
 def _foreseen(variant: Variant, goal: Goal) -> str:
     """By a rule, by `unmodelled_calls` or by `out_of_reach`, from the variant and the goal's own values."""
-    return _foreseen_of(_asked(variant, goal), goal)
+    return _foreseen_of(_asked([variant], goal)[0], goal)
 
 
-def _asked(variant: Variant, goal: Goal) -> Variant:
-    """The variant that answers for this one. The value of a scalar depends on its type, so there none can."""
-    return variant if goal.kind == "scalars" else stand_in(variant, _names(goal))
+def _asked(own: list[Variant], goal: Goal) -> list[Variant]:
+    """The variants that answer for these. The value of a scalar depends on its type, so there none can."""
+    return own if goal.kind == "scalars" else [*map(stand_in, own, repeat(_names(goal)))]
 
 
 @lru_cache(maxsize=256)

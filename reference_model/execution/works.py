@@ -48,10 +48,13 @@ class PlacedWork(Struct, eq=False):
         for it in self.reads:
             if type(it) is Operand and _may_race(it.region):
                 found.append((it.region, "read"))
-        for it in chain(self.spoils, self.writes, *[part.writes for part in self.parts]):
+        for it in self._changed() if self.spoils or self.parts else self.writes:
             if _may_race(it.region):
                 found.append((it.region, "write"))
         return found
+
+    def _changed(self) -> Iterable[Operand]:
+        return chain(self.spoils, self.writes, *[part.writes for part in self.parts])
 
     def atomic_accesses(self, mode: AtomicMode) -> list[tuple[Region, AccessKind]]:
         for to in (it.region for it in self.writes if it.region.memory.space == "GM"):
@@ -67,7 +70,8 @@ class PlacedWork(Struct, eq=False):
         for piece in self.pieces():
             if watch:
                 watch(piece, unit)
-            piece._perform(unit, atomic, report)
+            if piece.work.meaning or atomic or (unit.ledger and piece.bases) or not piece._copied():
+                piece._perform(unit, atomic, report)
 
     def pieces(self) -> Iterable["PlacedWork"]:
         """Each reads all of its operands before it writes."""
@@ -80,8 +84,6 @@ class PlacedWork(Struct, eq=False):
             yield replace(self, reads=reads, writes=[self.writes[0].repeat(at)])
 
     def _perform(self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None]) -> None:
-        if self.work.meaning is None and not (atomic or (unit.ledger and self.bases)) and self._copied():
-            return
         meaning, byte, read = self.work.meaning, get_dtype("uint8_t"), []
         for source in self.reads:
             if isinstance(source, Operand):

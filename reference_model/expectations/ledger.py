@@ -20,6 +20,7 @@ ANY_NAN = 1
 BOUNDED = 2
 BITWISE = 4  # of packed bits: the ends hold for each bit alone
 TORN = 8  # some of the element's bytes are of a bounded value, and some are not
+_FEW_RUNS = 128  # Python goes through so many sooner than NumPy starts
 _FLAGS = ANY_NAN | BOUNDED | BITWISE | TORN
 
 
@@ -35,23 +36,31 @@ _usual_claim = lru_cache(maxsize=4096)(make_claim)
 
 def _in_runs(marks: Marks) -> tuple[Marks, NDArray[np.intp]]:
     """The mark of each run of equal ones, and its length. Most runs are long."""
-    is_edge = np.ones(marks.size + 1, np.bool_)
-    is_edge[1:-1] = marks[1:] != marks[:-1]
+    is_edge = np.empty(marks.size + 1, np.bool_)
+    is_edge[0] = is_edge[-1] = True
+    np.not_equal(marks[1:], marks[:-1], out=is_edge[1:-1])
     (edges,) = is_edge.nonzero()
     return marks[edges[:-1]], edges[1:] - edges[:-1]
 
 
-def _distinct(marks: Marks) -> Marks:
-    """As np.unique, which hashes and is several times slower."""
-    marks = np.sort(marks)
-    return np.concatenate([marks[:1], marks[1:][marks[1:] != marks[:-1]]])
+def _distinct(marks: Marks) -> list[int]:
+    """np.unique takes several times as long."""
+    if marks.size > _FEW_RUNS:
+        marks = np.sort(marks)
+        marks = np.concatenate([marks[:1], marks[1:][marks[1:] != marks[:-1]]])
+    return list(set(marks.tolist()))
 
 
-def _looked_up(marks: Marks, distinct: Marks, numbers: list[int]) -> NDArray[np.uint16]:
-    if marks.itemsize > 2 or marks.size < 256:
-        return np.array(numbers, np.uint16).take(distinct.searchsorted(marks))
+def _looked_up(marks: Marks, numbers: dict[int, int]) -> NDArray[np.uint16]:
+    if marks.size <= _FEW_RUNS:
+        return np.array([*map(numbers.__getitem__, marks.tolist())], np.uint16)
+    if marks.itemsize > 2:
+        distinct = sorted(numbers)
+        return np.array([numbers[it] for it in distinct], np.uint16).take(
+            np.array(distinct, marks.dtype).searchsorted(marks)
+        )
     table = np.empty(1 << 8 * marks.itemsize, np.uint16)
-    table[distinct] = numbers
+    table[list(numbers)] = list(numbers.values())
     return table.take(marks)
 
 
@@ -96,10 +105,10 @@ class Ledger:
             claims = (self.claim(0, dtype),) * bool(values.size)
             return Expected(dtype, values, claims, np.zeros(values.shape, np.uint16), values, values)
         of_runs, lengths = _in_runs(marks.ravel())
-        distinct = _distinct(of_runs)
-        found = [self.claim(mark, dtype) for mark in distinct.tolist()]
-        claims = tuple(sorted(set(found)))
-        index = _looked_up(of_runs, distinct, [*map(claims.index, found)]).repeat(lengths).reshape(marks.shape)
+        found = {mark: self.claim(mark, dtype) for mark in _distinct(of_runs)}
+        claims = tuple(sorted(set(found.values())))
+        numbers = {mark: claims.index(it) for mark, it in found.items()}
+        index = _looked_up(of_runs, numbers).repeat(lengths).reshape(marks.shape)
         expected = Expected(dtype, values, claims, index, values, values)
         if ends is None:
             return expected
