@@ -150,13 +150,14 @@ class WithOneHelper(Processes):
         return 4 * self._backlog
 
     def _starting(self, tasks: Iterable[Task[Result]]) -> Iterator[Started[Result]]:
-        """It looks ahead, so that the backlog shrinks with the last tasks and both processes end together."""
+        """The backlog shrinks well before the end, as the last tasks may be the shortest. So both end together."""
         tasks = iter(tasks)
-        coming = deque(islice(tasks, self._backlog))
+        coming = deque(islice(tasks, self.capacity()))
         while coming:
             coming += islice(tasks, 1)
             task = coming.popleft()
-            has_room = sum(not future.done() for _, future in self._open.values()) < len(coming)
+            waiting = sum(not future.done() for _, future in self._open.values())
+            has_room = waiting / self._backlog < len(coming) / self.capacity()
             yield self.start(task) if has_room else Started(partial(_same, perform(task)))
 
 
