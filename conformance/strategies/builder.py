@@ -76,7 +76,9 @@ class CaseBuilder(Kernel):
         self.calls.append(draft.record(tensors))
         for each in later:
             record = _inheriting(draft.record(each), draft.aims.inherits)
-            self.add(varied(record) if draft.aims.varies and each is later[-1] else record, pipes=list(pipes))
+            if draft.aims.varies and each is later[-1] and draft.is_legal(other := varied(record)):
+                record = other
+            self.add(record, pipes=list(pipes))
         self.registers = after_plan(self.registers, draft.plan)
         self._leaves_mask |= "mask" in draft.plan.forgets
         self.set(*draft.after)

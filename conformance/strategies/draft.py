@@ -23,6 +23,7 @@ from reference_model.execution.footprints import Footprint
 from reference_model.execution.plan import Plan, Steered, Work
 from reference_model.execution.rules import Constraint, constraints, open_constraints
 from reference_model.machine.memory import BLOCK_BYTES, whole_blocks
+from reference_model.machine.registers import Registers
 from reference_model.numerics.literals import to_scalar
 from reference_model.record import Call, Scalar, Tensor
 from specs import get_api, get_dtype
@@ -249,9 +250,15 @@ class Draft:
             name: Tensor(POSITIONS.get(it.space, name), it.dtype.name, 0, it.size, shape=it.shape)
             for name, it in self.operands.items()
         }
-        registers = after_setters(self.kernel.registers, self.setters(), self.target)
-        lent_from = self.target.stack_end - (self.lent or 0)
-        return bound(self.record(tensors), self.target, registers, self.kernel.kind, lent_from)
+        return self._bound(self.record(tensors), after_setters(self.kernel.registers, self.setters(), self.target))
+
+    def _bound(self, record: Call, registers: Registers) -> BoundCall:
+        return bound(record, self.target, registers, self.kernel.kind, self.target.stack_end - (self.lent or 0))
+
+    def is_legal(self, record: Call) -> bool:
+        """Whether a call like this one may come next in the kernel."""
+        broken = (it for it in open_constraints(self._bound(record, self.kernel.registers)) if not it.holds)
+        return all(it.rule.severity != "error" for it in broken)
 
     def _mend(self, call: BoundCall) -> bool:
         """Whether it changed something, after which the other rules may ask for other values."""
