@@ -107,7 +107,7 @@ def along_with(api: Api, lead: Goal, others: list[Goal], dice: Random) -> list[G
     """A call of the library costs much, so it takes one goal of each kind along, and one size for each axis."""
     found, room = dict[str, Goal](), _PACKED_ELEMENTS
     for it in (lead, *dice.sample(others, len(others))):
-        name, value = it.values[0 if it.kind == "ends" else -1]
+        name, value = (it.kind, 0) if it.kind == "ends" else it.values[-1]
         is_size = it.kind == "limits" and (name in api.axis_of or name == "count")
         fits = 0 < value <= max(room, 2) if is_size else it.kind in ("limits", "ends")
         if (key := api.axis_of.get(name, name)) not in found and (it is lead or fits):
