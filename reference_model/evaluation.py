@@ -51,6 +51,7 @@ class Evaluation:
         marks = np.zeros(result.data.shape, np.uint8) if result.marks is None else result.marks
         return ledger.expected(alu.dst, result.data, marks, result.ends)
 
+    @np.errstate(all="ignore")
     def _chunk(self, unit: Unit, start: int) -> Values:
         operands = [Values(dtype, x if x.size == 1 else x[start : start + _CHUNK]) for x, dtype in self._operands]
         if self._api.accuracy == "bit-copy":

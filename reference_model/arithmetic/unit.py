@@ -28,7 +28,10 @@ COMPOSITIONS: dict[str, Callable[..., Values]] = {}
 
 
 class Unit(Struct, eq=False):
-    """The arithmetic of one call. `unit.Mul(x, 2)` is `unit.call("Mul", x, 2)`. Without a ledger it makes no claims."""
+    """The arithmetic of one call. `unit.Mul(x, 2)` is `unit.call("Mul", x, 2)`. Without a ledger it makes no claims.
+
+    Overflow and NaN are ordinary results, so its caller turns NumPy's warnings off, once for all the steps.
+    """
 
     target: Target
     saturation: Saturation = Saturation()
@@ -43,7 +46,7 @@ class Unit(Struct, eq=False):
 
     def call(self, api: str, *given: Values | float, dst: DType | None = None, mode: str = NEAREST_EVEN) -> Values:
         """An elementwise API. A plain number, and by default the result, has the type of the first operand."""
-        dtype = next(it.dtype for it in given if isinstance(it, Values))
+        dtype = (given[0] if isinstance(given[0], Values) else next(it for it in given if isinstance(it, Values))).dtype
         operands = [it if isinstance(it, Values) else _literal(it, copysign(1, it), dtype) for it in given]
         if api in COMPOSITIONS:
             return COMPOSITIONS[api](self, *operands)
@@ -53,7 +56,6 @@ class Unit(Struct, eq=False):
             operands = _absorbed(*operands)
         return self.apply(meaning, dst or dtype, *operands, accuracy=spec.accuracy, mode=mode)
 
-    @np.errstate(all="ignore")
     def apply(
         self, meaning: Meaning, dst: DType, *operands: Values, accuracy: str = "exact", mode: str = NEAREST_EVEN
     ) -> Values:
@@ -79,7 +81,6 @@ class Unit(Struct, eq=False):
         result = self.following(result, *operands)
         return result if len(shape) == 1 else result.reshape(*shape)
 
-    @np.errstate(all="ignore")
     def fold(self, meaning: Meaning, dst: DType, rows: Values, *masks: Mask) -> Values:
         """One result for each row. In each order that a device may take, it must not fall when a term rises.
 

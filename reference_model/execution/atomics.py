@@ -1,6 +1,5 @@
 """A write to GM under an atomic mode, which combines with what is there in no known order."""
 
-import numpy as np
 from msgspec.structs import replace
 
 from reference_model.arithmetic.unit import Unit
@@ -25,9 +24,8 @@ def combined(unit: Unit, mode: AtomicMode, to: Region, new: Values) -> Values:
         if other is not logs[key]:  # updates of two kinds do not commute
             notes.add("follows-inexact", other.counts[addresses // other.dtype.size_of(1)] > 0)
     elements = addresses // dtype.size_of(1)
-    with np.errstate(all="ignore"):
-        logs[key].add(elements, (old.low, old.high), (new.low, new.high))
-        logs[key].note_orders(elements, notes, Alu(unit.target, unit.saturation, dtype, dtype, atomic=True))
+    logs[key].add(elements, (old.low, old.high), (new.low, new.high))
+    logs[key].note_orders(elements, notes, Alu(unit.target, unit.saturation, dtype, dtype, atomic=True))
     result = unit.call(mode.operation, old, new)
     if notes.bounds is not None:
         # The bounds for every order of all the terms replace those of this one step.

@@ -16,7 +16,7 @@ from reference_model.execution import atomics, overlap
 from reference_model.execution.binding import BoundCall, rules_of
 from reference_model.execution.footprints import SCRATCH, Footprint
 from reference_model.execution.overlap import Operand
-from reference_model.execution.plan import Meaning, Report, Work
+from reference_model.execution.plan import Report, Work
 from reference_model.machine.core import REGISTER_SPACE, Core
 from reference_model.machine.hazards import AccessKind
 from reference_model.machine.memory import BLOCK_BYTES, Region
@@ -83,6 +83,7 @@ class PlacedWork(Struct, eq=False):
             reads = [it.repeat(at) if isinstance(it, Operand) else it for it in self.reads]
             yield replace(self, reads=reads, writes=[self.writes[0].repeat(at)])
 
+    @np.errstate(all="ignore")
     def _perform(self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None]) -> None:
         meaning, byte, read = self.work.meaning, get_dtype("uint8_t"), []
         for source in self.reads:
@@ -90,9 +91,9 @@ class PlacedWork(Struct, eq=False):
                 read.append(source.region.load(source.footprint.dtype if meaning else byte))
             else:
                 read.append(unit.scalar(source))
-        if len(read) == 2 and _are_the_same(*self.reads):
+        if unit.ledger and len(read) == 2 and _are_the_same(*self.reads):
             read[1] = read[0]  # so that x * x is known not to be negative
-        made = _quietly(meaning, unit, read) if meaning else read
+        made = meaning(unit, *read) if meaning else read
         for it in self.spoils:
             it.region.forget()
         for to, values in zip(self.writes, [made] if isinstance(made, Values) else made, strict=True):
@@ -130,11 +131,6 @@ class PlacedWork(Struct, eq=False):
                 at = int(np.argmin(written))
                 first = f"{source.region.memory.name}[{source.region.addresses()[at]}]" if source else f"byte {at}"
                 report("uninitialised-to-gm", f"{np.count_nonzero(~written)} bytes were never written, from {first}")
-
-
-@np.errstate(all="ignore")
-def _quietly(meaning: Meaning, unit: Unit, operands: list[Values]) -> Values | Sequence[Values]:
-    return meaning(unit, *operands)
 
 
 def _may_race(region: Region) -> bool:

@@ -40,6 +40,7 @@ class _Accesses(Struct, eq=False):
     """One pipe's accesses of one kind. A pipe finishes a prefix, so the newest on a byte stands for all."""
 
     newest: int = 0
+    newest_listed: int = 0
     _ranges: IntervalMap[Instruction] = field(default_factory=IntervalMap)
     unlisted: dict[Region, Instruction] = {}  # the oldest first
 
@@ -49,7 +50,19 @@ class _Accesses(Struct, eq=False):
                 for start, stop in region.spans():
                     self._ranges.assign(start, stop, instruction)
             self.unlisted.clear()
+            self.newest_listed = self.newest
         return self._ranges
+
+    def may_reach(self, region: Region, finished: int) -> bool:
+        """Whether an access after the finished ones may touch the region. Most often the last few tell."""
+        if self.newest_listed > finished or len(self.unlisted) > _MOST_UNLISTED:
+            return any(it.number > finished for it in self.ranges().items_in(region.start, region.stop))
+        for earlier, instruction in reversed(self.unlisted.items()):
+            if instruction.number <= finished:
+                break
+            if earlier.start < region.stop and region.start < earlier.stop:
+                return True
+        return False
 
 
 class History:
@@ -68,9 +81,7 @@ class History:
         found = []
         for (other_core, pipe, other_kind), seen in self._accesses[region.memory].items():
             finished = after[pipe] if other_core == core else heard[other_core][pipe] if other_core in heard else 0
-            if seen.newest <= finished or kind == other_kind != "write":
-                continue
-            if not [it for it in seen.ranges().items_in(region.start, region.stop) if it.number > finished]:
+            if seen.newest <= finished or kind == other_kind != "write" or not seen.may_reach(region, finished):
                 continue
             for span in region.spans():
                 for start, stop, earlier in seen.ranges().overlapping(*span):
@@ -96,7 +107,7 @@ class History:
         for memory, pipe, kind in self._of_core.pop(core, ()):
             seen = self._accesses[memory].pop((core, pipe, kind))
             if memory.space == "GM":
-                merged = self._accesses[memory].setdefault((_RETIRED, pipe, kind), _Accesses(newest=1))
+                merged = self._accesses[memory].setdefault((_RETIRED, pipe, kind), _Accesses(newest=1, newest_listed=1))
                 for start, stop, instruction in seen.ranges().overlapping(0, memory.size):
                     merged.ranges().assign(start, stop, instruction)
 

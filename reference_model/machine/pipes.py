@@ -110,10 +110,10 @@ class Pipes:
             self._hold(index, partial(self._execute, index, origin, accesses, step), accesses, origin)
 
     def set_flag(self, flag: Flag, origin: Origin) -> None:
-        self._submit(_ENDS[flag.event][0], partial(self._raise, flag, origin))
+        self._submit(_ENDS[flag.event][0], self._raise, flag, origin)
 
     def wait_flag(self, flag: Flag, origin: Origin) -> None:
-        self._submit(_ENDS[flag.event][1], partial(self._lower, flag, origin))
+        self._submit(_ENDS[flag.event][1], self._lower, flag, origin)
         if _SCALAR in self._waiting:
             raise self._deadlock(origin, "scalar code stops here, so nothing can raise the flag")
 
@@ -167,17 +167,17 @@ class Pipes:
         return found
 
     def wait_units(self, pipe: str, region: Region, origin: Origin, *, raised: bool) -> None:
-        self._submit(_INDEX[pipe], partial(self._await_units, _INDEX[pipe], _Units.of(region, raised), origin))
+        self._submit(_INDEX[pipe], self._await_units, _INDEX[pipe], _Units.of(region, raised), origin)
 
     def set_units(self, pipe: str, region: Region, *, raised: bool, origin: Origin | None = None) -> None:
         units = _Units.of(region, raised)
         if raised and origin:
             self._units_set_by.update(dict.fromkeys(units.numbers, origin))
-        self._submit(_INDEX[pipe], partial(self._flip_units, _INDEX[pipe], units))
+        self._submit(_INDEX[pipe], self._flip_units, _INDEX[pipe], units)
 
     def barrier(self, pipe: str, origin: Origin) -> None:
         if pipe != "ALL":
-            self._submit(index := _INDEX[pipe], partial(self._drain, index))
+            self._submit(index := _INDEX[pipe], self._drain, index)
         elif self._waiting:
             raise self._deadlock(origin, "every pipe must finish here")
         else:
@@ -192,11 +192,11 @@ class Pipes:
             detail = f"the kernel ends with {len(left)} unit flags set, from L0C[{left[0] * _UNIT_BYTES}]"
             self._diagnostics.report(get_rule("unit-flag-left-set"), detail, self._units_set_by[left[0]])
 
-    def _submit(self, pipe: int, action: Step) -> None:
+    def _submit(self, pipe: int, action: Callable[..., None], *args: object) -> None:
         if self._is_running(pipe):
-            action()
+            action(*args)
         else:
-            self._hold(pipe, action)
+            self._hold(pipe, partial(action, *args))
 
     def _is_running(self, pipe: int) -> bool:
         """If so, it takes the clock of scalar code, which issues every instruction."""
