@@ -69,7 +69,7 @@ class Decoded(Struct, eq=False):
     reports: list[Report] = []
     steps: list[PipeWork | Action] = []
     plan: Plan = field(default_factory=Plan)
-    registers_read: dict[str, Any] = {}
+    registers_read: tuple[tuple[str, Any], ...] = ()
 
 
 class _Copy(Struct, frozen=True, eq=False):
@@ -104,13 +104,14 @@ _COPYING: dict[str, set[str]] = {}  # by API, the overloads that are among those
 def recalled(core: Core, record: Call, where: str) -> Decoded | None:
     """What an earlier call has shown of this one, if that still holds."""
     found = None
-    if record.overload in _COPYING.get(record.api, ()):
+    if record.api in _COPYING and record.overload in _COPYING[record.api]:
         key, places = _key_of_copy(core, record, where)
         found = copy.at(core, places) if (copy := _COPIES.get(key)) else None
     if found is None:
         key, has_tensors = _key_of(core, record)
-        found = (not has_tensors and _WITHOUT_TENSORS[core.sort].get(key)) or core.decoded.get(key)
-    for name, value in found.registers_read.items() if found else ():
+        if (found := (not has_tensors and _WITHOUT_TENSORS[core.sort].get(key)) or core.decoded.get(key)) is None:
+            return None
+    for name, value in found.registers_read:
         if getattr(core.registers, name) != value:
             return None
     return found
@@ -158,19 +159,21 @@ def _as_copy(decoded: Decoded) -> _Copy | None:
 
 def _key_of(core: Core, record: Call) -> tuple[Hashable, bool]:
     """All that decoding reads of a call, but for the registers. Also whether the call has tensors."""
-    key: list[Hashable] = [record.api, record.overload, record.staging, record.unsure]
+    key: list[Hashable] = [record.api, record.overload, record.staging, record.unsure, *record.args]
     has_tensors = False
     for name, it in record.args.items():
-        if type(it) is str:
-            key += name, name in _NEW_EACH_TIME or core.numbers.get(it, it)
+        if type(it) is int:
+            key.append(it)
+        elif type(it) is str:
+            key.append(name in _NEW_EACH_TIME or core.numbers.get(it, it))
         elif type(it) is not Tensor:
-            key += name, it
+            key.append(it)
         elif (binding := core.tensors.get(it.base)) and not binding.lease.ended:
             space, has_tensors = binding.lease.block.queue.space, True
-            key += name, (space, binding.address, binding.size, it.dtype, it.offset, it.size, it.trait, it.shape)
+            key.append((space, binding.address, binding.size, it.dtype, it.offset, it.size, it.trait, it.shape))
         else:
             has_tensors = True
-            key += name, it
+            key.append(it)
     if has_tensors:  # no other call borrows temporary space
         key.append(core.lent_from)
     return tuple(key), has_tensors

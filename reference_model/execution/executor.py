@@ -61,10 +61,10 @@ class Executor:
                 if core.device.is_mixed and _is_for_the_other_kind(call):
                     return None
                 self._decode(core, decoded := Decoded(call))
-                decoded.registers_read = dict(watched.read)
+                decoded.registers_read = tuple(watched.read.items())
                 keep(core, record, decoded)
-            for name in registers.unknown:
-                if name in decoded.registers_read:
+            for name, _ in decoded.registers_read:
+                if name in registers.unknown:
                     core.rely_on(name, call.origin)
             machine_call = self.machine_calls.get(call.api.name)
             return machine_call(core, call) if machine_call else _run(core, call, decoded.plan, decoded.steps)
@@ -180,7 +180,9 @@ def _run(core: Core, call: BoundCall, plan: Plan, steps: list[PipeWork | Action]
         registers.set(name, value, origin)
     for name in plan.forgets:
         registers.forget(name, origin)
-    if plan.answer is not None and call.args.get("result"):
+    if plan.answer is None:
+        return None
+    if call.args.get("result"):
         _keep_answer(core, call, call.text("result"), plan.answer)
     if isinstance(plan.answer, Footprint):
         return core.answer(plan.answer.region(core), plan.answer.dtype, origin)

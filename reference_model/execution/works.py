@@ -67,7 +67,7 @@ class PlacedWork(Struct, eq=False):
         self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None],
         watch: Callable[["PlacedWork", Unit], None] | None = None,
     ) -> None:  # fmt: skip
-        for piece in self.pieces():
+        for piece in self.pieces() if self.parts or self.in_order else (self,):
             if watch:
                 watch(piece, unit)
             if piece.work.meaning or atomic or (unit.ledger and piece.bases) or not piece._copied():
@@ -99,7 +99,8 @@ class PlacedWork(Struct, eq=False):
         for to, values in zip(self.writes, [made] if isinstance(made, Values) else made, strict=True):
             for basis in self.bases if unit.ledger else ():
                 values = unit.noted(values, basis)
-            values = values.filling(to.region.size)
+            if values.data.size == 1:
+                values = values.filling(to.region.size)
             if to.region.memory.space == "GM" and (atomic or values.written is not None):
                 self._check_written(values, to if atomic else None, report)
                 if atomic:

@@ -176,12 +176,13 @@ class Core:
 
     def issue(self, pipe: str, origin: Origin, accesses: Accesses, step: Step) -> None:
         """Hands a call's work to a pipe. Its accesses to GM go past the scalar cache."""
-        for region, kind in accesses:
-            for watch in self.watches.values():
+        for watch in self.watches.values():
+            for region, kind in accesses:
                 if watch.trips(pipe, region, kind):
                     where = f"UB[{watch.region.start}:{watch.region.stop}]"
                     detail = f"a {kind} on {pipe} reaches {where}, armed by {watch.origin}"
                     raise RuleError(Finding(get_rule("watched-access"), detail, origin))
+        for region, kind in accesses:
             if region.memory.space == "GM":
                 self.device.caches.access(self.index, self.pipes.heard, region, kind, origin, cached=False)
                 if kind != "read" and pipe != "S":

@@ -154,9 +154,9 @@ class Region:
     def store(self, values: Values, *, keeps_order: bool = False) -> None:
         """Unless it `keeps_order`, the bytes no longer follow from the atomic updates before."""
         memory = self.memory
-        if not memory.is_marked and values.written is None and not memory.atomic_logs:  # as in most of a kernel's run
-            self.write(memory.data, pack(values.data, values.dtype))
-            self.write(memory.written, True)
+        is_plain = not memory.is_marked and values.written is None and not memory.atomic_logs
+        if is_plain and (key := self._key) is not None:  # as in most of a kernel's run
+            memory.data[key], memory.written[key] = pack(values.data, values.dtype), True
             return
         values = values.as_bytes(get_dtype("uint8_t"))
         self.write(memory.data, values.data)
