@@ -268,8 +268,10 @@ class Pipes:
                 else:
                     self._settle(conflict, pipe, origin, region, kind)
         self._issued[pipe] += 1
-        instruction = Instruction(self._core, pipe, self._issued[pipe], self._clocks[pipe], origin)
-        self._history.record(instruction, accesses)
+        if accesses:
+            self._history.record(
+                Instruction(self._core, pipe, self._issued[pipe], self._clocks[pipe], origin), accesses
+            )
         self._perform(step)
         for conflict, region, before in rewritten:
             if region.memory.data[conflict.start : conflict.stop].tobytes() != before:
