@@ -1,5 +1,7 @@
 """Runs tasks in this process or in local ones, and gives their results in order."""
 
+import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -169,6 +171,7 @@ def _follow_parent() -> None:
     """Ends this worker if the parent is killed."""
     parent = multiprocessing.parent_process()
     assert parent is not None
+    atexit.register(gc.freeze)  # the last collection would keep the parent waiting
 
     def watch() -> None:
         parent.join()
