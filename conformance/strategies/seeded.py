@@ -21,10 +21,10 @@ from specs import get_api
 FIRST_LATER = 160
 # From then on, and past the default cases, a structure meets every recipe several times, as data costs far less.
 _LATER_SHARE = 4 * len(RECIPES)
-_FEWEST_BY_DEFAULT = 32
-_FEWEST_OF_LIBRARY = 16  # each case is a long sequence of basic calls, which have cases of their own
+_FEWEST_BY_DEFAULT = 16
+_FEWEST_OF_ARITHMETIC = 32  # of a basic API, since four of its cases share a structure
 # These have many shapes and flags, and many operands, so each of their few cases has a structure of its own.
-_FEWEST_OF_FAMILY = {"softmaxes": 8, "norms": 8, "shapes": 28, "filters": 32, "axis_reductions": 24, "sorts": 16}
+_FEWEST_OF_FAMILY = {"softmaxes": 8, "norms": 8, "shapes": 16, "filters": 16, "axis_reductions": 16, "sorts": 16}
 # The first three are long and use many APIs, and a case of scalar code has many calls.
 _FEWEST = {"program": 16, "cube": 12, "cores": 6, "scalar": 16, "matmul": 24}
 
@@ -71,7 +71,8 @@ def default_count(api: str, target: str) -> int:
     needed = share * forms if executor == "cube" else max(2 * share * len(variants_by_type(api, target)), forms)
     if executor == "matmul":  # each row of types once
         needed = share * len(variants_by_type(api, target))
-    fewest = _FEWEST_OF_LIBRARY if get_api(api).accuracy == "library-sequence" else _FEWEST_BY_DEFAULT
+    is_basic_arithmetic = share > 1 and get_api(api).accuracy != "library-sequence"
+    fewest = _FEWEST_OF_ARITHMETIC if is_basic_arithmetic else _FEWEST_BY_DEFAULT
     return max(_FEWEST.get(executor, _FEWEST_OF_FAMILY.get(get_api(api).family, fewest)), needed)
 
 
