@@ -150,6 +150,7 @@ class CheckedCase:
     def _diverges(self) -> bool:
         return any(call.unsure for program in self._case.cores for call in program.calls)
 
+    @np.errstate(all="ignore")
     def perform(self, case: Case) -> None:
         device = self.device
         for memory in () if self._loaded else device.local_memories:

@@ -6,6 +6,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import groupby, islice
 
+import numpy as np
+
 from reference_model.arithmetic.pooling import Pool
 from reference_model.checked_case import CheckedCase, Outcome, issue_calls, structure_of
 from reference_model.errors import RuleError
@@ -117,6 +119,7 @@ def on_other_data(case: Case) -> Callable[[Case], Outcome]:
     return lambda other: checked.run(other) if checked.fits(other) else run_case(other)
 
 
+@np.errstate(all="ignore")
 def broken_rules(case: Case, *, auto_sync: bool = True) -> set[str]:
     """Every error-level rule that the case breaks, as far as it has a meaning after the first."""
     steps: list[Step] = []

@@ -30,7 +30,7 @@ COMPOSITIONS: dict[str, Callable[..., Values]] = {}
 class Unit(Struct, eq=False):
     """The arithmetic of one call. `unit.Mul(x, 2)` is `unit.call("Mul", x, 2)`. Without a ledger it makes no claims.
 
-    Overflow and NaN are ordinary results, so its caller turns NumPy's warnings off, once for all the steps.
+    Overflow and NaN are ordinary results, so whatever runs the calls turns NumPy's warnings off, once for all.
     """
 
     target: Target

@@ -6,6 +6,8 @@ from contextvars import ContextVar
 from itertools import count
 from types import FrameType
 
+import numpy as np
+
 from reference_model import instructions
 from reference_model.machine.core import Core
 from reference_model.machine.signals import Blocked
@@ -38,6 +40,7 @@ def issue(api: str, overload: str = "plain", /, **args: Value) -> int:
     call, where = Call(api, overload, args), caller()
     while True:
         try:
-            return instructions.execute(current_core(), call, where) or 0
+            with np.errstate(all="ignore"):  # the kernel's own code keeps its warnings
+                return instructions.execute(current_core(), call, where) or 0
         except Blocked as blocked:
             waiting.get()(blocked)

@@ -31,6 +31,7 @@ class Stack:
             self._spans[region.memory] = range(min(span.start, region.start), max(span.stop, region.stop))
         self.most = _BYTES_AT_ONCE // max(sum(map(len, self._spans.values())), 1)
 
+    @np.errstate(all="ignore")
     def run(self, rows: int, contents: dict[Memory, bytes]) -> dict[Memory, Memory]:
         """Takes the rows of each input buffer, joined. Gives the rows of every memory, as the steps leave them."""
         sizes = {it: rows * len(span) for it, span in self._spans.items()}

@@ -83,7 +83,6 @@ class PlacedWork(Struct, eq=False):
             reads = [it.repeat(at) if isinstance(it, Operand) else it for it in self.reads]
             yield replace(self, reads=reads, writes=[self.writes[0].repeat(at)])
 
-    @np.errstate(all="ignore")
     def _perform(self, unit: Unit, atomic: AtomicMode | None, report: Callable[[str, str], None]) -> None:
         meaning, byte, read = self.work.meaning, get_dtype("uint8_t"), []
         for source in self.reads:

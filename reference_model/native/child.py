@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from reference_model.native import protocol
 from reference_model.native.session import Session
@@ -87,6 +88,7 @@ def serve(program: Path, session: Session, settings: Mapping[str, object], timeo
         )
 
 
+@np.errstate(all="ignore")
 def _answer_all(inbox: _Inbox, outbox: int, session: Session, deadline: float, *, until_crash: bool = False) -> None:
     for frame in inbox.frames(deadline):
         try:
