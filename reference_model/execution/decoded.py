@@ -69,7 +69,7 @@ class Decoded(Struct, eq=False):
     reports: list[Report] = []
     steps: list[PipeWork | Action] = []
     plan: Plan = field(default_factory=Plan)
-    registers_read: tuple[tuple[str, Any], ...] = ()
+    registers_read: dict[str, Any] = {}
 
 
 class _Copy(Struct, frozen=True, eq=False):
@@ -111,7 +111,7 @@ def recalled(core: Core, record: Call, where: str) -> Decoded | None:
         key, has_tensors = _key_of(core, record)
         if (found := (not has_tensors and _WITHOUT_TENSORS[core.sort].get(key)) or core.decoded.get(key)) is None:
             return None
-    for name, value in found.registers_read:
+    for name, value in found.registers_read.items():
         if getattr(core.registers, name) != value:
             return None
     return found
@@ -162,9 +162,7 @@ def _key_of(core: Core, record: Call) -> tuple[Hashable, bool]:
     key: list[Hashable] = [record.api, record.overload, record.staging, record.unsure, *record.args]
     has_tensors = False
     for name, it in record.args.items():
-        if type(it) is int:
-            key.append(it)
-        elif type(it) is str:
+        if type(it) is str:
             key.append(name in _NEW_EACH_TIME or core.numbers.get(it, it))
         elif type(it) is not Tensor:
             key.append(it)

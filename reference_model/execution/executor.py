@@ -61,10 +61,10 @@ class Executor:
                 if core.device.is_mixed and _is_for_the_other_kind(call):
                     return None
                 self._decode(core, decoded := Decoded(call))
-                decoded.registers_read = tuple(watched.read.items())
+                decoded.registers_read = dict(watched.read)
                 keep(core, record, decoded)
-            for name, _ in decoded.registers_read:
-                if name in registers.unknown:
+            for name in registers.unknown:
+                if name in decoded.registers_read:
                     core.rely_on(name, call.origin)
             machine_call = self.machine_calls.get(call.api.name)
             return machine_call(core, call) if machine_call else _run(core, call, decoded.plan, decoded.steps)
