@@ -227,10 +227,19 @@ def _of_calls(seen: list[_Seen]) -> Iterator[Goal]:
         for name in goals.inheriting(later.variant):
             if one.args[name] and not other.args[name]:
                 yield goal("sequences", form=own["form"], inherits=name)
-        if "dst" in other.places and replace(one.places["dst"], size=0) == replace(other.places["dst"], size=0):
-            adds = other.registers.atomic or other.args.get("cmatrixInitVal") is False
-            if adds or other.api.operands["dst"].access == "update":
-                yield goal("sequences", calls=own["calls"], call="builds up")
+    for first, second, third in zip(seen, seen[1:], seen[2:], strict=False):
+        if _adds_to(first, second) and _adds_to(second, third):
+            yield goal("sequences", calls=goals.traits(third.variant)["calls"], call="builds up")
+
+
+def _adds_to(earlier: _Seen, later: _Seen) -> bool:
+    one, other = earlier.call, later.call
+    if not later.follows_directly or "dst" not in other.places:
+        return False
+    if replace(one.places["dst"], size=0) != replace(other.places["dst"], size=0):
+        return False
+    read = (it.place.name for it, part in footprints(instructions.plan(other)) if part == "reads")
+    return bool(other.registers.atomic) or "dst" in read
 
 
 def _siblings_before(case: Case) -> Iterator[str]:
