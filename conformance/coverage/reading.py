@@ -238,8 +238,9 @@ def _adds_to(earlier: _Seen, later: _Seen) -> bool:
         return False
     if replace(one.places["dst"], size=0) != replace(other.places["dst"], size=0):
         return False
-    read = (it.place.name for it, part in footprints(instructions.plan(other)) if part == "reads")
-    return bool(other.registers.atomic) or "dst" in read
+    if "cmatrixInitVal" in other.args:  # a bias may stand in for what dst holds
+        return any(it.place.name == "dst" for it, part in footprints(instructions.plan(other)) if part == "reads")
+    return bool(other.registers.atomic) or other.api.operands["dst"].access == "update"
 
 
 def _siblings_before(case: Case) -> Iterator[str]:
