@@ -8,14 +8,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from generation import COMMAND, Cost
+from generation import COMMAND, Cost, measure
 from processes import measure_all
 
 from golden import GoldenFile
 
 
 def default_file(command: str) -> Cost:
-    cost = measure_all(command, "generate", "-o", "a2.h5")
+    """Memory has a run of its own, since watching it takes time from a command that uses both cores."""
+    arguments = command, "generate", "-o", "a2.h5"
+    cost = measure(*arguments)._replace(peak_mib=measure_all(*arguments).peak_mib)
     with GoldenFile("a2.h5") as file:
         size = file.path.stat().st_size / 1e6
         print(f"{command}: {len(file)} cases, {size:.0f} MB, {cost.peak_mib:.0f} MiB, {cost.seconds:.0f} s")
