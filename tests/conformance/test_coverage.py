@@ -34,6 +34,15 @@ def test_a_stride_counts_only_with_a_second_repeat(repeats, counts):
     assert (goal("limits", calls="", src0RepStride=255) in found) == counts
 
 
+@pytest.mark.parametrize(
+    ("form", "times", "counts"), [("accumulate", 3, True), ("accumulate", 2, False), ("bias", 3, False)]
+)
+def test_a_result_builds_up_over_three_calls_that_read_it(form, times, counts):
+    variant = next(it for it in variants("Mmad", "a2") if it.form_name == form)
+    _, found = met("Mmad", Aims({"cmatrixInitVal": False}, times=times, builds_up=True), variant)
+    assert (goal("sequences", calls="", call="builds up") in found) == counts
+
+
 def test_a_case_that_judges_no_result_meets_no_goal():
     assert met("Add", Aims({"repeatTime": 0}))[1] == set()
 
@@ -45,6 +54,7 @@ def test_a_case_that_judges_no_result_meets_no_goal():
         ("Add", goal("ends", start="src1", memory="UB")),
         ("Add", goal("sequences", form="mask", inherits="isSetMask")),
         ("Axpy", goal("sequences", calls="", call="builds up")),
+        ("DataCopyPad", goal("sequences", type="double", call="made twice")),  # its padding can only be 0
         ("Muls", goal("scalars", element="half", scalarValue="-0")),
         ("DataCopyPad", goal("pairs", form="pad-out", atomic="Max")),
         ("Mmad", goal("limits", calls="", bits=8, k=33)),
