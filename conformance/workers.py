@@ -147,6 +147,8 @@ class WithOneHelper(Processes):
     def __init__(self, backlog: int) -> None:
         super().__init__(1)
         self._backlog = backlog
+        self._submit(_skip_last_collection)
+        _skip_last_collection()
 
     def capacity(self) -> int:
         return 4 * self._backlog
@@ -163,6 +165,11 @@ class WithOneHelper(Processes):
             yield self.start(task) if has_room else Started(partial(_same, perform(task)))
 
 
+def _skip_last_collection() -> None:
+    """After many cases, Python's takes a second. Only where no code of a user's runs, as it also closes their files."""
+    atexit.register(gc.freeze)
+
+
 def _same(result: Result) -> Result:
     return result
 
@@ -171,7 +178,6 @@ def _follow_parent() -> None:
     """Ends this worker if the parent is killed."""
     parent = multiprocessing.parent_process()
     assert parent is not None
-    atexit.register(gc.freeze)  # the last collection would keep the parent waiting
 
     def watch() -> None:
         parent.join()

@@ -1,7 +1,5 @@
 """The `ascheck` command. Each subcommand imports what it needs when it runs, so that start-up is quick."""
 
-import atexit
-import gc
 import io
 import os
 import sys
@@ -71,7 +69,6 @@ def ascheck(context: click.Context) -> None:
 
 
 def main(args: Sequence[str] | None = None) -> None:
-    atexit.register(gc.freeze)  # after a long run, Python's last collection would take a second
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # for the manual's Chinese, and for undecodable names

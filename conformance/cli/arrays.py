@@ -14,6 +14,7 @@ from conformance.cli.options import (
     FILE,
     api_option,
     chosen_profile,
+    jobs_option,
     json_option,
     profile_option,
     target_option,
@@ -144,7 +145,7 @@ def _print_results(golden: "Evaluation", operands: dict[str, tuple["Array", DTyp
 @click.option("--known-failures", type=FILE, metavar="FILE", help="Waive the failures of these APIs, one a line.")
 @profile_option
 @click.option("--save-profile", type=FILE, metavar="CHIP.json", help="Write the readings that the probes support.")
-@click.option("-j", "--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes that run cases again.")
+@jobs_option
 @json_option
 @click.option("--junit", type=FILE, metavar="F", help="Also write a JUnit report.")
 @click.option("--html", type=FILE, metavar="F", help="Also write a page.")

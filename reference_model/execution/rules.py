@@ -185,7 +185,7 @@ def _fields(call: BoundCall, rule: Rule) -> Iterator[Constraint]:
 def _open_fields(call: BoundCall, rule: Rule) -> Iterable[Constraint]:
     args = call.args
     for name, allowed in _limits(call.api.name, call.overload):
-        if type(it := args[name]) not in (int, bool) or not allowed.low <= it <= allowed.high:  # type: ignore[operator]
+        if not isinstance(it := args[name], int) or not (allowed.low or 0) <= it <= (allowed.high or 0):
             return (it for it in _fields(call, rule) if not it.holds)
     return ()
 
