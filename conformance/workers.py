@@ -142,11 +142,14 @@ class Processes(Workers):
 
 
 class WithOneHelper(Processes):
-    """It does a task itself while the helper has a `backlog`, which should last as long as the longest task."""
+    """It does a task itself while the helper has a `backlog`, which should last as long as the longest task.
 
-    def __init__(self, backlog: int) -> None:
+    The backlog shrinks over the last `horizon` tasks, which wait in memory, so that both processes end together.
+    """
+
+    def __init__(self, backlog: int = 2, horizon: int = 2) -> None:
         super().__init__(1)
-        self._backlog = backlog
+        self._backlog, self._horizon = backlog, horizon
         self._submit(_skip_last_collection)
         _skip_last_collection()
 
@@ -154,14 +157,13 @@ class WithOneHelper(Processes):
         return 4 * self._backlog
 
     def _starting(self, tasks: Iterable[Task[Result]]) -> Iterator[Started[Result]]:
-        """The backlog shrinks well before the end, as the last tasks may be the shortest. So both end together."""
         tasks = iter(tasks)
-        coming = deque(islice(tasks, self.capacity()))
+        coming = deque(islice(tasks, self._horizon))
         while coming:
             coming += islice(tasks, 1)
             task = coming.popleft()
             waiting = sum(not future.done() for _, future in self._open.values())
-            has_room = waiting / self._backlog < len(coming) / self.capacity()
+            has_room = waiting / self._backlog < len(coming) / self._horizon
             yield self.start(task) if has_room else Started(partial(_same, perform(task)))
 
 

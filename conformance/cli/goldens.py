@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from golden import Golden
 
 _MAX_CASES_PER_API = 1_000_000
-_APIS_AHEAD = 32  # the default cases of the slowest API take as long as those of so many others
+# The default cases of the slowest API take as long as those of 32 others, and the last tasks are the shortest.
+_PACE_BY_API = {"backlog": 32, "horizon": 128}
 _DIFFERENCES_SHOWN = 10
 _VALUES_SHOWN = 4
 
@@ -64,8 +65,8 @@ def generate(
     request = generation.Request(chip, () if probes else names, cases, illegal, seed, with_probes, exhaustive, followed)
     if exhaustive and not any(map(request.parts, names)):
         raise UsageError(f"--exhaustive is for APIs with one operand of at most 16 bits, unlike {', '.join(names)}")
-    backlog = 2 if cases else _APIS_AHEAD
-    with options.open_workers(jobs, scheduler, request.total, backlog) as workers, progress(request.total) as bar:
+    pace = {} if cases else _PACE_BY_API
+    with options.open_workers(jobs, scheduler, request.total, **pace) as workers, progress(request.total) as bar:
         counts = generation.generate(request, output, workers, bar.update)
     with GoldenFile(output) as file:
         click.echo(f"{output}: {len(file)} cases of {len(file.apis)} APIs for {chip}")

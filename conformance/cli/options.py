@@ -53,13 +53,13 @@ def chosen_apis(given: tuple[str, ...], target: str) -> tuple[str, ...]:
     return names
 
 
-def open_workers(jobs: int | None, scheduler: str | None, cases: int = 0, backlog: int = 2) -> "closing[Workers]":
-    """Without either option, a second process helps with many `cases`."""
+def open_workers(jobs: int | None, scheduler: str | None, cases: int = 0, **pace: int) -> "closing[Workers]":
+    """Without either option, a second process helps with many `cases`, at the `pace` that `WithOneHelper` takes."""
     from conformance.cluster import Cluster
     from conformance.workers import Processes, WithOneHelper, Workers
 
     if scheduler is None and jobs is None and cases >= _WORTH_A_PROCESS and (os.cpu_count() or 1) > 1:
-        return closing(WithOneHelper(backlog))
+        return closing(WithOneHelper(**pace))
     if scheduler is None:
         return closing(Processes(jobs) if jobs and jobs > 1 else Workers())
     if jobs not in (None, 1):

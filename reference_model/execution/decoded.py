@@ -22,7 +22,7 @@ from reference_model.record import Call, Tensor
 
 _CALLS_KEPT = 256  # for each core
 _RUNS_KEPT = 1 << 13  # of one operand
-_KEPT_FOR_ANY_CORE = 8192
+_KEPT_FOR_ANY_CORE = 4096
 _NEW_EACH_TIME = ("result", "tensor")  # the names that a kernel gives its tensors, which no rule reads
 
 Kept = TypeVar("Kept")
