@@ -322,7 +322,9 @@ class Draft:
         try:
             self.plan = instructions.plan(call)
         except BrokenRule as broken:
-            return self._shrink(UnreachableError(f"{self.variant}: {broken.detail}"))
+            if self._shrink():
+                return False
+            raise UnreachableError(f"{self.variant}: {broken.detail}") from None
         for footprint, part in footprints(self.plan):
             if operand := self.operands.get(footprint.place.name):
                 operand.reach = max(operand.reach, footprint.place.address + footprint.reach)
@@ -336,9 +338,12 @@ class Draft:
         full = [space for space in {it.space for it in self.operands.values()} if self.spare(space) < 0]
         if full and self.aims.breaks and not self.elastic and self.kernel.kind == "cube":
             return True  # it is refused before it could overflow
-        return self._shrink(MemoryFullError(self.variant, min(full))) if full else True
+        if full and not self._shrink():
+            raise MemoryFullError(self.variant, min(full))
+        return not full
 
-    def _shrink(self, error: UnreachableError) -> bool:
+    def _shrink(self) -> bool:
+        """Whether some number could be made smaller."""
         while self.elastic:
             name = max(self.elastic, key=self.values.__getitem__)
             old = self.values[name]
@@ -348,9 +353,9 @@ class Draft:
             while self._mend(self.bound()):
                 pass
             if self.values[name] < old:
-                return False
+                return True
             self.elastic.remove(name)
-        raise error
+        return False
 
 
 def footprints(plan: Plan) -> list[tuple[Footprint, str]]:
