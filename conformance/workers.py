@@ -150,8 +150,8 @@ class WithOneHelper(Processes):
     def __init__(self, backlog: int = 2, horizon: int = 2) -> None:
         super().__init__(1)
         self._backlog, self._horizon = backlog, horizon
-        self._submit(_skip_last_collection)
-        _skip_last_collection()
+        self._submit(_collect_seldom)
+        _collect_seldom()
 
     def capacity(self) -> int:
         return 4 * self._backlog
@@ -167,8 +167,13 @@ class WithOneHelper(Processes):
             yield self.start(task) if has_room else Started(partial(_same, perform(task)))
 
 
-def _skip_last_collection() -> None:
-    """After many cases, Python's takes a second. Only where no code of a user's runs, as it also closes their files."""
+def _collect_seldom() -> None:
+    """Also between tasks, and not as the process ends, where it would take a second.
+
+    It is for a process in which no code of a user's runs, as a collection also closes their files.
+    """
+    gc.set_threshold(100_000)
+    bytes(30 << 20)  # once glibc has freed so large a block, it keeps freed memory for the next arrays
     atexit.register(gc.freeze)
 
 
