@@ -242,7 +242,7 @@ class _Tour:
             why = "full" if isinstance(error, NoRoomError) else why
         if template and step.lead.kind == "recipes":
             wanted = [it for it in self._fitting(variant, self._missing) if it.kind == "recipes"]
-            yield from filter(None, (self._run(template, it.values[-1][1]) for it in wanted[:4]))
+            yield from map(self._kept, self._judging(template, [it.values[-1][1] for it in wanted[:4]]))
         elif template and not is_met:
             why = "ignored"
         elif template and (run := self._run(template)):
@@ -262,22 +262,28 @@ class _Tour:
         if at > 1 and (found := template(values[at - 1])) and (run := self._run(found)):
             yield run
 
-    def _run(self, template: Template, recipe: str = "", *, every_call: bool = False) -> Run | None:
-        try:
-            case = template.with_data(recipe or self._telling_recipe(template), self._dice.getrandbits(64))
-            ((_, expected),) = expectations_of([case])
-        except CANNOT_BE_BUILT:
-            return None
-        if isinstance(expected, RuleError) or not judges_a_result(golden := Golden("", case, expected)):
-            return None
-        kinds = [{claim.kind for claim in it.claims if claim.bases} for it in expected.values()]
-        if (every_call and {"undefined"} in kinds) or not (recipe or _undefined(golden) <= self._usual):
-            return None
+    def _run(self, template: Template, *, every_call: bool = False) -> Run | None:
+        for golden in self._judging(template, [self._telling_recipe(template)]):
+            kinds = [{claim.kind for claim in it.claims if claim.bases} for it in golden.expected.values()]
+            if not (every_call and {"undefined"} in kinds) and _undefined(golden) <= self._usual:
+                return self._kept(golden)
+        return None
+
+    def _judging(self, template: Template, recipes: list[str]) -> list[Golden]:
+        """The cases that judge a result. Their calls are checked once for all the recipes."""
+        found = []
+        with suppress(*CANNOT_BE_BUILT):
+            for case, it in expectations_of([template.with_data(it, self._dice.getrandbits(64)) for it in recipes]):
+                if not isinstance(it, RuleError) and judges_a_result(golden := Golden("", case, it)):
+                    found.append(golden)
+        return found
+
+    def _kept(self, golden: Golden) -> Run:
         for it in self._reader.exercised(golden):
             self._missing.remove(it)
             self._open.pop(it, None)
             self._failures[_field(it)] = 0
-        return case, expected
+        return golden.case, golden.expected
 
     def _telling_recipe(self, template: Template) -> str:
         """Where lanes are combined, a special value or a rounding could hide one that is misplaced."""
