@@ -16,7 +16,6 @@ from itertools import islice
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from reference_model.numerics.formats import require_ieee_host
 from specs import UsageError
 
 Result = TypeVar("Result")
@@ -62,6 +61,8 @@ class Workers:
 
 
 def perform(task: Task[Result]) -> Result:
+    from reference_model.numerics.formats import require_ieee_host  # late, so that a helper can start before it
+
     require_ieee_host()
     return task()
 
@@ -172,7 +173,7 @@ def _collect_seldom() -> None:
 
     It is for a process in which no code of a user's runs, as a collection also closes their files.
     """
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000, 100)
     bytes(30 << 20)  # once glibc has freed so large a block, it keeps freed memory for the next arrays
     atexit.register(gc.freeze)
 

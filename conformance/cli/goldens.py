@@ -1,6 +1,8 @@
 """`ascheck generate`, `show` and `verify`."""
 
+import sys
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,24 +52,30 @@ def generate(
     output: Path,
 ) -> None:
     """Write a golden file."""
-    chip = get_target(target).name
-    names = options.chosen_apis(apis, chip)
-
-    from conformance import generation
-    from golden import GoldenFile
-    from golden.files import require_writable
-    from golden.tally import tally_text
-
     if probes and (apis or cases or illegal or exhaustive):
         raise UsageError("--probes takes no --api, --cases, --illegal or --exhaustive")
-    require_writable([output], [profile])
-    with_probes, followed = not (apis or cases), options.chosen_profile(profile, chip)
-    request = generation.Request(chip, () if probes else names, cases, illegal, seed, with_probes, exhaustive, followed)
-    if exhaustive and not any(map(request.parts, names)):
-        raise UsageError(f"--exhaustive is for APIs with one operand of at most 16 bits, unlike {', '.join(names)}")
     pace = {} if cases else _PACE_BY_API
-    with options.open_workers(jobs, scheduler, request.total, **pace) as workers, progress(request.total) as bar:
-        counts = generation.generate(request, output, workers, bar.update)
+    with ExitStack() as stack:
+        # A whole default file is known to be worth a helper, which then loads the model while this process does.
+        is_whole = not (apis or cases or probes or scheduler)
+        early = stack.enter_context(options.open_workers(jobs, None, sys.maxsize, **pace)) if is_whole else None
+        chip = get_target(target).name
+        names = options.chosen_apis(apis, chip)
+
+        from conformance import generation
+        from golden import GoldenFile
+        from golden.files import require_writable
+        from golden.tally import tally_text
+
+        require_writable([output], [profile])
+        with_probes, followed = not (apis or cases), options.chosen_profile(profile, chip)
+        request = generation.Request(
+            chip, () if probes else names, cases, illegal, seed, with_probes, exhaustive, followed
+        )
+        if exhaustive and not any(map(request.parts, names)):
+            raise UsageError(f"--exhaustive is for APIs with one operand of at most 16 bits, unlike {', '.join(names)}")
+        workers = early or stack.enter_context(options.open_workers(jobs, scheduler, request.total, **pace))
+        counts = generation.generate(request, output, workers, stack.enter_context(progress(request.total)).update)
     with GoldenFile(output) as file:
         click.echo(f"{output}: {len(file)} cases of {len(file.apis)} APIs for {chip}")
         if followed:

@@ -17,7 +17,8 @@ class AtomicLog:
         self.operation, self.dtype = operation, dtype
         self.counts = np.zeros(dtype.elements_in(size), np.intp)
         # By term, end and element. Term 0 is what GM held. An unused place holds -0, which changes no sum.
-        self._terms = np.full((2, 2, self.counts.size), -0.0)
+        # An element's places are filled at its first update, since a wide stride leaves most elements without one.
+        self._terms = np.zeros((2, 2, self.counts.size))
 
     def restart(self, addresses: NDArray[np.intp]) -> None:
         """A plain copy has replaced these bytes."""
