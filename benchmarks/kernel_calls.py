@@ -3,13 +3,16 @@
 Run: python benchmarks/kernel_calls.py OTHER/bin/python [KERNEL.cpp]
 
 One reads a scalar in each row, so that a call is new each time. The other works through queues, and repeats its calls.
-KERNEL.cpp stands in for that one, with the same entry and arguments.
+KERNEL.cpp stands in for that one, with the same entry and arguments. The releases take turns, as a shared machine's
+speed drifts.
 """
 
 import subprocess
 import sys
 from pathlib import Path
+from statistics import median
 
+TURNS = 9
 WITH_SCALARS = Path(__file__).parents[1] / "tests" / "reference_model" / "kernels" / "rows.cpp"
 WITH_QUEUES = Path(__file__).with_name("softmax.cpp")
 TIMED = """
@@ -24,7 +27,7 @@ def seconds(rows):
     return time.perf_counter() - start
 
 seconds(1)  # compiles it
-print(min(seconds(2000) for _ in range(3)))
+print(seconds(2000))
 """
 
 
@@ -35,5 +38,6 @@ def seconds(python: str, *kernel: object) -> float:
 if __name__ == "__main__":
     other, *given = sys.argv[1:]
     for name, kernel in {"with queues": given or [WITH_QUEUES], "with scalars": [WITH_SCALARS, 0]}.items():
-        ratio = seconds(other, *kernel) / seconds(sys.executable, *kernel)
-        print(f"{name}: {ratio:.2f} times the calls a second of the other release")
+        ratios = [seconds(other, *kernel) / seconds(sys.executable, *kernel) for _ in range(TURNS)]
+        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+        print(f"{name}: {median(ratios):.2f} times the calls a second of the other release ({spread})")
