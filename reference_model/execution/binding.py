@@ -110,12 +110,16 @@ class BoundCall(Struct, frozen=True, eq=False):
             target, core_kind, registers, numbers, lent_from,
         )  # fmt: skip
 
-    def again(self, core: Core, record: Call, where: str) -> "BoundCall":
-        """A later call that differs in no more than the names of its tensors, or a copy that lies elsewhere."""
-        if record.api != self.record.api:
-            record = replace(record, api=self.record.api)
+    def origin_of(self, record: Call, where: str) -> Origin:
+        """Of a later call that differs in no more than the names of its tensors, or of a copy that lies elsewhere."""
+        return Origin(record if record.api == self.record.api else replace(record, api=self.record.api), where)
+
+    def again(self, core: Core, origin: Origin) -> "BoundCall":
+        """With the names that such a call has."""
+        record = origin.call
+        assert record is not None
         return BoundCall(
-            record, Origin(record, where), self.api, self.overload, self.args | record.args, self.places, self.types,
+            record, origin, self.api, self.overload, self.args | record.args, self.places, self.types,
             self.signature, self.target, self.core_kind, core.registers, core.numbers, core.lent_from,
         )  # fmt: skip
 

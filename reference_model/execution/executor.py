@@ -53,21 +53,22 @@ class Executor:
         try:
             registers = core.registers
             if decoded := recalled(core, record, where):
-                call = decoded.call.again(core, record, where)
+                call = decoded.call
+                origin = call.origin_of(record, where)
                 if decoded.reports:
-                    report_all(core, call, decoded.reports)
+                    report_all(core, call, origin, decoded.reports)
             else:
                 call = bind(core, record, where, cast(Registers, watched := WatchedRegisters(registers)))
                 if core.device.is_mixed and _is_for_the_other_kind(call):
                     return None
                 self._decode(core, decoded := Decoded(call))
-                decoded.registers_read = dict(watched.read)
+                decoded.registers_read, origin = dict(watched.read), call.origin
                 keep(core, record, decoded)
             for name in registers.unknown:
                 if name in decoded.registers_read:
-                    core.rely_on(name, call.origin)
+                    core.rely_on(name, origin)
             machine_call = self.machine_calls.get(call.api.name)
-            return machine_call(core, call) if machine_call else _run(core, call, decoded.plan, decoded.steps)
+            return machine_call(core, call.again(core, origin)) if machine_call else _run(core, decoded, origin)
         except BrokenRule as broken:
             raise RuleError(Finding(get_rule(broken.rule), broken.detail, Origin(record, where))) from None
 
@@ -83,7 +84,7 @@ class Executor:
             # A formula may count on the rules before it, such as that the types are a row of the table.
             if not reports:
                 raise
-        report_all(core, call, reports)
+        report_all(core, call, call.origin, reports)
         if call.api.executor not in ("vector", "move", "program"):  # the others have no meaning after an error
             core.device.diagnostics.stop_after_errors()
         if call.api.name not in self.machine_calls:
@@ -95,14 +96,14 @@ class Executor:
                     reports += [it for it in plan.steps if isinstance(it, Report)]
                 decoded.steps = _on_pipes(core, call, plan, reports)
             finally:
-                report_all(core, call, reports[told:])
+                report_all(core, call, call.origin, reports[told:])
 
 
-def report_all(core: Core, call: BoundCall, reports: Iterable[tuple[str, str]]) -> None:
+def report_all(core: Core, call: BoundCall, origin: Origin, reports: Iterable[tuple[str, str]]) -> None:
     """Reports each rule, with its detail, if the spec gives it to the call, or if it is one for every call."""
     for name, detail in reports:
         if rule := call.rule(name) or (get_rule(name).for_every_api and get_rule(name)):
-            core.device.diagnostics.report(rule, detail, call.origin)
+            core.device.diagnostics.report(rule, detail, origin)
 
 
 def _is_for_the_other_kind(call: BoundCall) -> bool:
@@ -167,34 +168,35 @@ def _known_so_far(core: Core, call: BoundCall, work: PlacedSteered) -> list[Plac
     return [work.at_most]
 
 
-def _run(core: Core, call: BoundCall, plan: Plan, steps: list[PipeWork | Action]) -> int | None:
-    registers, origin = core.registers, call.origin
-    for step in steps:
+def _run(core: Core, decoded: Decoded, origin: Origin) -> int | None:
+    registers, call, plan = core.registers, decoded.call, decoded.plan
+    for step in decoded.steps:
         if not isinstance(step, PipeWork):
             step(core, origin)
             continue
-        accesses = _accesses_now(core, call, step) if step.accesses is None or registers.atomic else step.accesses
+        if (accesses := step.accesses) is None or registers.atomic:
+            accesses = _accesses_now(core, call, origin, step)
         unit = Unit(call.target, registers.saturation, core.device.ledger, pool=core.device.pool)
-        core.issue(step.pipe, origin, accesses, DataWork(core, call, step.works, unit, registers.atomic))
+        core.issue(step.pipe, origin, accesses, DataWork(core, call, origin, step.works, unit, registers.atomic))
     for name, value in plan.sets.items():
         registers.set(name, value, origin)
     for name in plan.forgets:
         registers.forget(name, origin)
     if plan.answer is None:
         return None
-    if call.args.get("result"):
+    if (call := call.again(core, origin)).args.get("result"):
         _keep_answer(core, call, call.text("result"), plan.answer)
     if isinstance(plan.answer, Footprint):
         return core.answer(plan.answer.region(core), plan.answer.dtype, origin)
     return plan.answer
 
 
-def _accesses_now(core: Core, call: BoundCall, step: PipeWork) -> Accesses:
+def _accesses_now(core: Core, call: BoundCall, origin: Origin, step: PipeWork) -> Accesses:
     accesses: list[tuple[Region, AccessKind]] = []
     for work in step.works:
         for known in (work,) if isinstance(work, PlacedWork) else _known_so_far(core, call, work):
             own = known.atomic_accesses(mode) if (mode := core.registers.atomic) else known.accesses
-            accesses += _after_loads(core, call.origin, known.work, step.pipe, own) if known.work.loaded_by else own
+            accesses += _after_loads(core, origin, known.work, step.pipe, own) if known.work.loaded_by else own
     return accesses
 
 
@@ -230,17 +232,18 @@ class DataWork(Struct, frozen=True, eq=False):
     """The part of a call that depends on data, as a step for its pipe."""
 
     core: Core
-    call: BoundCall
+    call: BoundCall  # or an earlier one that was decoded alike
+    origin: Origin
     works: Sequence[PlacedWork | PlacedSteered]
     unit: Unit
     atomic: AtomicMode | None
 
     def _report(self, rule: str, detail: str) -> None:
-        report_all(self.core, self.call, [(rule, detail)])
+        report_all(self.core, self.call, self.origin, [(rule, detail)])
 
     def __call__(self) -> None:
         core, call, unit, atomic, report = self.core, self.call, self.unit, self.atomic, self._report
-        watch = partial(core.device.on_work, core.index, call.origin, bool(atomic)) if core.device.on_work else None
+        watch = partial(core.device.on_work, core.index, self.origin, bool(atomic)) if core.device.on_work else None
         try:
             for work in self.works:
                 if isinstance(work, PlacedWork):
@@ -248,8 +251,8 @@ class DataWork(Struct, frozen=True, eq=False):
                     continue
                 reports: list[Report] = []
                 steered = _steered_works(core, call, work, reports)
-                report_all(core, call, reports)
+                report_all(core, call, self.origin, reports)
                 for one in steered:
                     one.perform(unit, atomic, report, watch)
         except BrokenRule as broken:
-            raise RuleError(Finding(get_rule(broken.rule), broken.detail, call.origin)) from None
+            raise RuleError(Finding(get_rule(broken.rule), broken.detail, self.origin)) from None
