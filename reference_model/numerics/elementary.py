@@ -7,7 +7,8 @@ boundary is settled with `decimal`, whose exp and ln are correctly rounded softw
 import math
 from collections.abc import Callable
 from decimal import Context, Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -18,7 +19,9 @@ from specs.schema import DType
 # ln 2 in two parts; the first has 32 bits, so its product with a small integer is exact.
 _LN2_HIGH = float.fromhex("0x1.62e42fee00000p-1")
 _LN2_LOW = float.fromhex("0x1.a39ef35793c76p-33")
-_EXP_SERIES = [np.array(1 / math.factorial(n)) for n in range(14)]  # NumPy takes an array sooner than a float
+_STEP_BITS = 10  # exp takes out powers of 2^(1/1024), which leaves so little that a cubic will do
+_STEP_HIGH, _STEP_LOW = (np.array(it / (1 << _STEP_BITS)) for it in (_LN2_HIGH, _LN2_LOW))
+_EXP_SERIES = [np.array(1 / math.factorial(n)) for n in range(4)]  # NumPy takes an array sooner than a float
 _ATANH_SERIES = [np.array(1 / (2 * n + 1)) for n in range(11)]
 _EXP_REACH = 200.0  # e^200 is far above the largest float, and e^-200 far below the smallest
 _DOUBT = 2.0**-44
@@ -27,11 +30,20 @@ _DECIMAL = Context(prec=60)
 
 def exp(x: Array, dtype: DType) -> Array:
     tame = np.fmin(np.maximum(x, -_EXP_REACH), _EXP_REACH)  # fmin drops a NaN
-    twos = np.rint(tame / _LN2_HIGH)
-    rest = (tame - twos * _LN2_HIGH) - twos * _LN2_LOW
-    result = _settle(np.ldexp(_horner(_EXP_SERIES, rest), twos.astype(np.intc)), tame, dtype, _DECIMAL.exp)
+    whole = (steps := np.rint(tame / _STEP_HIGH)).astype(np.intc)
+    rest = (tame - steps * _STEP_HIGH) - steps * _STEP_LOW
+    near = np.ldexp(
+        _horner(_EXP_SERIES, rest) * _roots_of_two().take(whole & (1 << _STEP_BITS) - 1), whole >> _STEP_BITS
+    )
+    result = _settle(near, tame, dtype, _DECIMAL.exp)
     finite = np.isfinite(x)
     return np.where(finite, result, np.where(x < 0, 0.0, x)) if 0 in finite.tobytes() else result
+
+
+@cache
+def _roots_of_two() -> Array:
+    step = _DECIMAL.power(2, _DECIMAL.divide(1, 1 << _STEP_BITS))
+    return np.array([*map(float, accumulate([step] * ((1 << _STEP_BITS) - 1), _DECIMAL.multiply, initial=Decimal(1)))])
 
 
 def ln(x: Array, dtype: DType) -> Array:

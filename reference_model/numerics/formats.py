@@ -1,7 +1,7 @@
 """Element types as NumPy sees them, and their bytes."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -88,8 +88,11 @@ def from_bits(bits: Array, dtype: DType) -> Array:
     return bits.astype(_UNSIGNED[dtype.bits], copy=False).view(numpy_type(dtype))
 
 
+@lru_cache(maxsize=256)
 def scalar_array(scalar: Scalar) -> Array:
-    return from_bits(np.array([scalar.bits], np.uint64), get_dtype(scalar.dtype))
+    found = from_bits(np.array([scalar.bits], np.uint64), get_dtype(scalar.dtype))
+    found.flags.writeable = False
+    return found
 
 
 @cache
