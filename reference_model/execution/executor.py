@@ -64,7 +64,7 @@ class Executor:
                 self._decode(core, decoded := Decoded(call))
                 decoded.registers_read, origin = dict(watched.read), call.origin
                 keep(core, record, decoded)
-            for name in registers.unknown:
+            for name in registers.unknown if decoded.registers_read else ():
                 if name in decoded.registers_read:
                     core.rely_on(name, origin)
             machine_call = self.machine_calls.get(call.api.name)

@@ -258,7 +258,7 @@ class Core:
             self.readings.append((origin, element.load(dtype)))
 
     def require_written(self, element: Region, origin: Origin) -> None:
-        if not element.read(element.memory.written).all():
+        if not element.is_written():
             detail = f"{element.memory.name}[{element.start}:{element.stop}] holds nothing that was written"
             self.report("uninitialised-scalar", detail, origin)
 

@@ -60,7 +60,7 @@ class _Accesses(Struct, eq=False):
         for earlier, instruction in reversed(self.unlisted.items()):
             if instruction.number <= finished:
                 break
-            if earlier.start < region.stop and region.start < earlier.stop:
+            if earlier.may_overlap(region):
                 return True
         return False
 

@@ -153,7 +153,7 @@ class Pipes:
 
     def is_current(self, region: Region) -> bool:
         """Whether the bytes are already those that a call issued now will read."""
-        return not self._waiting and bool(region.read(region.memory.written).all())
+        return not self._waiting and region.is_written()
 
     def writes_under_way(self, region: Region) -> list[tuple[Origin, int, int]]:
         """The writes there, by any pipe or core, that scalar code has not waited for. Each has its start and stop."""
