@@ -1,9 +1,11 @@
 """Sums and extremes of groups of lanes. A group is a row, and `on` says which of its lanes are enabled."""
 
+from collections.abc import Callable
+
 import numpy as np
 from msgspec.structs import replace
 
-from reference_model.alternatives import instead
+from reference_model.alternatives import any_switched, instead
 from reference_model.numerics import sums
 from reference_model.numerics.alu import Alu
 from reference_model.numerics.formats import Array, Mask
@@ -45,9 +47,12 @@ def tree_sums(alu: Alu, terms: Array, on: Mask) -> Array:
     partial = terms
     if instead("disabled-lanes-add-zero"):
         partial = np.take_along_axis(terms, np.argsort(~on, axis=1, kind="stable"), axis=1)
+    add: Callable[[Array, Array], Array] = inner.add
+    if alu.notes is None and alu.dst.name == "float" and not any_switched():  # then it is the host's own addition
+        add, partial = np.add, partial.astype(np.float32)
     while partial.shape[1] > 1:
-        partial = inner.add(partial[:, 0::2], partial[:, 1::2])
-    result = partial[:, 0]
+        partial = add(partial[:, 0::2], partial[:, 1::2])
+    result = partial[:, 0].astype(terms.dtype, copy=False)
     _fold(alu, inner, len(terms))
     if alu.notes is not None:
         gapped, special = any_in_row(~on), any_in_row(~np.isfinite(terms))
