@@ -173,7 +173,7 @@ def _collect_seldom() -> None:
 
     It is for a process in which no code of a user's runs, as a collection also closes their files.
     """
-    gc.set_threshold(100_000, 100)
+    gc.set_threshold(20_000, 100)
     bytes(30 << 20)  # once glibc has freed so large a block, it keeps freed memory for the next arrays
     atexit.register(gc.freeze)
 

@@ -26,7 +26,7 @@ from reference_model.record import Buffer, Call, Case
 from specs import UsageError, get_api, get_dtype, get_target
 from specs.schema import DType
 
-_STRETCH_BYTES = 1 << 22
+_STRETCH_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ def _one_by_one(
 def among_many_cases() -> Iterator[None]:
     """A case leaves few cycles behind, and looking for them as often as Python does takes a tenth of the time."""
     usual = gc.get_threshold()
-    gc.set_threshold(max(usual[0], 20_000))
+    gc.set_threshold(20_000)
     try:
         yield
     finally:

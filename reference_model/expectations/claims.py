@@ -99,15 +99,20 @@ def in_one(parts: Iterable[Expected], dtype: DType, count: int) -> Expected:
     """Joins them in order. No part is kept, and the ends take no memory unless some part has its own."""
     values, index = np.empty(count, formats.numpy_type(dtype)), np.empty(count, np.uint16)
     low, high, done = values, values, 0
-    numbers: dict[Claim, int] = {}
+    stretches: list[tuple[slice, tuple[Claim, ...]]] = []
     for part in parts:
         if low is values and part.low is not part.values:
             low, high = values.copy(), values.copy()
         at = slice(done, done := done + part.values.size)
-        values[at], low[at], high[at] = part.values, part.low, part.high
-        index[at] = np.array([numbers.setdefault(it, len(numbers)) for it in part.claims])[part.claim_index]
-    claims = tuple(sorted(numbers))
-    return Expected(dtype, values, claims, np.array([claims.index(it) for it in numbers], np.uint16)[index], low, high)
+        values[at], index[at] = part.values, part.claim_index
+        if low is not values:
+            low[at], high[at] = part.low, part.high
+        stretches.append((at, part.claims))
+    claims = tuple(sorted({it for _, own in stretches for it in own}))
+    for at, own in stretches:
+        if own != claims[: len(own)]:
+            index[at] = np.array([claims.index(it) for it in own], np.uint16)[index[at]]
+    return Expected(dtype, values, claims, index, low, high)
 
 
 def by_row(rows: Expected) -> Iterator[Expected]:
