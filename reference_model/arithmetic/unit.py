@@ -10,12 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
+from reference_model.alternatives import any_switched
 from reference_model.arithmetic.pooling import Pool
 from reference_model.arithmetic.values import Ends, Values, joined, placed, where
 from reference_model.expectations.ledger import ANY_NAN, BOUNDED, Ledger, Marks, as_marks
 from reference_model.numerics import formats
 from reference_model.numerics.alu import Alu, Saturation
-from reference_model.numerics.elementwise import MEANINGS, Meaning, on_operands
+from reference_model.numerics.elementwise import IEEE_OPERATIONS, MEANINGS, Meaning, on_operands
 from reference_model.numerics.formats import Array, Mask, wide_type
 from reference_model.numerics.notes import Notes
 from reference_model.numerics.rounding import NEAREST_EVEN, round_float
@@ -46,6 +47,8 @@ class Unit(Struct, eq=False):
 
     def call(self, api: str, *given: Values | float, dst: DType | None = None, mode: str = NEAREST_EVEN) -> Values:
         """An elementwise API. A plain number, and by default the result, has the type of the first operand."""
+        if self.ledger is None and len(given) == 2 and (made := _on_host(api, dst, *given)):
+            return made
         dtype = (given[0] if isinstance(given[0], Values) else next(it for it in given if isinstance(it, Values))).dtype
         operands = [it if isinstance(it, Values) else _literal(it, copysign(1, it), dtype) for it in given]
         if api in COMPOSITIONS:
@@ -192,6 +195,16 @@ class Unit(Struct, eq=False):
             low, high = (formats.scalar_array(Scalar(scalar.dtype, it)) for it in scalar.ends)
             values = self._with_ends(values, (low, high))
         return _marked(values, self.ledger.marks(*scalar.bases)) if scalar.bases else values
+
+
+def _on_host(api: str, dst: DType | None, a: Values | float, b: Values | float) -> Values | None:
+    """Where no claims are wanted, the four operations on written floats are the host's own."""
+    if not (isinstance(a, Values) and isinstance(b, Values) and a.written is b.written is None):
+        return None
+    if a.dtype is b.dtype is (dst or a.dtype) is get_dtype("float") and not any_switched():
+        operation = IEEE_OPERATIONS.get(MEANINGS.get(api))
+        return operation and Values(a.dtype, formats.narrow(operation(a.data, b.data), a.dtype))
+    return None
 
 
 def constant(number: ArrayLike, dtype: DType) -> Values:

@@ -277,3 +277,7 @@ def _compare_scalar(alu: Alu, src: Array, scalar: Array) -> Array:
         # The table has 1 here, and its footnote says 0.
         alu.note("not-described", lambda: np.isnan(scalar) & ~np.isnan(src))
     return _compare(alu, src, scalar)
+
+
+# The meanings that, under our assumptions, are those of IEEE 754.
+IEEE_OPERATIONS: dict[Meaning | None, np.ufunc] = {_add: np.add, _sub: np.subtract, _mul: np.multiply, _div: np.divide}

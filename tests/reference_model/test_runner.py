@@ -130,3 +130,10 @@ def test_a_long_output_has_the_same_claims_when_it_is_taken_in_stretches(api, mo
     whole = [alone(it) for it in cases]
     monkeypatch.setattr("reference_model.checked_case._STRETCH_BYTES", 32)
     assert [alone(it) for it in cases] == whole
+
+
+@pytest.mark.parametrize("api", ["Add", "Sub", "Muls", "Div", "WholeReduceSum", "SoftMax"])
+def test_the_bits_are_the_same_whether_or_not_claims_are_wanted(api):
+    for case in seeded_cases(api, "a2", 0, range(48)):
+        quick, full = (run_case(case, expectations=it).outputs for it in (False, True))
+        assert {name: it.tobytes() for name, it in quick.items()} == {name: it.tobytes() for name, it in full.items()}
