@@ -23,10 +23,8 @@ _STEP_BITS = 10  # exp takes out powers of 2^(1/1024), which leaves so little th
 _STEP_HIGH, _STEP_LOW = (np.array(it / (1 << _STEP_BITS)) for it in (_LN2_HIGH, _LN2_LOW))
 _EXP_SERIES = [np.array(1 / math.factorial(n)) for n in range(4)]  # NumPy takes an array sooner than a float
 _ATANH_SERIES = [np.array(1 / (2 * n + 1)) for n in range(11)]
-_EXP_LEAST, _EXP_MOST = (
-    np.array(-200.0),
-    np.array(200.0),
-)  # e^200 is far above the largest float, and e^-200 far below the smallest
+# e^200 is far above the largest float, and e^-200 far below the smallest.
+_EXP_LEAST, _EXP_MOST = np.array(-200.0), np.array(200.0)
 _DOUBT = 2.0**-44
 _DECIMAL = Context(prec=60)
 
@@ -35,9 +33,8 @@ def exp(x: Array, dtype: DType) -> Array:
     tame = np.fmin(np.maximum(x, _EXP_LEAST), _EXP_MOST)  # fmin drops a NaN
     whole = (steps := np.rint(tame / _STEP_HIGH)).astype(np.intc)
     rest = (tame - steps * _STEP_HIGH) - steps * _STEP_LOW
-    near = np.ldexp(
-        _horner(_EXP_SERIES, rest) * _roots_of_two().take(whole & (1 << _STEP_BITS) - 1), whole >> _STEP_BITS
-    )
+    root = _roots_of_two().take(whole & (1 << _STEP_BITS) - 1)
+    near = np.ldexp(_horner(_EXP_SERIES, rest) * root, whole >> _STEP_BITS)
     result = _settle(near, tame, dtype, _DECIMAL.exp)
     finite = np.isfinite(x)
     return np.where(finite, result, np.where(x < 0, 0.0, x)) if 0 in finite.tobytes() else result
