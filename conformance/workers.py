@@ -151,8 +151,8 @@ class WithOneHelper(Processes):
     def __init__(self, backlog: int = 2, horizon: int = 2) -> None:
         super().__init__(1)
         self._backlog, self._horizon = backlog, horizon
-        self._submit(_collect_seldom)
-        _collect_seldom()
+        self._submit(_tune_memory)
+        _tune_memory()
 
     def capacity(self) -> int:
         return 4 * self._backlog
@@ -168,14 +168,11 @@ class WithOneHelper(Processes):
             yield self.start(task) if has_room else Started(partial(_same, perform(task)))
 
 
-def _collect_seldom() -> None:
-    """Also between tasks, and not as the process ends, where it would take a second.
-
-    It is for a process in which no code of a user's runs, as a collection also closes their files.
-    """
-    gc.set_threshold(20_000, 100)
+def _tune_memory() -> None:
+    """For a process that makes many cases. No code of a user's may run in it, as a collection closes their files."""
+    gc.set_threshold(20_000, 100)  # as seldom between tasks as `among_many_cases` makes it within one
     bytes(30 << 20)  # once glibc has freed so large a block, it keeps freed memory for the next arrays
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # Python's last collection would take a second
 
 
 def _same(result: Result) -> Result:

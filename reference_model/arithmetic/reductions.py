@@ -27,7 +27,7 @@ def extremes(unit: Unit, rows: Values, on: Mask, *, larger: bool) -> Values:
 
 def extreme_lanes(unit: Unit, rows: Values, on: Mask, numbers: formats.Array, dtype: DType, *, larger: bool) -> Values:
     """The number of the first lane that holds each row's extreme. `numbers` are those of one row, or of each."""
-    sign, wide = (1.0 if larger else -1.0), rows.data.astype(formats.wide_type(rows.dtype))
+    sign, wide = (1.0 if larger else -1.0), rows.wide
     signed = wide if larger else -wide
     if 0 in on.tobytes():  # where all are -inf, the first that is enabled wins
         first = np.maximum((signed := np.where(on, signed, -np.inf)).argmax(axis=1), on.argmax(axis=1))
