@@ -35,7 +35,7 @@ from conformance.strategies.sweeps import exhaustive_case, exhaustive_parts
 from conformance.strategies.template import Template
 from conformance.strategies.variants import Variant, variants
 from golden import Golden
-from reference_model import Case, Claim, Expected, RuleError
+from reference_model import Case, Expected, RuleError
 from reference_model.runner import expectations_of, run_case
 from specs import get_api
 
@@ -54,16 +54,15 @@ Run = tuple[Case, dict[str, Expected]]
 
 def default_goldens(api: str, target: str, seed: int) -> Iterator[Golden]:
     missing = {it for it in goals(api, target) if it.kind in _ORDER}
-    usual, reader = set[Claim](), Reader(missing)
+    reader = Reader(missing)
     drawn = expectations_of(seeded_cases(api, target, seed, range(default_count(api, target))))
     for number, (case, outcome) in enumerate(drawn):
         if isinstance(outcome, RuleError):
             raise AssertionError(f"the strategy and the model disagree on case {number}:\n{case!r}\n{outcome}")
         if judges_a_result(golden := Golden(f"{api}-{number:05d}", case, outcome)):
             missing -= reader.exercised(golden)
-            usual |= _undefined(golden)
             yield golden
-    for number, run in enumerate(_Tour(api, target, seed, missing, usual).runs()):
+    for number, run in enumerate(_Tour(api, target, seed, missing).runs()):
         yield Golden(f"{api}-aimed-{number:05d}", *run)
     # A function of one 16-bit operand may come from a table, where any entry can be wrong.
     if (spec := get_api(api)).executor == "vector" and len(spec.slots) == 1:
@@ -86,12 +85,6 @@ def _turn(goal: Goal) -> tuple[int, bool, int]:
     return _ORDER.index(goal.kind), abs(_value(goal)) <= _PACKED_SIZE, abs(_value(goal))
 
 
-def _undefined(golden: Golden) -> set[Claim]:
-    """But for those that follow from the data under a switch, whatever else the call has."""
-    claims = (claim for it in golden.expected.values() for claim in it.claims)
-    return {it for it in claims if it.kind == "undefined" and "unsaturated-cast" not in it.bases}
-
-
 @dataclass(frozen=True)
 class _Step:
     """One call of a case, from which it can be made again alone."""
@@ -107,13 +100,12 @@ class _Step:
 
 
 class _Tour:
-    def __init__(self, api: str, target: str, seed: int, missing: set[Goal], usual: set[Claim]) -> None:
-        """`usual` has the undefined claims of the freely drawn cases. Another shows an aim that no source describes."""
+    def __init__(self, api: str, target: str, seed: int, missing: set[Goal]) -> None:
         self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
         self._missing, self._spec = missing, get_api(api)
         aimed = {it for it in missing if can_be_aimed_at(it, self._spec)}
         self._candidates = within_reach(api, target, aimed.__contains__)
-        self._usual, self._reader = usual, Reader(missing)
+        self._reader = Reader(missing)
         self._open = dict.fromkeys(sorted(self._candidates, key=_turn))
         self._of_variant: dict[Variant, set[Goal]] = defaultdict(set)
         for goal in self._open:
@@ -265,7 +257,7 @@ class _Tour:
     def _run(self, template: Template, *, every_call: bool = False) -> Run | None:
         for golden in self._judging(template, [self._telling_recipe(template)]):
             kinds = [{claim.kind for claim in it.claims if claim.bases} for it in golden.expected.values()]
-            if not (every_call and {"undefined"} in kinds) and _undefined(golden) <= self._usual:
+            if not (every_call and {"undefined"} in kinds):
                 return self._kept(golden)
         return None
 
