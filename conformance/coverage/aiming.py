@@ -115,9 +115,9 @@ def along_with(api: Api, lead: Goal, others: list[Goal], dice: Random) -> list[G
     return list(found.values())[1:]
 
 
-def agreeing_pairs(variant: Variant, others: list[Goal]) -> list[Goal]:
-    """Pairs that one call can have together, whatever its sizes."""
-    found, chosen, sizes = [], dict[str, Any](), numbers(variant)
+def agreeing_pairs(variant: Variant, others: list[Goal], *, with_sizes: bool = False) -> list[Goal]:
+    """Pairs that one call can have together."""
+    found, chosen, sizes = [], dict[str, Any](), () if with_sizes else numbers(variant)
     for goal in (it for it in others if it.kind == "pairs"):
         if all(name not in sizes and chosen.get(name, value) == value for name, value in goal.values):
             found.append(goal)
@@ -135,10 +135,11 @@ def small_enough(variant: Variant, lead: Goal, others: list[Goal], dice: Random)
     found = []
     for name in sorted(by_name.keys() - {own}, key=lambda it: (is_stride(it), it)):
         low = int(name.startswith("dst")) if is_stride(name) else least.get(name, 2)  # 0 would write some bytes twice
-        high = min(max(room * 8, 8), FAR_STRIDE) if is_stride(name) else min(room, 64)
+        unit = widest(variant).elements_in(BLOCK_BYTES) if name in ("mask", COUNTER) else 1  # lanes take room by blocks
+        high = min(max(room * 8, 8), FAR_STRIDE) if is_stride(name) else min(room * unit, 64)
         if fitting := [it for it in by_name[name] if low <= it.values[-1][1] <= high]:
             found.append(fitting[dice.getrandbits(16) % min(len(fitting), 4)])
-            room = room if is_stride(name) else max(room // found[-1].values[-1][1], 3)
+            room = room if is_stride(name) else max(room // -(-found[-1].values[-1][1] // unit), 3)
     return found
 
 

@@ -283,11 +283,16 @@ def pairs(values: dict[str, Any]) -> Iterator[Goal]:
     return (Goal("pairs", it) for it in combinations(values.items(), 2) if it[1][0] != "form")
 
 
+@cache
+def form_goal(variant: Variant) -> Goal:
+    return goal("forms", type=traits(variant)["type"], form=variant.form_name)
+
+
 def _of_variant(variant: Variant) -> Iterator[Goal]:
     own = traits(variant)
     row, form = own["type"], own["form"]
     yield goal("types", type=row)
-    yield goal("forms", type=row, form=form)
+    yield form_goal(variant)
     for name, allowed in numbers(variant).items():
         yield from _limits(own["calls"], name, allowed, _finest_step(variant.api.name, variant.target.name, name))
     yield from (tail_goal(variant, name, it) for name in numbers(variant) for it in tails(variant, name))

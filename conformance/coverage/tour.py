@@ -23,7 +23,7 @@ from conformance.coverage.aiming import (
     settings_rows,
     small_enough,
 )
-from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, goals, is_stride, pairs, traits
+from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, form_goal, goals, is_stride, pairs, traits
 from conformance.coverage.reading import Reader, judges_a_result
 from conformance.coverage.reasons import reason, within_reach
 from conformance.strategies.builder import CaseBuilder
@@ -135,7 +135,8 @@ class _Tour:
         def turn(it: Variant) -> tuple[int, ...]:
             row = traits(it)["type"]
             is_blunt = goal.kind == "limits" and it.mode in ("EQ", "NE")  # a misplaced lane would give the same bit
-            return is_blunt, self._uses[it], self._uses[it.form_name] + self._uses[row], self._dice.getrandbits(16)
+            is_seen = form_goal(it) not in self._missing
+            return is_blunt, is_seen, self._uses[it], self._uses[it.form_name] + self._uses[row], self._dice.getrandbits(16)
 
         def size(it: Variant) -> tuple[bool, int, list[int]]:
             widths = [it.lane_type(name).bits for name in it.api.operands]
@@ -171,10 +172,13 @@ class _Tour:
             rows = ([it for it in pairs(own | row) if it in wanted] for row in settings_rows(variant, lead))
             best = max((it for it in rows if lead in it), key=len, default=[])
             return [it for it in best if it not in self._tries and it in self._open]
-        if lead.kind not in ("limits", "ends"):
+        is_repeated = lead.kind == "sequences" and lead.values[-1] == ("call", "made twice")
+        if lead.kind not in ("limits", "ends") and not is_repeated:
             return []
         untried = [it for it in self._fitting(variant, wanted) if it not in self._tries]
         hopeful = [it for it in untried if self._failures.get(it, 0) < _OUTINGS]
+        if is_repeated:
+            return agreeing_pairs(variant, hopeful, with_sizes=True)
         if is_library(self._spec):
             return [*along_with(self._spec, lead, untried, self._dice), *agreeing_pairs(variant, hopeful)]
         if lead.kind == "ends":
