@@ -136,8 +136,9 @@ def _out_of_range(variant: Variant, name: str, value: int) -> str:
     """Footprints grow with a number, so all that lie above the first one to overflow do so too."""
     if not value:
         return _at_zero(variant, name)
-    firsts = (find(variant, name) for find in (_first_overflow, _first_crowding))
-    return next((why for first, why in firsts if why and value >= first), "")
+    fitting, crowding = _crowding(variant, name)
+    firsts = _first_overflow(variant, name), crowding
+    return next((why for first, why in firsts if why and value >= first and value > fitting), "")
 
 
 def _edges(variant: Variant, name: str) -> list[int]:
@@ -166,19 +167,19 @@ def _at_zero(variant: Variant, name: str) -> str:
 
 
 @cache
-def _first_crowding(variant: Variant, name: str) -> tuple[int, str]:
-    """Above the greatest edge that fits, the first at which the operands of the smallest call fill their memory."""
+def _crowding(variant: Variant, name: str) -> tuple[int, tuple[int, str]]:
+    """The greatest edge that fits, and the first above it at which the smallest case fills a memory."""
     found = 0, ""
     for edge in reversed([it for it in _edges(variant, name) if it <= GM_BYTES]):
         try:
-            new_case(Simplest(), variant).draft(variant, _smallest(variant, name, edge)).settle()
+            build(Simplest(), variant, _smallest(variant, name, edge))
         except MemoryFullError as error:
-            found = edge, f"does not fit {error.space} in the smallest case without a stride of 0"
+            found = edge, f"does not fit {error.space} in the smallest case, unless its repeats overlap"
         except CANNOT_BE_BUILT:
             continue
         else:
-            break
-    return found
+            return edge, found
+    return 0, found
 
 
 @cache

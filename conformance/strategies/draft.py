@@ -167,6 +167,11 @@ class Draft:
     def aims_at(self, *names: str) -> bool:
         return any(it in self.aims.values for it in names)
 
+    @property
+    def is_tightest(self) -> bool:
+        """Whether it is to take the least room, which is what a goal that does not fit is excused by."""
+        return self.aims.values.get("sharing") == "tightest"
+
     def draw(self, name: str, ranges: dict[tuple[int, int], int]) -> int:
         """A number from one of some ranges, by their weights. It may shrink later."""
         self.set(**{name: self.choose.between(*self.choose.weighted(ranges))})

@@ -90,7 +90,7 @@ def hold_if_long(draft: Draft, name: str, low: float, high: float) -> None:
 
 
 def sometimes_over(draft: Draft, result: str, source: str) -> None:
-    if result in draft.operands and source in draft.operands and draft.choose.one_in(3):
+    if result in draft.operands and source in draft.operands and (draft.is_tightest or draft.choose.one_in(3)):
         draft.operands[result].home = source
 
 

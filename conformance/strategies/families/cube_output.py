@@ -174,7 +174,8 @@ def through_scale_table(case: CaseBuilder, aims: Aims) -> None:
 
 def _enhanced(draft: Draft) -> None:
     choose, form, src, dst = draft.choose, draft.variant.form_name, draft.variant.slot("U"), draft.variant.slot()
-    bursts, whole, by_half = choose.between(1, 3), dst.bits == 8 or not choose.one_in(5), form in ("deq", "vdeq")
+    bursts, by_half = choose.between(1, 3), form in ("deq", "vdeq")
+    whole = dst.bits == 8 or not (draft.is_tightest or choose.one_in(5))
     relu = draft.pick("isRelu", not by_half and src.kind != "unsigned" and choose.one_in(3))
     draft.set(blockCount=bursts, blockLen=choose.between(1, 2), srcStride=choose.below(2), dstStride=choose.below(3))
     draft.set(blockMode="BLOCK_MODE_MATRIX" if whole else "BLOCK_MODE_VECTOR")

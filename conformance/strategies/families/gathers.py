@@ -50,6 +50,8 @@ def _gather_blocks(draft: Draft) -> None:
 def _gather_by_mask(draft: Draft) -> None:
     choose, dst = draft.choose, draft.operands["dst"]
     width, counts = dst.dtype.elements_in(REPEAT_BYTES), choose.one_in(2)
+    if draft.values.get("repeatTimes", 0) > 256:  # so many fit only if they lie close, and so have few lanes
+        draft.insist(reduceMode=True, mask=choose.between(1, 8), src0RepeatStride=1, src1RepeatStride=0)
     counts = draft.values.get("reduceMode", counts or draft.aims_at("mask"))
     draft.set(reduceMode=counts, mask=choose.between(1, 3 * width) * counts, repeatTimes=choose.between(1, 6))
     draft.set(src0BlockStride=choose.pick((1, 1, 2)), src0RepeatStride=choose.pick((8, 8, 16, 4, 0, 25)))

@@ -41,8 +41,15 @@ def _tile(draft: Draft, host: HostNames) -> None:
     tile(draft, host, round_up(draft.choose.between(least, max(least, min(most, _MOST_SPACE))), BLOCK_BYTES))
 
 
-def _over_hidden(draft: Draft) -> None:
+def _begin_in_place(draft: Draft) -> None:
+    """Of a call that may either reuse its source or write over it. With many rows, the second saves more room."""
     _begin(draft)
+    if draft.is_tightest and along(draft, "rows"):
+        draft.set(isReuseSource=False)
+
+
+def _over_hidden(draft: Draft) -> None:
+    _begin_in_place(draft)
     rows, columns, length = _shape(draft)
     batches = draft.choose.pick([it for it in (1, 2, 3) if rows % it == 0])
     shape = (batches, rows // batches, columns)
@@ -56,7 +63,7 @@ def _over_hidden(draft: Draft) -> None:
 
 def _gradient(draft: Draft) -> None:
     """Its tiler takes whole blocks of rows, which the vendor's own sizes may not hold."""
-    _begin(draft)
+    _begin_in_place(draft)
     rows, columns, _ = _shape(draft, most_blocks=6)
     host = on_host(draft, srcShape=(1, rows, columns, columns))
     pass_rows = draft.variant.slot().elements_in(BLOCK_BYTES) * draft.choose.between(1, 2)

@@ -75,6 +75,8 @@ def _reduction(draft: Draft) -> None:
             draft.insist(count=6, mask=6, lanes=0b111111, repeatTime=1)
     draw_lanes(draft, 260 if space else 255)
     draft.draw("dstRepStride", {(1, 1): 1, (2, 3): 1})
+    if draft.values["dstRepStride"] > 1 << 15 and "ORDER_ONLY_VALUE" in draft.allowed("order"):
+        draft.set(order="ORDER_ONLY_VALUE")  # with an index, the second result would not fit
     if draft.aims_at("order") and draft.values["order"] not in draft.allowed("order"):
         draft.set(reduceType="SUM")  # which ignores it
 

@@ -106,8 +106,9 @@ def _adjust(draft: Draft) -> None:
     """About half of the maxima have the bits, and the others differ in one. Nothing is claimed of two NaNs."""
     choose, dtype = draft.choose, draft.variant.slot("U")
     begin(draft)
-    _shape(draft)
-    draft.set(stepSizeMode=choose.below(2), fromBits=to_scalar(choose.pick((-np.inf, 1, -3)), dtype).bits)
+    rows, _ = _shape(draft)
+    draft.set(stepSizeMode=int(rows > _MANY_ROWS or choose.one_in(2)))
+    draft.set(fromBits=to_scalar(choose.pick((-np.inf, 1, -3)), dtype).bits)
     bits = draft.values["fromBits"] % (1 << dtype.bits)
     near = bits * (bits % (1 << dtype.bits - 1) <= formats.infinity_bits(dtype))
 
