@@ -42,11 +42,15 @@ def reason(api: str, target: str, goal: Goal) -> str:
     """Empty where none is known."""
     found = []
     for variant in goals(api, target)[goal]:
-        if not (why := _foreseen(variant, goal) or _by_its_size(variant, goal)):
+        if not (why := reason_for(variant, goal)):
             return ""
         found.append(why)
     weakest = (it for it in dict.fromkeys(found) if not any(it != other and other.startswith(it) for other in found))
     return "; or ".join(weakest) or declared_reason(api, target, goal)
+
+
+def reason_for(variant: Variant, goal: Goal) -> str:
+    return _foreseen(variant, goal) or _by_its_size(variant, goal)
 
 
 def declared_reason(api: str, target: str, goal: Goal) -> str:

@@ -8,7 +8,6 @@ import pytest
 
 from conformance.cli.options import chosen_apis
 from conformance.coverage.aiming import CANNOT_BE_BUILT, aims_at, likeness
-from conformance.coverage.goals import goals
 from conformance.coverage.reading import Reader, reaches
 from conformance.coverage.reasons import reason, within_reach
 from conformance.strategies.choices import Chooser

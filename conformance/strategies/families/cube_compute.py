@@ -128,7 +128,8 @@ def _mmad_with_sparse(draft: Draft) -> None:
     load = draft.values.get("load", Aims(first=first, last=last))
     size = round_up(n, SIDE) * round_up(round_up(k, 4) // 2, 32)
     skipped = load.values.get("startIndex", int(choose.one_in(4))) * FRACTAL_BYTES
-    for space, taken in (("L0B", size), ("L1", (skipped + size) * 5 // 4)):
+    # The product that fills L0C comes later, and takes one more fractal of L0B.
+    for space, taken in (("L0B", size + FRACTAL_BYTES), ("L1", (skipped + size) * 5 // 4)):
         if taken > kernel.free(space):
             raise MemoryFullError(draft.variant, space)
 
@@ -172,6 +173,8 @@ def _hf32(case: CaseBuilder, aims: Aims) -> None:
     (name,), sets_ties = own.api.arguments(own.form.overload), "hf32TransMode" in own.api.parameters
     off, on = reversed(own.api.parameters[name].choices or (True, False))
     is_on = choose.one_in(3) if sets_ties else not choose.one_in(4)
+    if "changed" in aims.values:  # each product of the case has the other value
+        is_on = sum(it.api == "Mmad" and not it.staging for it in case.calls) % 2 == 0
     draft.before += [call(own.api.name, own.form.overload, **{name: it}) for it in ((off, on) if is_on else (on, off))]
     if sets_ties:  # the two share a register, so either may come first
         draft.before.insert(2 * choose.below(2), call("SetHF32Mode", "bool", hf32Mode=True))
