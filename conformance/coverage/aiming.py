@@ -135,7 +135,8 @@ def small_enough(variant: Variant, lead: Goal, others: list[Goal], dice: Random)
     found = []
     for name in sorted(by_name.keys() - {own}, key=lambda it: (is_stride(it), it)):
         low = int(name.startswith("dst")) if is_stride(name) else least.get(name, 2)  # 0 would write some bytes twice
-        unit = widest(variant).elements_in(BLOCK_BYTES) if name in ("mask", COUNTER) else 1  # lanes take room by blocks
+        # Lanes take room by the block.
+        unit = widest(variant).elements_in(BLOCK_BYTES) if name in ("mask", COUNTER) else 1
         high = min(max(room * 8, 8), FAR_STRIDE) if is_stride(name) else min(room * unit, 64)
         if fitting := [it for it in by_name[name] if low <= it.values[-1][1] <= high]:
             found.append(fitting[dice.getrandbits(16) % min(len(fitting), 4)])

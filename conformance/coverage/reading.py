@@ -87,7 +87,7 @@ class Reader:
         # Some APIs, such as TensorTrait, are no call of their own.
         for variant in rows or [it for it in own if not it.signature or types.issuperset(it.signature.types.values())]:
             row = goals.traits(variant)["type"]
-            found |= {goal("types", type=row), goal("forms", type=row, form=case.form)}
+            found |= {goal("types", type=row), *goals.form_goals(variant)}
             found.add(goal("recipes", type=row, recipe=case.recipe))
             found.update(goals.after_goal(variant, it) for it in _siblings_before(case))
             if goals.late_goal(variant) in wanted and _finds_late(case):

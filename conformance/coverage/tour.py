@@ -23,9 +23,9 @@ from conformance.coverage.aiming import (
     settings_rows,
     small_enough,
 )
-from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, form_goal, goals, is_stride, pairs, traits
+from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, form_goals, goals, is_stride, pairs, traits
 from conformance.coverage.reading import Reader, judges_a_result
-from conformance.coverage.reasons import reason, within_reach
+from conformance.coverage.reasons import reason_for, within_reach
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.choices import Chooser, Simplest
 from conformance.strategies.draft import Aims, NoRoomError
@@ -43,7 +43,7 @@ from specs import get_api
 _PACKED, _ALONE, _SMALLEST, _GIVEN_UP = range(4)
 _LUCKY_TRIES = 4  # more for the other kinds than limits, which data with no claim may spoil
 _ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "recipes")
-_CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 6, 24, 1 << 20
+_CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 9, 36, 1 << 20
 _PACKED_SIZE = 64  # a greater one takes a call of its own
 _ROOMY_SIZE = 1024  # up to it, a call leaves room to put an operand at an end of its memory
 _OUTINGS = 2  # a goal that has gone along with so many failed calls is tried on its own
@@ -130,17 +130,21 @@ class _Tour:
             yield from self._greatest(variant, goal)
 
     def _variant(self, goal: Goal) -> Variant:
-        """Types and forms take turns. The last try takes the narrowest types that fit."""
+        """Types and forms take turns, those not yet seen first. The last try takes the narrowest types that fit."""
 
         def turn(it: Variant) -> tuple[int, ...]:
             row = traits(it)["type"]
             is_blunt = goal.kind == "limits" and it.mode in ("EQ", "NE")  # a misplaced lane would give the same bit
-            is_seen = form_goal(it) not in self._missing
-            return is_blunt, is_seen, self._uses[it], self._uses[it.form_name] + self._uses[row], self._dice.getrandbits(16)
+            is_seen = self._missing.isdisjoint(form_goals(it))
+            uses = self._uses[it], self._uses[it.form_name] + self._uses[row]
+            return is_blunt, is_seen, *uses, self._dice.getrandbits(16)
 
         def size(it: Variant) -> tuple[bool, int, list[int]]:
             widths = [it.lane_type(name).bits for name in it.api.operands]
             return it.form.lanes != "continuous" or it.form.register, sum(widths), widths
+
+        def meets(it: Variant) -> bool:
+            return bool((template := _smallest(it, goal)) and goal in self._reader.met_by(template.case))
 
         is_last = self._tries[goal] == _SMALLEST and goal.kind == "limits"
         if is_last:
@@ -148,7 +152,7 @@ class _Tour:
             ordered = sorted(unlike.values(), key=size)
             if self._spec.executor in ("vector", "reductions"):  # whose operands all grow with their types
                 del ordered[1:]
-            found = next((it for it in ordered if len(ordered) == 1 or _smallest(it, goal)), ordered[0])
+            found = next((it for it in ordered if len(ordered) == 1 or meets(it)), ordered[0])
         else:
             found = min(self._candidates[goal], key=turn)
         for it in (found, found.form_name, traits(found)["type"]):
@@ -238,7 +242,7 @@ class _Tour:
             why = "full" if isinstance(error, NoRoomError) else why
         if template and step.lead.kind == "recipes":
             wanted = [it for it in self._fitting(variant, self._missing) if it.kind == "recipes"]
-            yield from map(self._kept, self._judging(template, [it.values[-1][1] for it in wanted[:4]]))
+            yield from map(self._kept, self._judging(template, [it.values[-1][1] for it in wanted]))
         elif template and not is_met:
             why = "ignored"
         elif template and (run := self._run(template)):
@@ -296,7 +300,9 @@ class _Tour:
         if (is_full := why == "full") and step.stage == _ALONE and _value(goal) > _PACKED_SIZE:
             for it in (it for it in self._open if _field(it) == _field(goal) and _value(it) > _value(goal)):
                 self._tries[it] = _SMALLEST  # no other call would have room for it either
-        is_excused = self._tries[goal] == _ALONE and not _value(goal) and reason(self._api, self._target, goal)
+        if self._tries[goal] == _ALONE and not _value(goal):
+            self._candidates[goal] = [it for it in self._candidates[goal] if not reason_for(it, goal)]
+        is_excused = not self._candidates[goal]
         if self._tries[goal] < _GIVEN_UP + _LUCKY_TRIES * (goal.kind != "limits") and not is_excused:
             return
         self._open.pop(goal, None)

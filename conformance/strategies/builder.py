@@ -116,7 +116,7 @@ class CaseBuilder(Kernel):
         """With `shared`, dst is the one that an earlier call had."""
         choose, operands, aims = self.choose, draft.operands, draft.aims
         rooms, data = draft.rooms(), _data(draft)
-        judges_sources, roomy = choose.one_in(4), choose.one_in(2)
+        judges_sources, roomy = choose.one_in(8), choose.one_in(2)
         sides: dict[str, Side] = {aims.first: "start", aims.last: "end"}
 
         def turn(name: str) -> tuple[int, bool, bool]:

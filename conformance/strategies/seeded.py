@@ -21,12 +21,11 @@ from specs import get_api
 FIRST_LATER = 160
 # From then on, and past the default cases, a structure meets every recipe several times, as data costs far less.
 _LATER_SHARE = 4 * len(RECIPES)
-_FEWEST_BY_DEFAULT = 16
+_FEWEST_BY_DEFAULT = 8
 _FEWEST_OF_ARITHMETIC = 32  # of a basic API, since four of its cases share a structure
 # These have many shapes and flags, and many operands, so each of their few cases has a structure of its own.
-_FEWEST_OF_FAMILY = {"softmaxes": 8, "norms": 8, "shapes": 16, "filters": 16, "axis_reductions": 16, "sorts": 16}
-# The first three are long and use many APIs, and a case of scalar code has many calls.
-_FEWEST = {"program": 16, "cube": 12, "cores": 6, "scalar": 16, "matmul": 24}
+_OF_MANY_SHAPES = ("softmaxes", "norms", "shapes", "filters", "axis_reductions", "sorts")
+_FEWEST = {"cube": 8, "cores": 6, "scalar": 8}  # by executor; their cases have many calls
 
 
 class FromBytes(Chooser):
@@ -61,7 +60,7 @@ def cases_per_structure(api: str) -> int:
     spec = get_api(api)
     if spec.executor == "matmul":  # its cases are large, and three APIs share their arithmetic
         return 2
-    return 4 if spec.accuracy not in ("", "bit-copy") and spec.family not in _FEWEST_OF_FAMILY else 1
+    return 4 if spec.accuracy not in ("", "bit-copy") and spec.family not in _OF_MANY_SHAPES else 1
 
 
 def default_count(api: str, target: str) -> int:
@@ -72,8 +71,7 @@ def default_count(api: str, target: str) -> int:
     if executor == "matmul":  # each row of types once
         needed = share * len(variants_by_type(api, target))
     is_basic_arithmetic = share > 1 and get_api(api).accuracy != "library-sequence"
-    fewest = _FEWEST_OF_ARITHMETIC if is_basic_arithmetic else _FEWEST_BY_DEFAULT
-    return max(_FEWEST.get(executor, _FEWEST_OF_FAMILY.get(get_api(api).family, fewest)), needed)
+    return max(_FEWEST.get(executor, _FEWEST_OF_ARITHMETIC if is_basic_arithmetic else _FEWEST_BY_DEFAULT), needed)
 
 
 def seeded_cases(api: str, target: str, seed: int, indices: range, *, illegal: bool = False) -> Iterator[Case]:
