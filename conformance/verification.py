@@ -60,7 +60,8 @@ def _standing(golden: Golden, result: _Result, *, may_be_looser: bool) -> tuple[
         return "different", [f"stored as {f'breaking {rule}' if rule else 'legal'}, but the model says: {said}"]
     changed = {name: stored for name, stored in golden.expected.items() if stored != result.expected[name]}
     if not changed:
-        return "same", []
+        refused = mismatches(golden.expected, result.outputs)  # by the model's own claims
+        return "different" if refused else "same", refused
     if may_be_looser:
         lines = [line for name, stored in changed.items() for line in _overclaims(name, stored, result.expected[name])]
         return "different" if lines else "looser", lines

@@ -65,6 +65,19 @@ def ub_case(contents, *calls, target="a2", judged_as=None):
     return Case(target, "", "", buffers, (CoreProgram("vector", (load, BARRIER, *calls, BARRIER, store)),))
 
 
+def logarithms_in_two_bursts(value, gap):
+    """Ln of 32 halves, copied out in two bursts of three elements that lie `gap` bytes apart."""
+    x, sizes = np.full(32, value, np.float16), {"blockCount": 2, "blockLen": 6, "srcStride": 0, "dstStride": gap}
+    calls = (
+        call("DataCopy", "count", dst=ub(0, "half"), src=Tensor("y", "half"), count=32),
+        BARRIER,
+        call("Ln", "count", dst=ub(0, "half"), src=ub(0, "half"), count=32),
+        BARRIER,
+        call("DataCopyPad", "pad-out", dst=Tensor("y", "half"), src=ub(0, "half"), **sizes),
+    )
+    return Case("a2", "", "", (Buffer("y", "inout", "half", 64, x.tobytes()),), (CoreProgram("vector", calls),))
+
+
 def ub_after(contents, *calls, **options):
     return run_case(ub_case(contents, *calls, **options), expectations=True).expected["y"]
 

@@ -17,9 +17,10 @@ from reference_model.execution.binding import BoundCall, rules_of
 from reference_model.execution.footprints import SCRATCH, Footprint
 from reference_model.execution.overlap import Operand
 from reference_model.execution.plan import Report, Work
+from reference_model.expectations.ledger import Ledger
 from reference_model.machine.core import REGISTER_SPACE, Core
 from reference_model.machine.hazards import AccessKind
-from reference_model.machine.memory import BLOCK_BYTES, Region
+from reference_model.machine.memory import Region
 from reference_model.machine.registers import AtomicMode
 from reference_model.record import Scalar
 from specs import UsageError, get_dtype
@@ -58,8 +59,8 @@ class PlacedWork(Struct, eq=False):
 
     def atomic_accesses(self, mode: AtomicMode) -> list[tuple[Region, AccessKind]]:
         for to in (it.region for it in self.writes if it.region.memory.space == "GM"):
-            if (to.addresses()[::BLOCK_BYTES] % mode.dtype.size_of(1)).any():
-                detail = f"dst starts at byte {to.start}, within an atomic {mode.dtype.name}"
+            for edge in (it for span in to.spans() for it in span if it % mode.dtype.size_of(1)):
+                detail = f"a burst of dst starts or ends at byte {edge}, within an atomic {mode.dtype.name}"
                 raise BrokenRule("operand-alignment", detail)
         return [(it, "atomic" if kind == "write" and it.memory.space == "GM" else kind) for it, kind in self.accesses]
 
@@ -95,6 +96,8 @@ class PlacedWork(Struct, eq=False):
         made = meaning(unit, *read) if meaning else read
         for it in self.spoils:
             it.region.forget()
+        if unit.ledger and not meaning:
+            made = [_moved(unit.ledger, *it) for it in zip(read, self.reads, self.writes, strict=True)]
         for to, values in zip(self.writes, [made] if isinstance(made, Values) else made, strict=True):
             for basis in self.bases if unit.ledger else ():
                 values = unit.noted(values, basis)
@@ -119,6 +122,7 @@ class PlacedWork(Struct, eq=False):
             to.size != origin.size
             or to.memory is origin.memory
             or (to.memory.space == "GM" and not origin.is_written())
+            or _may_tear(origin, to)
         ):
             return False
         to.take(origin)
@@ -131,6 +135,17 @@ class PlacedWork(Struct, eq=False):
                 at = int(np.argmin(written))
                 first = f"{source.region.memory.name}[{source.region.addresses()[at]}]" if source else f"byte {at}"
                 report("uninitialised-to-gm", f"{np.count_nonzero(~written)} bytes were never written, from {first}")
+
+
+def _may_tear(origin: Region, to: Region) -> bool:
+    return origin.memory.marks is not None and not (origin.keeps_elements_whole() and to.keeps_elements_whole())
+
+
+def _moved(ledger: Ledger, values: Values, source: Operand | Scalar, to: Operand) -> Values:
+    """A stride in bytes may put an element across two others, of which its bounds say nothing."""
+    if values.marks is None or type(source) is not Operand or not _may_tear(source.region, to.region):
+        return values
+    return replace(values, marks=ledger.moved(values.marks, to.region.addresses() - source.region.addresses()))
 
 
 def _may_race(region: Region) -> bool:

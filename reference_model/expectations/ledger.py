@@ -19,7 +19,7 @@ Marks = NDArray[Any]
 ANY_NAN = 1
 BOUNDED = 2
 BITWISE = 4  # of packed bits: the ends hold for each bit alone
-TORN = 8  # some of the element's bytes are of a bounded value, and some are not
+TORN = 8  # the element has bytes of an inexact value, but not all of them in their places
 _FEW_RUNS = 128  # Python goes through so many sooner than NumPy starts
 _FLAGS = ANY_NAN | BOUNDED | BITWISE | TORN
 
@@ -87,6 +87,13 @@ class Ledger:
         """A bound or an open payload means something only in its own type."""
         self._types |= self._bit(dtype)
         return as_marks(flag | self._bit(dtype))
+
+    def moved(self, marks: Marks, distances: Array) -> Marks:
+        """Of bytes that a copy takes so far. An inexact element is torn unless it moves by whole elements."""
+        for dtype, bit in self._bits.items():
+            if isinstance(dtype, DType):
+                marks = marks | ((marks & as_marks(bit) != 0) & (distances % dtype.size_of(1) != 0)) * as_marks(TORN)
+        return marks
 
     def _foreign(self, dtype: DType) -> int:
         return TORN | self._types & ~self._bits.get(dtype, 0)

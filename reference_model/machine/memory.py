@@ -16,6 +16,7 @@ from specs.schema import DType
 
 BLOCK_BYTES = 32
 _BYTE, _BOOL = np.dtype(np.uint8), np.dtype(np.bool_)
+_WIDEST_BYTES = 8  # of an element
 _FEW_BYTES = 512  # so many move sooner one by one than in runs
 
 # By space, size and whether they are marked. Filling a new memory takes longer than most cases do.
@@ -107,6 +108,12 @@ class Region:
         if isinstance(self.index, slice):
             return Region(self.memory, slice(self.start + first, min(self.start + stop, self.stop)))
         return Region(self.memory, self.index.part(first, stop))
+
+    def keeps_elements_whole(self) -> bool:
+        """Whether a copy between two such regions moves each byte by a multiple of the widest element."""
+        index = self.index
+        edges = self.start if isinstance(index, slice) else int(np.bitwise_or.reduce(index.starts)) | index.length
+        return edges % _WIDEST_BYTES == 0
 
     def may_overlap(self, other: "Region") -> bool:
         return self.memory is other.memory and self.start < other.stop and other.start < self.stop

@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pytest
-from helpers import call, ub, ub_case
+from helpers import call, logarithms_in_two_bursts, ub, ub_case
 from msgspec.structs import replace
 
 from golden import Golden
@@ -100,3 +100,11 @@ def test_generate_counts_what_it_stores(ascheck):
 def test_a_file_that_judges_nothing_does_not_verify(verify):
     result = verify(restated(slice(None), "undefined"), release="0.1.0")
     assert (result.status, "judges no element" in result.err) == (2, True)
+
+
+def test_a_golden_that_refuses_the_models_own_result_does_not_verify(verify, monkeypatch):
+    case = logarithms_in_two_bursts(-1, gap=1)
+    assert verify(golden(case=case)).status == 0
+    monkeypatch.setattr("reference_model.expectations.ledger.Ledger.moved", lambda self, marks, distances: marks)
+    result = verify(golden(case=case))
+    assert (result.status, "any NaN" in result.out) == (1, True)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from helpers import BARRIER, array, call, ub
 
-from reference_model import Case, run_case
+from reference_model import Case, RuleError, run_case
 from reference_model.numerics import formats
 from reference_model.record import Buffer, CoreProgram, Tensor
 
@@ -93,3 +93,26 @@ def test_a_plain_copy_starts_the_sum_again():
     again = [BARRIER, copy(), BARRIER, call("SetAtomicAdd", T="float"), copy(), call("SetAtomicNone")]
     expected = combined("SetAtomicAdd", np.full(8, 1e9, np.float32), np.full(8, 0.1, np.float32), after=again)
     assert (expected.claim(0).kind, expected.values[0]) == ("exact", np.float32(0.2))
+
+
+@pytest.mark.parametrize(
+    ("mode", "start", "bursts", "length", "gap", "edge"),
+    [("half", 0, 2, 2, 7, 9), ("half", 0, 3, 32, 1, 33), ("float", 2, 1, 4, 0, 2), ("float", 0, 1, 6, 0, 6),
+     ("float", 0, 2, 2, 4, 2), ("half", 2, 3, 2, 6, None), ("float", 4, 2, 2, 0, None)],
+)  # fmt: skip
+def test_each_atomic_burst_holds_whole_elements(mode, start, bursts, length, gap, edge):
+    ones = np.ones(64, np.float16)
+    sizes = {"blockCount": bursts, "blockLen": length, "srcStride": 0, "dstStride": gap}
+    calls = (
+        call("DataCopy", "count", dst=ub(0, "half"), src=Tensor("y", "half"), count=64),
+        BARRIER,
+        call("SetAtomicAdd", T=mode),
+        call("DataCopyPad", "pad-out", dst=Tensor("y", "half", start), src=ub(0, "half"), **sizes),
+        call("SetAtomicNone"),
+    )
+    case = Case("a2", "", "", (Buffer("y", "inout", "half", 128, ones.tobytes()),), (CoreProgram("vector", calls),))
+    if edge is None:
+        assert (run_case(case).outputs["y"].view(np.float16) != 1).any()
+    else:
+        with pytest.raises(RuleError, match=f"operand-alignment.* at byte {edge}, within an atomic {mode}"):
+            run_case(case)

@@ -4,9 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import BARRIER, call, ub, ub_after
+from helpers import BARRIER, call, logarithms_in_two_bursts, ub, ub_after
 from msgspec.structs import replace
 
+from reference_model import run_case
 from reference_model.expectations.ledger import Ledger
 from reference_model.numerics import formats
 from reference_model.numerics.literals import to_scalar
@@ -140,3 +141,13 @@ def test_a_run_may_rest_on_any_number_of_bases():
     )
     assert set(expected.claim(0).bases) >= set(names)
     assert expected.values[0] == 2
+
+
+@pytest.mark.parametrize(("value", "kind"), [(3, "bounded"), (-1, "any-nan")])
+def test_an_inexact_element_keeps_its_claim_only_if_it_moves_by_whole_elements(value, kind):
+    def kinds(gap):
+        expected = run_case(logarithms_in_two_bursts(value, gap), expectations=True).expected["y"]
+        return [expected.claim(at).kind for at in range(8)]
+
+    assert kinds(2) == [*[kind] * 3, "exact", *[kind] * 3, "exact"]
+    assert kinds(1) == [*[kind] * 3, *["undefined"] * 4, "exact"]
