@@ -90,9 +90,9 @@ def test_specs_starts_without_numpy():
 @pytest.mark.parametrize(
     ("target", "pinned"),
     [
-        ("a2", "b65efc3679a900bf337a7425b3979714475a12a5f2d5aebb0f489e83ba02c0a0"),
-        ("310p", "2e8af50097c237f0f2b1e81ec7901e0d57824a430b737696084af3b54e5a2611"),
-        ("910a", "75ec0c4b83357a6489ba123303c6f64b7e09bcafea32fac0f22070289c858f1a"),
+        ("a2", "a71894f1db3351252a95ef2cdc54921f255cf68c085c7aea7a0f22ba9980069e"),
+        ("310p", "ead1fdeba137810c28d26f1497263f4507bbaaa76c6d14b06a160182f7139a73"),
+        ("910a", "b84285e03a5bb5deb3dc809b2afffbda4dcf54920c43838989f98fb5e8234a9b"),
     ],
 )
 def test_the_digest_of_a_small_file_stays(ascheck, target, pinned):

@@ -174,7 +174,7 @@ def _hf32(case: CaseBuilder, aims: Aims) -> None:
     off, on = reversed(own.api.parameters[name].choices or (True, False))
     is_on = choose.one_in(3) if sets_ties else not choose.one_in(4)
     if "changed" in aims.values:  # each product of the case has the other value
-        is_on = sum(it.api == "Mmad" and not it.staging for it in case.calls) % 2 == 0
+        is_on = sum(it.api == draft.api.name and not it.staging for it in case.calls) % 2 == 0
     draft.before += [call(own.api.name, own.form.overload, **{name: it}) for it in ((off, on) if is_on else (on, off))]
     if sets_ties:  # the two share a register, so either may come first
         draft.before.insert(2 * choose.below(2), call("SetHF32Mode", "bool", hf32Mode=True))
