@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from conformance.coverage.foresight import Known
-from conformance.strategies.lanes import lane_step
+from conformance.strategies.lanes import LANDMARKS, lane_step
 from conformance.strategies.modes import atomic_modes
 from conformance.strategies.recipes import LONE_RECIPES, RECIPES
 from conformance.strategies.siblings import can_vary
@@ -33,8 +33,6 @@ _SIZES = ("count", "mask", "repeatTime", "repeatTimes", "blockCount", "blockLen"
 # Sizes of which 1 may take a path of its own, as a matrix of one row does.
 _LONG_SIZES = {"count": 16640, "repeatTime": 130, "blockLen": 1040}  # of half, each is just past 32 KiB
 _UNIT_SIZES = {*_SIZES, "m", "n", "k", "mSize", "nSize", "cSize", "ndNum", "nValue", "hRepeat", "vRepeat"} - {"mask"}
-# Two that people choose, and two that lie one past a multiple of every power of two below them.
-_ODD_COUNTS = (100, 1000, 1025, 4097)
 _GIVEN_BY_FORM = ("isSetMask",)
 _WIDEST_NUMBER = 32  # bits; a wider one is a pattern or an address
 
@@ -323,7 +321,7 @@ def _finest_step(api: str, target: str, name: str) -> int:
 def _limits(calls: str, name: str, allowed: Allowed, step: int) -> list[Goal]:
     """Where types differ in their steps, the finest comes closest to a power of two, and stands for the others."""
     edges, finest = allowed.edges(), Allowed(allowed.low, allowed.high, step, allowed.choices).edges()
-    chosen = {*edges[:2], *edges[-1:], *finest, *(_ODD_COUNTS if name == "count" else ())}
+    chosen = {*edges[:2], *edges[-1:], *finest, *(LANDMARKS if name == "count" else ())}
     return [goal("limits", calls=calls, **{name: it}) for it in sorted(chosen) if it in allowed]
 
 
