@@ -59,8 +59,8 @@ class PlacedWork(Struct, eq=False):
 
     def atomic_accesses(self, mode: AtomicMode) -> list[tuple[Region, AccessKind]]:
         for to in (it.region for it in self.writes if it.region.memory.space == "GM"):
-            for edge in (it for span in to.spans() for it in span if it % mode.dtype.size_of(1)):
-                detail = f"a burst of dst starts or ends at byte {edge}, within an atomic {mode.dtype.name}"
+            if edges := [it for span in to.spans() for it in span if it % mode.dtype.size_of(1)]:
+                detail = f"a burst of dst starts or ends at byte {edges[0]}, within an atomic {mode.dtype.name}"
                 raise BrokenRule("operand-alignment", detail)
         return [(it, "atomic" if kind == "write" and it.memory.space == "GM" else kind) for it, kind in self.accesses]
 
