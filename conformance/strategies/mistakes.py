@@ -255,6 +255,7 @@ MISTAKES: dict[str, list[Mistake]] = {
     "cache-stale-store": [Mistake(_stale_store)],
     # Registers, data, and numbers that must change together
     "register-set": [Mistake(_set(isSetFMatrix=False))],
+    "atomic-whole-elements": [Mistake(_set(blockCount=2, dstStride=1), atomic="Add", blockCount=2)],
     "slice-shape-known": [Mistake(_set("DataCopy", src={"shape": ()}), by_shape=True)],
     "slice-gm-gap": [Mistake(_as_drawn, bursts=3, gm_gap=1)],
     "conv-shape": [Mistake(_set(cout=48, nNum=48))],

@@ -58,10 +58,12 @@ class PlacedWork(Struct, eq=False):
         return chain(self.spoils, self.writes, *[part.writes for part in self.parts])
 
     def atomic_accesses(self, mode: AtomicMode) -> list[tuple[Region, AccessKind]]:
-        for to in (it.region for it in self.writes if it.region.memory.space == "GM"):
-            if edges := [it for span in to.spans() for it in span if it % mode.dtype.size_of(1)]:
-                detail = f"a burst of dst starts or ends at byte {edges[0]}, within an atomic {mode.dtype.name}"
-                raise BrokenRule("operand-alignment", detail)
+        element, within = mode.dtype.size_of(1), f"within an atomic {mode.dtype.name}"
+        for to in (it.region for it in self.writes if it.region.memory.space == "GM" and it.region.size):
+            if to.start % element:
+                raise BrokenRule("operand-alignment", f"dst starts at byte {to.start}, {within}")
+            if edges := [it for span in to.spans() for it in span if it % element]:
+                raise BrokenRule("atomic-whole-elements", f"a burst of dst starts or ends at byte {edges[0]}, {within}")
         return [(it, "atomic" if kind == "write" and it.memory.space == "GM" else kind) for it, kind in self.accesses]
 
     def perform(

@@ -96,11 +96,19 @@ def test_a_plain_copy_starts_the_sum_again():
 
 
 @pytest.mark.parametrize(
-    ("mode", "start", "bursts", "length", "gap", "edge"),
-    [("half", 0, 2, 2, 7, 9), ("half", 0, 3, 32, 1, 33), ("float", 2, 1, 4, 0, 2), ("float", 0, 1, 6, 0, 6),
-     ("float", 0, 2, 2, 4, 2), ("half", 2, 3, 2, 6, None), ("float", 4, 2, 2, 0, None)],
-)  # fmt: skip
-def test_each_atomic_burst_holds_whole_elements(mode, start, bursts, length, gap, edge):
+    ("mode", "start", "bursts", "length", "gap", "message"),
+    [
+        ("half", 0, 2, 2, 7, r"(?s)atomic-whole-elements.*dstStride is 7.*assumed"),
+        ("half", 0, 3, 32, 1, r"atomic-whole-elements.*dstStride is 1"),
+        ("float", 0, 1, 6, 0, r"atomic-whole-elements.* at byte 6, within an atomic float"),
+        ("float", 0, 2, 2, 4, r"atomic-whole-elements.* at byte 2, within an atomic float"),
+        ("float", 2, 1, 4, 0, r"operand-alignment.* at byte 2, within an atomic float"),
+        ("half", 2, 3, 2, 6, None),
+        ("half", 2, 1, 2, 7, None),
+        ("float", 4, 2, 2, 0, None),
+    ],
+)
+def test_each_atomic_burst_holds_whole_elements(mode, start, bursts, length, gap, message):
     ones = np.ones(64, np.float16)
     sizes = {"blockCount": bursts, "blockLen": length, "srcStride": 0, "dstStride": gap}
     calls = (
@@ -111,8 +119,8 @@ def test_each_atomic_burst_holds_whole_elements(mode, start, bursts, length, gap
         call("SetAtomicNone"),
     )
     case = Case("a2", "", "", (Buffer("y", "inout", "half", 128, ones.tobytes()),), (CoreProgram("vector", calls),))
-    if edge is None:
+    if message is None:
         assert (run_case(case).outputs["y"].view(np.float16) != 1).any()
     else:
-        with pytest.raises(RuleError, match=f"operand-alignment.* at byte {edge}, within an atomic {mode}"):
+        with pytest.raises(RuleError, match=message):
             run_case(case)

@@ -3,10 +3,10 @@
 from math import prod
 
 from conformance.strategies.builder import CaseBuilder
-from conformance.strategies.draft import Aims, Draft, UnreachableError
+from conformance.strategies.draft import Aims, Draft
 from conformance.strategies.kernel import FAR_BYTES, call
 from conformance.strategies.recipes import draw_scalar
-from reference_model.cube.layouts import SIDE, round_up
+from reference_model.cube.layouts import SIDE
 from reference_model.machine.memory import BLOCK_BYTES
 from reference_model.record import Scalar
 
@@ -75,10 +75,6 @@ def _padded(draft: Draft) -> None:
     in_ub, in_gm = choose.pick((0, 0, 1, 3)), choose.pick((0, 0, element, choose.below(100), 256 * (bursts < 99)))
     draft.set(blockLen=element * choose.between(*choose.weighted(lengths)), rsv=0)
     draft.set(srcStride=in_gm if inward else in_ub, dstStride=in_ub if inward else in_gm, isPad=not choose.one_in(4))
-    if draft.aims.values.get("atomic") and not inward:  # which combines whole elements
-        draft.set(dstStride=round_up(in_gm, element))
-        if draft.values["dstStride"] % element:
-            raise UnreachableError(f"{draft.variant}: an atomic burst starts on an element")
     draft.set(**{f"{side}Padding": choose.below(per_block + 1) * choose.one_in(2) for side in ("left", "right")})
     if draft.api.parameters["paddingValue"].type == "T":  # no page allows a 64-bit value but 0
         value = draw_scalar(choose, dtype, ("bits", "bits", "boundary")) if element < 8 else Scalar(dtype.name, 0)

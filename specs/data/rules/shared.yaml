@@ -25,8 +25,8 @@ rules:
       - {parameters: [deqTensorAddr], multiple: 32, when: by_burst}
     statement: >-
       An operand starts on a whole element in GM, on 32 bytes in UB and L1, 512 in L0A and L0B, 64 in L0C and the
-      bias table, and 128 in the Fixpipe buffer. Some pages ask for more. Under an atomic mode, each burst to GM
-      must hold whole elements of the mode's type. No page says that, or what a device does otherwise.
+      bias table, and 128 in the Fixpipe buffer. Some pages ask for more. Under an atomic mode, an element in GM has
+      the mode's type.
     evidence: documented
     source: SIMD-API/通用说明和约束.md
     npu_check: ErrorRead4, ErrorWrite4

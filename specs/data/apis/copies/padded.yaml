@@ -17,7 +17,7 @@ families:
       pad-in: {overload: pad-in, route: {src: GM, dst: UB, pipe: MTE2}}
       pad-out: {overload: pad-out, route: {src: UB, dst: GM, pipe: MTE3}}
     derived: {has_work: blockCount and blockLen}
-    rules: [pad-length, pad-size, pad-wide-value, uninitialised-to-gm]
+    rules: [pad-length, pad-size, pad-wide-value, atomic-whole-elements, uninitialised-to-gm]
     cpu_checks: [{parameters: [dst.size, src.size], multiple: 32, source: impl/basic_api/utils/kernel_check_data_copy_overflow.h}]
     notes:
       - A gap counts bytes in GM and blocks in UB, where each burst is first filled up to whole blocks.
