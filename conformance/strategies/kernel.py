@@ -60,8 +60,9 @@ def staging(api: str, overload: str = "plain", /, **args: Value) -> Call:
     return Call(api, overload, args, staging=True)
 
 
-def flag_pair(event: str, event_id: int) -> list[Call]:
-    return [staging("SetFlag", eventID=event_id, event=event), staging("WaitFlag", eventID=event_id, event=event)]
+@cache
+def flag_pair(event: str, event_id: int) -> tuple[Call, Call]:
+    return staging("SetFlag", eventID=event_id, event=event), staging("WaitFlag", eventID=event_id, event=event)
 
 
 def guard_in(space: str) -> int:
@@ -103,8 +104,9 @@ def _setters() -> set[str]:
 
 
 def after_setters(registers: Registers, calls: Iterable[Call], target: Target) -> Registers:
+    setters = _setters()
     for it in calls:
-        if it.api in _setters():
+        if it.api in setters:
             registers = _after_setter(registers, target.name, it.api, it.overload, *it.args.items())
     return registers
 

@@ -31,6 +31,16 @@ def _rules_at_the_end() -> list[Rule]:
     return [it for it in shipped().rules.values() if it.left_on]
 
 
+@cache
+def _has_path(target: str, kind: str, is_mixed: bool, event: str) -> bool:
+    """Both kinds of core run a mixed kernel's code, so a flag of the other kind's own unit is no fault."""
+    pipes, kinds = set(event.split("_")), shipped().targets[target].kinds
+    lacking, other = pipes.difference(kinds[kind].flag_pipes), kinds["cube" if kind == "vector" else "vector"]
+    if is_mixed and lacking - {"S"} and pipes.issubset(other.flag_pipes):
+        return True
+    return not lacking and event not in kinds[kind].dead_events
+
+
 class Device:
     """`perform` decides when the data work of a checked call is done: at once, later, or never."""
 
@@ -163,12 +173,7 @@ class Core:
             self.report("register-not-set", detail, origin)
 
     def has_path(self, event: str) -> bool:
-        """Both kinds of core run a mixed kernel's code, so a flag of the other kind's own unit is no fault."""
-        pipes, other = set(event.split("_")), self.device.target.kinds["cube" if self.kind == "vector" else "vector"]
-        lacking = pipes.difference(self.spec.flag_pipes)
-        if self.device.is_mixed and lacking - {"S"} and pipes.issubset(other.flag_pipes):
-            return True
-        return not lacking and event not in self.spec.dead_events
+        return _has_path(self.device.target.name, self.kind, self.device.is_mixed, event)
 
     def init_soc_state(self, origin: Origin) -> None:
         for name in self.spec.initialised:

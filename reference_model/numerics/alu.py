@@ -228,7 +228,7 @@ def _kind_by_top_bits(dtype: DType) -> Array:
 
 def _kinds(x: Array, dtype: DType) -> Array:
     """Most data is ordinary. One search of these bytes shows that, where a mask for each kind would take many steps."""
-    return np.asarray(_kind_by_top_bits(dtype).take(x.view(np.int64) >> 52))
+    return np.asarray(_kind_by_top_bits(dtype)[x.view(np.int64) >> 52])  # `take` is slow on indices of both signs
 
 
 def flushed(x: Array, dtype: DType) -> Array:

@@ -11,11 +11,12 @@ from reference_model.numerics.rounding import round_float
 from specs.schema import DType
 
 _DOUBLE_ROUNDOFF = 2.0**-53
+_FEW_SUMS = 128  # of more, a step for each term is quicker than a pass for each sum
 
 
 def _total(terms: Array) -> Array:
-    # `sum` picks its order by the host's vector width; `accumulate` always goes first to last.
-    total: Array = np.add.accumulate(terms, axis=0)[-1]
+    # `np.sum` picks its order by the host's vector width. Both of these go first to last.
+    total: Array = sum(terms[1:], terms[0]) if terms[0].size > _FEW_SUMS else np.add.accumulate(terms, axis=0)[-1]
     return total
 
 

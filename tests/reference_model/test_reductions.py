@@ -1,5 +1,8 @@
 """Reductions against values worked out by hand, the vendor's tables and public reports."""
 
+from functools import reduce
+from operator import add
+
 import numpy as np
 import pytest
 from helpers import array, bits, call, on_model, ub, ub_after
@@ -115,3 +118,9 @@ def test_the_tree_bound_holds_for_any_pairing_and_rejects_a_lost_term(dtype):
             level = level[0::2] + level[1::2]
         assert ((low <= level[0]) & (level[0] <= high)).all()
     assert (terms[1:].astype(float).sum(axis=0) < low).all()
+
+
+@pytest.mark.parametrize("count", [3, 300])
+def test_the_total_behind_a_bound_is_added_first_to_last_on_any_host(count):
+    terms = np.random.default_rng(0).standard_normal((40, count))
+    assert sums._total(terms).tolist() == [reduce(add, it) for it in terms.T.tolist()]

@@ -11,10 +11,10 @@ def _flag(call: BoundCall) -> Flag:
 
 
 def _set_flag(core: Core, call: BoundCall) -> None:
-    if not core.has_path(event := call.choice("event")):
+    if not core.has_path(event := (flag := _flag(call)).event):
         where = f"a {core.kind} core of " * call.target.has_split_cores + call.target.name
         core.report("flag-path", f"{where} has no path for {event}", call.origin)
-    core.pipes.set_flag(_flag(call), call.origin)
+    core.pipes.set_flag(flag, call.origin)
 
 
 def _wait_flag(core: Core, call: BoundCall) -> None:
