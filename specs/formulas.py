@@ -29,7 +29,7 @@ CONTEXT |= {it: it for it in ("overload", "args", "core_kind", "sets_mask", "mas
 # What a formula about the goals of `coverage` may name, beside the parameters.
 GOAL_NAMES = {"target", "type", "form", "calls", "bits", "lanes", "start", "end", "memory", "element", "recipe"}
 GOAL_NAMES |= {"saturation", "atomic", "call", "setting", "through", "inherits", "assumption"}
-GOAL_NAMES |= {"after", "answer", "offsets", "case_gm_bytes"}
+GOAL_NAMES |= {"after", "answer", "offsets", "order", "case_gm_bytes"}
 
 
 class Names(Protocol):

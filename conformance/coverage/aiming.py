@@ -8,7 +8,17 @@ from typing import Any
 from allpairspy import AllPairs  # type: ignore[import-untyped]
 from msgspec.structs import replace
 
-from conformance.coverage.goals import COUNTER, Goal, goals, is_stride, numbers, scalars, settings, special_values
+from conformance.coverage.goals import (
+    COUNTER,
+    Goal,
+    goals,
+    is_stride,
+    numbers,
+    orders,
+    scalars,
+    settings,
+    special_values,
+)
 from conformance.strategies.draft import Aims
 from conformance.strategies.kernel import GM_BYTES
 from conformance.strategies.lanes import widest
@@ -164,6 +174,8 @@ def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) ->
         elif goal.kind == "recipes":
             is_long = "count" in numbers(variant) and not least  # a long sum of some recipes has no claim
             aims, values = replace(aims, recipe=value), {"count": _LONG_COUNT} if is_long else {}
+        elif goal in orders(variant.api.name):
+            values |= orders(variant.api.name)[goal]
         elif goal.kind == "sequences":
             aims = _in_sequence(variant, aims, name, value)
     strides = [it for it in values if is_stride(it)]

@@ -55,7 +55,7 @@ class Known:
 
     def broken_rule(self) -> str:
         """One that none of these calls keeps."""
-        for subject in _subjects(*_key(self.variant), frozenset(self._values)):
+        for subject in _knowable(self.variant, frozenset(self._values)):
             try:
                 value = value_of(subject, self)
                 for rule, allowed in self._constraints(subject):
@@ -111,6 +111,13 @@ def _subjects(api: str, overload: str, target: str, names: frozenset[str]) -> li
         for subject, own in _clauses(api, overload, target).items()
         if any(_needs(api, it) & names for _, clause in own for it in (subject, *clause.formulas))
     ]
+
+
+@cache
+def _knowable(variant: Variant, names: frozenset[str]) -> list[str]:
+    """The subjects that these names bear on, without the arguments that neither the names nor the variant give."""
+    unknown = {*variant.api.arguments(variant.form.overload)} - names - _fixed(variant).keys()
+    return [it for it in _subjects(*_key(variant), names) if it not in unknown]
 
 
 def _types(variant: Variant) -> set[str]:

@@ -248,10 +248,27 @@ def late_goal(variant: Variant) -> Goal:
     return goal("sequences", type=traits(variant)["type"], form=variant.form_name, answer="late")
 
 
+@cache
+def orders(api: str) -> dict[Goal, dict[str, int]]:
+    """Each of two sizes that compete as the lesser, and both equal beside one that is not. With sizes that do so."""
+    spec, found = get_api(api), {}
+    for one, other in combinations(spec.axis_of if "axes_compete" in spec.facts else (), 2):
+        for size in (2, 5, 9):
+            sizes = dict.fromkeys(spec.axis_of, 7) | {one: size, other: 5}
+            found[order_goal(one, other, sizes)] = sizes
+    return found
+
+
+def order_goal(one: str, other: str, sizes: dict[str, int]) -> Goal:
+    sign = "<" if sizes[one] < sizes[other] else ">" if sizes[one] > sizes[other] else "="
+    return goal("sequences", order=f"{one} {sign} {other}")
+
+
 def _sequences(variant: Variant) -> Iterator[Goal]:
     api, target = variant.api, variant.target
     yield from (after_goal(variant, it) for it in siblings(api.name, target.name))
     yield from [late_goal(variant)] * ("finds_index" in api.facts)
+    yield from orders(api.name)
     if any(it.points_into for it in api.operands.values()):
         yield goal("sequences", form=variant.form_name, offsets="far")
     if api.executor in PROGRAMS:
@@ -290,26 +307,29 @@ def form_goals(variant: Variant) -> list[Goal]:
     return [goal("forms", **{name: it}, form=variant.form_name) for name, it in beside.items()]
 
 
-def _of_variant(variant: Variant) -> Iterator[Goal]:
+def _of_variant(variant: Variant) -> list[Goal]:
     own = traits(variant)
     row, form = own["type"], own["form"]
-    yield goal("types", type=row)
-    yield from form_goals(variant)
+    found = [goal("types", type=row), *form_goals(variant)]
     for name, allowed in numbers(variant).items():
-        yield from _limits(own["calls"], name, allowed, _finest_step(variant.api.name, variant.target.name, name))
-    yield from (tail_goal(variant, name, it) for name in numbers(variant) for it in tails(variant, name))
+        found += _limits(own["calls"], name, allowed, _finest_step(variant.api.name, variant.target.name, name))
+    found += [tail_goal(variant, name, it) for name in numbers(variant) for it in tails(variant, name)]
     for (name, space), side in product(spaces(variant).items(), ("start", "end")):
-        yield goal("ends", **{side: name}, memory=space)
+        found.append(goal("ends", **{side: name}, memory=space))
     factors = {"type": (row,), "form": (form,), **settings(variant)}
     for first, second in combinations(factors, 2):
         for one, other in product(factors[first], factors[second]):
-            yield from pairs({first: one, second: other})
+            found += pairs({first: one, second: other})
     for size, (factor, values) in product(telling_sizes(variant), factors.items()):
-        yield from (it for value in values for it in size_pairs(size, {factor: value}))
+        found += [it for value in values for it in size_pairs(size, {factor: value})]
     for name, dtype in scalars(variant).items():
-        yield from (goal("scalars", element=dtype.name, **{name: it}) for it in special_values(dtype))
-    yield from _sequences(variant)
-    yield from (goal("recipes", type=row, recipe=it) for it in recipes(variant))
+        found += [goal("scalars", element=dtype.name, **{name: it}) for it in special_values(dtype)]
+    return [*found, *_sequences(variant), *_recipe_goals(row, recipes(variant))]
+
+
+@cache
+def _recipe_goals(row: str, names: tuple[str, ...]) -> list[Goal]:
+    return [goal("recipes", type=row, recipe=it) for it in names]
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections.abc import Container, Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import compress, pairwise, takewhile
+from itertools import combinations, compress, pairwise, takewhile
 from typing import Any, cast
 
 import numpy as np
@@ -83,16 +83,14 @@ class Reader:
             found.update(*(it.met for it in seen), _of_calls(seen), _of_setter(case.api, core.calls))
             if _PLACEMENT in wanted and _has_neighbours(core.calls):
                 found.add(_PLACEMENT)
-        types = {it.dtype for it in case.buffers}
+        types = set() if rows else {it.dtype for it in case.buffers}
         # Some APIs, such as TensorTrait, are no call of their own.
         for variant in rows or [it for it in own if not it.signature or types.issuperset(it.signature.types.values())]:
-            row = goals.traits(variant)["type"]
-            found |= {goal("types", type=row), *goals.form_goals(variant)}
-            found.add(goal("recipes", type=row, recipe=case.recipe))
+            found.update(_of_row(variant, case.recipe))
             found.update(goals.after_goal(variant, it) for it in _siblings_before(case))
-            if goals.late_goal(variant) in wanted and _finds_late(case):
+            if "finds_index" in variant.api.facts and goals.late_goal(variant) in wanted and _finds_late(case):
                 found.add(goals.late_goal(variant))
-        return {it for it in found if it in wanted}
+        return {*filter(wanted.__contains__, found)}
 
     def _under_test(self, case: Case, core: CoreProgram, first: int) -> Iterator[_Seen]:
         api, target, registers = get_api(case.api), get_target(case.target), AT_THE_START
@@ -106,7 +104,7 @@ class Reader:
                     yield replace(it, follows_directly=before == api.name)
                     if core.kind == "cube" and goals.inheriting(it.variant):  # the next call's footprints may need it
                         registers = after_plan(registers, instructions.plan(it.call))
-            registers, before = after_setters(registers, [record], target), record.api
+            registers, before = after_setters(registers, (record,), target), record.api
 
     def _read(self, case: Case, record: Call, registers: Registers, kind: str) -> list[_Seen]:
         # What is kept holds the record, so no other can take its id.
@@ -115,9 +113,10 @@ class Reader:
         if len(self._known) >= _CALLS_KEPT:
             self._known.clear()
         call = bound(record, get_target(case.target), registers, kind)
-        mode, own = call.args.get(call.api.mode_parameter), _by_form(case.api, case.target)[case.form]
-        alike = (it for it in own if it.signature == call.signature and it.form.overload == record.overload)
-        seen = [_Seen(call, it, {*_of_call(call, it, self._wanted)}) for it in alike if it.mode in ("", mode)]
+        mode, wanted = call.args.get(call.api.mode_parameter), self._wanted
+        own = _by_row(case.api, case.target, case.form, record.overload).get(id(call.signature), ())
+        alike = (it for it in own if it.mode in ("", mode))
+        seen = [_Seen(call, it, {*filter(wanted.__contains__, _of_call(call, it, wanted))}) for it in alike]
         return self._known.setdefault(key, seen) if seen else seen
 
 
@@ -126,6 +125,15 @@ def _by_form(api: str, target: str) -> dict[str, list[Variant]]:
     found: dict[str, list[Variant]] = {}
     for it in variants(api, target):
         found.setdefault(it.form_name, []).append(it)
+    return found
+
+
+@cache
+def _by_row(api: str, target: str, form: str, overload: str) -> dict[int, list[Variant]]:
+    """By the id of the row, which the spec keeps."""
+    found: dict[int, list[Variant]] = {}
+    for it in (it for it in _by_form(api, target)[form] if it.form.overload == overload):
+        found.setdefault(id(it.signature), []).append(it)
     return found
 
 
@@ -170,6 +178,12 @@ def _number(call: BoundCall, name: str) -> Any:
 
 
 @lru_cache(maxsize=256)
+def _of_row(variant: Variant, recipe: str) -> list[Goal]:
+    row = goals.traits(variant)["type"]
+    return [goal("types", type=row), *goals.form_goals(variant), goal("recipes", type=row, recipe=recipe)]
+
+
+@lru_cache(maxsize=256)
 def _pairs(*factors: tuple[str, Any]) -> list[Goal]:
     return list(goals.pairs(dict(factors)))
 
@@ -187,7 +201,7 @@ def _of_call(call: BoundCall, variant: Variant, wanted: Container[Goal]) -> Iter
         yield from (goal("limits", calls=own["calls"], **{name: 0}) for name in zeros)
         return
     for name, value in given.items():
-        if (it := goal("limits", calls=own["calls"], **{name: value})) in wanted and _counts(call, name):
+        if (it := Goal("limits", (("calls", own["calls"]), (name, value)))) in wanted and _counts(call, name):
             yield it
         if value in goals.tails(variant, name):
             yield goals.tail_goal(variant, name, value)
@@ -202,6 +216,10 @@ def _of_call(call: BoundCall, variant: Variant, wanted: Container[Goal]) -> Iter
         yield from (goal("ends", **{side: name}, memory=space) for side in compress(("start", "end"), sides))
     if any(call.places[it.points_into].size > FAR_BYTES for it in call.api.operands.values() if it.points_into):
         yield goal("sequences", form=own["form"], offsets="far")
+    if goals.orders(call.api.name):
+        sizes = {name: given[name] for name in call.api.axis_of if given[name] >= 0}  # the others are not in use
+        if len({*sizes.values()}) > 1:
+            yield from (goals.order_goal(*it, sizes) for it in combinations(sizes, 2))
     factors = {"type": own["type"], "form": own["form"]} | {it: _setting(call, it) for it in goals.settings(variant)}
     yield from _pairs(*factors.items())
     for size in (it for it in goals.telling_sizes(variant) if call.args[it[0]] == it[1]):

@@ -25,7 +25,8 @@ from conformance.coverage.aiming import (
 )
 from conformance.coverage.goals import COUNTER, PROGRAMS, Goal, form_goals, goals, is_stride, pairs, traits
 from conformance.coverage.reading import Reader, judges_a_result
-from conformance.coverage.reasons import reason_for, within_reach
+from conformance.coverage.reasons import reason, reason_for, within_reach
+from conformance.coverage.trying import Attempt, goldens_of, has_an_unjudged_result
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.choices import Chooser, Simplest
 from conformance.strategies.draft import Aims, NoRoomError
@@ -44,9 +45,10 @@ _PACKED, _ALONE, _SMALLEST, _GIVEN_UP = range(4)
 _LUCKY_TRIES = 4  # more for the other kinds than limits, which data with no claim may spoil
 _ORDER = ("limits", "ends", "sequences", "scalars", "pairs", "forms", "types", "recipes")
 _CALLS_PER_CASE, _BUFFERS_PER_CASE, _BYTES_PER_CASE = 9, 36, 1 << 20
+_CASES_PER_ROUND = 16
 _PACKED_SIZE = 64  # a greater one takes a call of its own
 _ROOMY_SIZE = 1024  # up to it, a call leaves room to put an operand at an end of its memory
-_OUTINGS = 2  # a goal that has gone along with so many failed calls is tried on its own
+_OUTINGS = 2  # an unlucky goal has gone along with so many failed calls, and is tried on its own
 _FAILURES_IN_A_ROW = 4  # of one number's values, after which its greater ones are not tried
 
 Run = tuple[Case, dict[str, Expected]]
@@ -55,7 +57,7 @@ Run = tuple[Case, dict[str, Expected]]
 def default_goldens(api: str, target: str, seed: int) -> Iterator[Golden]:
     missing = {it for it in goals(api, target) if it.kind in _ORDER}
     reader = Reader(missing)
-    drawn = expectations_of(seeded_cases(api, target, seed, range(default_count(api, target))))
+    drawn = expectations_of([*seeded_cases(api, target, seed, range(default_count(api, target)))])
     for number, (case, outcome) in enumerate(drawn):
         if isinstance(outcome, RuleError):
             raise AssertionError(f"the strategy and the model disagree on case {number}:\n{case!r}\n{outcome}")
@@ -99,11 +101,22 @@ class _Step:
         return FromBytes(self.key) if self.key else Simplest()
 
 
+@dataclass(frozen=True)
+class _Planned:
+    """A case that is yet to run."""
+
+    variant: Variant
+    template: Template
+    steps: list[_Step]
+    hoped: set[Goal]  # the leads that it should meet
+
+
 class _Tour:
     def __init__(self, api: str, target: str, seed: int, missing: set[Goal]) -> None:
         self._api, self._target, self._key = api, target, f"{seed}/{target}/{api}/aimed"
         self._missing, self._spec = missing, get_api(api)
         aimed = {it for it in missing if can_be_aimed_at(it, self._spec)}
+        aimed |= {it for it in missing - aimed if not (_value(it) or reason(api, target, it))}  # such a 0 is no size
         self._candidates = within_reach(api, target, aimed.__contains__)
         self._reader = Reader(missing)
         self._open = dict.fromkeys(sorted(self._candidates, key=_turn))
@@ -111,7 +124,9 @@ class _Tour:
         for goal in self._open:
             for variant in self._candidates[goal]:
                 self._of_variant[variant].add(goal)
+        self._of_kind = {kind: {it for it in self._open if it.kind == kind} for kind in _ORDER}
         self._tries, self._failures = Counter[Goal](), Counter[object]()
+        self._unlucky = set[Goal]()
         self._uses: dict[object, int] = defaultdict(int)
         self._dice, self._turns = random.Random(self._key), count()
         self._why = ""  # the last call could not be built
@@ -119,23 +134,22 @@ class _Tour:
 
     def runs(self) -> Iterator[Run]:
         while self._open:
-            lead = next(iter(self._open))
-            variant = self._variant(lead)
-            if lead.kind == "recipes" or variant.api.executor in PROGRAMS:
+            if self._goes_alone(lead := next(iter(self._open))):
+                variant = self._variant(lead, self._missing)
                 yield from self._alone(variant, self._step(variant, lead, self._missing))
             else:
-                yield from self._together(variant, lead)
+                yield from self._run_round(self._round())
         axis_of = self._spec.axis_of
         for variant, goal in {axis_of.get(_field(it[1])[1], it): it for it in self._full}.values():
             yield from self._greatest(variant, goal)
 
-    def _variant(self, goal: Goal) -> Variant:
+    def _variant(self, goal: Goal, wanted: set[Goal]) -> Variant:
         """Types and forms take turns, those not yet seen first. The last try takes the narrowest types that fit."""
 
         def turn(it: Variant) -> tuple[int, ...]:
             row = traits(it)["type"]
             is_blunt = goal.kind == "limits" and it.mode in ("EQ", "NE")  # a misplaced lane would give the same bit
-            is_seen = self._missing.isdisjoint(form_goals(it))
+            is_seen = wanted.isdisjoint(form_goals(it))
             uses = self._uses[it], self._uses[it.form_name] + self._uses[row]
             return is_blunt, is_seen, *uses, self._dice.getrandbits(16)
 
@@ -159,14 +173,18 @@ class _Tour:
             self._uses[it] += 1
         return found
 
+    def _in_turn(self, some: set[Goal]) -> Iterator[Goal]:
+        return filter(some.__contains__, self._open if some else ())
+
     def _fitting(self, variant: Variant, wanted: set[Goal]) -> Iterator[Goal]:
-        return filter((wanted & self._of_variant[variant]).__contains__, self._open)
+        return self._in_turn(wanted & self._of_variant[variant])
 
     def _step(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> _Step:
         stage = self._tries[lead]
         others = self._companions(variant, lead, wanted) if stage == _PACKED else []
         is_least = stage >= _SMALLEST and lead.kind != "sequences"
-        key = "" if is_least and lead.kind == "limits" else f"{self._key}/{next(self._turns)}"
+        is_simplest = is_least and (lead.kind == "limits" or (lead.kind == "recipes" and stage > _GIVEN_UP))
+        key = "" if is_simplest else f"{self._key}/{next(self._turns)}"
         return _Step(lead, stage, aims_at(variant, [*others, lead], least=is_least), key, others)
 
     def _companions(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> list[Goal]:
@@ -179,46 +197,71 @@ class _Tour:
         is_repeated = lead.kind == "sequences" and lead.values[-1] == ("call", "made twice")
         if lead.kind not in ("limits", "ends") and not is_repeated:
             return []
-        untried = [it for it in self._fitting(variant, wanted) if it not in self._tries]
-        hopeful = [it for it in untried if self._failures.get(it, 0) < _OUTINGS]
-        if is_repeated:
-            return agreeing_pairs(variant, hopeful, with_sizes=True)
-        if is_library(self._spec):
-            return [*along_with(self._spec, lead, untried, self._dice), *agreeing_pairs(variant, hopeful)]
-        if lead.kind == "ends":
-            return agreeing_pairs(variant, hopeful)
+        untried = (wanted & self._of_variant[variant]).difference(self._tries)
+
+        def hopeful(kind: str) -> list[Goal]:
+            return [*self._in_turn((untried & self._of_kind[kind]) - self._unlucky)]
+
+        beside = agreeing_pairs(variant, hopeful("pairs"), with_sizes=is_repeated)
+        if is_library(self._spec) and not is_repeated:
+            return [*along_with(self._spec, lead, [*self._in_turn(untried)], self._dice), *beside]
+        if lead.kind != "limits":
+            return beside
         if not (_value(lead) or is_stride(lead.values[-1][0])):
             return []
-        sizes = small_enough(variant, lead, [it for it in hopeful if it.kind == "limits"], self._dice)
-        end = [it for it in hopeful if it.kind == "ends" and 0 < _value(lead) <= _ROOMY_SIZE][:1]
-        return [*sizes, *end, *agreeing_pairs(variant, hopeful)]
+        sizes = small_enough(variant, lead, hopeful("limits"), self._dice)
+        end = hopeful("ends")[:1] if 0 < _value(lead) <= _ROOMY_SIZE else []
+        return [*sizes, *end, *beside]
 
-    def _together(self, variant: Variant, lead: Goal | None) -> Iterator[Run]:
-        """One case, whose calls each lead with a goal of their own."""
+    def _round(self) -> list[_Planned]:
+        """Cases to run together. Building several and then running them is quicker than going back and forth."""
+        found, wanted, size = list[_Planned](), set(self._missing), 0
+        while len(found) < _CASES_PER_ROUND and size < _BYTES_PER_CASE:
+            if not (lead := next(self._in_turn(wanted), None)) or self._goes_alone(lead):
+                break
+            if planned := self._together(self._variant(lead, wanted), lead, wanted):
+                found.append(planned)
+                wanted.difference_update(it.lead for it in planned.steps)
+                size += sum(it.size for it in planned.template.case.buffers)
+        return found
+
+    def _together(self, variant: Variant, lead: Goal | None, wanted: set[Goal]) -> _Planned | None:
+        """One case, whose calls each lead with a goal of their own. What they meet is no longer wanted."""
         case = new_case(FromBytes(f"{self._key}/{next(self._turns)}"), variant)
-        steps, wanted, passed = list[_Step](), set(self._missing), set[Goal]()
+        steps, passed = list[_Step](), set[Goal]()
         while lead and len(steps) < _CALLS_PER_CASE and not _is_large(case):
             step = self._step(variant, lead, wanted)
             trial, met = self._tried(case, step, wanted)
             if trial and (met or lead.kind == "sequences"):  # a sequence may take a second call
-                case, wanted, steps = trial, wanted - met, [*steps, step]
+                case, steps = trial, [*steps, step]
+                wanted -= met
             if lead not in met and not (trial and _takes_two_calls(lead) and lead not in passed):
                 self._failed(variant, step, "ignored" if trial else self._why)
             passed.add(lead)
             lead = self._next_lead(variant, wanted)
-        if not steps:
-            return
-        if run := self._run(case.finish(), every_call=len(steps) > 1):
-            yield run
-        for step in steps:
-            if step.lead in self._open and not run and len(steps) > 1:
-                yield from self._alone(variant, step)
-            elif step.lead in self._open and (step.lead not in wanted or _takes_two_calls(step.lead)):
-                self._failed(variant, step)
+        hoped = {it.lead for it in steps if it.lead not in wanted or _takes_two_calls(it.lead)}
+        return _Planned(variant, case.finish(), steps, hoped) if steps else None
+
+    def _run_round(self, planned: list[_Planned]) -> Iterator[Run]:
+        """Where a case of several calls fails, or one of them may judge nothing, each is tried alone."""
+        attempts = [attempt for it in planned for attempt in self._attempts(it.template)]
+        for it, golden in zip(planned, goldens_of(attempts), strict=True):
+            falls_apart = len(it.steps) > 1 and (not golden or has_an_unjudged_result(golden))
+            if golden and not falls_apart:
+                yield self._kept(golden)
+            for step in it.steps:
+                if step.lead in self._open and falls_apart:
+                    yield from self._alone(it.variant, step)
+                elif step.lead in self._open and step.lead in it.hoped:
+                    self._failed(it.variant, step)
+
+    def _goes_alone(self, goal: Goal) -> bool:
+        return goal.kind == "recipes" or self._spec.executor in PROGRAMS
 
     def _next_lead(self, variant: Variant, wanted: set[Goal]) -> Goal | None:
         """The greater values of a number wait while a smaller one has its last try to come."""
-        waiting = {_field(it) for it in self._tries.keys() & self._open.keys() if self._tries[it] == _SMALLEST}
+        at_last = (it for it, tries in self._tries.items() if tries == _SMALLEST)
+        waiting = {_field(it) for it in at_last if it in wanted and it in self._open}
         later = (it for it in self._fitting(variant, wanted) if it.kind != "recipes" and self._tries[it] < _SMALLEST)
         return next((it for it in later if it.kind != "limits" or _field(it) not in waiting), None)
 
@@ -242,11 +285,11 @@ class _Tour:
             why = "full" if isinstance(error, NoRoomError) else why
         if template and step.lead.kind == "recipes":
             wanted = [it for it in self._fitting(variant, self._missing) if it.kind == "recipes"]
-            yield from map(self._kept, self._judging(template, [it.values[-1][1] for it in wanted]))
+            yield from self._run(template, *(it.values[-1][1] for it in wanted))
         elif template and not is_met:
             why = "ignored"
-        elif template and (run := self._run(template)):
-            yield run
+        elif template:
+            yield from self._run(template)
         if step.lead in self._open:
             self._failed(variant, step, why)
 
@@ -259,24 +302,15 @@ class _Tour:
         top = 1 << (_value(goal) - 1).bit_length()
         values = range(top // 2, top, max(top // 128, 1))
         at = bisect_left(values, True, key=lambda it: template(it) is None)
-        if at > 1 and (found := template(values[at - 1])) and (run := self._run(found)):
-            yield run
+        if at > 1 and (found := template(values[at - 1])):
+            yield from self._run(found)
 
-    def _run(self, template: Template, *, every_call: bool = False) -> Run | None:
-        for golden in self._judging(template, [self._telling_recipe(template)]):
-            kinds = [{claim.kind for claim in it.claims if claim.bases} for it in golden.expected.values()]
-            if not (every_call and {"undefined"} in kinds):
-                return self._kept(golden)
-        return None
-
-    def _judging(self, template: Template, recipes: list[str]) -> list[Golden]:
+    def _run(self, template: Template, *recipes: str) -> list[Run]:
         """The cases that judge a result. Their calls are checked once for all the recipes."""
-        found = []
-        with suppress(*CANNOT_BE_BUILT):
-            for case, it in expectations_of([template.with_data(it, self._dice.getrandbits(64)) for it in recipes]):
-                if not isinstance(it, RuleError) and judges_a_result(golden := Golden("", case, it)):
-                    found.append(golden)
-        return found
+        return [self._kept(it) for it in goldens_of(self._attempts(template, *recipes)) if it]
+
+    def _attempts(self, template: Template, *recipes: str) -> list[Attempt]:
+        return [Attempt(template, it, self._dice.getrandbits(64)) for it in recipes or [self._telling_recipe(template)]]
 
     def _kept(self, golden: Golden) -> Run:
         for it in self._reader.exercised(golden):
@@ -297,6 +331,7 @@ class _Tour:
             return
         self._tries[goal] += 1
         self._failures.update(step.others)
+        self._unlucky.update(it for it in step.others if self._failures[it] >= _OUTINGS)
         if (is_full := why == "full") and step.stage == _ALONE and _value(goal) > _PACKED_SIZE:
             for it in (it for it in self._open if _field(it) == _field(goal) and _value(it) > _value(goal)):
                 self._tries[it] = _SMALLEST  # no other call would have room for it either

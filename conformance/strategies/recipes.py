@@ -5,11 +5,14 @@ A row depends on its own words alone, so a case keeps its values while it shrink
 PCG64's raw output, which NumPy keeps fixed across releases.
 """
 
+import hashlib
 from collections.abc import Callable
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import NDArray
 
 from conformance.strategies.choices import Chooser
@@ -35,8 +38,19 @@ class Operands(Struct, frozen=True, gc=False, cache_hash=True):
     positive: bool = False  # a negative first operand has no real result, so few are drawn
 
 
+class _HashedSeed(ISeedSequence):
+    """NumPy's own SeedSequence takes longer than drawing the data of most cases."""
+
+    def __init__(self, seed: int) -> None:
+        self._digest = hashlib.blake2b(b"%d" % seed).digest()
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Array:
+        return np.frombuffer(self._digest, dtype, n_words)
+
+
 def random_words(seed: int, rows: int, columns: int) -> Words:
-    words: Words = np.random.PCG64(seed).random_raw(rows * columns).view(np.int64)
+    generator = np.random.PCG64(_HashedSeed(seed))  # type: ignore[arg-type]  # its stub omits ISeedSequence
+    words: Words = generator.random_raw(rows * columns).view(np.int64)
     return words.reshape(rows, columns)
 
 

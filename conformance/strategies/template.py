@@ -1,5 +1,6 @@
 """A case without its data. One structure is paired with several recipes, as it costs more to draw."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -101,7 +102,6 @@ class Template:
 
     def with_data(self, recipe: str, seed: int, keep: range | None = None, skip: int = 0) -> Case:
         """The case. The data starts `skip` lanes in, and then lanes outside `keep` hold 1."""
-        noise = np.random.PCG64(seed ^ 1 << 64) if len(self.fills) < len(self.case.buffers) else None
 
         def table(operands: Operands, columns: int) -> Words:
             """Where the data repeats, one period stands for all."""
@@ -119,8 +119,7 @@ class Template:
             if buffer.role == "out":
                 return buffer
             if (fill := self.fills.get(buffer.name)) is None:
-                assert noise is not None
-                data = noise.random_raw(NOISE_PERIOD_BYTES // 8 + 1).tobytes()[:NOISE_PERIOD_BYTES]
+                data = hashlib.shake_128(f"{seed}/{buffer.name}".encode()).digest(NOISE_PERIOD_BYTES)
                 data *= buffer.size // NOISE_PERIOD_BYTES + 1
                 if source := self.sources.get(buffer.name):
                     data = source(recipe, seed << 8 | list(self.sources).index(buffer.name), buffer.size) + data

@@ -14,6 +14,7 @@ from conformance.coverage.goals import goal, goals
 from conformance.coverage.reading import Reader
 from conformance.coverage.reasons import reason
 from conformance.coverage.tour import default_goldens
+from conformance.coverage.trying import Attempt, goldens_of
 from conformance.judges import against_oracle
 from conformance.strategies.draft import Aims
 from conformance.strategies.seeded import seeded_template
@@ -172,6 +173,25 @@ def test_the_default_cases_reach_both_ends_of_each_memory():
     for golden in default_goldens(api, "a2", 0):
         missing -= Reader(missing).exercised(golden)
     assert missing == set()
+
+
+@pytest.mark.parametrize(("api", "target", "seed"), [("InitConstValue", "910a", 0), ("Mean", "310p", 2)])
+def test_neither_a_0_nor_a_recipe_that_a_long_sum_cannot_judge_is_left_to_chance(api, target, seed):
+    missing = {it for it in goals(api, target) if it.kind not in ("rules", "assumptions")}
+    for golden in default_goldens(api, target, seed):
+        missing -= Reader(missing).exercised(golden)
+    assert [str(it) for it in missing if not reason(api, target, it)] == []
+
+
+def test_a_case_that_cannot_run_costs_its_neighbours_nothing():
+    legal = seeded_template(variants("Add", "a2")[0], Aims())
+    unmodelled = seeded_template(variants("CastDequant", "a2")[0], Aims({"isVecDeq": True}))
+    illegal = legal.with_case(buffers=tuple(replace(it, size=0) for it in legal.case.buffers))
+    templates = legal, unmodelled, legal, illegal, legal
+    found = goldens_of([Attempt(it, "whole", seed) for seed, it in enumerate(templates)])
+    assert [it and it.case for it in found] == [
+        legal.with_data("whole", seed) if it is legal else None for seed, it in enumerate(templates)
+    ]
 
 
 def test_the_count_of_a_gather_is_judged():

@@ -90,9 +90,9 @@ def test_specs_starts_without_numpy():
 @pytest.mark.parametrize(
     ("target", "pinned"),
     [
-        ("a2", "a71894f1db3351252a95ef2cdc54921f255cf68c085c7aea7a0f22ba9980069e"),
-        ("310p", "ead1fdeba137810c28d26f1497263f4507bbaaa76c6d14b06a160182f7139a73"),
-        ("910a", "b84285e03a5bb5deb3dc809b2afffbda4dcf54920c43838989f98fb5e8234a9b"),
+        ("a2", "c30b680b8bc9fbc446a8427c042553e6aa14813f142fc14505cfcffec799abdc"),
+        ("310p", "9e8232896983a07d72f614d05bc8dfc5c81f5f7f3e764f0c04c5fa60fc5908a2"),
+        ("910a", "0c8eeae0b12654b0753f64342d2bce02ad3fad63f9ec06ed2b7a46559286234f"),
     ],
 )
 def test_the_digest_of_a_small_file_stays(ascheck, target, pinned):

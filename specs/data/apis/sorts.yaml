@@ -34,6 +34,7 @@ families:
       length3: elementLengths[2] if validBit & 4 else -1
       length4: elementLengths[3] if validBit & 8 else -1
     axes: {first: [length1], second: [length2], third: [length3], fourth: [length4]}
+    facts: {axes_compete: true}  # the list that ends first may take a path of its own
     no_goals: {its elements have their own: [elementLengths]}
     unmodelled_calls:
       a merge that stops at the end of a list, and has an empty one: ifExhaustedSuspension and 0 in lengths
