@@ -131,16 +131,21 @@ def _element(variant: Variant) -> DType:
 
 
 @cache
-def tails(variant: Variant, name: str) -> list[int]:
-    """Of a number of elements, for each width of type: one past a block or a repeat, and one short of a block."""
+def by_width(variant: Variant, name: str) -> list[int]:
+    """Of a number of elements, for each width of type: one past a block or a repeat, and one short of a block.
+
+    A stride in elements is as great as 16 bits hold, since its bytes then need more.
+    """
     declared = variant.api.parameters.get(name)
-    if not (declared and declared.unit == "elements" and "dst" in variant.api.operands) or is_stride(name):
+    if not (declared and declared.unit.startswith("elements") and "dst" in variant.api.operands):
         return []
-    block = _element(variant).elements_in(BLOCK_BYTES)
-    return [it for it in (block + 1, 3 * block - 1, 8 * block + 1) if it in numbers(variant)[name]]
+    block, allowed = _element(variant).elements_in(BLOCK_BYTES), numbers(variant)[name]
+    if is_stride(name):
+        return (allowed & Allowed(high=0xFFFF)).edges()[-1:]
+    return [it for it in (block + 1, 3 * block - 1, 8 * block + 1) if it in allowed]
 
 
-def tail_goal(variant: Variant, name: str, value: int) -> Goal:
+def width_goal(variant: Variant, name: str, value: int) -> Goal:
     return goal("limits", calls=traits(variant)["calls"], bits=_element(variant).bits, **{name: value})
 
 
@@ -313,7 +318,7 @@ def _of_variant(variant: Variant) -> list[Goal]:
     found = [goal("types", type=row), *form_goals(variant)]
     for name, allowed in numbers(variant).items():
         found += _limits(own["calls"], name, allowed, _finest_step(variant.api.name, variant.target.name, name))
-    found += [tail_goal(variant, name, it) for name in numbers(variant) for it in tails(variant, name)]
+    found += [width_goal(variant, name, it) for name in numbers(variant) for it in by_width(variant, name)]
     for (name, space), side in product(spaces(variant).items(), ("start", "end")):
         found.append(goal("ends", **{side: name}, memory=space))
     factors = {"type": (row,), "form": (form,), **settings(variant)}

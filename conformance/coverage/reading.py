@@ -203,8 +203,8 @@ def _of_call(call: BoundCall, variant: Variant, wanted: Container[Goal]) -> Iter
     for name, value in given.items():
         if (it := Goal("limits", (("calls", own["calls"]), (name, value)))) in wanted and _counts(call, name):
             yield it
-        if value in goals.tails(variant, name):
-            yield goals.tail_goal(variant, name, value)
+        if value in goals.by_width(variant, name) and _counts(call, name):
+            yield goals.width_goal(variant, name, value)
     for name, space in goals.spaces(variant).items():
         end = usable_end(call.api, call.target, space)
         if place := call.places.get(name):

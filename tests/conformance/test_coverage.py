@@ -22,6 +22,7 @@ from conformance.strategies.variants import variants
 from golden import Golden
 from golden.verdicts.counting import defined_results
 from reference_model import RuleError, run_case
+from specs import get_dtype
 
 
 def met(api, aims, variant=None, target="a2"):
@@ -192,6 +193,12 @@ def test_a_case_that_cannot_run_costs_its_neighbours_nothing():
     assert [it and it.case for it in found] == [
         legal.with_data("whole", seed) if it is legal else None for seed, it in enumerate(templates)
     ]
+
+
+def test_a_stride_in_elements_passes_16_bits_of_bytes_with_each_wide_type():
+    calls = [it for golden in default_goldens("DataCopyNd2Nz", "a2", 0) for it in golden.case.cores[0].calls]
+    far = [it.args["src"].dtype for it in calls if it.args.get("srcDValue") == 0xFFFF and it.args["nValue"] > 1]
+    assert {16, 32} <= {get_dtype(it).bits for it in far}
 
 
 def test_the_count_of_a_gather_is_judged():
