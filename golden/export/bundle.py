@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TextIO
@@ -14,7 +14,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from golden.arrays import encode_array
 from golden.export import checksums, cpu_mode
-from golden.export.printing import needs_newer_cann, print_core
+from golden.export.printing import needs_newer_cann, newer_arguments, print_core
 from golden.files import partial_beside, require_writable
 from golden.store.encoding import Golden
 from golden.store.reader import GoldenFile
@@ -94,7 +94,7 @@ def write_folder(empty: Path, goldens: Iterable[Golden], digest: str) -> None:
 class _Writer:
     def __init__(self, folder: Path, contents: Contents) -> None:
         self._folder, self._contents = folder, contents
-        self._open: dict[tuple[str, str, bool, str], _Group] = {}
+        self._open: dict[Hashable, _Group] = {}
         self._groups = 0
         self._cpu_skips: list[str] = []
 
@@ -168,7 +168,7 @@ class _Writer:
     def _plan(self, golden: Golden, *, newer: bool) -> str:
         """Adds a line for `host.cpp`: the id, the cores, each buffer, and the table."""
         case, offsets, end = golden.case, {}, 0
-        key = (case.api, case.cores[0].kind, newer, case.broken_rule)
+        key = (case.api, case.cores[0].kind, newer, newer_arguments(case), case.broken_rule)
         target = get_target(case.target)
         if key not in self._open or len(self._open[key].shapes) >= _SHAPES_PER_GROUP[target.has_long_jumps]:
             if key in self._open:

@@ -19,6 +19,12 @@ def needs_newer_cann(case: Case) -> bool:
     return any(_is_newer(call, case.target) for core in case.cores for call in core.calls)
 
 
+def newer_arguments(case: Case) -> frozenset[tuple[str, object]]:
+    """Those that CANN 8.1 lacks. A later release may lack one too, and yet have the rest."""
+    own = ((call, it.args) for core in case.cores for call in core.calls for it in get_api(call.api).after_cann_8)
+    return frozenset(it for call, args in own if args.items() <= call.args.items() for it in args.items())
+
+
 def _is_newer(call: Call, target: str) -> bool:
     api, tensors = get_api(call.api), [it for it in call.args.values() if isinstance(it, Tensor)]
     return (api.traits == "newer" and any(it.trait for it in tensors)) or any(

@@ -74,7 +74,7 @@ apis:
   SetSaturationFlag:
     family: setter
     summary: Turns saturation on or off for half results (FLOAT), integer arithmetic (INT) or casts (CAST).
-    after_cann_8: [{}]
+    after_cann_8: [{}, {args: {mode: INT}}]
     page: 特殊寄存器访问/SetSaturationFlag(ISASI).md
     targets: [a2]
     parameters:
@@ -86,12 +86,12 @@ apis:
       INT: {overload: plain, args: {mode: INT}}
       CAST: {overload: plain, args: {mode: CAST}}
     governs: [Add, Sub, Mul, Muls, FusedMulAdd, Cast]
-    notes: [The page omits INT. The a2 source accepts it.]
+    notes: ["The page omits INT. The a2 source of asc-devkit's master accepts it, and its branch 9.1.0 lacks it."]
   GetSaturationFlag:
     family: scalar-function
     returns: bool
     summary: Whether saturation is on for half results (FLOAT), integer arithmetic (INT) or casts (CAST).
-    after_cann_8: [{}]
+    after_cann_8: [{}, {args: {mode: INT}}]
     page: 特殊寄存器访问/GetSaturationFlag(ISASI).md
     targets: [a2]
     parameters:
