@@ -1,7 +1,7 @@
 """What a golden file should exercise of each API. It follows from the specs alone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import combinations, product
 from math import gcd
@@ -12,7 +12,7 @@ from msgspec import Struct
 from conformance.coverage.foresight import Known
 from conformance.strategies.lanes import LANDMARKS, lane_step
 from conformance.strategies.modes import atomic_modes
-from conformance.strategies.recipes import LONE_RECIPES, RECIPES
+from conformance.strategies.recipes import LONE_RECIPES, MEETING, RECIPES
 from conformance.strategies.siblings import can_vary
 from conformance.strategies.template import EXACT_RECIPES
 from conformance.strategies.variants import Variant, variants
@@ -33,6 +33,8 @@ _SIZES = ("count", "mask", "repeatTime", "repeatTimes", "blockCount", "blockLen"
 # Sizes of which 1 may take a path of its own, as a matrix of one row does.
 _LONG_SIZES = {"count": 16640, "repeatTime": 130, "blockLen": 1040}  # of half, each is just past 32 KiB
 _UNIT_SIZES = {*_SIZES, "m", "n", "k", "mSize", "nSize", "cSize", "ndNum", "nValue", "hRepeat", "vRepeat"} - {"mask"}
+_BASIC = ("vector", "move", "copies", "elementwise", "selection", "gathers", "reductions", "progressions")  # executors
+_GAPS = {"block_stride": 2, "repeat_stride": 17}  # an operand with both has no two blocks in one place
 _GIVEN_BY_FORM = ("isSetMask",)
 _WIDEST_NUMBER = 32  # bits; a wider one is a pattern or an address
 
@@ -177,15 +179,25 @@ def telling_sizes(variant: Variant) -> list[tuple[str, int]]:
     found, api = [], variant.api
     for name, allowed in numbers(variant).items():
         sizes = [1] * (name in _UNIT_SIZES)
-        if api.executor in ("vector", "move") and set(spaces(variant).values()) == {"UB"} and name in _LONG_SIZES:
+        if api.executor in _BASIC and set(spaces(variant).values()) == {"UB"} and name in _LONG_SIZES:
             sizes.append(_LONG_SIZES[name] * (BLOCK_BYTES if api.parameters[name].unit == "bytes" else 1))
         found += [(name, it) for it in sizes if it in allowed]
     return found
 
 
-def size_pairs(size: tuple[str, int], values: dict[str, Any]) -> Iterator[Goal]:
-    """Such a size beside the form, and so each optional operand, and beside each flag, enum and atomic mode."""
-    return (Goal("pairs", (it, size)) for it in values.items() if it[0] not in ("type", "saturation"))
+@cache
+def gaps(variant: Variant) -> list[tuple[str, int]]:
+    """For each stride of an operand's lanes, a value that leaves gaps."""
+    own, operands = numbers(variant), variant.api.operands.values()
+    found = ((getattr(operand, part), gap) for operand in operands for part, gap in _GAPS.items())
+    return [(name, gap) for name, gap in found if name in own and gap in own[name]]
+
+
+def size_pairs(variant: Variant, size: tuple[str, int], values: Iterable[tuple[str, Any]]) -> Iterator[Goal]:
+    """A telling size or a gap beside the mode, each flag and each enum. A size also goes with each form."""
+    unpaired = ("type", "saturation", *["form"] * is_stride(size[0]))
+    named = (*values, *[("mode", variant.mode)] * bool(variant.mode))
+    return (Goal("pairs", (it, size)) for it in named if it[0] not in unpaired)
 
 
 @cache
@@ -213,7 +225,8 @@ def recipes(variant: Variant) -> tuple[str, ...]:
         return EXACT_RECIPES * bool(read and variant.api.accuracy)
     has_floats = any(variant.dtype(it).is_float for it in read)
     # Lane by lane, the other recipes already show each special value alone.
-    return (*RECIPES, *(LONE_RECIPES if has_floats and variant.api.executor not in ("vector", "function") else ()))
+    lone = LONE_RECIPES if has_floats and variant.api.executor not in ("vector", "function") else ()
+    return (*RECIPES, *lone, *[MEETING] * (has_floats and variant.api.executor in ("cube", "matmul", "reductions")))
 
 
 @cache
@@ -325,8 +338,8 @@ def _of_variant(variant: Variant) -> list[Goal]:
     for first, second in combinations(factors, 2):
         for one, other in product(factors[first], factors[second]):
             found += pairs({first: one, second: other})
-    for size, (factor, values) in product(telling_sizes(variant), factors.items()):
-        found += [it for value in values for it in size_pairs(size, {factor: value})]
+    for size in (*telling_sizes(variant), *gaps(variant)):
+        found += size_pairs(variant, size, ((name, it) for name, values in factors.items() for it in values))
     for name, dtype in scalars(variant).items():
         found += [goal("scalars", element=dtype.name, **{name: it}) for it in special_values(dtype)]
     return [*found, *_sequences(variant), *_recipe_goals(row, recipes(variant))]

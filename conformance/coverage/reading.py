@@ -222,8 +222,9 @@ def _of_call(call: BoundCall, variant: Variant, wanted: Container[Goal]) -> Iter
             yield from (goals.order_goal(*it, sizes) for it in combinations(sizes, 2))
     factors = {"type": own["type"], "form": own["form"]} | {it: _setting(call, it) for it in goals.settings(variant)}
     yield from _pairs(*factors.items())
-    for size in (it for it in goals.telling_sizes(variant) if call.args[it[0]] == it[1]):
-        yield from goals.size_pairs(size, factors)
+    for size in (it for it in (*goals.telling_sizes(variant), *goals.gaps(variant)) if call.args[it[0]] == it[1]):
+        paired = [it for it in goals.size_pairs(variant, size, factors.items()) if it in wanted]
+        yield from paired if paired and _counts(call, size[0]) else ()
     for name, dtype in goals.scalars(variant).items():
         if isinstance(scalar := call.args[name], Scalar):
             named = (label for label, bits in goals.special_values(dtype).items() if bits == scalar.bits)

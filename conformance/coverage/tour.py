@@ -189,6 +189,9 @@ class _Tour:
 
     def _companions(self, variant: Variant, lead: Goal, wanted: set[Goal]) -> list[Goal]:
         """Other goals that the same call is likely to meet."""
+        if lead.kind == "pairs" and is_stride(lead.values[-1][0]):
+            alike = (it for it in self._fitting(variant, wanted) if it.kind == "pairs" and it not in self._tries)
+            return [it for it in alike if it.values[0] == lead.values[0] and is_stride(it.values[-1][0])]
         if lead.kind == "pairs":
             own = {name: traits(variant)[name] for name in ("type", "form")}
             rows = ([it for it in pairs(own | row) if it in wanted] for row in settings_rows(variant, lead))

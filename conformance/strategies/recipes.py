@@ -257,6 +257,14 @@ def _lone(special: float, words: Words, operands: Operands) -> Words:
     return _bits_of(np.where(words >> 40 & 63, 1.0 + (words & 3), special), operands.dtype)
 
 
+def _meeting(words: Words, operands: Operands) -> Words:
+    """Zeros and a few infinities of both signs among small positive numbers, so that 0 * inf and inf - inf come up."""
+    if not operands.dtype.is_float:
+        return _whole(words, operands)
+    finite = np.where(words >> 32 & 7, 1.0 + (words & 3), 0.0)
+    return _bits_of(np.where(words >> 40 & 63, finite, np.where(words & 4, np.inf, -np.inf)), operands.dtype)
+
+
 def draw_bits(recipe: str, words: Words, operands: Operands) -> Words:
     bits = (RECIPES.get(recipe) or _SPECIAL_RECIPES[recipe])(words, operands)
     if operands.positive:
@@ -272,11 +280,11 @@ def draw_bits(recipe: str, words: Words, operands: Operands) -> Words:
 
 
 def finite_values(dtype: DType, count: int, recipe: str, seed: int, result: DType | None = None) -> Array:
-    """For a matrix product, where infinities and NaNs would swamp every row. Only the lone recipes keep theirs."""
+    """For a matrix product, where infinities and NaNs would swamp every row. The recipes with few keep theirs."""
     recipe = recipe if dtype.is_float else {"whole": "whole", "ties": "boundary"}.get(recipe, "bits")
     bits = draw_bits(recipe, random_words(seed, count, 1), Operands(dtype, result or dtype))
     drawn = formats.from_bits(bits[:, 0], dtype)
-    if dtype.is_float and recipe not in LONE_RECIPES:
+    if dtype.is_float and recipe not in (*LONE_RECIPES, MEETING):
         wide = formats.widen(drawn, dtype)
         drawn[~np.isfinite(wide) | ((wide == 0) & (recipe in ("whole", "dyadic")))] = 1  # a zero hides a lost term
     return drawn
@@ -291,7 +299,12 @@ def draw_scalar(choose: Chooser, dtype: DType, recipes: tuple[str, ...] = _FOR_S
 
 
 LONE_RECIPES = {"lone-nan": np.nan, "lone-inf": np.inf, "lone-minus-inf": -np.inf}
-_SPECIAL_RECIPES: dict[str, Callable[[Words, Operands], Words]] = {"whole": _whole, "dyadic": _dyadic}
+MEETING = "infinities-meet"
+_SPECIAL_RECIPES: dict[str, Callable[[Words, Operands], Words]] = {
+    "whole": _whole,
+    "dyadic": _dyadic,
+    MEETING: _meeting,
+}
 _SPECIAL_RECIPES |= {name: partial(_lone, it) for name, it in LONE_RECIPES.items()}
 RECIPES: dict[str, Callable[[Words, Operands], Words]] = {
     "everyday": _everyday,

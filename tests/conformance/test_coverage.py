@@ -1,6 +1,7 @@
 """The goals, what is read from a case, and the cases that aim at what is missing."""
 
 import json
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -199,6 +200,37 @@ def test_a_stride_in_elements_passes_16_bits_of_bytes_with_each_wide_type():
     calls = [it for golden in default_goldens("DataCopyNd2Nz", "a2", 0) for it in golden.case.cores[0].calls]
     far = [it.args["src"].dtype for it in calls if it.args.get("srcDValue") == 0xFFFF and it.args["nValue"] > 1]
     assert {16, 32} <= {get_dtype(it).bits for it in far}
+
+
+def calls_of(api):
+    cores = (golden.case.cores[0] for golden in default_goldens(api, "a2", 0))
+    return [[it for it in core.calls if not it.staging] for core in cores]
+
+
+def test_each_mode_meets_a_long_call_and_a_stride_with_gaps():
+    selects = [it.args for calls in calls_of("Select") for it in calls if it.api == "Select"]
+    assert len({it["selMode"] for it in selects if it.get("count", 0) > 1 << 14}) == 3
+    compares = [it.args for calls in calls_of("CompareScalar") for it in calls if it.api == "CompareScalar"]
+    assert len({it["cmpMode"] for it in compares if it.get("srcBlkStride", 1) > 1}) == 6
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("CompareToRegister", "SetCmpMask"), ("SetCmpMask", "CompareToRegister")]
+)
+def test_each_writer_of_the_comparison_register_follows_the_other(first, second):
+    writers = ([it.api for it in calls if it.api in (first, second)] for calls in calls_of(second))
+    assert any((first, second) in pairwise(it) for it in writers)
+
+
+def test_a_product_in_which_special_values_meet_is_claimed_to_be_nan():
+    floats = next(it for it in variants("Mmad", "a2") if it.slot().name == "float")
+    template = seeded_template(floats, Aims({"m": 32, "n": 32, "k": 16}))
+
+    def nans(recipe):
+        (expected,) = run_case(template.with_data(recipe, 0), expectations=True).expected.values()
+        return expected.where("any-nan")[256:-256].sum()  # the guards are made by products too
+
+    assert nans("infinities-meet") > 0 == nans("lone-inf")
 
 
 def test_the_count_of_a_gather_is_judged():

@@ -228,6 +228,12 @@ def test_a_kernel_without_long_jumps_has_few_shapes(ascheck):
     assert max(it.read_text().count("inline void Shape") for it in Path("my export/kernels").iterdir()) == 16
 
 
+def test_a_mode_that_some_releases_lack_has_kernels_of_its_own(ascheck):
+    exported(ascheck, "--api", "SetSaturationFlag", "--cases", 9)
+    modes = [{*re.findall(r"SaturationMode::(\w+)", it.read_text())} for it in Path("my export/kernels").iterdir()]
+    assert sorted(map(sorted, modes)) == [["CAST", "FLOAT"], ["INT"]]
+
+
 def test_data_alone_as_npy_comes_back_as_results(ascheck, tmp_path):
     assert ascheck("generate", "--api", "Cast", "-o", "g.h5").status == 0
     assert ascheck("export", "g.h5", "-o", "data", "--data", "npy").status == 0

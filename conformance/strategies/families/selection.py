@@ -45,6 +45,9 @@ def _through_register(case: CaseBuilder, aims: Aims) -> None:
     own, target = case.variant, case.target.name
     reads = "dst" in own.api.operands
     compare = case.choose.pick(variants("CompareToRegister", target)) if reads else own
+    if case.choose.one_in(4):  # it must replace what SetCmpMask has loaded
+        case.write(case.draft(case.choose.pick(variants("SelectByRegister", target)), Aims({"repeatTime": 1})))
+        case.deliver()
     case.write(case.draft(compare, Aims() if reads else aims))
     if case.choose.one_in(2):  # the register must outlast a call that has no business with it
         case.deliver()
@@ -71,6 +74,9 @@ def _by_register(draft: Draft) -> None:
 
 def _set_register(case: CaseBuilder, aims: Aims) -> None:
     side = aims.side_of("src")
+    if case.choose.one_in(2):  # it must replace the bits of a comparison
+        case.write(case.draft(case.choose.pick(variants("CompareToRegister", case.target.name)), Aims()))
+        case.deliver()
     aims = replace(aims, first="", last="").plus(held_as=case.variant.slot(), held_at=side)
     case.write(case.draft(case.governed(lambda it: not side or "selMask" in it.api.operands), aims))
 
