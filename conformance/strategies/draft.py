@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from conformance.strategies.kernel import POSITIONS, Data, Kernel, Side, after_setters, bound, guard_in, with_guards
-from conformance.strategies.recipes import draw_scalar
+from conformance.strategies.recipes import draw_scalar, plain_bits
 from conformance.strategies.variants import Variant
 from golden.export import cpu_mode
 from reference_model import instructions
@@ -240,7 +240,9 @@ class Draft:
         elif declared.choices or declared.type == "bool":
             self.values[name] = choose.pick(declared.choices or (False, True))
         elif not declared.limits:
-            self.values[name] = draw_scalar(choose, self.variant.slot(declared.type))
+            drawn = draw_scalar(choose, dtype := self.variant.slot(declared.type))
+            is_idle = self.is_tightest and drawn.bits == plain_bits(dtype)  # in place, a factor of 1 would show nothing
+            self.values[name] = to_scalar(3, dtype) if is_idle else drawn
         elif declared.length:
             low, high = declared.limits
             self.values[name] = tuple(choose.between(low, min(high, low + 4)) for _ in range(declared.length))

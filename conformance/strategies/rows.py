@@ -15,6 +15,7 @@ from reference_model.numerics.rounding import round_float
 from specs.host import HostNames
 
 _MASKED = -10000.0  # what attention puts where it does not look
+_FAR_FROM_ZERO = 99, 101
 _BLOCKS_IN_A_ROW = {(1, 4): 16, (5, 18): 8, (19, 120): 1}
 _ELEMENTS = 96  # about
 _PERIOD = 127  # long data repeats, so that it costs a golden file little
@@ -57,11 +58,13 @@ def hold(
     run: int = 1,
     masks: bool = False,
     peaks: bool = False,
+    cancels: bool = False,
     row: tuple[int, int] = (1, 1),
 ) -> None:
     """Numbers from a range, each `run` times. `row` is a length and a pitch, between which lie zeros.
 
     With `peaks`, two numbers of long data lie just outside the range, so that its extremes may be anywhere.
+    With `cancels`, the recipe "cancellation" gives numbers whose mean is far greater than their spread.
     """
     if (operand := draft.operands.get(name)) is None:
         return
@@ -69,7 +72,8 @@ def hold(
     def source(recipe: str, seed: int, size: int) -> bytes:
         count = operand.dtype.elements_in(size)
         words = periodic_words(seed, count)[: -(-count // run)].repeat(run)[:count]
-        values = low + (high - low) * (words & 0xFFFFFF) / (1 << 24)
+        least, most = _FAR_FROM_ZERO if cancels and recipe == "cancellation" else (low, high)
+        values = least + (most - least) * (words & 0xFFFFFF) / (1 << 24)
         if peaks and count > _PERIOD:
             values[(words[:2] >> 34) % count] = low - 1, high + 1
         values = np.ceil(values) if recipe == "whole" else values

@@ -233,6 +233,25 @@ def test_a_product_in_which_special_values_meet_is_claimed_to_be_nan():
     assert nans("infinities-meet") > 0 == nans("lone-inf")
 
 
+def test_the_longest_call_in_place_changes_its_operand():
+    longest = max((it for calls in calls_of("Muls") for it in calls), key=lambda it: it.args.get("count", 0))
+    assert longest.args["dst"].offset == longest.args["src"].offset
+    assert longest.args["scalarValue"].bits not in (1, 0x3C00)
+
+
+@pytest.mark.parametrize("getter", ["GetMrgSortResult", "GetReduceRepeatMaxMinSpr"])
+def test_a_register_is_read_after_two_calls_have_written_it(getter):
+    writers = [[it.api for it in calls if "dst" in it.args and "Value" not in it.api] for calls in calls_of(getter)]
+    assert {1, 2} <= {len(it) for it in writers}
+
+
+def test_an_image_is_loaded_again_with_other_padding_alone():
+    loads = ([it.args for it in calls if "l1H" in it.args and it.api == "LoadData"] for calls in calls_of("LoadData"))
+    neighbours = (it for some in loads for it in pairwise(some))
+    alike = [(a, b) for a, b in neighbours if (a["l1H"], a["l1W"]) == (b["l1H"], b["l1W"])]
+    assert sum(a["padList"] != b["padList"] for a, b in alike) > 10
+
+
 def test_the_count_of_a_gather_is_judged():
     aims = Aims({"src1Pattern": 3, "reduceMode": False, "repeatTimes": 2})  # one in four of 256 halves
     case = seeded_template(variants("GatherMask", "a2")[0], aims).with_data("bits", 0)

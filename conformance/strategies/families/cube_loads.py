@@ -197,6 +197,13 @@ def _wanted_geometry(draft: Draft, width: int, channels: int) -> tuple[dict[str,
     return wanted, aimed.get("channelSize", least if is_long else channels)
 
 
+def _image_before(draft: Draft) -> dict[str, int]:
+    """Now and then the size of the last load's image, so that only the padding in the register must change."""
+    last = next((it.args for it in reversed(draft.kernel.calls) if "l1H" in it.args), {})
+    sides = {name: it for name in ("l1H", "l1W") if isinstance(it := last.get(name), int) and 0 < it <= SIDE}
+    return sides if len(sides) == 2 and draft.choose.one_in(2) else {}
+
+
 def _load_by_extent(draft: Draft) -> None:
     """With the setting "for_setter", it takes whole fractals from the start of a larger image, which is padded."""
     choose, dtype, for_setter = draft.choose, draft.variant.slot(), draft.values.get("for_setter", False)
@@ -211,6 +218,7 @@ def _load_by_extent(draft: Draft) -> None:
         channels = choose.pick([it for it in (4, 8, 16, 32) if it < width and (it > 4 or dtype.bits > 4)])
     wanted, channels = _wanted_geometry(draft, width, channels)
     is_padded = for_setter or draft.aims_at("padValue", "isSetPadding")
+    wanted = wanted or ({} if whole else _image_before(draft))
     geometry = draw_geometry(draft, 6 if for_setter else 4 if whole else 1, is_padded, **wanted)
 
     def extent(axis: str, length: int, unit: int, start_unit: int, most: int) -> tuple[int, int]:

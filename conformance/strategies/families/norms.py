@@ -20,7 +20,7 @@ def _begin(draft: Draft, *flags: str) -> None:
         epsilon = choose.pick((1e-5, 1e-3, 0.5))
         draft.set(epsilon=to_scalar(epsilon, draft.variant.slot(draft.api.parameters["epsilon"].type)))
     centre, reach = choose.pick(((0, 4), (0, 100), (20, 2), (0, 0.01)))
-    hold(draft, "src", centre - reach, centre + reach)
+    hold(draft, "src", centre - reach, centre + reach, cancels=True)
     for name in ("gamma", "beta", "gx", "dy", "normalised", "mean", "inMean", "variance", "inSquares", "counts"):
         if name in draft.operands and draft.api.operands[name].access == "read":
             hold(draft, name, *{"variance": (0.25, 9), "inSquares": (0, 9), "counts": (1, 9)}.get(name, (-2, 2)))

@@ -84,8 +84,9 @@ def _reduction(draft: Draft) -> None:
 def _last_extreme(case: CaseBuilder, aims: Aims) -> None:
     dtype, api = case.variant.slot(), case.choose.pick(("WholeReduceMax", "WholeReduceMin"))
     fitting = [it for it in variants(api, case.target.name) if it.slot() == dtype and not it.form.counter]
-    case.write(case.draft(case.choose.pick(fitting), aims.plus(srcBlkStride=1, srcRepStride=8)))
-    case.deliver()
+    for _ in range(case.choose.between(1, 2)):  # the last must replace the extreme of the one before
+        case.write(case.draft(case.choose.pick(fitting), aims.plus(srcBlkStride=1, srcRepStride=8)))
+        case.deliver()
     asks = call(case.variant.api.name, T=dtype.name, result="held")
     keep_answers(case, dtype, [asks], ["held.maxMinValue", "held.maxMinIndex"])
 

@@ -51,7 +51,11 @@ def _data(draft: Draft, rows: int) -> None:
     for name in draft.operands.keys() & {"expMax", "inSum", "inMax", "inMean", "tileMax"}:
         draft.operands[name].least = rows * BLOCK_BYTES  # the vendor's CPU mode measures them, used or not
     hold(draft, "grad", -2, 2)
-    hold(draft, "src", -6, 6, masks="SoftmaxConfig" in draft.api.configs and "mean" not in draft.operands, peaks=True)
+    # Far from zero, exp needs the row's maximum taken off. A call that is given a maximum must stay near that.
+    is_alone = [name for name in draft.operands if draft.api.operands[name].access in ("read", "update")] == ["src"]
+    centre = draft.choose.pick((0, 0, 200, -200)) * is_alone
+    masks = "SoftmaxConfig" in draft.api.configs and "mean" not in draft.operands
+    hold(draft, "src", centre - 6, centre + 6, masks=masks, peaks=True)
 
 
 def _softmax(draft: Draft) -> None:

@@ -98,8 +98,9 @@ def _merge(draft: Draft) -> None:
 
 def _pairs_taken(case: CaseBuilder, aims: Aims) -> None:
     api, merge = case.variant.api, case.choose.pick(variants("MrgSort", case.target.name))
-    case.write(case.draft(merge, aims.plus(ifExhaustedSuspension=True)))
-    case.deliver()
+    for _ in range(case.choose.between(1, 2)):  # the last must replace the counts of the one before
+        case.write(case.draft(merge, aims.plus(ifExhaustedSuspension=True)))
+        case.deliver()
     names = [f"taken.{it}" for it in api.results("plain")]
     keep_answers(case, get_dtype("uint16_t"), [call(api.name, result="taken")], names)
 
