@@ -9,10 +9,12 @@ from allpairspy import AllPairs  # type: ignore[import-untyped]
 from msgspec.structs import replace
 
 from conformance.coverage.goals import (
+    BOUNDARY_LANES,
     COUNTER,
     Goal,
     goals,
     is_stride,
+    meets_its_scalar,
     numbers,
     orders,
     scalars,
@@ -168,6 +170,8 @@ def aims_at(variant: Variant, wanted: Iterable[Goal], *, least: bool = False) ->
         elif goal.kind == "scalars":
             dtype = scalars(variant)[name]
             values[name] = Scalar(dtype.name, special_values(dtype)[value])
+            if meets_its_scalar(variant):
+                aims, values["count"] = replace(aims, recipe="boundary"), BOUNDARY_LANES
         elif goal.kind == "ends":
             aims = replace(aims, first=named.get("start", aims.first), last=named.get("end", aims.last))
             values["sharing"] = "apart"

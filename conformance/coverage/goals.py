@@ -35,6 +35,7 @@ _LONG_SIZES = {"count": 16640, "repeatTime": 130, "blockLen": 1040}  # of half, 
 _UNIT_SIZES = {*_SIZES, "m", "n", "k", "mSize", "nSize", "cSize", "ndNum", "nValue", "hRepeat", "vRepeat"} - {"mask"}
 _BASIC = ("vector", "move", "copies", "elementwise", "selection", "gathers", "reductions", "progressions")  # executors
 _GAPS = {"block_stride": 2, "repeat_stride": 17}  # an operand with both has no two blocks in one place
+BOUNDARY_LANES = 256  # so many of that recipe are likely to hold each extreme
 _GIVEN_BY_FORM = ("isSetMask",)
 _WIDEST_NUMBER = 32  # bits; a wider one is a pattern or an address
 
@@ -149,6 +150,21 @@ def by_width(variant: Variant, name: str) -> list[int]:
 
 def width_goal(variant: Variant, name: str, value: int) -> Goal:
     return goal("limits", calls=traits(variant)["calls"], bits=_element(variant).bits, **{name: value})
+
+
+@cache
+def by_mask_mode(variant: Variant) -> list[Goal]:
+    """The greatest of each repeat stride, since counter mode steps through the repeats in a way of its own."""
+    own, mode = numbers(variant), "counter" if variant.form.counter else "normal"
+    names = (it.repeat_stride for it in variant.api.operands.values() if variant.api.executor == "vector")
+    return [
+        goal("limits", calls=traits(variant)["calls"], mode=mode, **{it: own[it].high}) for it in names if it in own
+    ]
+
+
+def meets_its_scalar(variant: Variant) -> bool:
+    """Whether each lane of a source meets the scalar, so that a special scalar must meet boundary data."""
+    return variant.api.executor == "vector" and bool(recipes(variant))
 
 
 def result_in_gm(variant: Variant) -> bool:
@@ -332,6 +348,7 @@ def _of_variant(variant: Variant) -> list[Goal]:
     for name, allowed in numbers(variant).items():
         found += _limits(own["calls"], name, allowed, _finest_step(variant.api.name, variant.target.name, name))
     found += [width_goal(variant, name, it) for name in numbers(variant) for it in by_width(variant, name)]
+    found += by_mask_mode(variant)
     for (name, space), side in product(spaces(variant).items(), ("start", "end")):
         found.append(goal("ends", **{side: name}, memory=space))
     factors = {"type": (row,), "form": (form,), **settings(variant)}
@@ -340,7 +357,7 @@ def _of_variant(variant: Variant) -> list[Goal]:
             found += pairs({first: one, second: other})
     for size in (*telling_sizes(variant), *gaps(variant)):
         found += size_pairs(variant, size, ((name, it) for name, values in factors.items() for it in values))
-    for name, dtype in scalars(variant).items():
+    for name, dtype in scalars(variant).items() if "count" in numbers(variant) or not meets_its_scalar(variant) else ():
         found += [goal("scalars", element=dtype.name, **{name: it}) for it in special_values(dtype)]
     return [*found, *_sequences(variant), *_recipe_goals(row, recipes(variant))]
 

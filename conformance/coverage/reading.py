@@ -90,7 +90,10 @@ class Reader:
             found.update(goals.after_goal(variant, it) for it in _siblings_before(case))
             if "finds_index" in variant.api.facts and goals.late_goal(variant) in wanted and _finds_late(case):
                 found.add(goals.late_goal(variant))
-        return {*filter(wanted.__contains__, found)}
+        found = {*filter(wanted.__contains__, found)}
+        if case.recipe not in ("", "boundary") and any(map(goals.meets_its_scalar, rows)):  # data to come is trusted
+            return {it for it in found if it.kind != "scalars"}
+        return found
 
     def _under_test(self, case: Case, core: CoreProgram, first: int) -> Iterator[_Seen]:
         api, target, registers = get_api(case.api), get_target(case.target), AT_THE_START
@@ -205,6 +208,9 @@ def _of_call(call: BoundCall, variant: Variant, wanted: Container[Goal]) -> Iter
             yield it
         if value in goals.by_width(variant, name) and _counts(call, name):
             yield goals.width_goal(variant, name, value)
+    for it in goals.by_mask_mode(variant):
+        if it in wanted and given[name := it.values[-1][0]] == it.values[-1][1] and _counts(call, name):
+            yield it
     for name, space in goals.spaces(variant).items():
         end = usable_end(call.api, call.target, space)
         if place := call.places.get(name):
@@ -225,7 +231,8 @@ def _of_call(call: BoundCall, variant: Variant, wanted: Container[Goal]) -> Iter
     for size in (it for it in (*goals.telling_sizes(variant), *goals.gaps(variant)) if call.args[it[0]] == it[1]):
         paired = [it for it in goals.size_pairs(variant, size, factors.items()) if it in wanted]
         yield from paired if paired and _counts(call, size[0]) else ()
-    for name, dtype in goals.scalars(variant).items():
+    is_short = goals.meets_its_scalar(variant) and given.get("count", 0) < goals.BOUNDARY_LANES
+    for name, dtype in () if is_short else goals.scalars(variant).items():
         if isinstance(scalar := call.args[name], Scalar):
             named = (label for label, bits in goals.special_values(dtype).items() if bits == scalar.bits)
             yield from (goal("scalars", element=dtype.name, **{name: it}) for it in named)

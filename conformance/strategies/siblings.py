@@ -33,7 +33,10 @@ def _unlike(choose: Chooser, own: Call, sibling: str, target: str) -> Call:
 def after_sibling(choose: Chooser, calls: Sequence[Call], variant: Variant, sibling: str) -> list[Call]:
     """The calls, with the sibling before the first call of the API."""
     at = next(at for at, it in enumerate(calls) if it.api == variant.api.name)
-    return [*calls[:at], _unlike(choose, calls[at], sibling, variant.target.name), *calls[at:]]
+    before = [_unlike(choose, own := calls[at], sibling, variant.target.name)]
+    if sibling == own.api and (other := varied(own)) != own:  # a value that nothing has used must be replaced too
+        before.append(other)
+    return [*calls[:at], *before, *calls[at:]]
 
 
 def can_vary(parameter: Parameter) -> bool:

@@ -23,11 +23,12 @@ from conformance.strategies.variants import variants
 from golden import Golden
 from golden.verdicts.counting import defined_results
 from reference_model import RuleError, run_case
+from reference_model.record import Scalar
 from specs import get_dtype
 
 
 def met(api, aims, variant=None, target="a2"):
-    case = seeded_template(variant or variants(api, target)[0], aims).with_data("whole", 0)
+    case = seeded_template(variant or variants(api, target)[0], aims).with_data(aims.recipe or "whole", 0)
     return case, Reader(goals(api, target)).exercised(Golden("", case, run_case(case, expectations=True).expected))
 
 
@@ -250,6 +251,25 @@ def test_an_image_is_loaded_again_with_other_padding_alone():
     neighbours = (it for some in loads for it in pairwise(some))
     alike = [(a, b) for a, b in neighbours if (a["l1H"], a["l1W"]) == (b["l1H"], b["l1W"])]
     assert sum(a["padList"] != b["padList"] for a, b in alike) > 10
+
+
+def test_the_greatest_repeat_stride_counts_in_normal_mode_too():
+    adds = [it.args for calls in calls_of("Adds") for it in calls if it.api == "Adds"]
+    assert any(it.get("dstRepStride") == 255 and it["repeatTime"] > 1 for it in adds)
+
+
+def test_a_special_scalar_meets_the_extremes_of_its_type():
+    def has_both(case):
+        scalars = (it.args.get("scalarValue") for it in case.cores[0].calls)
+        sources = (np.frombuffer(it.data, np.int16) for it in case.buffers if it.name.startswith("src"))
+        return Scalar("int16_t", 0xFFFF) in scalars and all(-32768 in it for it in sources if it.size)
+
+    assert any(has_both(it.case) for it in default_goldens("Muls", "a2", 0))
+
+
+def test_a_setter_replaces_a_value_of_its_own_that_nothing_has_used():
+    neighbours = (it for calls in calls_of("SetDeqScale") for it in pairwise(calls))
+    assert {a.overload for a, b in neighbours if (a.api, a.overload) == (b.api, b.overload)} == {"half"}
 
 
 def test_the_count_of_a_gather_is_judged():

@@ -102,4 +102,5 @@ def test_cancellation_gives_a_norm_a_mean_far_greater_than_the_spread():
     variant = next(it for it in variants("LayerNorm", "a2") if it.slot().name == "float")
     expected = run_case(seeded_template(variant).with_data("cancellation", 0), expectations=True).expected
     mean, variance = (it.values[computed(it)] for it in (expected["mean_after"], expected["variance_after"]))
-    assert mean.size and (mean > 50 * np.sqrt(variance)).all()
+    assert mean.size
+    assert (mean > 50 * np.sqrt(variance)).all()

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from conformance.strategies.builder import CaseBuilder
 from conformance.strategies.draft import Aims, Draft
 from conformance.strategies.families.elementwise import draw_saturation
-from conformance.strategies.kernel import BYTE, call
+from conformance.strategies.kernel import BYTE, HALF, call
 from conformance.strategies.lanes import draw_lanes, draw_sharing
 from conformance.strategies.recipes import draw_scalar
 from conformance.strategies.template import fixed
@@ -45,8 +45,9 @@ def _through_register(case: CaseBuilder, aims: Aims) -> None:
     own, target = case.variant, case.target.name
     reads = "dst" in own.api.operands
     compare = case.choose.pick(variants("CompareToRegister", target)) if reads else own
-    if case.choose.one_in(4):  # it must replace what SetCmpMask has loaded
-        case.write(case.draft(case.choose.pick(variants("SelectByRegister", target)), Aims({"repeatTime": 1})))
+    if earlier := case.choose.pick(("", "", "SelectByRegister", "CompareToRegister")):  # it leaves bits to replace
+        halves = next(it for it in variants(earlier, target) if it.slot() == HALF and it.form.lanes == "continuous")
+        case.write(case.draft(halves, Aims({"repeatTime": 1, "lanes": 128, "mask": 128})))
         case.deliver()
     case.write(case.draft(compare, Aims() if reads else aims))
     if case.choose.one_in(2):  # the register must outlast a call that has no business with it
