@@ -269,7 +269,7 @@ def test_a_special_scalar_meets_the_extremes_of_its_type():
 
 def test_a_setter_replaces_a_value_of_its_own_that_nothing_has_used():
     neighbours = (it for calls in calls_of("SetDeqScale") for it in pairwise(calls))
-    assert {a.overload for a, b in neighbours if (a.api, a.overload) == (b.api, b.overload)} == {"half"}
+    assert any(a != b and a.args.keys() == b.args.keys() == {"scale"} for a, b in neighbours)
 
 
 def test_the_count_of_a_gather_is_judged():
