@@ -47,7 +47,12 @@ def _through_register(case: CaseBuilder, aims: Aims) -> None:
     compare = case.choose.pick(variants("CompareToRegister", target)) if reads else own
     if earlier := case.choose.pick(("", "", "SelectByRegister", "CompareToRegister")):  # it leaves bits to replace
         halves = next(it for it in variants(earlier, target) if it.slot() == HALF and it.form.lanes == "continuous")
+        first = len(case.calls)
         case.write(case.draft(halves, Aims({"repeatTime": 1, "lanes": 128, "mask": 128})))
+        # Nothing reads this comparison, so it must not count as a call under test.
+        case.calls[first:] = [
+            replace(it, staging=True) if it.api == compare.api.name else it for it in case.calls[first:]
+        ]
         case.deliver()
     case.write(case.draft(compare, Aims() if reads else aims))
     if case.choose.one_in(2):  # the register must outlast a call that has no business with it
